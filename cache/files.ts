@@ -1,0 +1,68 @@
+import { randomUUID } from 'node:crypto';
+import { linkSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+
+// Reads are synchronous on purpose: over thousands of small files, promises cost several times the I/O.
+
+export type Content = string | Uint8Array;
+
+export function hasCode(error: unknown, ...codes: string[]): boolean {
+  return error instanceof Error && 'code' in error && codes.includes(String(error.code));
+}
+
+function unlessAbsent<Value>(read: () => Value): Value | undefined {
+  try {
+    return read();
+  } catch (error) {
+    if (hasCode(error, 'ENOENT', 'ENOTDIR', 'EISDIR')) return undefined;
+    throw error;
+  }
+}
+
+export function readText(path: string): string | undefined {
+  return unlessAbsent(() => readFileSync(path, 'utf8'));
+}
+
+export function readBytes(path: string): Buffer | undefined {
+  return unlessAbsent(() => readFileSync(path));
+}
+
+export function listFolder(path: string): string[] {
+  return unlessAbsent(() => readdirSync(path)) ?? [];
+}
+
+/** Replaces a file in one step: a reader sees the old content or the new, never a part. */
+export function writeAtomic(path: string, content: Content): void {
+  withDraft(path, { content, flush: false }, (draft) => renameSync(draft, path));
+}
+
+export function writeIfChanged(path: string, text: string): void {
+  if (readText(path) !== text) writeAtomic(path, text);
+}
+
+/** Creates a whole file, unless it exists. Of any number of racing writers exactly one gets `true`. */
+export function writeOnce(path: string, content: Content, { flush } = { flush: true }): boolean {
+  try {
+    withDraft(path, { content, flush }, (draft) => linkSync(draft, path));
+    return true;
+  } catch (error) {
+    if (hasCode(error, 'EEXIST')) return false;
+    throw error;
+  }
+}
+
+function withDraft(path: string, file: { content: Content; flush: boolean }, publish: (draft: string) => void): void {
+  const draft = join(dirname(path), `.${randomUUID()}.tmp`);
+  mkdirSync(dirname(path), { recursive: true });
+  try {
+    writeFileSync(draft, file.content, { flush: file.flush });
+    publish(draft);
+  } finally {
+    rmSync(draft, { force: true });
+  }
+}
+
+/** The one form of every JSON file that people read. */
+export function toJson(value: unknown): string {
+  return `${JSON.stringify(value, null, 2)}\n`;
+}
