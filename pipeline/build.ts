@@ -1,0 +1,183 @@
+import pLimit, { type LimitFunction } from 'p-limit';
+import { withLock } from '../cache/lock.ts';
+import type { Records } from '../cache/records.ts';
+import type { Listener } from './events.ts';
+import { addressOf, type Key } from './key.ts';
+import type { Outcome } from './outcome.ts';
+import { type Offer, type Plan, planOf } from './plan.ts';
+import type { RunContext, Task } from './rule.ts';
+import { Shelf } from './shelf.ts';
+import { type Spending, spendOn } from './spend.ts';
+
+export interface BuildOptions {
+  records: Records;
+  /** Only find out how things stand: run nothing and write nothing. */
+  readOnly?: boolean;
+  jobs: number;
+  signal: AbortSignal;
+  listener: Listener;
+}
+
+/** A task that has to run, with all that it is given. */
+interface Job<Output = unknown> {
+  task: Task<Output>;
+  key: Key;
+  given: object;
+  changed: string[];
+}
+
+type Gathered = { outputs: object } | { unmet: Outcome<never> };
+
+/** One pass over the graph. Free tasks run as they are asked for; paid ones run only through `spend`. */
+export class Build {
+  private readonly shelf: Shelf;
+  private readonly pool: LimitFunction;
+  private readonly resolving = new Map<string, Promise<Outcome>>();
+  private readonly outcomes = new Map<string, Outcome>();
+  /** Tasks with the same key share one run. */
+  private readonly runs = new Map<string, Promise<Outcome>>();
+  private readonly held = new Map<string, { offer: Offer; job: Job }>();
+  private readonly noticed = new Set<string>();
+
+  constructor(private readonly options: BuildOptions) {
+    this.shelf = new Shelf(options.records);
+    this.pool = pLimit(options.jobs);
+  }
+
+  /** Brings a task up to date, with all that it needs. It never rejects: a failure is an outcome. */
+  resolve<Output>(task: Task<Output>): Promise<Outcome<Output>> {
+    const known = this.outcomes.get(task.name);
+    if (known && !awaitsApproval(known)) return Promise.resolve(known as Outcome<Output>);
+    let pending = this.resolving.get(task.name);
+    if (!pending) {
+      pending = this.evaluate(task)
+        .catch((error: unknown) => this.failure(error))
+        .then((outcome) => this.conclude(task, outcome));
+      this.resolving.set(task.name, pending);
+    }
+    return pending as Promise<Outcome<Output>>;
+  }
+
+  /** What is known of a task so far. */
+  peek<Output>(task: Task<Output>): Outcome<Output> | undefined {
+    return this.outcomes.get(task.name) as Outcome<Output> | undefined;
+  }
+
+  /** Those of `tasks` that wait for approval. */
+  plan(tasks: Task[]): Plan {
+    return planOf(tasks.flatMap((task) => this.held.get(task.name)?.offer ?? []));
+  }
+
+  /**
+   * The approval gate, and the only way to start a paid task. It runs `tasks` if `digest` is that of their
+   * plan, and returns the offers that did not start. Otherwise it runs nothing.
+   */
+  async spend(tasks: Task[], digest: string, spending: Spending): Promise<Offer[] | 'void'> {
+    const plan = this.plan(tasks);
+    if (plan.digest !== digest) return 'void';
+    return spendOn(plan.offers, spending, async (offer, halted) => {
+      const job = this.held.get(offer.task.name)?.job;
+      this.held.delete(offer.task.name);
+      if (!job) return { status: 'cancelled' };
+      return this.conclude(job.task, await this.execute(job, { approved: offer.terms, halted }));
+    });
+  }
+
+  private async evaluate<Output>(task: Task<Output>): Promise<Outcome<Output>> {
+    const { rule, subject } = task;
+    const gating = this.gather(this.options.readOnly ? undefined : rule.gates?.(subject));
+    const needs = await this.gather(rule.needs?.(subject));
+    const gates = await gating;
+    if ('unmet' in needs) return needs.unmet;
+
+    const key = { rule: rule.name, version: rule.version, inputs: await rule.inputs(subject, needs.outputs) };
+    const lookup = this.shelf.find(task, key);
+    if (lookup.found && (this.options.readOnly || isSettled(task, lookup.output))) return done(task, lookup.output);
+    const changed = lookup.found ? [] : lookup.changed;
+    if (this.options.readOnly) return { status: 'missing', changed };
+    if ('unmet' in gates) return gates.unmet;
+
+    const job = { task, key, changed, given: { ...needs.outputs, ...gates.outputs } };
+    const terms = await rule.paid?.terms(subject);
+    if (!terms) return this.schedule(job);
+    this.held.set(task.name, { offer: { task, key, terms }, job });
+    return { status: 'held' };
+  }
+
+  private async gather(tasks: unknown): Promise<Gathered> {
+    const named = Object.entries((tasks ?? {}) as Record<string, Task>);
+    const started = named.map(([name, task]) => ({ name, task, pending: this.resolve(task) }));
+    const outputs: Record<string, unknown> = {};
+    let unmet: Outcome<never> | undefined;
+    for (const { name, task, pending } of started) {
+      const outcome = await pending;
+      if (outcome.status === 'done' && outcome.passed) outputs[name] = outcome.output;
+      else unmet ??= outcome.status === 'unmet' ? outcome : { status: 'unmet', cause: task, outcome };
+    }
+    return unmet ? { unmet } : { outputs };
+  }
+
+  private schedule<Output>(job: Job<Output>): Promise<Outcome<Output>> {
+    const address = job.task.rule.stored ? job.task.name : addressOf(job.key);
+    const lock = this.options.records.lockPath(address);
+    const run = this.runs.get(address) ?? this.pool(() => withLock(lock, () => this.runOnce(job), this.options.signal));
+    this.runs.set(address, run);
+    return run as Promise<Outcome<Output>>;
+  }
+
+  /** Another process may have done the job while this one waited for its turn. */
+  private async runOnce<Output>(job: Job<Output>): Promise<Outcome<Output>> {
+    const lookup = this.shelf.find(job.task, job.key, true);
+    return lookup.found && isSettled(job.task, lookup.output) ? done(job.task, lookup.output) : this.execute(job, {});
+  }
+
+  private async execute<Output>(job: Job<Output>, grant: Partial<RunContext>): Promise<Outcome<Output>> {
+    const { task, key, changed } = job;
+    const { listener, signal } = this.options;
+    if (signal.aborted) return { status: 'cancelled' };
+    const began = performance.now();
+    listener({ type: 'started', task, changed });
+    const progress = (text: string): void => listener({ type: 'progress', task, text });
+    const context = { ...grant, key, signal, progress, notice: (text: string) => this.notice(text) };
+    let outcome: Outcome<Output>;
+    try {
+      const output = await task.rule.run(task.subject, job.given, context);
+      this.shelf.keep(task, key, output);
+      outcome = done(task, output);
+    } catch (error) {
+      outcome = this.failure(error);
+    }
+    listener({ type: 'finished', task, outcome, changed, seconds: (performance.now() - began) / 1000 });
+    return outcome;
+  }
+
+  private conclude<Output>(task: Task<Output>, outcome: Outcome<Output>): Outcome<Output> {
+    this.resolving.delete(task.name);
+    this.outcomes.set(task.name, outcome);
+    this.options.listener({ type: 'resolved', task, outcome });
+    return outcome;
+  }
+
+  private failure(error: unknown): Outcome<never> {
+    if (this.options.signal.aborted) return { status: 'cancelled' };
+    return { status: 'failed', message: error instanceof Error ? error.message : String(error) };
+  }
+
+  private notice(text: string): void {
+    if (!this.noticed.has(text)) this.options.listener({ type: 'notice', text });
+    this.noticed.add(text);
+  }
+}
+
+function done<Output>(task: Task<Output>, output: Output): Outcome<Output> {
+  return { status: 'done', output, passed: task.rule.passes?.(output) ?? true };
+}
+
+function isSettled<Output>(task: Task<Output>, output: Output): boolean {
+  return task.rule.settled?.(output) ?? true;
+}
+
+/** Such a task is looked at again when next asked for, since the approval may have come. */
+function awaitsApproval(outcome: Outcome): boolean {
+  return outcome.status === 'unmet' && outcome.outcome.status === 'held';
+}

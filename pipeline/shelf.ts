@@ -1,0 +1,45 @@
+import type { Records } from '../cache/records.ts';
+import { addressOf, changedBetween, type Key } from './key.ts';
+import type { Stored, Task } from './rule.ts';
+
+interface CacheRecord<Output> extends Stored<Output> {
+  /** The fingerprint of each file or folder that the rule made. */
+  files: Record<string, string | undefined>;
+}
+
+export type Lookup<Output> = { found: true; output: Output } | { found: false; changed: string[] };
+
+/** Finds and keeps the results of tasks, and says why one cannot be reused. */
+export class Shelf {
+  constructor(private readonly records: Records) {}
+
+  find<Output>(task: Task<Output>, key: Key, fresh = false): Lookup<Output> {
+    if (task.rule.stored) return compare(task.rule.stored(task.subject, key), key);
+    const record = this.records.read<CacheRecord<Output>>(addressOf(key));
+    if (!record) {
+      const latest = this.records.latest<Stored<Output>>(task.name);
+      return { found: false, changed: latest ? changedBetween(latest.key, key) : [] };
+    }
+    const files = this.fingerprints(task, record.output, fresh);
+    const changed = Object.keys(files).filter((name) => files[name] !== record.files[name]);
+    return changed.length === 0 ? { found: true, output: record.output } : { found: false, changed };
+  }
+
+  keep<Output>(task: Task<Output>, key: Key, output: Output): void {
+    if (task.rule.stored) return;
+    const record: CacheRecord<Output> = { key, output, files: this.fingerprints(task, output, true) };
+    this.records.write(addressOf(key), record);
+    this.records.markLatest(task.name, addressOf(key));
+  }
+
+  private fingerprints<Output>(task: Task<Output>, output: Output, fresh: boolean): CacheRecord<Output>['files'] {
+    const paths = Object.entries(task.rule.outputs?.(task.subject, output) ?? {});
+    return Object.fromEntries(paths.map(([name, path]) => [name, this.records.fingerprint(path, fresh)]));
+  }
+}
+
+function compare<Output>(stored: Stored<Output> | undefined, key: Key): Lookup<Output> {
+  if (!stored) return { found: false, changed: [] };
+  const changed = changedBetween(stored.key, key);
+  return changed.length === 0 ? { found: true, output: stored.output } : { found: false, changed };
+}
