@@ -1,0 +1,97 @@
+import schema from './candidates.schema.json' with { type: 'json' };
+import { type Path, Source } from './source.ts';
+import type { CandidateSpec, CandidatesFile, Price } from './types.ts';
+import { validate } from './validate.ts';
+import { checkKnown, checkUnique, innerPath, listOf, milliseconds, type OneOrMany } from './values.ts';
+
+interface WrittenCandidate {
+  key: string;
+  agent?: string;
+  model?: string;
+  effort?: string;
+  profile?: string;
+  provider?: string;
+  short?: string;
+  command?: string;
+  mount?: OneOrMany;
+  files?: OneOrMany | Record<string, string>;
+  env?: OneOrMany | Record<string, string>;
+  base_url?: string;
+  allow_hosts?: OneOrMany;
+  network?: 'provider' | 'open';
+  share_login?: boolean;
+  metered?: boolean;
+  max_cost_usd?: number;
+  timeout?: string;
+  price?: Price;
+  rehearsal?: boolean;
+  kitsoki_root?: string;
+}
+
+const CONTROLS = ['reference', 'noop'];
+
+/** Reads candidates.yaml. `agents` are the names that `agent` may have, beside the controls. */
+export function parseCandidates(text: string, name: string, agents: readonly string[]): CandidatesFile {
+  const source = new Source(text, name);
+  const written = validate<{ candidates?: WrittenCandidate[] }>(source, schema);
+  const candidates = (written.candidates ?? []).map((candidate, index) => {
+    checkKnown(source, ['candidates', index, 'agent'], candidate.agent, [...agents, ...CONTROLS]);
+    return readCandidate(source, ['candidates', index], candidate);
+  });
+  const keys = candidates.map((candidate) => candidate.key);
+  checkUnique(source, 'candidates', 'key', keys);
+  source.throwIfRefused();
+  return { candidates, warnings: source.warnings };
+}
+
+function readCandidate(source: Source, at: Path, candidate: WrittenCandidate): CandidateSpec {
+  const { env, base_url: baseUrl } = candidate;
+  if (baseUrl && !URL.canParse(baseUrl)) source.refuse([...at, 'base_url'], `"${baseUrl}" is not a URL. Correct it.`);
+  return {
+    key: candidate.key,
+    where: source.where(at),
+    agent: readAgent(source, at, candidate),
+    model: candidate.model,
+    effort: candidate.effort,
+    profile: candidate.profile,
+    provider: candidate.provider,
+    short: candidate.short,
+    command: candidate.command?.trim(),
+    mount: listOf(candidate.mount),
+    files: readFiles(source, [...at, 'files'], candidate.files),
+    passEnv: isMapping(env) ? [] : listOf(env),
+    setEnv: isMapping(env) ? env : {},
+    baseUrl,
+    allowHosts: listOf(candidate.allow_hosts),
+    network: candidate.network ?? 'provider',
+    shareLogin: candidate.share_login ?? false,
+    metered: candidate.metered,
+    maxCostUsd: candidate.max_cost_usd,
+    timeoutMs: milliseconds(source, [...at, 'timeout'], candidate.timeout ?? '30m'),
+    price: candidate.price,
+    rehearsal: candidate.rehearsal ?? false,
+    kitsokiRoot: candidate.kitsoki_root,
+  };
+}
+
+function readAgent(source: Source, at: Path, candidate: WrittenCandidate): string {
+  const { key, command, profile } = candidate;
+  const control = CONTROLS.find((name) => name === key.toLowerCase());
+  const agent = candidate.agent ?? (profile && 'kitsoki') ?? (command && 'command') ?? control ?? '';
+  if (!agent) source.refuse(at, `${key} has no "agent". Add one, such as "agent: claude-code".`);
+  if (control && agent !== key)
+    source.refuse([...at, 'key'], `"${control}" is a built-in control. Choose another key.`);
+  if (agent === 'command' && !command?.trim()) source.refuse(at, `${key} has no "command". Add the command to run.`);
+  if (agent === 'kitsoki' && !profile) source.refuse(at, `${key} has no "profile". Add the harness profile to use.`);
+  return agent;
+}
+
+/** In a list, each file keeps its own path. */
+function readFiles(source: Source, at: Path, files: WrittenCandidate['files']): Record<string, string> {
+  const pairs = isMapping(files) ? Object.entries(files) : listOf(files).map((path) => [path, path] as const);
+  return Object.fromEntries(pairs.map(([target, from]) => [innerPath(source, at, target), from]));
+}
+
+function isMapping(value: OneOrMany | Record<string, string> | undefined): value is Record<string, string> {
+  return typeof value === 'object' && !Array.isArray(value);
+}

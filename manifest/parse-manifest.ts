@@ -1,0 +1,171 @@
+import schema from './manifest.schema.json' with { type: 'json' };
+import { type Path, Source } from './source.ts';
+import type { BugSpec, Manifest, OracleSpec, ProjectSpec, ReportSpec, TestSettings, TicketSource } from './types.ts';
+import { validate } from './validate.ts';
+import { checkKnown, checkUnique, innerPath, listOf, milliseconds, type OneOrMany } from './values.ts';
+
+interface WrittenOracle {
+  target?: string;
+  inject?: 'write' | 'append';
+  match?: string;
+  run?: string;
+  setup?: string;
+  report?: ReportSpec;
+}
+
+interface WrittenSettings {
+  runner?: string;
+  install?: string;
+  build?: string;
+  cwd?: string;
+  env?: Record<string, string>;
+  timeout?: string;
+  repeats?: number;
+  tests?: OneOrMany;
+  protect?: OneOrMany;
+  suite?: boolean;
+  test_cmd?: string;
+  report?: ReportSpec;
+  oracle?: WrittenOracle;
+}
+
+interface WrittenProject extends WrittenSettings {
+  id: string;
+  title?: string;
+  language?: string;
+  repo?: string;
+  local_only?: boolean;
+  repo_envs?: OneOrMany;
+  repo_subdir?: string;
+  leave_out?: OneOrMany;
+  tools?: OneOrMany;
+}
+
+interface WrittenBug extends WrittenSettings {
+  id: string;
+  title?: string;
+  ticket?: string;
+  ticket_source?: TicketSource;
+  needs_review?: boolean;
+  fix_sha: string;
+  baseline_sha?: string;
+  fix_source?: OneOrMany;
+  oracle_from_fix?: OneOrMany;
+  oracle_test?: string;
+  oracle_match?: string;
+  audit_allow?: OneOrMany;
+  reference_only?: boolean;
+  issue_url?: string;
+  pr_url?: string;
+  ticket_ref?: string;
+}
+
+const DEFAULTS: TestSettings = { cwd: '.', env: {}, timeoutMs: 600_000, repeats: 3, protect: [], suite: true };
+
+/** Reads manifest.yaml. Defaults are filled in, so that spelling one out changes nothing. */
+export function parseManifest(text: string, name: string, runners: readonly string[]): Manifest {
+  const source = new Source(text, name);
+  const written = validate<{ project: WrittenProject; bugs?: WrittenBug[] }>(source, schema);
+  const project = readProject(source, written.project);
+  checkKnown(source, ['project', 'runner'], written.project.runner, runners);
+  const bugs = (written.bugs ?? []).map((bug, index) => {
+    checkKnown(source, ['bugs', index, 'runner'], bug.runner, runners);
+    const oracle = { ...written.project.oracle, ...bug.oracle };
+    return readBug(source, ['bugs', index], { ...bug, oracle }, project.settings);
+  });
+  const ids = bugs.map((bug) => bug.id);
+  checkUnique(source, 'bugs', 'id', ids);
+  source.throwIfRefused();
+  return { project, bugs, warnings: source.warnings };
+}
+
+function readProject(source: Source, project: WrittenProject): ProjectSpec {
+  const ownVariable = `${project.id.toUpperCase().replaceAll('-', '_')}_REPO`;
+  const variables = project.repo_envs ?? ['BUGFIX_BAKEOFF_REPO', 'BUGFIX_BAKEOFF_META_REPO', ownVariable];
+  const subdir = project.repo_subdir;
+  return {
+    id: project.id,
+    title: project.title ?? project.id,
+    language: project.language,
+    repo: project.repo || '.',
+    localOnly: project.local_only ?? false,
+    repoEnvs: listOf(variables).flatMap((names) => names.split(/[\s,]+/).filter(Boolean)),
+    repoSubdir: subdir ? innerPath(source, ['project', 'repo_subdir'], subdir) : undefined,
+    leaveOut: listOf(project.leave_out),
+    tools: listOf(project.tools),
+    settings: readSettings(source, ['project'], project, DEFAULTS),
+  };
+}
+
+function readSettings(source: Source, at: Path, written: WrittenSettings, inherited: TestSettings): TestSettings {
+  const { cwd, timeout, tests } = written;
+  return {
+    runner: written.runner ?? inherited.runner,
+    install: command(written.install ?? inherited.install),
+    build: command(written.build ?? inherited.build),
+    cwd: cwd === undefined ? inherited.cwd : innerPath(source, [...at, 'cwd'], cwd),
+    env: { ...inherited.env, ...written.env },
+    timeoutMs: timeout === undefined ? inherited.timeoutMs : milliseconds(source, [...at, 'timeout'], timeout),
+    repeats: written.repeats ?? inherited.repeats,
+    tests: tests === undefined ? inherited.tests : listOf(tests),
+    protect: [...inherited.protect, ...listOf(written.protect)],
+    suite: written.suite ?? inherited.suite,
+    suiteCommand: command(written.test_cmd ?? inherited.suiteCommand),
+    suiteReport: readReport(source, at, written.report) ?? inherited.suiteReport,
+  };
+}
+
+function readBug(source: Source, at: Path, bug: WrittenBug, inherited: TestSettings): BugSpec {
+  const settings = readSettings(source, at, bug, inherited);
+  const oracle = readOracle(source, at, bug);
+  if (!settings.runner && !oracle.run && !bug.reference_only) {
+    source.refuse(at, `nothing says how to run the oracle of ${bug.id}. Set project.runner, or give oracle.run.`);
+  }
+  return {
+    id: bug.id,
+    where: source.where(at),
+    title: bug.title?.trim() ?? '',
+    ticket: bug.ticket?.trim() ?? '',
+    ticketSource: bug.ticket_source ?? 'manual',
+    needsReview: bug.needs_review ?? false,
+    fixSha: bug.fix_sha.toLowerCase(),
+    baselineSha: bug.baseline_sha?.toLowerCase(),
+    fixSource: listOf(bug.fix_source).map((path) => innerPath(source, [...at, 'fix_source'], path)),
+    oracle,
+    settings,
+    auditAllow: listOf(bug.audit_allow),
+    referenceOnly: bug.reference_only ?? false,
+    link: bug.issue_url ?? bug.pr_url ?? bug.ticket_ref,
+  };
+}
+
+function readOracle(source: Source, at: Path, bug: WrittenBug): OracleSpec {
+  const { target, inject = 'append', match, run, setup, report } = bug.oracle ?? {};
+  const oracle: OracleSpec = {
+    fromFix: listOf(bug.oracle_from_fix).map((path) => innerPath(source, [...at, 'oracle_from_fix'], path)),
+    match: (bug.oracle_match ?? match) || undefined,
+    run: command(run),
+    setup: command(setup),
+    report: readReport(source, [...at, 'oracle'], report),
+  };
+  if (bug.oracle_test && target) {
+    const path = innerPath(source, [...at, 'oracle_test'], bug.oracle_test);
+    oracle.file = { path, target: innerPath(source, [...at, 'oracle', 'target'], target), inject };
+  } else if (bug.oracle_test) {
+    source.refuse(
+      [...at, 'oracle_test'],
+      'this oracle has no place to go. Set oracle.target to a file in the repository.',
+    );
+  } else if (oracle.fromFix.length === 0 && !bug.reference_only) {
+    source.refuse(at, `${bug.id} has no oracle. List the fix's test files in oracle_from_fix, or give oracle_test.`);
+  }
+  return oracle;
+}
+
+function readReport(source: Source, at: Path, report: ReportSpec | undefined): ReportSpec | undefined {
+  return report && { format: report.format, path: innerPath(source, [...at, 'report', 'path'], report.path) };
+}
+
+function command(written: string | undefined): string | undefined {
+  return written?.trim() || undefined;
+}

@@ -1,0 +1,121 @@
+export interface ReportSpec {
+  format: 'junit' | 'tap';
+  path: string;
+}
+
+/** How a bug's tests are installed and run. A bug inherits these from its project, and may override them. */
+export interface TestSettings {
+  runner?: string;
+  install?: string;
+  build?: string;
+  cwd: string;
+  env: Record<string, string>;
+  timeoutMs: number;
+  repeats: number;
+  /** Globs of test files. Undefined means the usual places. */
+  tests?: string[];
+  protect: string[];
+  suite: boolean;
+  suiteCommand?: string;
+  suiteReport?: ReportSpec;
+}
+
+/** A standalone oracle. `path` is relative to the manifest. */
+export interface OracleFile {
+  path: string;
+  target: string;
+  inject: 'write' | 'append';
+}
+
+export interface OracleSpec {
+  fromFix: string[];
+  file?: OracleFile;
+  match?: string;
+  run?: string;
+  setup?: string;
+  report?: ReportSpec;
+}
+
+export type TicketSource = 'manual' | 'issue' | 'commit' | 'agent';
+
+export interface BugSpec {
+  id: string;
+  /** "file:line", for messages. */
+  where: string;
+  title: string;
+  ticket: string;
+  ticketSource: TicketSource;
+  needsReview: boolean;
+  /** As written, in lower case: perhaps short. */
+  fixSha: string;
+  baselineSha?: string;
+  fixSource: string[];
+  oracle: OracleSpec;
+  settings: TestSettings;
+  auditAllow: string[];
+  referenceOnly: boolean;
+  link?: string;
+}
+
+export interface ProjectSpec {
+  id: string;
+  title: string;
+  language?: string;
+  repo: string;
+  localOnly: boolean;
+  repoEnvs: string[];
+  repoSubdir?: string;
+  /** Submodules and LFS files that the tests do without. */
+  leaveOut: string[];
+  /** Host folders that tests and agents may read, beyond the usual toolchains. */
+  tools: string[];
+  settings: TestSettings;
+}
+
+export interface Manifest {
+  project: ProjectSpec;
+  bugs: BugSpec[];
+  warnings: string[];
+}
+
+/** USD for a million tokens. */
+export interface Price {
+  input: number;
+  cached_input?: number;
+  cache_write?: number;
+  output: number;
+}
+
+export interface CandidateSpec {
+  key: string;
+  where: string;
+  agent: string;
+  model?: string;
+  effort?: string;
+  profile?: string;
+  provider?: string;
+  short?: string;
+  command?: string;
+  /** Relative to the candidates file, as are the sources of `files`. */
+  mount: string[];
+  /** Workspace path → source. */
+  files: Record<string, string>;
+  /** Variables taken from the operator's environment. */
+  passEnv: string[];
+  setEnv: Record<string, string>;
+  baseUrl?: string;
+  allowHosts: string[];
+  network: 'provider' | 'open';
+  shareLogin: boolean;
+  metered?: boolean;
+  maxCostUsd?: number;
+  timeoutMs: number;
+  price?: Price;
+  rehearsal: boolean;
+  kitsokiRoot?: string;
+}
+
+export interface CandidatesFile {
+  candidates: CandidateSpec[];
+  warnings: string[];
+}
