@@ -120,7 +120,8 @@ export class Build {
   private schedule<Output>(job: Job<Output>): Promise<Outcome<Output>> {
     const address = job.task.rule.stored ? job.task.name : addressOf(job.key);
     const lock = this.options.records.lockPath(address);
-    const run = this.runs.get(address) ?? this.pool(() => withLock(lock, () => this.runOnce(job), this.options.signal));
+    const exclusively = (): Promise<Outcome> => withLock(lock, () => this.runOnce(job), this.options.signal);
+    const run = this.runs.get(address) ?? this.pool(exclusively);
     this.runs.set(address, run);
     return run as Promise<Outcome<Output>>;
   }
@@ -160,7 +161,7 @@ export class Build {
 
   private failure(error: unknown): Outcome<never> {
     if (this.options.signal.aborted) return { status: 'cancelled' };
-    return { status: 'failed', message: error instanceof Error ? error.message : String(error) };
+    return { status: 'failed', error: error instanceof Error ? error : new Error(String(error)) };
   }
 
   private notice(text: string): void {

@@ -5,7 +5,7 @@ export type Outcome<Output = unknown> =
   /** Current. `passed` is false when the output blocks its dependents. */
   | { status: 'done'; output: Output; passed: boolean }
   /** The rule threw. Nothing was stored. */
-  | { status: 'failed'; message: string }
+  | { status: 'failed'; error: Error }
   /** Out of date, in a build that only reads. `changed` is empty if it never ran. */
   | { status: 'missing'; changed: string[] }
   /** Paid, and not approved. */

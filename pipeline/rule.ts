@@ -27,7 +27,7 @@ export interface Payment<Subject, Output> {
 }
 
 /** A declared step of the graph. */
-export interface Rule<Subject, Needs, Gates, Output> {
+export interface Rule<Subject, Needs, Gates, Output, Passed extends Output = Output> {
   name: string;
   /** Raise it when the same inputs would now give another output. */
   version: number;
@@ -41,7 +41,7 @@ export interface Rule<Subject, Needs, Gates, Output> {
   /** Files and folders that the rule made, by name. They are checked on every build. */
   outputs?(subject: Subject, output: Output): Record<string, string>;
   /** False for an output that blocks whatever depends on it. */
-  passes?(output: Output): boolean;
+  passes?: ((output: Output) => output is Passed) | ((output: Output) => boolean);
   /** False for a fault: it can be shown, but the next build tries again. */
   settled?(output: Output): boolean;
   /** For a rule that stores its own results, outside the cache: the one for this key, or else the latest. */
@@ -56,22 +56,28 @@ export interface RunContext extends Context {
   halted?: string;
 }
 
-export type TasksFor<Outputs> = { [Name in keyof Outputs]: Task<Outputs[Name]> };
+export type TasksFor<Outputs> = { [Name in keyof Outputs]: Task<unknown, Outputs[Name]> };
+
+interface AnyRule<Output> extends Omit<Rule<unknown, unknown, unknown, Output>, 'passes'> {
+  passes?(output: Output): boolean;
+}
 
 /** A rule applied to one subject: a node of the graph. */
-export interface Task<Output = unknown> {
+export interface Task<Output = unknown, Passed = unknown> {
   /** Unique in the graph, such as "arm calc/b1". */
   name: string;
   id: string;
   subject: unknown;
-  rule: Rule<unknown, unknown, unknown, Output>;
+  rule: AnyRule<Output>;
+  /** Only a type: the outputs that pass, which are all that dependents ever see. */
+  passed?: Passed;
 }
 
-export function defineRule<Subject, Needs, Gates, Output>(
-  rule: Rule<Subject, Needs, Gates, Output>,
-): (subject: Subject) => Task<Output> {
+export function defineRule<Subject, Needs, Gates, Output, Passed extends Output = Output>(
+  rule: Rule<Subject, Needs, Gates, Output, Passed>,
+): (subject: Subject) => Task<Output, Passed> {
   return (subject) => {
     const id = rule.id(subject);
-    return { name: `${rule.name} ${id}`, id, subject, rule: rule as Task<Output>['rule'] };
+    return { name: `${rule.name} ${id}`, id, subject, rule: rule as AnyRule<Output> };
   };
 }

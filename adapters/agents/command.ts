@@ -1,0 +1,53 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { lastLines } from '../excerpt.ts';
+import { parseJsonLine } from '../lines.ts';
+import { readUntrusted } from '../untrusted-file.ts';
+import type { Agent, Usage } from './agent.ts';
+
+/** sysexits' "temporary failure", and the shell's "command not found". */
+const BLOCKED_CODES = [75, 127];
+
+/** Any program, run by `sh -c` in the workspace. Its output is the transcript. */
+export const command: Agent = {
+  name: 'command',
+
+  drive(job) {
+    writeFileSync(join(job.host.io, 'prompt.md'), job.prompt);
+    const env = {
+      BAKEOFF_PROMPT_FILE: join(job.inside.io, 'prompt.md'),
+      BAKEOFF_USAGE_FILE: join(job.inside.io, 'usage.json'),
+      BAKEOFF_MODEL: job.model,
+      BAKEOFF_EFFORT: job.effort,
+      BAKEOFF_BASE_URL: job.baseUrl,
+      BAKEOFF_MAX_COST_USD: job.maxCostUsd?.toString(),
+    };
+    return job.run({ script: job.command ?? '', env, input: job.prompt });
+  },
+
+  reader: (host) => ({
+    read: (text) => [{ type: 'output', text }],
+    usage: () => readUsage(join(host.io, 'usage.json')),
+    ending({ code, output }, changedFiles) {
+      const reason = code === null ? 'ended by a signal' : `exit ${code}`;
+      if (changedFiles || !BLOCKED_CODES.includes(code ?? 0)) return { kind: 'finished', reason };
+      return { kind: 'blocked', reason: lastLines(output, 1) || reason };
+    },
+  }),
+};
+
+function readUsage(path: string): Usage | undefined {
+  const written = parseJsonLine<Record<string, unknown>>(readUntrusted(path, 65_536) ?? '');
+  if (!written) return undefined;
+  return {
+    input_tokens: amount(written.input_tokens),
+    cached_input_tokens: amount(written.cached_input_tokens) ?? 0,
+    cache_write_tokens: amount(written.cache_write_tokens) ?? 0,
+    output_tokens: amount(written.output_tokens),
+    cost_usd: amount(written.cost_usd),
+  };
+}
+
+function amount(value: unknown): number | null {
+  return typeof value === 'number' && Number.isFinite(value) && value >= 0 ? value : null;
+}

@@ -1,0 +1,18 @@
+import type { Ecosystem, Setting } from './ecosystem.ts';
+import { node } from './node.ts';
+
+export const ECOSYSTEMS: Ecosystem[] = [node];
+
+export function isDependencyFile(path: string): boolean {
+  return ECOSYSTEMS.some((ecosystem) => ecosystem.dependencyFile.test(path));
+}
+
+/** Every ecosystem's variables at once: a repository may mix languages, and an unused variable costs nothing. */
+export function toolEnvironment(setting: Setting): { env: Record<string, string>; bins: string[] } {
+  const all = ECOSYSTEMS.map((ecosystem) => ecosystem.environment(setting));
+  const variables = all.flatMap(({ env }) => Object.entries(env));
+  return {
+    env: { ...Object.fromEntries(variables), BAKEOFF_DEPS: setting.deps },
+    bins: all.flatMap(({ bins }) => bins),
+  };
+}

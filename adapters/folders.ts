@@ -1,0 +1,85 @@
+import { lstatSync, mkdirSync, mkdtempSync, readdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, isAbsolute, join, relative } from 'node:path';
+import { mustCall } from './process.ts';
+
+export const FILE_MODE = '100644';
+export const PROGRAM_MODE = '100755';
+export const LINK_MODE = '120000';
+
+export interface FileContent {
+  mode: string;
+  content: Buffer;
+}
+
+/** Changes to a tree, by path. Null deletes. */
+export type Edits = Map<string, FileContent | null>;
+
+export function writeFiles(root: string, edits: Edits): void {
+  for (const [path, file] of edits) {
+    if (!file) continue;
+    const target = join(root, path);
+    mkdirSync(dirname(target), { recursive: true });
+    rmSync(target, { force: true, recursive: true });
+    if (file.mode === LINK_MODE) symlinkSync(file.content, target);
+    else writeFileSync(target, file.content, { mode: file.mode === PROGRAM_MODE ? 0o755 : 0o644 });
+  }
+}
+
+/** Relative paths of the files and links below `root`. Links are not followed, and `skip` prunes. */
+export function listFiles(root: string, skip: (path: string) => boolean = () => false, folder = ''): string[] {
+  return readdirSync(join(root, folder), { withFileTypes: true }).flatMap((entry) => {
+    const path = folder + entry.name;
+    if (skip(path)) return [];
+    if (entry.isDirectory()) return listFiles(root, skip, `${path}/`);
+    return entry.isFile() || entry.isSymbolicLink() ? [path] : [];
+  });
+}
+
+/** Every folder above a relative path, outermost first. */
+export function parentsOf(path: string): string[] {
+  const parts = path.split('/').slice(0, -1);
+  return parts.map((_, index) => parts.slice(0, index + 1).join('/'));
+}
+
+export function isInside(path: string, folder: string): boolean {
+  const way = relative(folder, path);
+  return way !== '..' && !way.startsWith('../') && !isAbsolute(way);
+}
+
+export function sizeOf(path: string): number {
+  const stats = lstatSync(path, { throwIfNoEntry: false });
+  if (!stats?.isDirectory()) return stats?.size ?? 0;
+  return readdirSync(path).reduce((sum, name) => sum + sizeOf(join(path, name)), 0);
+}
+
+/** Copies a folder's content into another, keeping links, modes and times. */
+export async function copyFolder(from: string, to: string): Promise<void> {
+  mkdirSync(to, { recursive: true });
+  await mustCall('cp', ['-Rfp', '-P', `${from}/.`, to]);
+}
+
+/** Works across file systems too. */
+export async function moveFolder(from: string, to: string): Promise<void> {
+  mkdirSync(dirname(to), { recursive: true });
+  await mustCall('mv', [from, to]);
+}
+
+/** Go's module cache and an overlay's work folder forbid even their owner to write. */
+export async function removeFolder(path: string): Promise<void> {
+  await mustCall('sh', ['-c', 'rm -rf "$1" 2>/dev/null || { chmod -R u+rwX "$1"; rm -rf "$1"; }', 'sh', path]);
+}
+
+export function makeScratch(parent = tmpdir()): string {
+  mkdirSync(parent, { recursive: true });
+  return mkdtempSync(join(parent, 'bakeoff-'));
+}
+
+export async function withScratch<Value>(work: (folder: string) => Promise<Value>, parent?: string): Promise<Value> {
+  const folder = makeScratch(parent);
+  try {
+    return await work(folder);
+  } finally {
+    await removeFolder(folder);
+  }
+}

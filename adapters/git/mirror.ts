@@ -1,0 +1,79 @@
+import { randomUUID } from 'node:crypto';
+import { existsSync, mkdirSync, renameSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { removeFolder, withScratch } from '../folders.ts';
+import { gitAsUser, line, VERBATIM_ATTRIBUTES } from './git.ts';
+import { Repository } from './repository.ts';
+
+/** Where the source's checked-out commit is kept, since it may be on no branch. */
+export const SOURCE_HEAD = 'refs/bakeoff/head';
+
+export function isUrl(source: string): boolean {
+  return /^[\w+]+:\/\//.test(source) || /^[\w.-]+@[\w.-]+:/.test(source);
+}
+
+/** A private copy of a repository's history. The source is only ever read. */
+export class Mirror extends Repository {
+  get exists(): boolean {
+    return existsSync(this.identityFile) && existsSync(join(this.folder, 'objects'));
+  }
+
+  /** Differs for each mirror ever made, so that what was stored in a deleted one is known to be gone. */
+  get identityFile(): string {
+    return join(this.folder, 'bakeoff-identity');
+  }
+
+  get isShallow(): boolean {
+    return existsSync(join(this.folder, 'shallow'));
+  }
+
+  /** Makes the mirror, or brings it up to date. Returns git's complaint if the source cannot be read. */
+  async update(source: string, signal?: AbortSignal): Promise<string | undefined> {
+    const complaint = this.exists ? undefined : await this.create(source, signal);
+    if (complaint) return complaint;
+    const deepen = this.isShallow ? ['--unshallow'] : [];
+    return this.fetch(source, ['+refs/heads/*:refs/heads/*', '+refs/tags/*:refs/tags/*', `+HEAD:${SOURCE_HEAD}`], {
+      flags: deepen,
+      signal,
+    });
+  }
+
+  /** Asks for one commit that no branch or tag leads to. */
+  async fetchCommit(source: string, name: string, signal?: AbortSignal): Promise<boolean> {
+    const id = isUrl(source) ? name : await askCheckout(source, ['rev-parse', '--verify', `${name}^{commit}`]);
+    return id !== undefined && (await this.fetch(source, [`+${id}:refs/bakeoff/${id}`], { signal })) === undefined;
+  }
+
+  private async fetch(
+    source: string,
+    refspecs: string[],
+    { flags = [], signal }: { flags?: string[]; signal?: AbortSignal },
+  ): Promise<string | undefined> {
+    const options = ['--quiet', '--no-tags', '--update-shallow', '--no-recurse-submodules', ...flags];
+    const reply = await gitAsUser([`--git-dir=${this.folder}`, 'fetch', ...options, '--', source, ...refspecs], {
+      signal,
+    });
+    return reply.ok ? undefined : reply.stderr;
+  }
+
+  private create(source: string, signal?: AbortSignal): Promise<string | undefined> {
+    return withScratch(async (scratch) => {
+      const draft = join(scratch, 'mirror');
+      const flags = ['--bare', '--quiet', '--template=', '--no-hardlinks', '--dissociate'];
+      const reply = await gitAsUser(['clone', ...flags, '--', source, draft], { signal });
+      if (!reply.ok) return reply.stderr;
+      mkdirSync(join(draft, 'info'), { recursive: true });
+      writeFileSync(join(draft, 'info', 'attributes'), VERBATIM_ATTRIBUTES);
+      writeFileSync(new Mirror(draft).identityFile, randomUUID());
+      await removeFolder(this.folder);
+      renameSync(draft, this.folder);
+      return undefined;
+    }, dirname(this.folder));
+  }
+}
+
+/** Asks git a question about the user's checkout. Undefined if it has no answer. */
+export async function askCheckout(folder: string, args: string[]): Promise<string | undefined> {
+  const reply = await gitAsUser(['-C', folder, ...args]);
+  return reply.ok ? line(reply.stdout) : undefined;
+}

@@ -1,0 +1,145 @@
+import { randomUUID } from 'node:crypto';
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Edits, FileContent } from '../folders.ts';
+import type { Call } from '../process.ts';
+import { fields, git, joinFields, line, tryGit } from './git.ts';
+
+export const SUBMODULE_MODE = '160000';
+const ABSENT_MODE = '000000';
+
+export interface TreeEntry {
+  path: string;
+  mode: string;
+  id: string;
+}
+
+/** git with a private index, for composing a tree. */
+export type Staging = (args: string[], options?: Call) => Promise<Buffer>;
+
+/** A bare repository of our own. Everything here works on objects, and nothing needs a checkout. */
+export class Repository {
+  constructor(readonly folder: string) {}
+
+  run(args: string[], options: Call = {}): Promise<Buffer> {
+    return git([`--git-dir=${this.folder}`, ...args], options);
+  }
+
+  /** The full id of each name, or undefined where there is none or more than one. */
+  async resolve(names: string[]): Promise<(string | undefined)[]> {
+    const input = names.map((name) => `${name}\n`).join('');
+    const answers = (await this.run(['cat-file', '--batch-check=%(objectname)'], { input })).toString().split('\n');
+    return names.map((_, index) => answers[index]?.match(/^[0-9a-f]+$/)?.[0]);
+  }
+
+  async list(tree: string): Promise<(TreeEntry & { size: number })[]> {
+    return fields(await this.run(['ls-tree', '-r', '-l', '-z', tree])).map((row) => {
+      const tab = row.indexOf('\t');
+      const [mode = '', , id = '', size] = row.slice(0, tab).split(/ +/);
+      return { path: row.slice(tab + 1), mode, id, size: Number(size) || 0 };
+    });
+  }
+
+  /** The content of each blob, named by id or as "tree:path". Undefined where there is none. */
+  async blobs(names: string[]): Promise<(Buffer | undefined)[]> {
+    if (names.length === 0) return [];
+    const input = names.map((name) => `${name}\n`).join('');
+    const output = await this.run(['cat-file', '--batch=%(objecttype) %(objectsize)'], { input });
+    let offset = 0;
+    return names.map(() => {
+      const start = output.indexOf('\n', offset) + 1;
+      const [, type, size] = output.toString('utf8', offset, start).match(/^(\w+) (\d+)\n$/) ?? [];
+      offset = size === undefined ? start : start + Number(size) + 1;
+      return type === 'blob' ? output.subarray(start, offset - 1) : undefined;
+    });
+  }
+
+  /** The text of those of `paths` that `tree` has. */
+  async texts(tree: string, paths: string[]): Promise<Map<string, string>> {
+    const blobs = await this.blobs(paths.map((path) => `${tree}:${path}`));
+    return new Map(paths.flatMap((path, index) => (blobs[index] ? [[path, String(blobs[index])]] : [])));
+  }
+
+  async files(entries: TreeEntry[]): Promise<Map<string, FileContent>> {
+    const blobs = await this.blobs(entries.map((entry) => entry.id));
+    return new Map(entries.map(({ path, mode }, index) => [path, { mode, content: blobs[index] ?? Buffer.alloc(0) }]));
+  }
+
+  /** What turns one tree into another. A deleted path has the mode 000000. */
+  async changes(from: string, to: string, pathspecs: string[] = []): Promise<TreeEntry[]> {
+    const rows = fields(await this.run(['diff-tree', '-r', '-z', '--no-renames', from, to, '--', ...pathspecs]));
+    return rows.flatMap((row, index) => {
+      const [, mode = '', , id = ''] = row.split(' ');
+      return index % 2 === 0 ? [{ path: rows[index + 1] ?? '', mode, id }] : [];
+    });
+  }
+
+  async edits(from: string, to: string, pathspecs: string[] = []): Promise<Edits> {
+    const changes = await this.changes(from, to, pathspecs);
+    const files = await this.files(changes.filter((change) => change.mode !== ABSENT_MODE));
+    return new Map(changes.map(({ path }) => [path, files.get(path) ?? null]));
+  }
+
+  /** A binary-safe patch. */
+  diff(from: string, to: string): Promise<Buffer> {
+    return this.run(['diff-tree', '-r', '-p', '--binary', '--full-index', '--no-renames', from, to]);
+  }
+
+  /** The tree that a patch makes of `tree`. */
+  applyPatch(tree: string, patch: Buffer): Promise<string> {
+    return this.stage(tree, (run) =>
+      run(['apply', '--cached', '--allow-empty', '--whitespace=nowarn'], { input: patch }),
+    );
+  }
+
+  async applyEdits(tree: string, edits: Edits): Promise<string> {
+    const entries: TreeEntry[] = [];
+    for (const [path, file] of edits) {
+      entries.push(file ? { path, mode: file.mode, id: await this.store(file.content) } : removal(path, tree));
+    }
+    return this.applyEntries(tree, entries);
+  }
+
+  applyEntries(tree: string, entries: TreeEntry[]): Promise<string> {
+    const input = joinFields(entries.map(({ mode, id, path }) => `${mode} ${id}\t${path}`));
+    return this.stage(tree, (run) => run(['update-index', '-z', '--index-info'], { input }));
+  }
+
+  /** Writes a tree's files into `folder`, and returns their paths. */
+  async checkOut(tree: string, folder: string): Promise<string[]> {
+    await this.stage(tree, (run) =>
+      run([`--work-tree=${folder}`, 'checkout-index', '--all', '--force'], { cwd: folder }),
+    );
+    return (await this.list(tree)).map(({ path }) => path);
+  }
+
+  async store(content: Buffer): Promise<string> {
+    return line(await this.run(['hash-object', '-w', '--no-filters', '--stdin'], { input: content }));
+  }
+
+  /** Starts from `tree`, or from nothing, and returns the tree that `change` leaves. */
+  async stage(tree: string | undefined, change: (run: Staging) => Promise<unknown>): Promise<string> {
+    const env = { GIT_INDEX_FILE: join(this.folder, `index-${randomUUID()}`) };
+    const run: Staging = (args, options) => this.run(args, { ...options, env });
+    try {
+      await run(['read-tree', tree ?? '--empty']);
+      await change(run);
+      return line(await run(['write-tree']));
+    } finally {
+      rmSync(env.GIT_INDEX_FILE, { force: true });
+    }
+  }
+
+  /** Those of `needles` that some text file of `tree` holds. */
+  async holds(tree: string, needles: string[]): Promise<Set<string>> {
+    if (needles.length === 0) return new Set();
+    const args = [`--git-dir=${this.folder}`, 'grep', '-I', '-h', '-F', '-f', '-', tree];
+    const lines = (await tryGit(args, { input: needles.join('\n') })).stdout.toString();
+    return new Set(needles.filter((needle) => lines.includes(needle)));
+  }
+}
+
+/** An entry that deletes `path`. git wants an id of the repository's length even so. */
+export function removal(path: string, anyId: string): TreeEntry {
+  return { path, mode: ABSENT_MODE, id: '0'.repeat(anyId.length) };
+}

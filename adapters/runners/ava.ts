@@ -1,0 +1,25 @@
+import { node } from '../ecosystems/node.ts';
+import { shellWords } from '../shell.ts';
+import { readTap } from './formats/tap.ts';
+import { JAVASCRIPT_TEST, operands, option, type Runner } from './runner.ts';
+
+/** ava reports a file that it could not run, or that did not end well, as a failing test. */
+const FILE_TROUBLE =
+  /^(Uncaught exception in |Unhandled rejection in |No tests found in |Exited because |Internal error|Couldn.t find any|Exiting due to process\.exit)|exited (with a non-zero exit code|due to)|tests? remained pending/;
+
+export const ava: Runner = {
+  name: 'ava',
+  ecosystem: node,
+  testFile: JAVASCRIPT_TEST,
+
+  command({ files, match }) {
+    const selection = shellWords([...option('--match', match), ...operands(files)]);
+    return `ava --tap --no-fail-fast ${selection} > "$BAKEOFF_REPORT"`;
+  },
+
+  async read(path) {
+    const { tests, broken, log } = await readTap(path);
+    const troubles = tests.filter((test) => test.status === 'failed' && FILE_TROUBLE.test(test.id));
+    return { tests: tests.filter((test) => !troubles.includes(test)), broken: broken || troubles.length > 0, log };
+  },
+};

@@ -1,0 +1,51 @@
+import type { Ecosystem } from '../ecosystems/ecosystem.ts';
+
+export type TestStatus = 'passed' | 'failed' | 'skipped';
+
+export interface TestResult {
+  id: string;
+  status: TestStatus;
+}
+
+export interface TestReport {
+  tests: TestResult[];
+  /** Some tests could not load or compile, or the run crashed before its end. */
+  broken: boolean;
+  /** What the failures said, if the runner put that in its report and not in its output. */
+  log?: string;
+}
+
+/** Which tests to run. No files means the whole suite. */
+export interface Selection {
+  /** Relative to where the command runs. */
+  files: string[];
+  /** The runner's own kind of filter on test names. */
+  match?: string;
+  /** Every path of the tree, relative to where the command runs. */
+  paths: string[];
+}
+
+/** A test framework that can report on each test. */
+export interface Runner {
+  name: string;
+  ecosystem: Ecosystem;
+  /** Tells tests that can be run from their helpers and fixtures. */
+  testFile: RegExp;
+  /** A shell command that writes its report to $BAKEOFF_REPORT. Our helpers are in $BAKEOFF_GUEST. */
+  command(selection: Selection): string;
+  /** `report` is that file on this machine, and `root` is where the command ran, as the command saw it. */
+  read(report: string, run: { selection: Selection; root: string }): Promise<TestReport>;
+}
+
+export const JAVASCRIPT_TEST =
+  /^(?!.*(^|\/)(_[^_/]|(__)?(fixtures?|helpers?|mocks|snapshots)(__)?\/)).*(?<!\.d|-d)\.[cm]?[jt]sx?$/;
+
+/** The flag and its value, if there is a value. */
+export function option(flag: string, value: string | undefined): string[] {
+  return value === undefined ? [] : [`${flag}=${value}`];
+}
+
+/** A name that starts with "-" must not be taken for a flag. */
+export function operands(files: string[]): string[] {
+  return files.map((file) => (file.startsWith('-') ? `./${file}` : file));
+}

@@ -1,0 +1,103 @@
+import { accessSync, constants, existsSync, realpathSync, statSync } from 'node:fs';
+import { basename, delimiter, dirname, join } from 'node:path';
+import { call } from './process.ts';
+
+interface Toolchain {
+  version: string[];
+  /** Asks the program where it is installed, for one that a version manager may stand in front of. */
+  home?: string[];
+  /** The parts of its home that it needs. A home such as ~/.local holds private things too. */
+  parts: string[];
+}
+
+const TOOLCHAINS = {
+  node: {
+    version: ['--version'],
+    home: ['-p', 'path.resolve(process.execPath, "../..")'],
+    parts: ['bin', 'lib/node_modules/npm', 'lib/node_modules/corepack', 'include'],
+  },
+  python3: {
+    version: ['--version'],
+    home: ['-c', 'import sys; print(sys.base_prefix)'],
+    parts: ['bin', 'lib', 'lib64', 'include'],
+  },
+  go: { version: ['version'], home: ['env', 'GOROOT'], parts: ['.'] },
+  rustc: { version: ['--version'], home: ['--print', 'sysroot'], parts: ['bin', 'lib', 'libexec'] },
+  java: { version: ['--version'], parts: ['bin', 'lib', 'conf', 'release'] },
+  mvn: { version: ['--version'], parts: ['bin', 'boot', 'conf', 'lib'] },
+} satisfies Record<string, Toolchain>;
+
+export type ToolName = keyof typeof TOOLCHAINS;
+
+/** Stands in front of the real program, so it stays the same when the version changes. */
+const VERSION_MANAGER = /\/shims\/|\/(rustup|volta-shim|mise)$|\/\.cargo\/bin\//;
+
+export function findProgram(name: string, path = process.env.PATH ?? ''): string | undefined {
+  const places = name.includes('/') ? [name] : path.split(delimiter).map((folder) => join(folder, name));
+  return places.find((place) => existsSync(place) && isProgram(place));
+}
+
+function isProgram(path: string): boolean {
+  try {
+    accessSync(path, constants.X_OK);
+    return statSync(path).isFile();
+  } catch {
+    return false;
+  }
+}
+
+/** Changes whenever the program does. Undefined if only running it can tell. */
+export function stampOf(name: string): string | undefined {
+  const found = findProgram(name);
+  if (!found) return `no ${name}`;
+  const real = realpathSync(found);
+  return VERSION_MANAGER.test(real) ? undefined : `${real} ${statSync(real).ctimeMs}`;
+}
+
+export async function versionOf(name: ToolName): Promise<string> {
+  const reply = await call(name, TOOLCHAINS[name].version, { cwd: '/' });
+  return (reply.ok && reply.stdout.toString().match(/\d+(\.\d+)*/)?.[0]) || 'missing';
+}
+
+/** What a sandbox must show, and have on its PATH, for a program to work. */
+export interface Installation {
+  folders: string[];
+  bins: string[];
+}
+
+let installed: Promise<Installation> | undefined;
+
+/** Every toolchain that this machine has. Many live under HOME, which a sandbox otherwise hides. */
+export function installedToolchains(): Promise<Installation> {
+  installed ??= Promise.all(Object.entries(TOOLCHAINS).map(([name, tool]) => locate(name, tool))).then((found) => ({
+    folders: found.flatMap((installation) => installation.folders),
+    bins: found.flatMap((installation) => installation.bins),
+  }));
+  return installed;
+}
+
+async function locate(name: string, tool: Toolchain): Promise<Installation> {
+  const home = await homeOf(name, tool);
+  if (!home) return { folders: [], bins: [] };
+  const folders = tool.parts.map((part) => join(home, part)).filter((folder) => existsSync(folder));
+  return { folders, bins: [join(home, 'bin')] };
+}
+
+async function homeOf(name: string, tool: Toolchain): Promise<string | undefined> {
+  const found = findProgram(name);
+  if (!found) return undefined;
+  if (!tool.home || (name === 'node' && stampOf(name))) return dirname(dirname(realpathSync(found)));
+  const reply = await call(found, tool.home, { cwd: '/' });
+  return reply.ok ? reply.stdout.toString().trim() : undefined;
+}
+
+/** What a single program needs: itself, or for an npm package, the node_modules that it is installed in. */
+export function installationOf(program: string): { path: string; folder: string } {
+  const path = realpathSync(program);
+  const modules = path.indexOf('/node_modules/');
+  if (modules < 0) return { path, folder: path };
+  const root = path.slice(0, modules);
+  const [name = ''] = path.slice(modules).match(/^\/node_modules\/(@[^/]+\/)?[^/]+/) ?? [];
+  // A global package keeps its dependencies inside itself, and its neighbours are none of the agent's business.
+  return { path, folder: basename(root) === 'lib' ? root + name : `${root}/node_modules` };
+}
