@@ -1,0 +1,68 @@
+import { notPassed, type TestRun } from '../testing/test-run.ts';
+
+export type Reason =
+  | 'green-at-baseline'
+  | 'red-at-fix'
+  | 'flaky'
+  | 'no-tests'
+  | 'timeout'
+  | 'commit-missing'
+  | 'install-failed'
+  | 'setup-failed';
+
+/** What arming showed. It holds no time or log, so the same tests give the same proof. */
+export interface Proof {
+  fail_to_pass: string[];
+  pass_to_pass: string[];
+  /** Tests left out because they did not give the same result each time. */
+  flaky: string[];
+  /** "compile" if the oracle cannot even load at the baseline. */
+  red: 'assertion' | 'compile';
+  evidence: 'per-test' | 'exit-code';
+}
+
+export type OracleFinding = { reason: Reason } | Pick<Proof, 'fail_to_pass' | 'flaky' | 'red'>;
+
+/** Compares repeated runs of the oracle without the fix and with it. */
+export function compareOracle(noop: TestRun[], reference: TestRun[]): OracleFinding {
+  const all = [...noop, ...reference];
+  if (all.some((run) => run.trouble === 'timeout')) return { reason: 'timeout' };
+  const flaky = [...new Set([...unsteady(noop), ...unsteady(reference)])].sort();
+  const failToPass = steadilyPassing(reference).filter((id) => noop.every((run) => isRed(id, run)));
+  if (failToPass.length === 0) return { reason: whyNotArmed(reference, flaky) };
+  const ranAtBaseline = noop.some((run) => failToPass.some((id) => run.tests.has(id)));
+  return { fail_to_pass: failToPass, flaky, red: ranAtBaseline ? 'assertion' : 'compile' };
+}
+
+/** The tests that a fix must not break, and those that cannot be relied on to tell. */
+export function compareSuite(baseline: TestRun, reference: TestRun[]): Pick<Proof, 'pass_to_pass' | 'flaky'> {
+  return { pass_to_pass: steadilyPassing([baseline, ...reference]), flaky: unsteady(reference) };
+}
+
+/** A test that was not reported is RED only if the run shows why. */
+function isRed(id: string, run: TestRun): boolean {
+  if (run.tests.has(id)) return run.tests.get(id) === 'failed';
+  return run.trouble !== undefined && run.trouble !== 'report-too-large' && run.trouble !== 'could-not-run';
+}
+
+function whyNotArmed(reference: TestRun[], flaky: string[]): Reason {
+  if (flaky.length > 0) return 'flaky';
+  const statuses = reference.flatMap((run) => [...run.tests.values()]);
+  if (statuses.includes('failed') || reference.some((run) => run.trouble)) return 'red-at-fix';
+  return statuses.includes('passed') ? 'green-at-baseline' : 'no-tests';
+}
+
+function everPassing(runs: TestRun[]): string[] {
+  const ids = runs.flatMap((run) => [...run.tests].filter(([, status]) => status === 'passed').map(([id]) => id));
+  return [...new Set(ids)].sort();
+}
+
+function steadilyPassing(runs: TestRun[]): string[] {
+  const unreliable = new Set(unsteady(runs));
+  return everPassing(runs).filter((id) => !unreliable.has(id));
+}
+
+function unsteady(runs: TestRun[]): string[] {
+  const ids = everPassing(runs);
+  return [...new Set(runs.flatMap((run) => notPassed(ids, run)))].sort();
+}

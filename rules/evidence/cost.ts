@@ -1,0 +1,43 @@
+import type { Usage } from '../../adapters/agents/agent.ts';
+import type { Price } from '../../manifest/types.ts';
+import type { Attempt } from './documents.ts';
+
+export interface Cost {
+  /** Null is unknown, which is never the same as nothing. */
+  usd: number | null;
+  basis: 'reported' | 'computed' | 'unknown' | 'free';
+}
+
+export function costOfUsage(usage: Usage | null | undefined, price: Price | undefined): Cost {
+  if (usage && usage.cost_usd !== null) return { usd: roundUsd(usage.cost_usd), basis: 'reported' };
+  if (!usage || !price || usage.input_tokens === null || usage.output_tokens === null) {
+    return { usd: null, basis: 'unknown' };
+  }
+  const uncached = Math.max(0, usage.input_tokens - usage.cached_input_tokens - usage.cache_write_tokens);
+  const millionths =
+    uncached * price.input +
+    usage.cached_input_tokens * (price.cached_input ?? price.input) +
+    usage.cache_write_tokens * (price.cache_write ?? price.input) +
+    usage.output_tokens * price.output;
+  return { usd: roundUsd(millionths / 1e6), basis: 'computed' };
+}
+
+export function costOf(attempt: Attempt, price: Price | undefined): Cost {
+  const cost = costOfUsage(attempt.usage, price);
+  const calledNoModel = attempt.origin === 'control' || attempt.ended === 'pending';
+  return calledNoModel && cost.usd === null ? { usd: 0, basis: 'free' } : cost;
+}
+
+export function tokensOf(usage: Usage | null | undefined): number | null {
+  if (!usage || (usage.input_tokens === null && usage.output_tokens === null)) return null;
+  return (usage.input_tokens ?? 0) + (usage.output_tokens ?? 0);
+}
+
+export function roundUsd(usd: number): number {
+  return Number(usd.toFixed(8));
+}
+
+export function formatUsd(usd: number | null): string {
+  if (usd === null) return 'unknown';
+  return `$${usd.toFixed(usd > 0 && usd < 0.1 ? 4 : 2)}`;
+}

@@ -1,0 +1,45 @@
+import type { Entry } from '../../cache/ledger.ts';
+import { changedInputs } from '../../pipeline/key.ts';
+import type { Bug } from '../bench/project.ts';
+import type { Commits } from '../inspect.ts';
+import { judgingInputs } from '../testing/inputs.ts';
+import type { Verdict } from './documents.ts';
+
+function verdictNumbers(entry: Entry): number[] {
+  const numbers = entry.names.flatMap((name) => name.match(/^verdict-(\d+)\.json$/)?.[1] ?? []).map(Number);
+  return numbers.sort((left, right) => right - left);
+}
+
+/** Newest first. One that was edited does not count, and scoring simply makes another. */
+export function verdictsIn(entry: Entry): Verdict[] {
+  return verdictNumbers(entry).flatMap((number) => entry.document<Verdict>(`verdict-${number}.json`) ?? []);
+}
+
+export function addVerdict(entry: Entry, verdict: Verdict): void {
+  let number = (verdictNumbers(entry)[0] ?? 0) + 1;
+  while (!entry.addDocument(`verdict-${number}.json`, verdict)) number += 1;
+}
+
+/** The newest verdict that was reached the way the manifest now asks, or else the newest. */
+export function bestVerdict(bug: Bug, entry: Entry): Verdict | undefined {
+  const verdicts = verdictsIn(entry);
+  return verdicts.find((verdict) => changedSince(bug, verdict).length === 0) ?? verdicts[0];
+}
+
+/** What the manifest says differently since a verdict. It takes no repository to tell. */
+export function changedSince(bug: Bug, verdict: Verdict): string[] {
+  const { inputs } = verdict.key;
+  const changed = changedInputs(inputs, { ...inputs, ...judgingInputs(bug) });
+  if (!verdict.commits.fix.startsWith(bug.fixSha)) changed.push('fix');
+  if (!isBaselineOf(bug, verdict.commits)) changed.push('baseline');
+  return changed;
+}
+
+export function isBaselineOf(bug: Bug, commits: Commits): boolean {
+  if (bug.baselineSha) return commits.baseline.startsWith(bug.baselineSha);
+  return commits.fix.startsWith(bug.fixSha) && commits.baseline === commits.parent;
+}
+
+export function proofsOf(bug: Bug): Entry {
+  return bug.project.bench.ledger.common(`${bug.name}/_proofs`);
+}

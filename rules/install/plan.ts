@@ -1,0 +1,90 @@
+import { posix } from 'node:path';
+import type { Dependencies, Ecosystem } from '../../adapters/ecosystems/ecosystem.ts';
+import { ECOSYSTEMS, isDependencyFile } from '../../adapters/ecosystems/index.ts';
+import { type Edits, FILE_MODE } from '../../adapters/folders.ts';
+import type { Repository } from '../../adapters/git/repository.ts';
+import { runnerNamed } from '../../adapters/runners/index.ts';
+import type { ToolName } from '../../adapters/toolchains.ts';
+import { digestOf } from '../../cache/digest.ts';
+import type { Bug } from '../bench/project.ts';
+
+export type Side = 'baseline' | 'fix';
+
+export interface InstallPlan {
+  /** Undefined if there is nothing to install. */
+  work?: {
+    command: string;
+    /** All that the command finds in its folder, as a tree in the mirror. So it can depend on nothing else. */
+    tree: string;
+  };
+  ecosystems: string[];
+  toolchain: ToolName[];
+}
+
+/** How to install each side's dependencies. Most fixes change none, and then both plans are the same. */
+export async function planInstalls(bug: Bug, trees: Record<Side, string>): Promise<Record<Side, InstallPlan>> {
+  const { mirror } = bug.project;
+  const before = await dependenciesAt(mirror, trees.baseline, bug.settings.cwd);
+  const after = await dependenciesAt(mirror, trees.fix, bug.settings.cwd);
+  const baseline = await planInstall(bug, before, async () => trees.baseline);
+  const declares = (dependencies: Dependencies): string => digestOf([...declared(dependencies, ECOSYSTEMS)]);
+  if (declares(before) === declares(after)) return { baseline, fix: baseline };
+
+  // Even an install that reads the source is given the baseline's, so that no layer is built from the fix.
+  const withNewDependencies = async (): Promise<string> => {
+    const changes = await mirror.changes(trees.baseline, trees.fix);
+    const declaring = changes.filter(({ path }) => isDependencyFile(path));
+    return mirror.applyEntries(trees.baseline, declaring);
+  };
+  return { baseline, fix: await planInstall(bug, after, withNewDependencies) };
+}
+
+export async function dependenciesAt(repository: Repository, tree: string, cwd: string): Promise<Dependencies> {
+  const paths = (await repository.list(tree)).map((entry) => entry.path);
+  return { paths, cwd, files: await repository.texts(tree, paths.filter(isDependencyFile)) };
+}
+
+async function planInstall(
+  bug: Bug,
+  dependencies: Dependencies,
+  wholeTree: () => Promise<string>,
+): Promise<InstallPlan> {
+  const { install: written, runner } = bug.settings;
+  const own = runnerNamed(runner)?.ecosystem;
+  const ecosystems = own ? [own] : ECOSYSTEMS.filter((ecosystem) => isMarked(ecosystem, dependencies));
+  const plan = {
+    ecosystems: ecosystems.map(({ name }) => name),
+    toolchain: ecosystems.flatMap((one) => one.toolchain),
+  };
+  const command = written ?? own?.defaultInstall(dependencies);
+  if (!command) return plan;
+
+  const known = written ? ECOSYSTEMS.find((ecosystem) => ecosystem.plainInstall.test(written)) : own;
+  const readsOnlyFiles = known && !known.needsSource?.(dependencies, written);
+  const tree = readsOnlyFiles ? await treeOfFiles(bug.project.mirror, known, dependencies) : await wholeTree();
+  return { ...plan, work: { command: withPreludes(command, dependencies), tree } };
+}
+
+export function withPreludes(command: string, dependencies: Dependencies): string {
+  const preludes = ECOSYSTEMS.flatMap((ecosystem) => ecosystem.prelude?.(dependencies, command) ?? []);
+  return [...preludes.map((prelude) => `${prelude} || exit`), command].join('\n');
+}
+
+function isMarked(ecosystem: Ecosystem, { paths, cwd }: Dependencies): boolean {
+  return paths.some((path) => posix.dirname(path) === cwd && ecosystem.marker.test(posix.basename(path)));
+}
+
+function declared({ files }: Dependencies, ecosystems: Ecosystem[]): Map<string, string> {
+  const texts = [...files].flatMap(([path, text]) => {
+    const owner = ecosystems.find((ecosystem) => ecosystem.dependencyFile.test(path));
+    return owner ? [[path, owner.declared(path, text)] as const] : [];
+  });
+  return new Map(texts);
+}
+
+async function treeOfFiles(repository: Repository, ecosystem: Ecosystem, dependencies: Dependencies): Promise<string> {
+  const empty = [posix.join(dependencies.cwd, '.bakeoff'), ...(ecosystem.placeholders?.(dependencies) ?? [])];
+  const texts = [...empty.map((path) => [path, ''] as const), ...declared(dependencies, [ecosystem])];
+  const edits: Edits = new Map(texts.map(([path, text]) => [path, { mode: FILE_MODE, content: Buffer.from(text) }]));
+  return repository.applyEdits(await repository.stage(undefined, async () => {}), edits);
+}

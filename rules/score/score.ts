@@ -1,0 +1,80 @@
+import { digestOf } from '../../cache/digest.ts';
+import { type Context, defineRule } from '../../pipeline/rule.ts';
+import { type Armed, arm } from '../arm/arm.ts';
+import { sandboxOf } from '../bench/bench.ts';
+import type { Cell } from '../bench/cell.ts';
+import type { Bug } from '../bench/project.ts';
+import { drive, type Usable } from '../drive/drive.ts';
+import { FILES, type Judgement, type StoredProof, type Verdict } from '../evidence/documents.ts';
+import { addVerdict, bestVerdict, proofsOf } from '../evidence/verdicts.ts';
+import type { Facts } from '../inspect.ts';
+import { judgingInputs } from '../testing/inputs.ts';
+import { type Site, siteGates, siteNeeds } from '../testing/site.ts';
+import { judge } from './judge.ts';
+
+const TOO_LARGE: Judgement = {
+  ...{ quality: 'failed', reason: 'patch-too-large', failed: [], broke: [], suite_pass: null },
+  ...{ ignored_changes: [], tests_from: 'baseline', oracle: null },
+};
+
+/** Judges an attempt's patch by the bug's proof. The verdict is stored beside the attempt. */
+export const score = defineRule({
+  name: 'score',
+  version: 1,
+  id: (cell: Cell) => cell.name,
+  needs: (cell) => ({ driven: drive(cell), arming: arm(cell.bug), ...siteNeeds(cell.bug) }),
+  gates: (cell) => siteGates(cell.bug),
+  inputs: (cell, { driven, arming, facts, layer }) => ({
+    attempt: driven.entry.number,
+    patch: driven.attempt.patch,
+    proof: arming.digest,
+    baseline: facts.commits.baseline,
+    fix: facts.commits.fix,
+    ...judgingInputs(cell.bug),
+    install: layer.key,
+  }),
+  run: (cell, given, context) => scoreAttempt(cell.bug, given, context),
+  stored(cell, key) {
+    const entry = cell.bug.project.bench.ledger.entries(cell.name).find(({ number }) => number === key.inputs.attempt);
+    const verdict = entry && bestVerdict(cell.bug, entry);
+    return verdict && { key: verdict.key, output: verdict };
+  },
+  settled: (verdict: Verdict) => verdict.quality !== null,
+});
+
+async function scoreAttempt(
+  bug: Bug,
+  given: Site & { driven: Usable; arming: Armed },
+  context: Context,
+): Promise<Verdict> {
+  const { driven, arming, facts } = given;
+  const { mirror, bench } = bug.project;
+  const patch = driven.entry.bytes(FILES.patch);
+  const court = { bug, site: given, proof: arming.proof, context };
+  const judgement = patch ? await judge(court, await mirror.applyPatch(facts.baseline, patch)) : TOO_LARGE;
+  const verdict: Verdict = {
+    key: context.key,
+    commits: facts.commits,
+    isolation: (await sandboxOf(bench)).isolation,
+    evidence: arming.proof.evidence,
+    proof: await storeProof(bug, facts, arming),
+    ...judgement,
+    ignored_changes: [...judgement.ignored_changes, ...(driven.attempt.left_out ?? [])],
+  };
+  addVerdict(driven.entry, verdict);
+  return verdict;
+}
+
+export function proofName(facts: Facts, arming: Armed): string {
+  return digestOf([arming.digest, facts.commits, facts.reference]).slice(0, 16);
+}
+
+/** Kept with the attempts, so that a report needs no repository. */
+async function storeProof(bug: Bug, facts: Facts, arming: Armed): Promise<string> {
+  const name = proofName(facts, arming);
+  if (proofsOf(bug).names.includes(`${name}.json`)) return name;
+  const realFix = await bug.project.mirror.diff(facts.baseline, facts.reference);
+  const stored: StoredProof = { ...arming.proof, commits: facts.commits, real_fix: realFix.toString() };
+  proofsOf(bug).addDocument(`${name}.json`, stored);
+  return name;
+}

@@ -1,0 +1,114 @@
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Exit } from '../../adapters/process.ts';
+import { readTap } from '../../adapters/runners/formats/tap.ts';
+import { NoReport } from '../../adapters/runners/report-file.ts';
+import type { TestReport } from '../../adapters/runners/runner.ts';
+import type { Workspace } from '../../adapters/sandbox/workspace.ts';
+import { quote } from '../../adapters/shell.ts';
+import type { Context } from '../../pipeline/rule.ts';
+import type { Bug } from '../bench/project.ts';
+import { withWorkspace } from '../bench/workspaces.ts';
+import { layerPaths } from '../install/layer.ts';
+import { snapshotPath } from '../snapshot.ts';
+import { oracleCommand, suiteCommand, type TestCommand } from './commands.ts';
+import type { Composition } from './compose.ts';
+import type { Site } from './site.ts';
+import { byId, type TestRun, type Trouble } from './test-run.ts';
+
+/** The shell's "cannot execute" and "not found", and the kill of a process that ran out of memory. */
+const NOT_THE_TESTS_ANSWER = [126, 127, 137, null];
+
+/** A built tree whose tests can be run. Arming and scoring both judge through this, and nothing else. */
+export class TestTree {
+  private failedBuild: Exit | undefined;
+
+  constructor(
+    private readonly bug: Bug,
+    private readonly workspace: Workspace,
+    private readonly commands: { oracle: TestCommand; suite?: TestCommand },
+    private readonly signal: AbortSignal,
+  ) {}
+
+  get hasSuite(): boolean {
+    return this.commands.suite !== undefined;
+  }
+
+  async build(): Promise<void> {
+    const exit = this.bug.settings.build ? await this.execute(this.bug.settings.build) : undefined;
+    if (exit && exit.code !== 0) this.failedBuild = exit;
+  }
+
+  oracle(): Promise<TestRun> {
+    return this.test(this.commands.oracle);
+  }
+
+  suite(): Promise<TestRun> {
+    return this.test(this.commands.suite ?? this.commands.oracle);
+  }
+
+  private async test(command: TestCommand): Promise<TestRun> {
+    if (this.failedBuild) return troubled(this.bug.settings.build ?? '', this.failedBuild, 'build-failed');
+    const report = join(this.workspace.host.io, 'report');
+    rmSync(report, { force: true, recursive: true });
+    const exit = await this.execute(command.by === 'report' ? collecting(command) : command.script);
+    if (exit.timedOut) return troubled(command.script, exit, 'timeout');
+    try {
+      const { tests, broken, log = '' } = await this.read(command, report, exit);
+      const trouble = broken ? 'load-error' : undefined;
+      return { command: command.script, exitCode: exit.code, output: exit.output + log, tests: byId(tests), trouble };
+    } catch (error) {
+      if (!(error instanceof NoReport)) throw error;
+      return troubled(command.script, exit, error.message as Trouble);
+    }
+  }
+
+  private async read(command: TestCommand, report: string, exit: Exit): Promise<TestReport> {
+    if (command.by === 'runner') {
+      const root = join(this.workspace.inside.workspace, this.bug.settings.cwd);
+      return command.runner.read(report, { selection: command.selection, root });
+    }
+    if (command.by === 'report') return readTap(report);
+    if (NOT_THE_TESTS_ANSWER.includes(exit.code)) throw new NoReport('could-not-run');
+    return { tests: [{ id: command.id, status: exit.code === 0 ? 'passed' : 'failed' }], broken: false };
+  }
+
+  private async execute(script: string): Promise<Exit> {
+    const { cwd, env, timeoutMs } = this.bug.settings;
+    const { inside, guest } = this.workspace;
+    const ours = { CI: 'true', BAKEOFF_REPORT: join(inside.io, 'report'), BAKEOFF_GUEST: guest };
+    const exit = await this.workspace.run({ script, cwd, env: { ...ours, ...env }, timeoutMs, signal: this.signal });
+    this.signal.throwIfAborted();
+    return { ...exit, output: exit.output.replaceAll(`${inside.workspace}/`, '') };
+  }
+}
+
+/** Lays a composition over a clean baseline, builds it, and hands it to `work`. */
+export function withTestTree<Value>(
+  { bug, site, context }: { bug: Bug; site: Site; context: Context },
+  { edits, oracleFiles }: Omit<Composition, 'ignored'>,
+  work: (tree: TestTree) => Promise<Value>,
+): Promise<Value> {
+  const { project } = bug;
+  const contents = { snapshot: snapshotPath(project, site.worktree), layers: layerPaths(project, [site.layer]) };
+  return withWorkspace(project, contents, context, async (workspace) => {
+    await workspace.apply(edits);
+    const tracked = (await project.mirror.list(site.facts.baseline)).map(({ path }) => path);
+    const paths = [...new Set([...tracked, ...edits.keys()])].filter((path) => edits.get(path) !== null);
+    const commands = { oracle: oracleCommand(bug, oracleFiles, paths), suite: suiteCommand(bug, paths) };
+    const tree = new TestTree(bug, workspace, commands, context.signal);
+    await tree.build();
+    return work(tree);
+  });
+}
+
+/** A report that was there before the command ran, such as one in the patch, must not count. */
+function collecting({ script, report }: Extract<TestCommand, { by: 'report' }>): string {
+  const path = quote(`./${report.path}`);
+  return `rm -rf ${path}; sh -c ${quote(script)}; code=$?; cp -R ${path} "$BAKEOFF_REPORT"; exit $code`;
+}
+
+function troubled(command: string, exit: Exit, trouble: Trouble): TestRun {
+  const { code: exitCode, output, timedOut } = exit;
+  return { command, exitCode, output, tests: new Map(), trouble: timedOut ? 'timeout' : trouble };
+}
