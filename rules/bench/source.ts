@@ -1,7 +1,10 @@
-import { existsSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
+import { rebuildHistory } from '../../adapters/git/history.ts';
 import { askCheckout, isUrl } from '../../adapters/git/mirror.ts';
+import { quickHash } from '../../cache/digest.ts';
+import { withLock } from '../../cache/lock.ts';
 import { InputError } from '../../manifest/input-error.ts';
 import { shownPath } from './bench.ts';
 import type { Project } from './project.ts';
@@ -10,6 +13,7 @@ import { remember } from './remember.ts';
 /** Where a project's history is read from: a URL, or the top of a checkout. */
 export const sourceOf = remember(async (project: Project): Promise<string> => {
   const base = namedCheckout(project);
+  if (base?.endsWith('.mbox') && existsSync(base)) return rebuilt(project, base);
   if (base) return checkoutAt(project, base);
   if (!project.localOnly) return project.repo;
   const variables = project.repoEnvs.join(' or ');
@@ -26,6 +30,14 @@ export function namedCheckout(project: Project): string | undefined {
 
 export function besideManifest(project: Project, path: string): string {
   return resolve(dirname(project.manifestPath), path.replace(/^~(?=\/|$)/, homedir()));
+}
+
+/** A history kept as text, as the shipped projects' are. */
+async function rebuilt(project: Project, file: string): Promise<string> {
+  const mails = readFileSync(file, 'utf8');
+  const folder = join(project.bench.cache, 'histories', quickHash(mails));
+  await withLock(`${folder}.lock`, async () => existsSync(folder) || rebuildHistory(mails, folder));
+  return folder;
 }
 
 async function checkoutAt(project: Project, base: string): Promise<string> {

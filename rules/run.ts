@@ -1,0 +1,146 @@
+import { InputError } from '../manifest/input-error.ts';
+import { Build } from '../pipeline/build.ts';
+import type { BuildEvent, Listener } from '../pipeline/events.ts';
+import { outputOf } from '../pipeline/outcome.ts';
+import type { Offer, Plan } from '../pipeline/plan.ts';
+import type { Task } from '../pipeline/rule.ts';
+import type { Spending } from '../pipeline/spend.ts';
+import { sandboxOf } from './bench/bench.ts';
+import { missingPaths } from './bench/candidates.ts';
+import type { Cell } from './bench/cell.ts';
+import type { Matrix } from './bench/matrix.ts';
+import { clone } from './clone.ts';
+import { drive } from './drive/drive.ts';
+import { abandonedEntry, recover } from './drive/recover.ts';
+import { scopeOf } from './summarize/collect.ts';
+import { writeResult } from './summarize/results.ts';
+import { type Copies, summarize } from './summarize/summarize.ts';
+import { bugTasks, cellTask, reaches, TARGETS, type Target } from './targets.ts';
+import type { Peek } from './view/bug.ts';
+import { readGraph, type Survey, surveyOf } from './view/survey.ts';
+
+export interface RunOptions {
+  jobs: number;
+  signal: AbortSignal;
+  listener: Listener;
+}
+
+export type Tally = Record<Target, number>;
+
+export function emptyTally(): Tally {
+  return Object.fromEntries(TARGETS.map((target) => [target, 0])) as Tally;
+}
+
+export function cellOfOffer(offer: Offer): Cell {
+  return offer.task.subject as Cell;
+}
+
+/** One command's way through the graph: the free work, then what is approved, then the files for people. */
+export class Run {
+  readonly build: Build;
+  /** How many tasks of each rule ran. */
+  readonly ran = emptyTally();
+  readonly errors = new Set<Error>();
+  /** The cells that were launched. */
+  readonly driven = new Set<Cell>();
+  readonly peek: Peek = (task) => this.build.peek(task);
+
+  constructor(
+    readonly matrix: Matrix,
+    readonly target: Target,
+    options: RunOptions,
+  ) {
+    refuseBadInput(matrix, target);
+    const listener = (event: BuildEvent): void => {
+      this.count(event);
+      options.listener(event);
+    };
+    this.build = new Build({ ...options, listener, records: matrix.bench.records });
+  }
+
+  /** Does all that is free. */
+  async advance(): Promise<void> {
+    const { project, bugs, cells } = this.matrix;
+    const cloned = await this.build.resolve(clone(project));
+    if (cloned.status === 'done' && reaches(this.target, 'drive')) {
+      for (const cell of cells.filter(abandonedEntry)) await recover(cell);
+    }
+    const tasks = [...bugs.flatMap((bug) => bugTasks(this.target, bug)), ...this.tasksOf(cells)];
+    await Promise.all(tasks.map((task) => this.build.resolve(task)));
+  }
+
+  plan(cells = this.matrix.cells): Plan {
+    return this.build.plan(cells.map(drive));
+  }
+
+  /** Drives `cells` if `digest` is that of their plan, scoring each as it ends. Returns what did not start. */
+  async spend(digest: string, spending: Spending, cells = this.matrix.cells): Promise<Offer[] | 'void'> {
+    const plan = this.plan(cells);
+    if (plan.digest === digest) await refuseUnsafePlan(this.matrix, plan, spending.maxCost);
+    const scoring: Promise<unknown>[] = [];
+    const after = (offer: Offer): void => {
+      this.driven.add(cellOfOffer(offer));
+      scoring.push(...this.tasksOf([cellOfOffer(offer)]).map((task) => this.build.resolve(task)));
+    };
+    const left = await this.build.spend(cells.map(drive), digest, { ...spending, after });
+    await Promise.all(scoring);
+    return left;
+  }
+
+  /** Writes the result files and, for the last target, the reports. Returns the report's headline. */
+  async publish(options: { narrow?: boolean; copies?: Copies } = {}): Promise<string | undefined> {
+    if (this.target === 'summarize') {
+      const publication = { ...scopeOf(this.matrix, options.narrow ?? false), copies: options.copies ?? {} };
+      return outputOf(await this.build.resolve(summarize(publication)));
+    }
+    if (reaches(this.target, 'drive')) for (const cell of this.matrix.cells) writeResult(cell);
+    return undefined;
+  }
+
+  /** How everything stands, in the rules that this run stopped short of too. */
+  async survey(): Promise<Survey> {
+    if (reaches(this.target, 'score')) return surveyOf(this.matrix, this.peek);
+    const read = await readGraph(this.matrix);
+    return surveyOf(this.matrix, (task) => this.peek(task) ?? read(task));
+  }
+
+  private tasksOf(cells: Cell[]): Task[] {
+    return cells.flatMap((cell) => cellTask(this.target, cell) ?? []);
+  }
+
+  private count(event: BuildEvent): void {
+    if (event.type === 'resolved' && event.outcome.status === 'failed') this.errors.add(event.outcome.error);
+    if (event.type !== 'finished') return;
+    // A worktree is an output of prepare, though one rule makes it for all of a bug's cells.
+    const rule = event.changed.includes('worktree') ? 'prepare' : event.task.rule.name;
+    if (rule in this.ran) this.ran[rule as Target] += 1;
+  }
+}
+
+function refuseBadInput({ bugs, candidates }: Matrix, target: Target): void {
+  const problems = [
+    ...(reaches(target, 'arm') ? bugs.flatMap((bug) => bug.problem ?? []) : []),
+    ...(reaches(target, 'audit') ? candidates.flatMap(missingPaths) : []),
+  ];
+  if (problems.length > 0) throw new InputError(...problems);
+}
+
+/** Why a plan cannot run as the command was given, if it cannot. */
+export async function objectionTo(
+  matrix: Matrix,
+  plan: Plan,
+  maxCost: number | undefined,
+): Promise<string | undefined> {
+  if (plan.offers.length === 0) return undefined;
+  const { lack } = await sandboxOf(matrix.bench);
+  if (lack) return `No agent was started: ${lack}. Mend that, or pass --sandbox none to let agents read this machine.`;
+  const uncapped = plan.offers.find(({ terms }) => terms.cap === null);
+  if (maxCost === undefined || !uncapped) return undefined;
+  const { where, key } = cellOfOffer(uncapped).candidate;
+  return `${where}: --max-cost cannot bound ${key}, which has no cap. Give it a max_cost_usd.`;
+}
+
+async function refuseUnsafePlan(matrix: Matrix, plan: Plan, maxCost: number | undefined): Promise<void> {
+  const objection = await objectionTo(matrix, plan, maxCost);
+  if (objection) throw new InputError(objection);
+}

@@ -1,0 +1,102 @@
+import { existsSync, rmSync } from 'node:fs';
+import { readText, toJson, writeAtomic } from '../../cache/files.ts';
+import { isControl } from '../bench/candidates.ts';
+import { type Cell, resultPath, treatmentOf } from '../bench/cell.ts';
+import { setAside } from '../bench/set-aside.ts';
+import { costOf, tokensOf } from '../evidence/cost.ts';
+import { type Evidence, evidenceOf } from '../evidence/evidence.ts';
+
+const SIGNATURE = '"generated_by": "bakeoff"';
+
+/** Whether a real model was behind the attempt, or was meant to be. */
+export function isLive({ cell, attempt }: Evidence): boolean {
+  return !isControl(cell.candidate) && !cell.candidate.rehearsal && !attempt?.rehearsal;
+}
+
+/** The content of a cell's result file. Only scored and pending cells have one. */
+export function resultOf(evidence: Evidence): object | undefined {
+  const { cell, attempt, verdict, quality } = evidence;
+  if (!quality || !attempt) return undefined;
+  const { bug, candidate } = cell;
+  const { commits } = verdict ?? attempt;
+  const cost = costOf(attempt, candidate.price);
+  const oraclePass = verdict ? quality !== 'failed' : null;
+  return {
+    generated_by: 'bakeoff',
+    project: bug.project.id,
+    bug: bug.id,
+    baseline_sha: commits.baseline,
+    fix_sha: commits.fix,
+    candidate: candidate.key,
+    trial: cell.trial,
+    treatment: treatmentOf(candidate),
+    agent: candidate.agent,
+    model: candidate.model ?? '',
+    effort: candidate.effort ?? '',
+    provider: candidate.provider ?? '',
+    live: isLive(evidence),
+    imported: attempt.origin === 'imported',
+    isolation: attempt.isolation,
+    network: attempt.network,
+    outcome: {
+      oracle_pass: oraclePass,
+      oracle_status: oraclePass === null ? 'absent' : oraclePass ? 'pass' : 'fail',
+      suite_pass: verdict?.suite_pass ?? null,
+      ...{ build_pass: null, adjudicated: false, adjudication_note: '' },
+      quality,
+    },
+    evidence: verdict && {
+      kind: verdict.evidence,
+      oracle: verdict.oracle,
+      reason: verdict.reason,
+      failed: verdict.failed,
+      broke: verdict.broke,
+      tests_from: verdict.tests_from,
+    },
+    ignored_changes: verdict?.ignored_changes ?? [],
+    waivers: attempt.waivers,
+    compliance: { rate: null, note: 'not measured' },
+    metrics: {
+      cost_usd: verdict ? cost.usd : null,
+      cost_basis: cost.basis,
+      total_tokens: tokensOf(attempt.usage),
+      input_tokens: attempt.usage?.input_tokens ?? null,
+      cached_input_tokens: attempt.usage?.cached_input_tokens ?? null,
+      output_tokens: attempt.usage?.output_tokens ?? null,
+      wall_time_s: verdict ? attempt.seconds : null,
+      guidance_turns: 0,
+      agent_calls: verdict && attempt.origin === 'agent' ? 1 : 0,
+    },
+    trace_found: verdict !== undefined && attempt.origin === 'agent',
+    ended: attempt.ended,
+    notes: attempt.reason,
+    pending_reason: verdict ? undefined : attempt.reason,
+  };
+}
+
+function resultText(evidence: Evidence | undefined): string | undefined {
+  const result = evidence && resultOf(evidence);
+  return result && toJson(result);
+}
+
+export function isResultCurrent(evidence: Evidence): boolean {
+  return readText(resultPath(evidence.cell)) === resultText(evidence);
+}
+
+export function hasResultFile(cell: Cell): boolean {
+  return existsSync(resultPath(cell));
+}
+
+/** Makes a cell's result file say what the evidence says. A file that bakeoff did not write is moved, never lost. */
+export function writeResult(cell: Cell, evidence = evidenceOf(cell)): void {
+  const path = resultPath(cell);
+  const [found, wanted] = [readText(path), resultText(evidence)];
+  if (found === wanted) return;
+  const isForeign = found !== undefined && !found.includes(SIGNATURE);
+  if (wanted === undefined) {
+    if (!isForeign) rmSync(path);
+    return;
+  }
+  if (isForeign) setAside(cell.bug.project.bench, path);
+  writeAtomic(path, wanted);
+}
