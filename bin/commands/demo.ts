@@ -1,0 +1,54 @@
+import { cpSync, existsSync, readdirSync } from 'node:fs';
+import { join, relative } from 'node:path';
+import type { Command } from 'commander';
+import { quote } from '../../adapters/shell.ts';
+import { openBench, sandboxOf } from '../../rules/bench/bench.ts';
+import { buildTarget } from '../build-target.ts';
+import { EXIT } from '../exit.ts';
+import { matrixFrom, type SharedFlags, workCommand } from '../flags.ts';
+import { PACKAGE_ROOT } from '../package-root.ts';
+import { STARTED_IN } from '../views/paths.ts';
+import { print } from '../views/print.ts';
+
+const SHIPPED = join(PACKAGE_ROOT, 'projects/demo');
+const CANDIDATES = ['careful', 'hasty', 'offline', 'reference', 'noop'];
+
+export function demoCommand(): Command {
+  return workCommand('demo', 'try it all on a small library with scripted agents: no key, network or cost')
+    .option('--plain', 'print a log, even on a terminal')
+    .action(async (given: SharedFlags & { plain?: boolean }) => {
+      const folder = layOutBench();
+      // The demo approves its own plan, so it reads the shipped candidates and never a file that a person may edit.
+      const shipped = { project: 'demo', candidates: join(SHIPPED, 'candidates.yaml'), candidate: CANDIDATES };
+      const flags = { ...given, ...shipped, sandbox: given.sandbox ?? (await usableSandbox()) };
+      const spending = { driveJobs: flags.jobs, plain: flags.plain };
+      const request = { target: 'summarize', flags, spending, approvesItself: true } as const;
+      const { exitCode } = await buildTarget(request, await matrixFrom(flags));
+      if (!flags.json && exitCode !== EXIT.interrupted) print(nextSteps(folder));
+    });
+}
+
+async function usableSandbox(): Promise<SharedFlags['sandbox']> {
+  return (await sandboxOf(openBench('.'))).isolation;
+}
+
+/** Enters the demo's bench: this folder if it is empty or is that bench, and otherwise a new one inside it. */
+function layOutBench(): string {
+  const isHere = readdirSync('.').length === 0 || (existsSync('rehearse') && existsSync('projects/demo'));
+  const folder = join(process.cwd(), isHere ? '.' : 'bakeoff-demo');
+  for (const name of readdirSync(SHIPPED)) {
+    const place = ['candidates.yaml', 'rehearse'].includes(name) ? folder : join(folder, 'projects/demo');
+    cpSync(join(SHIPPED, name), join(place, name), { recursive: true, force: false });
+  }
+  process.chdir(folder);
+  return relative(STARTED_IN, folder);
+}
+
+function nextSteps(folder: string): string {
+  const bakeoff = folder ? `bakeoff -C ${quote(folder)}` : 'bakeoff';
+  return `
+Those agents were scripts, and nothing was spent. Try next:
+  ${bakeoff} status
+  ${bakeoff} run --trials 2
+  edit a ticket in ${join(folder, 'projects/demo/manifest.yaml')}, and see what becomes stale`;
+}

@@ -1,0 +1,85 @@
+import { statSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
+import { resolve } from 'node:path';
+import { Command, InvalidArgumentError, Option } from 'commander';
+import { InputError } from '../manifest/input-error.ts';
+import { type BenchOptions, openBench } from '../rules/bench/bench.ts';
+import { type Choice, loadMatrix, type Matrix } from '../rules/bench/matrix.ts';
+import { warn } from './views/print.ts';
+
+export interface SharedFlags extends Choice {
+  jobs: number;
+  json?: boolean;
+  sandbox?: BenchOptions['sandbox'];
+  results?: string;
+}
+
+export interface SpendingFlags {
+  approve?: string;
+  yes?: boolean;
+  maxCost?: number;
+  driveJobs: number;
+  plain?: boolean;
+}
+
+export function enterBench(folder: string | undefined): void {
+  if (folder === undefined) return;
+  if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory()) {
+    throw new InputError(`-C ${folder} is not a folder. Create it, or name the folder that holds projects/.`);
+  }
+  process.chdir(folder);
+}
+
+/** A command that runs the graph. */
+export function workCommand(name: string, description: string): Command {
+  const sandbox = new Option('--sandbox <mode>', '"none" lets agents and tests read this machine');
+  return new Command(name)
+    .description(description)
+    .option('--jobs <n>', 'free tasks to run at once', wholeNumber, availableParallelism())
+    .addOption(sandbox.choices(['auto', 'bubblewrap', 'none']))
+    .option('--json', 'print one JSON object');
+}
+
+/** A command that works on a choice of cells. */
+export function matrixCommand(name: string, description: string): Command {
+  return workCommand(name, description)
+    .option('--project <id>', 'a project, or the path of a manifest (default: the only one)')
+    .option('--bug <ids>', 'a comma list, or repeat the flag (default: all)', commaList)
+    .option('--candidate <keys>', 'likewise; "reference" and "noop" are built in (default: all listed)', commaList)
+    .option('--candidates <file>', 'a candidates file other than candidates.yaml')
+    .option('--trials <n>', 'attempts for each bug and candidate (default: 1)', wholeNumber)
+    .option('--repo-dir <dir>', 'a checkout to read the history from')
+    .option('--results <dir>', 'where the result files are, under cells/', (path) => resolve(path));
+}
+
+export function withSpendingFlags(command: Command): Command {
+  return command
+    .option('--approve <digest>', 'run exactly the plan with this digest')
+    .option('--max-cost <usd>', 'start no drive that could take this run past the amount', dollars)
+    .addOption(new Option('--yes', 'approve whatever the plan is; needs --max-cost').conflicts('approve'))
+    .option('--drive-jobs <n>', 'drives to run at once', wholeNumber, 1)
+    .option('--plain', 'print a log and the plan, even on a terminal');
+}
+
+export async function matrixFrom(flags: SharedFlags, options: BenchOptions = {}, quiet = false): Promise<Matrix> {
+  const bench = openBench('.', { sandbox: flags.sandbox, results: flags.results, ...options });
+  const matrix = await loadMatrix(bench, flags);
+  if (!quiet) for (const warning of matrix.warnings) warn(`warning: ${warning}`);
+  return matrix;
+}
+
+export function commaList(value: string, earlier: string[] = []): string[] {
+  const items = value.split(',').map((item) => item.trim());
+  if (!items.some(Boolean)) throw new InvalidArgumentError('Give at least one name.');
+  return [...earlier, ...items.filter(Boolean)];
+}
+
+export function wholeNumber(value: string): number {
+  if (!/^[1-9]\d*$/.test(value)) throw new InvalidArgumentError('Give a whole number, 1 or more.');
+  return Number(value);
+}
+
+function dollars(value: string): number {
+  if (!/^\$?(\d+\.?\d*|\.\d+)$/.test(value)) throw new InvalidArgumentError('Give an amount in USD, such as 12.50.');
+  return Number(value.replace('$', ''));
+}

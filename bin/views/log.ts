@@ -1,0 +1,64 @@
+import type { BuildEvent } from '../../pipeline/events.ts';
+import type { Task } from '../../pipeline/rule.ts';
+import { describeOutcome } from '../../rules/view/describe.ts';
+import type { Interrupt } from '../interrupt.ts';
+import { inert, warn } from './print.ts';
+import { duration } from './text.ts';
+
+const CLEAR_LINE = '\r\x1b[K';
+const REDRAW_MS = 250;
+const REMINDER_MS = 30_000;
+
+/** Rules that are over in an instant are not worth a line, unless they are slow this once. */
+const QUIET_RULES = ['inspect', 'snapshot', 'prepare', 'audit', 'summarize'];
+
+/** The plain view of a build, on stderr: a line for each finished task, and one for the work in progress. */
+export class Log {
+  private readonly running = new Map<string, { task: Task; since: number; doing?: string }>();
+  private readonly isLive = process.stderr.isTTY && process.env.TERM !== 'dumb' && !process.argv.includes('--plain');
+  private readonly timer = setInterval(() => this.showProgress(), this.isLive ? REDRAW_MS : REMINDER_MS).unref();
+
+  constructor(interrupt: Interrupt) {
+    interrupt.windDown.addEventListener('abort', () => {
+      if (!interrupt.now.aborted)
+        this.say('Letting the running drives finish. Ctrl-C again ends them and keeps their work.');
+    });
+  }
+
+  get isDriving(): boolean {
+    return [...this.running.values()].some(({ task }) => task.rule.paid);
+  }
+
+  show(event: BuildEvent): void {
+    if (event.type === 'notice') this.say(`note: ${event.text}`);
+    if (event.type === 'started') this.running.set(event.task.name, { task: event.task, since: Date.now() });
+    if (event.type === 'progress') Object.assign(this.running.get(event.task.name) ?? {}, { doing: event.text });
+    if (event.type !== 'finished') return;
+    const { task, outcome, changed, seconds } = event;
+    this.running.delete(task.name);
+    if (QUIET_RULES.includes(task.rule.name) && seconds < 2) return;
+    const why = changed.length > 0 ? `; ${changed.join(', ')} changed` : '';
+    this.say(`${task.rule.name.padEnd(8)} ${task.id}: ${describeOutcome(task, outcome)} (${duration(seconds)}${why})`);
+  }
+
+  close(): void {
+    clearInterval(this.timer);
+    if (this.isLive) process.stderr.write(CLEAR_LINE);
+  }
+
+  private say(text: string): void {
+    if (this.isLive) process.stderr.write(CLEAR_LINE);
+    warn(text);
+  }
+
+  private showProgress(): void {
+    const tasks = [...this.running.values()].map(({ task, since, doing }) => {
+      const time = duration(Math.round((Date.now() - since) / 1000));
+      return `${task.name}${doing ? `: ${doing}` : ''} (${time})`;
+    });
+    if (tasks.length === 0) return;
+    const line = `… ${tasks.join(', ')}`;
+    if (this.isLive) process.stderr.write(CLEAR_LINE + inert(line).slice(0, (process.stderr.columns || 80) - 1));
+    else warn(line);
+  }
+}

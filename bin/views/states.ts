@@ -1,0 +1,34 @@
+import type { CellView } from '../../rules/view/cell.ts';
+
+/** A scored cell is shown by its verdict, and any other by its state. */
+export type Look = Exclude<CellView['state'], 'scored'> | 'solved' | 'partial' | 'failed';
+
+export const SYMBOLS: Record<Look, string> = {
+  solved: '✓',
+  partial: '◐',
+  failed: '✗',
+  pending: '?',
+  ready: '○',
+  running: '▸',
+  stale: '~',
+  interrupted: '‖',
+  blocked: '⊘',
+  error: '!',
+  unprepared: '·',
+};
+
+/** What most needs the reader's attention comes first. */
+const URGENCY: Look[] = ['running', 'error', 'interrupted', 'blocked', 'stale', 'pending', 'ready', 'unprepared'];
+
+export function lookOf({ state, quality }: Pick<CellView, 'state' | 'quality'>): Look {
+  return state === 'scored' ? (quality ?? 'error') : state;
+}
+
+/** One symbol and a few words for all the trials of a bug and a candidate, such as "✓ 2/3". */
+export function foldTrials(looks: Look[]): { look: Look; text: string } {
+  const solved = looks.filter((look) => look === 'solved').length;
+  const scored = looks.filter((look) => !URGENCY.includes(look)).length;
+  const verdict = solved === scored ? 'solved' : solved > 0 || looks.includes('partial') ? 'partial' : 'failed';
+  const look = URGENCY.find((urgent) => looks.includes(urgent)) ?? verdict;
+  return { look, text: `${SYMBOLS[look]} ${looks.length > 1 && scored > 0 ? `${solved}/${scored}` : look}` };
+}
