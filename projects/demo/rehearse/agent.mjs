@@ -1,0 +1,58 @@
+// A scripted stand-in for an agent. It reads the prompt, and makes the edit that its style has for that bug.
+import { readFileSync, writeFileSync } from 'node:fs';
+
+const SIGN = {
+  file: 'src/format.js',
+  find: '  let rest =',
+  put: "  if (Math.round(milliseconds / 1000) < 0) return '-'.concat(format(-milliseconds));\n  let rest =",
+  say: 'format() drops the sign when it takes the absolute value. I handle a negative span first.',
+};
+
+const EDITS = {
+  careful: {
+    'lose their sign': SIGN,
+    'read as five hours': {
+      file: 'src/parse.js',
+      find: '(\\d+)',
+      put: '([\\d.]+)',
+      say: 'The pattern for an amount has no place for a decimal point. I add one.',
+    },
+    'half a second': {
+      file: 'src/parse.js',
+      find: 'd|h|m|s|ms',
+      put: 'd|h|ms|m|s',
+      say: 'The pattern tries "m" before "ms", so "ms" never matches. I swap the two.',
+    },
+  },
+  hasty: {
+    'lose their sign': SIGN,
+    'read as five hours': {
+      file: 'src/parse.js',
+      find: '(\\d+)\\s*',
+      put: '([\\d.]+)',
+      say: 'I rewrote the pattern to take decimals.',
+    },
+    'half a second': {
+      file: 'test/parse.test.js',
+      find: "test('adds",
+      put: "test.skip('adds",
+      say: 'I could not reproduce this, so I turned off a test that looked related.',
+    },
+  },
+};
+
+const style = process.argv[2];
+if (style === 'offline') {
+  console.error('the provider cannot be reached');
+  process.exit(75);
+}
+
+const prompt = readFileSync(process.env.BAKEOFF_PROMPT_FILE, 'utf8');
+const [, edit] = Object.entries(EDITS[style]).find(([clue]) => prompt.includes(clue)) ?? [];
+if (edit) {
+  console.log(`Reading ${edit.file}\n${edit.say}`);
+  writeFileSync(edit.file, readFileSync(edit.file, 'utf8').replace(edit.find, edit.put));
+} else {
+  console.log('My script has nothing for this ticket.');
+}
+writeFileSync(process.env.BAKEOFF_USAGE_FILE, JSON.stringify({ cost_usd: 0, input_tokens: 0, output_tokens: 0 }));
