@@ -1,0 +1,58 @@
+import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
+import { chmodSync, cpSync, mkdirSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { test } from 'node:test';
+import { findProgram } from '../../adapters/toolchains.ts';
+import { Bench, states } from '../rig/bench.ts';
+import { bakeoff, needs, ROOT } from '../rig/cli.ts';
+import { scratch } from '../rig/repo.ts';
+
+test('an agent finds nothing of the bench, the checkout, another cell or our variables', needs('bwrap'), async () => {
+  const bench = Bench.calc({ sandbox: 'bubblewrap' });
+  bench.env = { PRIVATE_VALUE: 'private', NAMED: 'yes' };
+  bench.agent('first', 'echo mine > /tmp/note; echo mine > ~/note; echo mine > note');
+  const places = [bench.folder, bench.repo.folder, ROOT, '/tmp/note', '/home/agent/note', 'note'];
+  const look = places.map((path) => `test -e '${path}' && echo 'saw ${path}'`).join('; ');
+  bench.agent('second', `${look}; echo "$PWD $PRIVATE_VALUE$NAMED"; touch /usr/x 2>/dev/null && echo wrote`, {
+    env: ['NAMED'],
+  });
+  await bench.approve();
+  assert.equal(bench.attempt('second', { file: 'stream.log' }), '/workspace yes\n');
+});
+
+test('without bubblewrap free work says so once, and a drive needs --sandbox none', async () => {
+  const bin = join(scratch(), 'bin');
+  mkdirSync(bin);
+  for (const name of ['git', 'node', 'sh', 'bash', 'cp', 'mv', 'rm', 'chmod', 'sed']) {
+    symlinkSync(findProgram(name), join(bin, name));
+  }
+  const bench = Bench.calc({ count: 2 }).agent('mine');
+  Object.assign(bench, { sandbox: 'auto', env: { PATH: bin } });
+  const asked = await bench.json('run');
+  assert.equal(asked.stderr.match(/without a sandbox/g).length, 1);
+  const refused = await bench.json('run', '--approve', asked.plan.digest);
+  assert.deepEqual([refused.code, bench.launches], [2, []]);
+  assert.match(refused.error, /--sandbox none/);
+
+  bench.sandbox = 'none';
+  assert.deepEqual(states(await bench.approve()), { 'b1 mine': 'solved', 'b2 mine': 'solved' });
+});
+
+for (const sandbox of ['bubblewrap', 'none']) {
+  test(`it works for a user who is not root (sandbox: ${sandbox})`, needs('bwrap'), async () => {
+    const folder = scratch();
+    for (const name of ['dist', 'projects', 'package.json'])
+      cpSync(join(ROOT, name), join(folder, name), { recursive: true });
+    cpSync(process.execPath, join(folder, 'bin/node'));
+    const nobody = process.getuid() === 0 ? { uid: 65534, gid: 65534 } : {};
+    if (nobody.uid) execFileSync('chown', ['-R', '65534:65534', folder]);
+    chmodSync(folder, 0o755);
+    const env = { HOME: folder, PATH: `${folder}/bin:/usr/bin:/bin` };
+    const options = { ...nobody, env, command: [join(folder, 'bin/node'), join(folder, 'dist/bakeoff.js')] };
+    const args = ['run', '--project', 'demo', '--bug', 'b3', '--candidates', 'projects/demo/candidates.yaml'];
+    const approved = ['--candidate', 'careful', '--yes', '--max-cost', '1', '--sandbox', sandbox, '--json'];
+    const { stdout, text } = await bakeoff(folder, [...args, ...approved], options);
+    assert.deepEqual(states(JSON.parse(stdout)), { 'b3 careful': 'solved' }, text);
+  });
+}

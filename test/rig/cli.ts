@@ -1,0 +1,46 @@
+import assert from 'node:assert/strict';
+import { spawn, spawnSync } from 'node:child_process';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { fileURLToPath } from 'node:url';
+
+export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
+export const BIN = `${ROOT}dist/bakeoff.js`;
+
+/** Ours, less the test runner's own variable and anything that could be a real login. */
+export const ENV = Object.fromEntries(
+  Object.entries(process.env).filter(
+    ([name]) => !/^(NODE_TEST|TURBO_|GH_|GITHUB_)|API_KEY|_TOKEN$|_BASE_URL$/.test(name),
+  ),
+);
+
+/** Starts the built CLI. `done` gives its exit code and output. */
+export function start(cwd, args, { env = {}, command = [process.execPath, BIN], ...options } = {}) {
+  const child = spawn(command[0], [...command.slice(1), ...args], { cwd, env: { ...ENV, ...env }, ...options });
+  const output = { stdout: '', stderr: '' };
+  child.stdin?.end();
+  for (const stream of ['stdout', 'stderr'])
+    child[stream].setEncoding('utf8').on('data', (text) => (output[stream] += text));
+  const done = new Promise((resolve) => {
+    child.on('close', (code) => resolve({ code, ...output, text: output.stdout + output.stderr }));
+  });
+  return { child, done };
+}
+
+export function bakeoff(cwd, args, options) {
+  return start(cwd, args, options).done;
+}
+
+export async function until(condition, what = 'a condition') {
+  for (let waited = 0; waited < 60_000; waited += 25) {
+    if (await condition()) return;
+    await sleep(25);
+  }
+  assert.fail(`Waited a minute for ${what}`);
+}
+
+/** Options for a test that takes these programs: it skips aloud without them, and fails in CI. */
+export function needs(...programs) {
+  const missing = programs.filter((name) => spawnSync('sh', ['-c', 'command -v "$1"', 'sh', name]).status !== 0);
+  if (missing.length > 0 && process.env.CI) throw new Error(`CI lacks ${missing.join(', ')}`);
+  return { skip: missing.length > 0 && `needs ${missing.join(', ')}` };
+}
