@@ -1,0 +1,13 @@
+# Installs the programs that the tests use. Sourced by .ci/run.
+as_root() { if [ "$(id -u)" = 0 ]; then "$@"; else sudo "$@"; fi; }
+
+missing=()
+want() { command -v "$1" >/dev/null || missing+=("${2:-$1}"); }
+want bwrap bubblewrap
+want git
+want make
+
+if [ ${#missing[@]} -gt 0 ]; then
+  as_root apt-get update -qq
+  as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
+fi
