@@ -50,6 +50,7 @@ export function isInside(path: string, folder: string): boolean {
 export function sizeOf(path: string): number {
   const stats = lstatSync(path, { throwIfNoEntry: false });
   if (!stats?.isDirectory()) return stats?.size ?? 0;
+  if ((stats.mode & 0o500) !== 0o500) return 0;
   return readdirSync(path).reduce((sum, name) => sum + sizeOf(join(path, name)), 0);
 }
 

@@ -11,7 +11,7 @@ for (const stream of [process.stdout, process.stderr]) stream.on('error', () => 
 try {
   await program().parseAsync();
 } catch (error) {
-  process.exitCode = report(error);
+  if (process.exitCode !== EXIT.interrupted) process.exitCode = report(error);
 }
 
 function report(error: unknown): number {

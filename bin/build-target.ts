@@ -19,8 +19,8 @@ export async function buildTarget(request: Request, given?: Matrix): Promise<Fin
   return finish;
 }
 
-export async function showFinish(finish: Finish, request: Request): Promise<void> {
-  if (request.flags.json) printJson(finishJson(finish));
+export async function showFinish(finish: Finish, request: Request, moreJson: object = {}): Promise<void> {
+  if (request.flags.json) printJson({ ...finishJson(finish), ...moreJson });
   else print(await outcomeText(finish, request));
   process.exitCode = finish.exitCode;
 }

@@ -45,6 +45,7 @@ export async function withLog<Value>(
   try {
     return await work({ jobs: flags.jobs, signal: interrupt.now, listener: (event) => log.show(event) }, interrupt);
   } finally {
+    if (interrupt.windDown.aborted) process.exitCode = EXIT.interrupted;
     log.close();
     stopListening();
   }

@@ -48,6 +48,7 @@ export function matrixCommand(name: string, description: string): Command {
     .option('--candidate <keys>', 'likewise; "reference" and "noop" are built in (default: all listed)', commaList)
     .option('--candidates <file>', 'a candidates file other than candidates.yaml')
     .option('--trials <n>', 'attempts for each bug and candidate (default: 1)', wholeNumber)
+    .addOption(new Option('--trial <n>', 'only this trial').argParser(wholeNumber).conflicts('trials'))
     .option('--repo-dir <dir>', 'a checkout to read the history from')
     .option('--results <dir>', 'where the result files are, under cells/', (path) => resolve(path));
 }

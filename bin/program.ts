@@ -1,20 +1,31 @@
 import { Command } from 'commander';
 import packageJson from '../package.json' with { type: 'json' };
+import { auditCommand } from './commands/audit.ts';
+import { capsulesCommand } from './commands/capsules.ts';
 import { demoCommand } from './commands/demo.ts';
 import { driveCommand } from './commands/drive.ts';
+import { gcCommand } from './commands/gc.ts';
+import { pendingCommand } from './commands/pending.ts';
+import { preflightCommand } from './commands/preflight.ts';
+import { prepareCommand } from './commands/prepare.ts';
+import { completionCommand, readinessCommand } from './commands/readiness.ts';
 import { runCommand } from './commands/run.ts';
 import { scoreCommand } from './commands/score.ts';
+import { showCommand } from './commands/show.ts';
+import { smokeCommand } from './commands/smoke.ts';
 import { statusCommand } from './commands/status.ts';
 import { summarizeCommand } from './commands/summarize.ts';
-import { armCommand, auditCommand, cloneCommand, installCommand, prepareCommand } from './commands/targets.ts';
+import { armCommand, cloneCommand, installCommand } from './commands/targets.ts';
 import { enterBench } from './flags.ts';
 
 const GROUPS: Record<string, (() => Command)[]> = {
-  'Start here:': [demoCommand, runCommand, statusCommand],
+  'Start here:': [demoCommand, runCommand, statusCommand, showCommand],
+  'Before spending, and before publishing:': [smokeCommand, preflightCommand, readinessCommand, completionCommand],
   'One step, with all that it needs:': [
     ...[cloneCommand, installCommand, armCommand, prepareCommand, auditCommand],
     ...[driveCommand, scoreCommand, summarizeCommand],
   ],
+  'Housekeeping:': [capsulesCommand, pendingCommand, gcCommand],
 };
 
 export function program(): Command {

@@ -14,6 +14,8 @@ export class Records {
   constructor(
     readonly folder: string,
     readOnly: boolean,
+    /** A rehearsal shares results with the real store, but must not become what later changes are explained by. */
+    private readonly isRehearsal = false,
   ) {
     this.memo = new Memo(join(folder, 'memo'), readOnly);
   }
@@ -32,7 +34,7 @@ export class Records {
   }
 
   markLatest(name: string, address: string): void {
-    writeAtomic(this.latestPath(name), address);
+    if (!this.isRehearsal) writeAtomic(this.latestPath(name), address);
   }
 
   lockPath(address: string): string {

@@ -9,6 +9,7 @@ import { sandboxOf } from './bench/bench.ts';
 import { missingPaths } from './bench/candidates.ts';
 import type { Cell } from './bench/cell.ts';
 import type { Matrix } from './bench/matrix.ts';
+import type { Bug } from './bench/project.ts';
 import { clone } from './clone.ts';
 import { drive } from './drive/drive.ts';
 import { abandonedEntry, recover } from './drive/recover.ts';
@@ -16,7 +17,7 @@ import { scopeOf } from './summarize/collect.ts';
 import { writeResult } from './summarize/results.ts';
 import { type Copies, summarize } from './summarize/summarize.ts';
 import { bugTasks, cellTask, reaches, TARGETS, type Target } from './targets.ts';
-import type { Peek } from './view/bug.ts';
+import { type Peek, viewBug } from './view/bug.ts';
 import { readGraph, type Survey, surveyOf } from './view/survey.ts';
 
 export interface RunOptions {
@@ -58,15 +59,24 @@ export class Run {
     this.build = new Build({ ...options, listener, records: matrix.bench.records });
   }
 
-  /** Does all that is free. */
-  async advance(): Promise<void> {
-    const { project, bugs, cells } = this.matrix;
+  /** Does all that is free, for all the cells or for some. */
+  async advance(cells = this.matrix.cells): Promise<void> {
+    const { project, bugs } = this.matrix;
     const cloned = await this.build.resolve(clone(project));
     if (cloned.status === 'done' && reaches(this.target, 'drive')) {
       for (const cell of cells.filter(abandonedEntry)) await recover(cell);
     }
     const tasks = [...bugs.flatMap((bug) => bugTasks(this.target, bug)), ...this.tasksOf(cells)];
     await Promise.all(tasks.map((task) => this.build.resolve(task)));
+  }
+
+  /** The output of a task that this run has built. If it did not pass, throws with what is wrong with its bug. */
+  require<Passed>(task: Task<unknown, Passed>, bug: Bug): Passed {
+    const outcome = this.peek(task);
+    if (outcome?.status === 'done' && outcome.passed) return outcome.output as Passed;
+    const { reason, detail } = viewBug(bug, this.peek);
+    const cause = [reason, detail].filter(Boolean).join(': ') || `"bakeoff ${task.rule.name}" says why`;
+    throw [...this.errors][0] ?? new Error(`${task.name} did not pass. ${cause}`);
   }
 
   plan(cells = this.matrix.cells): Plan {

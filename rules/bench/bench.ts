@@ -42,7 +42,7 @@ export function openBench(folder: string, options: BenchOptions = {}): Bench {
     cache,
     output,
     results: options.results ?? join(output, 'results'),
-    records: new Records(cache, options.readOnly ?? false),
+    records: new Records(cache, options.readOnly ?? false, options.store !== undefined),
     ledger: new Ledger(join(artifacts, 'attempts'), join(artifacts, 'running')),
   };
 }

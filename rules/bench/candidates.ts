@@ -18,6 +18,9 @@ export interface Candidate extends CandidateSpec {
 
 export const CONTROLS = ['reference', 'noop'];
 
+/** The agent of a candidate that a person drives, with `prepare --to` and `score --tree`. */
+export const MANUAL = 'manual';
+
 export function isControl(candidate: { agent: string }): boolean {
   return CONTROLS.includes(candidate.agent);
 }
@@ -33,7 +36,7 @@ export async function loadCandidates(
   const text = readUserText(path, shown);
   const { candidates, warnings } = await bench.records.memo.recall(`candidates ${shown}\n${text}`, async () => {
     const { parseCandidates } = await import('../../manifest/parse-candidates.ts');
-    const agents = AGENTS.map((agent) => agent.name);
+    const agents = [...AGENTS.map((agent) => agent.name), MANUAL];
     return parseCandidates(text, shown, agents);
   });
   return { listed: candidates.map((spec) => located(spec, bench, dirname(path))), warnings };

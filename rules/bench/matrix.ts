@@ -16,6 +16,8 @@ export interface Choice {
   /** A candidates file other than the bench's own. */
   candidates?: string;
   trials?: number;
+  /** Only this trial. */
+  trial?: number;
   repoDir?: string;
 }
 
@@ -39,9 +41,17 @@ export async function loadMatrix(bench: Bench, choice: Choice): Promise<Matrix> 
   const known = [...listed, ...builtIn.map((key) => control(bench, key))];
   const bugs = chooseBugs(project, choice.bug);
   const candidates = choice.candidate ? pick('candidate', known, (one) => one.key, choice.candidate) : listed;
-  const cells = cellsOf(bugs, candidates, choice.trials ?? 1);
-  await refuseCollisions(project, known, choice.trials ?? 1);
+  const trials = choice.trial ?? choice.trials ?? 1;
+  const cells = cellsOf(bugs, candidates, trials).filter((cell) => !choice.trial || cell.trial === choice.trial);
+  await refuseCollisions(project, known, trials);
   return { bench, project, choice, bugs, candidates, known, cells, warnings: [...project.warnings, ...warnings] };
+}
+
+/** For a command that works on exactly one cell. */
+export function onlyCell({ cells }: Matrix, what: string): Cell {
+  const [cell] = cells;
+  if (cell && cells.length === 1) return cell;
+  throw new InputError(`${what} takes one cell, and ${cells.length} are chosen. Name it with --bug and --candidate.`);
 }
 
 export function capsulesOf(project: Project): Bug[] {

@@ -1,4 +1,4 @@
-import { cpSync, existsSync, lstatSync, rmSync, statSync } from 'node:fs';
+import { existsSync, lstatSync, statSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { listFiles, makeScratch, removeFolder } from '../../adapters/folders.ts';
@@ -10,6 +10,7 @@ import type { Cell } from '../bench/cell.ts';
 import { workspaceSpec } from '../bench/workspaces.ts';
 import { type Layer, layerPaths, rootsOf } from '../install/layer.ts';
 import { makeSnapshot, snapshotPath } from '../snapshot.ts';
+import { laidPaths, layFiles } from './files.ts';
 
 /** All that it takes to find an agent's work again, even after a crash. */
 interface DeskNote {
@@ -95,14 +96,7 @@ export class Desk {
     if (build) await this.workspace.run({ script: build, cwd, env, timeoutMs, signal });
     const known = new Set([...tracked, ...installed, '.git']);
     const built = build ? listFiles(root, (path) => known.has(path)) : [];
-    for (const [target, from] of Object.entries(candidate.files)) {
-      if (statSync(from).isFile()) rmSync(join(root, target), { force: true });
-      cpSync(from, join(root, target), { recursive: true, dereference: true });
-    }
-    this.note.foreign = [...installed, ...built, ...Object.entries(candidate.files).flatMap(laidPaths)];
+    layFiles(candidate, root);
+    this.note.foreign = [...installed, ...built, ...laidPaths(candidate)];
   }
-}
-
-function laidPaths([target, from]: [string, string]): string[] {
-  return statSync(from).isDirectory() ? listFiles(from).map((path) => join(target, path)) : [target];
 }

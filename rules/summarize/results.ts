@@ -1,4 +1,4 @@
-import { existsSync, rmSync } from 'node:fs';
+import { rmSync } from 'node:fs';
 import { readText, toJson, writeAtomic } from '../../cache/files.ts';
 import { isControl } from '../bench/candidates.ts';
 import { type Cell, resultPath, treatmentOf } from '../bench/cell.ts';
@@ -81,10 +81,6 @@ function resultText(evidence: Evidence | undefined): string | undefined {
 
 export function isResultCurrent(evidence: Evidence): boolean {
   return readText(resultPath(evidence.cell)) === resultText(evidence);
-}
-
-export function hasResultFile(cell: Cell): boolean {
-  return existsSync(resultPath(cell));
 }
 
 /** Makes a cell's result file say what the evidence says. A file that bakeoff did not write is moved, never lost. */

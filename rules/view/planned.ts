@@ -1,5 +1,6 @@
 import { outputOf } from '../../pipeline/outcome.ts';
 import { type Offer, type Plan, planOf } from '../../pipeline/plan.ts';
+import { MANUAL } from '../bench/candidates.ts';
 import { drive } from '../drive/drive.ts';
 import { driveKey } from '../drive/key.ts';
 import { inspect } from '../inspect.ts';
@@ -18,7 +19,8 @@ export async function plannedDrives({ cells, peek }: Survey): Promise<Plan> {
   return planOf(offers);
 }
 
-function awaitsDrive({ findings, evidence }: CellView): boolean {
+function awaitsDrive({ cell, findings, evidence }: CellView): boolean {
+  if (cell.candidate.agent === MANUAL) return false;
   const isCleared = findings?.every(({ severity }) => severity !== 'blocks') ?? false;
   return isCleared && (evidence?.needsDrive ?? true);
 }

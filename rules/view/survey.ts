@@ -1,7 +1,9 @@
 import { Build } from '../../pipeline/build.ts';
+import type { Task } from '../../pipeline/rule.ts';
 import { arm } from '../arm/arm.ts';
 import { audit } from '../audit/audit.ts';
 import type { Matrix } from '../bench/matrix.ts';
+import type { Bug } from '../bench/project.ts';
 import { score } from '../score/score.ts';
 import { type BugView, type Peek, viewBug } from './bug.ts';
 import { type CellView, viewCell } from './cell.ts';
@@ -14,10 +16,10 @@ export interface Survey {
 }
 
 /** Walks the whole graph without running or writing anything. */
-export async function readGraph(matrix: Matrix): Promise<Peek> {
+export async function readGraph(matrix: Matrix, more: (bug: Bug) => Task[] = () => []): Promise<Peek> {
   const { records } = matrix.bench;
   const build = new Build({ records, readOnly: true, jobs: 1, signal: new AbortController().signal, listener() {} });
-  for (const bug of matrix.bugs) await build.resolve(arm(bug));
+  for (const task of matrix.bugs.flatMap((bug) => [arm(bug), ...more(bug)])) await build.resolve(task);
   for (const cell of matrix.cells) {
     await build.resolve(audit(cell));
     await build.resolve(score(cell));

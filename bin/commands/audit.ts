@@ -1,0 +1,26 @@
+import { resolve } from 'node:path';
+import type { Command } from 'commander';
+import { writePage } from '../../rules/readiness/assess.ts';
+import { handoffsOf } from '../../rules/readiness/handoffs.ts';
+import { handoffsPage } from '../../rules/readiness/pages.ts';
+import { showFinish } from '../build-target.ts';
+import { execute } from '../execute.ts';
+import { matrixCommand, matrixFrom, type SharedFlags } from '../flags.ts';
+import { fromUser } from '../views/paths.ts';
+import { print } from '../views/print.ts';
+
+export function auditCommand(): Command {
+  return matrixCommand('audit', 'check that no agent will see the answer')
+    .alias('audit-handoffs')
+    .option('--markdown <file>', 'write the page here too', (path) => resolve(path))
+    .action(async (flags: SharedFlags & { markdown?: string }) => {
+      const matrix = await matrixFrom(flags);
+      const request = { target: 'audit', flags } as const;
+      const finish = await execute(matrix, request);
+      const handoffs = handoffsOf(finish.survey);
+      const markdown = writePage(matrix, '-handoffs', { json: handoffs, text: handoffsPage(handoffs) }, flags.markdown);
+      const { ok, ...findings } = handoffs;
+      await showFinish(finish, request, { ...findings, markdown });
+      if (!flags.json) print(`Status: ${ok ? 'ready' : 'blocked'}. Audit: ${fromUser(markdown)}`);
+    });
+}

@@ -1,0 +1,45 @@
+import { Command } from 'commander';
+import { openBench } from '../../rules/bench/bench.ts';
+import { capsulesOf } from '../../rules/bench/matrix.ts';
+import { type Bug, findManifest, loadProject, manifestsOf } from '../../rules/bench/project.ts';
+import { markdownTable } from '../../rules/summarize/markup.ts';
+import { counted } from '../../rules/words.ts';
+import { commaList } from '../flags.ts';
+import { print, printJson } from '../views/print.ts';
+
+export function capsulesCommand(): Command {
+  return new Command('capsules')
+    .description('list the bugs of every project; only reads')
+    .option('--project <ids>', 'only these projects', commaList)
+    .option('--json', 'print one JSON object')
+    .action(async (flags: { project?: string[]; json?: boolean }) => {
+      const bench = openBench('.', { readOnly: true });
+      const names = flags.project ?? [...manifestsOf(bench).keys()];
+      const paths = (names.length > 0 ? names : [undefined]).map((name) => findManifest(bench, name));
+      const projects = await Promise.all(paths.map((path) => loadProject(bench, path)));
+      const capsules = projects.flatMap(capsulesOf).map(capsuleOf);
+      const ids = projects.map(({ id }) => id);
+      if (flags.json) return printJson({ ok: true, count: capsules.length, projects: ids, capsules });
+      const rows = capsules.map(({ ref, fix_sha, title }) => [
+        String(ref),
+        String(fix_sha).slice(0, 10),
+        String(title),
+      ]);
+      const heading = `# ${counted(capsules.length, 'capsule')} in ${counted(projects.length, 'project')}`;
+      print(`${heading}\n\n${markdownTable(['Capsule', 'Fix', 'Title'], rows)}`);
+    });
+}
+
+function capsuleOf(bug: Bug): Record<string, string | boolean | null> {
+  return {
+    ref: `repo-history/${bug.name}`,
+    project: bug.project.id,
+    bug: bug.id,
+    title: bug.title || bug.id,
+    language: bug.project.language ?? null,
+    local_only: bug.project.localOnly,
+    fix_sha: bug.fixSha,
+    baseline_sha: bug.baselineSha ?? null,
+    link: bug.link ?? null,
+  };
+}

@@ -1,0 +1,40 @@
+import type { Command } from 'commander';
+import type { Matrix } from '../../rules/bench/matrix.ts';
+import { notePending } from '../../rules/drive/pending.ts';
+import { completionLabels } from '../../rules/readiness/pages.ts';
+import { rehearsePending } from '../../rules/readiness/rehearse.ts';
+import { survey } from '../../rules/view/survey.ts';
+import { withLog } from '../execute.ts';
+import { passOrFail } from '../exit.ts';
+import { matrixCommand, matrixFrom, type SharedFlags } from '../flags.ts';
+import { surveyJson } from '../views/json.ts';
+import { matrixText } from '../views/matrix.ts';
+import { print, printJson } from '../views/print.ts';
+
+interface Flags extends SharedFlags {
+  reason: string;
+  rehearse?: boolean;
+}
+
+export function pendingCommand(): Command {
+  return matrixCommand('pending', 'record that cells are blocked before any attempt')
+    .requiredOption('--reason <text>', 'what blocks them')
+    .option('--rehearse', 'prove the report, deck and completion in a temporary store, and record nothing')
+    .action(async (flags: Flags) => (flags.rehearse ? rehearse : record)(await matrixFrom(flags), flags));
+}
+
+async function record(matrix: Matrix, flags: Flags): Promise<void> {
+  await withLog(flags, (options) => notePending(matrix, flags.reason, options));
+  const found = await survey(matrix);
+  if (flags.json) printJson({ ok: true, ...surveyJson(found) });
+  else print(matrixText(found));
+}
+
+async function rehearse(matrix: Matrix, flags: Flags): Promise<void> {
+  const result = await withLog(flags, (options) => rehearsePending(matrix, flags.reason, options));
+  const verdict = `The rehearsal ${result.ok ? 'passed' : 'failed'}. The real results were not touched.`;
+  const errors = result.errors.map((error) => `error: ${error}`);
+  if (flags.json) printJson({ ...result, status: result.completion.status, checks: result.completion.checks });
+  else print([...completionLabels(result.completion), ...errors, verdict].join('\n'));
+  passOrFail(result.ok);
+}

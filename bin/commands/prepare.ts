@@ -1,0 +1,37 @@
+import { resolve } from 'node:path';
+import type { Command } from 'commander';
+import { onlyCell } from '../../rules/bench/matrix.ts';
+import { exportCell, refuseUnlessEmpty } from '../../rules/drive/by-hand.ts';
+import { handoffFiles } from '../../rules/prepare/prepare.ts';
+import { commandFor } from '../../rules/readiness/commands.ts';
+import { buildTarget, showFinish } from '../build-target.ts';
+import { execute } from '../execute.ts';
+import { EXIT } from '../exit.ts';
+import { matrixCommand, matrixFrom, type SharedFlags } from '../flags.ts';
+import { fromUser } from '../views/paths.ts';
+import { print } from '../views/print.ts';
+
+export function prepareCommand(): Command {
+  return matrixCommand('prepare', "write each cell's prompt and handoff")
+    .option('--to <dir>', "also write one cell's workspace here, to drive an agent by hand", (path) => resolve(path))
+    .action(async (flags: SharedFlags & { to?: string }) => {
+      if (flags.to) await prepareCopy(flags, flags.to);
+      else await buildTarget({ target: 'prepare', flags });
+    });
+}
+
+async function prepareCopy(flags: SharedFlags, folder: string): Promise<void> {
+  const matrix = await matrixFrom(flags);
+  const cell = onlyCell(matrix, 'prepare --to');
+  refuseUnlessEmpty(folder);
+  const request = { target: 'audit', flags } as const;
+  const finish = await execute(matrix, request);
+  if (finish.exitCode !== EXIT.done) return showFinish(finish, request);
+
+  await exportCell(finish.run, cell, folder);
+  const prompt = handoffFiles(cell)['prompt file'];
+  await showFinish(finish, request, { to: folder, prompt });
+  if (flags.json) return;
+  print(`\nWorkspace: ${fromUser(folder)}\nPrompt: ${fromUser(prompt)}`);
+  print(`When the agent is done:\n  ${commandFor(matrix, 'score', cell, '--tree', folder)}`);
+}

@@ -1,0 +1,44 @@
+import { type Command, Option } from 'commander';
+import { completionLabels } from '../../rules/readiness/pages.ts';
+import { type Preparation, type Smoke, smoke } from '../../rules/readiness/smoke.ts';
+import { withLog } from '../execute.ts';
+import { passOrFail } from '../exit.ts';
+import { matrixCommand, matrixFrom, type SharedFlags } from '../flags.ts';
+import { surveyJson } from '../views/json.ts';
+import { matrixText } from '../views/matrix.ts';
+import { fromUser } from '../views/paths.ts';
+import { print, printJson } from '../views/print.ts';
+import { atMost, paragraphs } from '../views/text.ts';
+
+export function smokeCommand(): Command {
+  return matrixCommand('smoke', 'the whole no-cost gate: preflight, arming, audit, readiness and a rehearsal')
+    .addOption(
+      new Option('--prepare <cells>', 'which cells to prepare').choices(['first', 'all', 'none']).default('first'),
+    )
+    .action(async (flags: SharedFlags & { prepare: Preparation }) => {
+      const matrix = await matrixFrom(flags);
+      const result = await withLog(flags, (options) => smoke(matrix, flags.prepare, options));
+      const { survey, page, completion, ...rest } = result;
+      if (flags.json)
+        printJson({ ...rest, ...surveyJson(survey), checks: completion.checks, completion, markdown: page });
+      else print(smokeText(result));
+      passOrFail(result.ok);
+    });
+}
+
+function smokeText({ ok, survey, readiness, completion, handoffs, rehearsed, errors, page }: Smoke): string {
+  const labels = [
+    `Preflight: ${readiness.ok ? 'ready' : 'blocked'}`,
+    `Arming: ${readiness.arming.verified ? 'verified' : 'not captured'}`,
+    `Handoff audit: ${handoffs.ok ? 'ready' : 'blocked'}, ${handoffs.prepared_cells} of ${handoffs.selected_cells} prepared`,
+    `Rehearsal of drive, score and summarize: ${rehearsed ? (ok ? 'passed' : 'failed') : 'not run'}`,
+    ...completionLabels(completion).filter((label) => /^(No-cost|Ready|Result|Live)/.test(label)),
+  ];
+  return paragraphs([
+    matrixText(survey),
+    ok && completion.drive_commands.length > 0 && `To drive:\n${atMost(3, completion.drive_commands).join('\n')}`,
+    labels.join('\n'),
+    errors.map((error) => `error: ${error}`).join('\n'),
+    `Smoke ${ok ? 'passed' : 'failed'}. Readiness: ${fromUser(page)}`,
+  ]);
+}

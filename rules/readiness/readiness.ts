@@ -1,0 +1,138 @@
+import { join } from 'node:path';
+import { resultPath } from '../bench/cell.ts';
+import { handoffFiles } from '../prepare/prepare.ts';
+import { type Rollup, rollupOf } from '../summarize/summary.ts';
+import type { BugView } from '../view/bug.ts';
+import type { CellView } from '../view/cell.ts';
+import { describeArming } from '../view/describe.ts';
+import type { Survey } from '../view/survey.ts';
+import { counted } from '../words.ts';
+import { commandFor } from './commands.ts';
+import type { Preflight } from './preflight.ts';
+
+/** A cell that needs something, and the command that gives it. */
+export interface Todo {
+  bug: string;
+  candidate: string;
+  trial: number;
+  state: CellView['state'];
+  why: string;
+  command: string;
+  pending_command?: string;
+}
+
+export interface Readiness {
+  ok: boolean;
+  project: string;
+  preflight: Preflight;
+  arming: { verified: boolean; note: string; bugs: { id: string; armed: boolean; note: string }[] };
+  drive_plan: { commands: string[] };
+  results: {
+    cells_dir: string;
+    selected_cells: number;
+    scored_cells: number;
+    missing_cells: number;
+    stale_result_cells: number;
+    prepared_cells: number;
+    stale_prepared_cells: number;
+    unprepared_cells: number;
+    rollup: { by_candidate: Record<string, Rollup> };
+  };
+  prepared: { dir: string; cells: { bug: string; candidate: string; trial: number; path: string }[]; stale: Todo[] };
+  unprepared: Todo[];
+  missing: Todo[];
+  stale_results: (Todo & { stale_reason: string; _path: string })[];
+  next_actions: string[];
+}
+
+/** A view of the graph: it has no notion of staleness of its own. */
+export function readinessOf(survey: Survey, preflight: Preflight): Readiness {
+  const { matrix, cells } = survey;
+  const prepared = cells.filter(({ handoff }) => handoff === 'prepared');
+  const toPrepare = (view: CellView): Todo => todo(view, commandFor(matrix, 'drive', view.cell, '--no-drive'));
+  const unprepared = cells.filter(({ handoff }) => handoff !== 'prepared').map(toPrepare);
+  const stalePrepared = cells.filter(({ handoff }) => handoff === 'stale').map(toPrepare);
+  const missing = cells.filter(({ quality }) => !quality).map((view) => toResult(survey, view));
+  const staleResults = cells.filter(hasStaleResult).map((view) => {
+    const mend = toResult(survey, view);
+    return { ...mend, stale_reason: mend.why, _path: resultPath(view.cell) };
+  });
+  const arming = armingOf(survey);
+  return {
+    ok: preflight.ok,
+    project: matrix.project.id,
+    preflight,
+    arming,
+    drive_plan: { commands: cells.map(({ cell }) => commandFor(matrix, 'drive', cell, '--score')) },
+    results: {
+      cells_dir: join(matrix.bench.results, 'cells'),
+      selected_cells: cells.length,
+      scored_cells: cells.length - missing.length,
+      missing_cells: missing.length,
+      stale_result_cells: staleResults.length,
+      prepared_cells: prepared.length,
+      stale_prepared_cells: stalePrepared.length,
+      unprepared_cells: unprepared.length,
+      rollup: { by_candidate: rollupsOf(survey) },
+    },
+    prepared: {
+      dir: join(matrix.bench.output, 'prepared'),
+      cells: prepared.map((view) => ({ ...placeOf(view), path: handoffFiles(view.cell)['handoff file'] })),
+      stale: stalePrepared,
+    },
+    unprepared,
+    missing,
+    stale_results: staleResults,
+    next_actions: [
+      ...(preflight.ok ? [] : ['Mend the preflight errors.']),
+      ...(arming.verified ? [] : [`Arm the bugs: ${commandFor(matrix, 'arm')}`]),
+      ...(unprepared.length > 0 ? [`Prepare every cell: ${commandFor(matrix, 'audit')}`] : []),
+      ...(missing.length > 0 ? [`Get ${counted(missing.length, 'result')}: ${commandFor(matrix, 'run')}`] : []),
+      `Write the report: ${commandFor(matrix, 'summarize')}`,
+    ],
+  };
+}
+
+export function placeOf({ cell }: CellView): Pick<Todo, 'bug' | 'candidate' | 'trial'> {
+  return { bug: cell.bug.id, candidate: cell.candidate.key, trial: cell.trial };
+}
+
+function hasStaleResult({ state, evidence }: CellView): boolean {
+  return evidence !== undefined && (state === 'stale' || evidence.state === 'stale');
+}
+
+function todo(view: CellView, command: string): Todo {
+  const why = view.changed.length > 0 ? `${view.changed.join(', ')} changed` : view.detail;
+  return { ...placeOf(view), state: view.state, why, command };
+}
+
+function toResult({ matrix }: Survey, view: CellView): Todo {
+  const { cell, evidence } = view;
+  const isFree = evidence?.needsDrive === false || evidence?.state === 'pending';
+  const mend = todo(view, isFree ? commandFor(matrix, 'score', cell) : commandFor(matrix, 'drive', cell, '--score'));
+  const reason = ['--reason', 'what blocks it'];
+  return evidence ? mend : { ...mend, pending_command: commandFor(matrix, 'pending', cell, ...reason) };
+}
+
+function rollupsOf({ matrix, cells }: Survey): Record<string, Rollup> {
+  const rollups = matrix.candidates.map((one) => [
+    one.key,
+    rollupOf(cells.filter(({ cell }) => cell.candidate === one)),
+  ]);
+  return Object.fromEntries(rollups);
+}
+
+function armingOf(survey: Survey): Readiness['arming'] {
+  const bugs = survey.bugs.map((view) => ({ id: view.bug.id, ...proofOf(view, survey) }));
+  const armed = bugs.filter((bug) => bug.armed).length;
+  const note = `${armed} of ${counted(bugs.length, 'bug')} proved RED at the baseline and GREEN with the fix`;
+  return { verified: bugs.length > 0 && armed === bugs.length, note, bugs };
+}
+
+/** Only a proof counts: the cache's, or where the cache is gone, the one stored with a current verdict. */
+function proofOf({ bug, state, reason, arming }: BugView, { cells }: Survey): { armed: boolean; note: string } {
+  if (arming) return { armed: arming.armed, note: describeArming(arming) };
+  const isJudged = cells.some((view) => view.cell.bug === bug && view.evidence?.state === 'scored');
+  if (state === 'unproven' && isJudged) return { armed: true, note: 'armed, by the proof stored with its verdicts' };
+  return { armed: false, note: reason ?? 'no current proof' };
+}
