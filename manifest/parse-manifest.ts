@@ -67,7 +67,7 @@ export function parseManifest(text: string, name: string, runners: readonly stri
   const source = new Source(text, name);
   const written = validate<{ project: WrittenProject; bugs?: WrittenBug[] }>(source, schema);
   const project = readProject(source, written.project);
-  checkKnown(source, ['project', 'runner'], written.project.runner, runners);
+  checkRunner(source, written.project, written.bugs ?? [], runners);
   const bugs = (written.bugs ?? []).map((bug, index) => {
     checkKnown(source, ['bugs', index, 'runner'], bug.runner, runners);
     const oracle = { ...written.project.oracle, ...bug.oracle };
@@ -77,6 +77,12 @@ export function parseManifest(text: string, name: string, runners: readonly stri
   checkUnique(source, 'bugs', 'id', ids);
   source.throwIfRefused();
   return { project, bugs, warnings: source.warnings };
+}
+
+/** Where every oracle brings its own command, a runner that we do not know is only a label. */
+function checkRunner(source: Source, project: WrittenProject, bugs: WrittenBug[], runners: readonly string[]): void {
+  const isLabel = bugs.length > 0 && bugs.every((bug) => bug.oracle?.run ?? project.oracle?.run);
+  if (!isLabel) checkKnown(source, ['project', 'runner'], project.runner, runners);
 }
 
 function readProject(source: Source, project: WrittenProject): ProjectSpec {

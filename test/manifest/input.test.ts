@@ -72,3 +72,8 @@ test('bad input exits 2 with no stack trace', async () => {
   bench.write({ 'projects/calc/manifest.yaml': '#'.repeat(21 * 2 ** 20) });
   assert.match(await refusal('status'), /limit of 20 MB/);
 });
+
+test('a runner that bakeoff does not know is a label, where every oracle has its own command', () => {
+  const text = CLEAN.replace('runner: ava', 'runner: bats\n  oracle: {run: bats test}');
+  assert.equal(parse(text).bugs[0].oracle.run, 'bats test');
+});
