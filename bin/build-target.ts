@@ -2,6 +2,7 @@ import { InputError } from '../manifest/input-error.ts';
 import type { Matrix } from '../rules/bench/matrix.ts';
 import { checkSpendingFlags, execute, type Finish, type Request } from './execute.ts';
 import { matrixFrom } from './flags.ts';
+import { executeInTui, wantsTui } from './tui/index.ts';
 import { finishJson } from './views/json.ts';
 import { outcomeText } from './views/outcome.ts';
 import { print, printJson } from './views/print.ts';
@@ -14,7 +15,7 @@ export async function buildTarget(request: Request, given?: Matrix): Promise<Fin
     const remedy = 'List some in candidates.yaml, or try the free controls with --candidate reference,noop.';
     throw new InputError(`There is no candidate to drive. ${remedy}`);
   }
-  const finish = await execute(matrix, request);
+  const finish = await (wantsTui(request) ? executeInTui : execute)(matrix, request);
   await showFinish(finish, request);
   return finish;
 }

@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import pLimit, { type LimitFunction } from 'p-limit';
 import { withLock } from '../cache/lock.ts';
 import type { Records } from '../cache/records.ts';
@@ -135,6 +136,8 @@ export class Build {
   private async execute<Output>(job: Job<Output>, grant: Partial<RunContext>): Promise<Outcome<Output>> {
     const { task, key, changed } = job;
     const { listener, signal } = this.options;
+    // A long run of rules that never wait must still let keys and signals in.
+    await setImmediate();
     if (signal.aborted) return { status: 'cancelled' };
     const began = performance.now();
     listener({ type: 'started', task, changed });

@@ -16,6 +16,8 @@ await build({
   target: 'node20',
   minifyWhitespace: true,
   minifySyntax: true,
+  // Ink asks for its developer tools only when told to.
+  alias: { 'react-devtools-core': 'node:util' },
   banner: { js: REQUIRE_FOR_COMMONJS },
   define: { 'process.env.NODE_ENV': '"production"' },
   logLevel: 'warning',

@@ -5,6 +5,7 @@ import { reportPath } from '../../rules/summarize/summarize.ts';
 import { counted } from '../../rules/words.ts';
 import type { Finish, Request } from '../execute.ts';
 import { EXIT } from '../exit.ts';
+import { wantsTui } from '../tui/index.ts';
 import { matrixText } from './matrix.ts';
 import { fromUser } from './paths.ts';
 import { planText } from './plan.ts';
@@ -27,7 +28,7 @@ export async function outcomeText(finish: Finish, request: Request): Promise<str
     unexplained.map(({ message }) => `error: ${message}`).join('\n'),
     [tallyText(run.ran), isWaiting && `${counted(plan.offers.length, 'cell')} not driven.`].filter(Boolean).join(' '),
     headline && hasResults && `${headline}\nReport: ${fromUser(reportPath(run.matrix.bench, 'report.md'))}`,
-    exitCode === EXIT.approval && (await approvalText(finish)),
+    exitCode === EXIT.approval && (wantsTui(request) ? 'Nothing was approved.' : await approvalText(finish)),
   ]);
 }
 

@@ -3,16 +3,31 @@ import { labelOf } from '../../rules/bench/cell.ts';
 import { formatUsd } from '../../rules/evidence/cost.ts';
 import { evidenceOf } from '../../rules/evidence/evidence.ts';
 import { cellOfOffer } from '../../rules/run.ts';
+import { estimateOf } from '../../rules/view/estimate.ts';
 import { counted } from '../../rules/words.ts';
-import { atMost, duration, table } from './text.ts';
+import { atMost, duration, indent, table } from './text.ts';
 
 const MOST_OFFERS = 60;
 
-/** What the operator is about to approve. */
+/** What the operator is about to approve. The TUI's review shows the same lines. */
 export function planText(plan: Plan): string {
-  const rows = table(plan.offers.map(offerRow), '  ').split('\n');
-  const heading = `Plan: ${counted(plan.offers.length, 'drive')}. ${ceilingText(plan)} ${isolationText(plan)}`;
-  return [heading, ...atMost(MOST_OFFERS, rows)].join('\n');
+  const lines = [...atMost(MOST_OFFERS, offerLines(plan)), '', ...termLines(plan)];
+  return `Plan: ${counted(plan.offers.length, 'drive')}\n${indent(lines.join('\n'), '  ')}`;
+}
+
+export function offerLines(plan: Plan): string[] {
+  return table(plan.offers.map(offerRow)).split('\n');
+}
+
+/** What holds for the plan as a whole. */
+export function termLines(plan: Plan): string[] {
+  const ceiling = ceilingOf(plan);
+  const isolation = plan.offers[0]?.terms.conditions.isolation;
+  return [
+    `At most: ${ceiling === null ? 'unbounded, since a candidate has no max_cost_usd' : formatUsd(ceiling)}`,
+    `Estimate from past attempts: ${formatUsd(estimateOf(plan))}`,
+    `Isolation: ${isolation === 'none' ? 'none, so agents can read this machine' : isolation}`,
+  ];
 }
 
 export function replacedBy(offer: Offer): string | undefined {
@@ -22,9 +37,8 @@ export function replacedBy(offer: Offer): string | undefined {
 
 /** The sum of the caps, or null if a drive has none. */
 export function ceilingOf({ offers }: Plan): number | null {
-  return offers.some(({ terms }) => terms.cap === null)
-    ? null
-    : offers.reduce((sum, { terms }) => sum + (terms.cap ?? 0), 0);
+  if (offers.some(({ terms }) => terms.cap === null)) return null;
+  return offers.reduce((sum, { terms }) => sum + (terms.cap ?? 0), 0);
 }
 
 function offerRow(offer: Offer): string[] {
@@ -32,14 +46,6 @@ function offerRow(offer: Offer): string[] {
   const { agent, model, timeoutMs } = cell.candidate;
   const cap = offer.terms.cap === null ? 'no cap' : `cap ${formatUsd(offer.terms.cap)}`;
   const replaced = replacedBy(offer);
-  return [labelOf(cell), [agent, model].join(' '), cap, duration(timeoutMs / 1000), replaced ? `was ${replaced}` : ''];
-}
-
-function ceilingText(plan: Plan): string {
-  const ceiling = ceilingOf(plan);
-  return ceiling === null ? 'Only time limits the cost.' : `At most ${formatUsd(ceiling)}.`;
-}
-
-function isolationText({ offers }: Plan): string {
-  return `Isolation: ${offers[0]?.terms.conditions.isolation}.`;
+  const limits = [cap, duration(timeoutMs / 1000)];
+  return [labelOf(cell), [agent, model].join(' ').trim(), ...limits, replaced ? `replaces ${replaced}` : ''];
 }

@@ -1,0 +1,93 @@
+import { Box, useInput, useStdout } from 'ink';
+import { type ReactNode, useEffect, useReducer } from 'react';
+import { formatUsd } from '../../rules/evidence/cost.ts';
+import { duration } from '../views/text.ts';
+import type { Controller } from './controller.ts';
+import { Detail } from './detail.tsx';
+import { Grid, legendRows } from './grid.tsx';
+import { Help } from './help.tsx';
+import { keysOf } from './keys.ts';
+import { Lines, type Row, wrapped } from './line.tsx';
+import { ReviewPane } from './review.tsx';
+
+const REDRAW_MS = 200;
+const WATCH_MS = 1000;
+
+/** The whole screen: a function of the controller's state and the terminal's size. */
+export function App({ controller }: { controller: Controller }): ReactNode {
+  const { width, height } = useLiveScreen(controller);
+  const { grid, mode, review, session } = controller;
+  grid.show(session.board);
+
+  const footer = [...statusRows(controller, width), [{ text: keysHint(controller), dimColor: true }]];
+  const body = Math.max(4, height - 1 - footer.length);
+  const legend = legendRows(width);
+  const gridHeight = Math.max(2, Math.min(grid.bugs.length + 1, Math.floor((body - legend.length) * 0.55)));
+  const main = (
+    <>
+      <Grid grid={grid} width={width} height={gridHeight} />
+      <Lines rows={[[], ...legend]} />
+      <Detail controller={controller} width={width} height={Math.max(1, body - gridHeight - legend.length - 1)} />
+    </>
+  );
+  return (
+    <Box flexDirection="column" width={width} height={height} overflow="hidden">
+      <Lines rows={[headerRow(controller)]} />
+      {mode === 'help' && <Help height={body} />}
+      {review && <ReviewPane controller={controller} review={review} width={width} height={body} />}
+      {mode !== 'help' && !review && main}
+      <Lines rows={footer} />
+    </Box>
+  );
+}
+
+/** Draws again on each key, resize and tick. One row stays free: Ink clears the terminal if it fills them all. */
+function useLiveScreen(controller: Controller): { width: number; height: number } {
+  const { stdout } = useStdout();
+  const [, redraw] = useReducer((frame: number) => frame + 1, 0);
+  useInput((input, key) => {
+    const keys = keysOf(input, key);
+    for (const name of keys) controller.press(name, keys.length === 1);
+  });
+  useEffect(() => {
+    controller.onChange = redraw;
+    stdout.on('resize', redraw);
+    const timers = [setInterval(redraw, REDRAW_MS), setInterval(() => controller.watch(), WATCH_MS)];
+    return () => {
+      stdout.off('resize', redraw);
+      for (const timer of timers) clearInterval(timer);
+    };
+  }, [controller, stdout]);
+  return { width: stdout.columns || 80, height: (stdout.rows || 24) - 1 };
+}
+
+function headerRow({ session, grid }: Controller): Row {
+  const { board, spent } = session;
+  const unknown = spent.unknown > 0 ? ` + ${spent.unknown} unknown` : '';
+  const figures = [
+    `${board.scored.size}/${board.matrix.cells.length} scored`,
+    duration(Math.floor((Date.now() - session.began) / 1000)),
+    `spent ${formatUsd(spent.usd)}${unknown}`,
+  ];
+  return [
+    { text: `bakeoff ${board.matrix.project.id}`, bold: true },
+    { text: `  ${figures.join(' · ')}` },
+    { text: grid.taken.size > 0 ? `  ${grid.taken.size} selected` : '', color: 'cyanBright', bold: true },
+  ];
+}
+
+function statusRows({ session, grid, mode }: Controller, width: number): Row[] {
+  if (mode === 'filter') return [[{ text: `/${grid.filter}▏` }]];
+  if (mode === 'opening') return [[{ text: 'One moment…' }]];
+  if (session.message) return wrapped(session.message, width, { color: 'yellow' }).slice(0, 4);
+  const doing = [...session.board.doing.values()].join(', ');
+  if (session.phase !== 'idle') return [[{ text: `▸ ${doing || 'checking what changed'}`, color: 'blueBright' }]];
+  return [[{ text: grid.filter ? `/${grid.filter}  (Esc clears)` : (session.notices.at(-1) ?? ''), dimColor: true }]];
+}
+
+function keysHint({ mode, review }: Controller): string {
+  if (review) return `${review.objection ? '' : 'y approve and spend · '}Esc back · q leave`;
+  if (mode === 'filter') return 'Enter keep · Esc clear';
+  if (mode === 'help') return 'Esc back';
+  return 'Space take · a all · Enter go on · Tab details · / filter · ? help · q leave';
+}

@@ -1,0 +1,152 @@
+import type { BuildEvent } from '../../pipeline/events.ts';
+import { outputOf } from '../../pipeline/outcome.ts';
+import type { Plan } from '../../pipeline/plan.ts';
+import { openBench } from '../../rules/bench/bench.ts';
+import type { Cell } from '../../rules/bench/cell.ts';
+import { loadMatrix, type Matrix } from '../../rules/bench/matrix.ts';
+import { inputStamp } from '../../rules/bench/stamp.ts';
+import { cellOfOffer, objectionTo } from '../../rules/run.ts';
+import { TARGETS } from '../../rules/targets.ts';
+import { counted } from '../../rules/words.ts';
+import { type Finish, finish, type Request } from '../execute.ts';
+import { EXIT } from '../exit.ts';
+import type { Interrupt } from '../interrupt.ts';
+import { Board } from './board.ts';
+
+/** `broken` is when the files on disk cannot be loaded. Nothing can be approved until they can. */
+export type Phase = 'working' | 'idle' | 'driving' | 'broken';
+
+/** The work behind the screen: free rules, then each approved plan, then the graph afresh. */
+export class Session {
+  board: Board;
+  phase: Phase = 'working';
+  message = '';
+  readonly began = Date.now();
+  readonly spent = { usd: 0, unknown: 0 };
+  readonly notices: string[] = [];
+  private stamp: string;
+  private work: Promise<void> = Promise.resolve();
+  private readonly driven = new Set<string>();
+  /** What counts against --max-cost: an unknown cost counts as its cap. */
+  private committed = 0;
+
+  constructor(
+    matrix: Matrix,
+    private readonly request: Request,
+    readonly interrupt: Interrupt,
+  ) {
+    this.stamp = inputStamp(matrix);
+    this.board = this.boardOf(matrix);
+  }
+
+  start(): void {
+    this.begin('working', () => this.advance());
+  }
+
+  /** Loads the bench again if one of its files has changed, and says whether one has. */
+  reloadIfChanged(): boolean {
+    if (this.phase === 'working' || this.phase === 'driving') return false;
+    const stamp = inputStamp(this.board.matrix);
+    if (stamp === this.stamp) return false;
+    this.stamp = stamp;
+    this.begin('working', () => this.reload());
+    return true;
+  }
+
+  objectionTo(plan: Plan): Promise<string | undefined> {
+    return objectionTo(this.board.matrix, plan, this.allowance);
+  }
+
+  approve(plan: Plan): void {
+    this.message = '';
+    this.begin('driving', async () => {
+      await this.spend(plan);
+      if (!this.interrupt.windDown.aborted) await this.reload();
+    });
+  }
+
+  /** Asks the work to stop. A second request ends running drives too. */
+  stop(): void {
+    this.interrupt.request(this.board.isDriving);
+  }
+
+  /** Resolves once the work has stopped. */
+  async ended(): Promise<Finish> {
+    const { windDown } = this.interrupt;
+    if (!windDown.aborted) await new Promise((resolve) => windDown.addEventListener('abort', resolve));
+    const wasCutShort = this.phase === 'working' || this.phase === 'driving';
+    await this.work;
+    const { run } = this.board;
+    for (const cell of run.matrix.cells) if (this.driven.has(cell.name)) run.driven.add(cell);
+    // Once the operator has approved a choice of cells, the rest were declined and need no approval.
+    const spending = this.driven.size > 0 || this.request.approvesItself ? undefined : this.request.spending;
+    const result = await finish(run, { ...this.request, spending }, { interrupted: false });
+    return wasCutShort ? { ...result, exitCode: EXIT.interrupted } : result;
+  }
+
+  private begin(phase: Phase, work: () => Promise<void>): void {
+    this.phase = phase;
+    this.work = work().then(
+      () => {
+        this.phase = 'idle';
+      },
+      (error: Error) => {
+        this.phase = 'broken';
+        this.message = error.message;
+      },
+    );
+  }
+
+  private async advance(): Promise<void> {
+    await this.board.run.advance();
+    await this.board.run.publish(this.request);
+  }
+
+  private async reload(): Promise<void> {
+    const { matrix: old, run } = this.board;
+    const matrix = await loadMatrix(openBench(old.bench.root, old.bench.options), old.choice);
+    this.stamp = inputStamp(matrix);
+    const board = this.boardOf(matrix);
+    for (const rule of TARGETS) board.run.ran[rule] = run.ran[rule];
+    this.board = board;
+    this.phase = 'working';
+    await this.advance();
+  }
+
+  private async spend(plan: Plan): Promise<void> {
+    const spending = {
+      jobs: this.request.spending?.driveJobs ?? 1,
+      windDown: this.interrupt.windDown,
+      maxCost: this.allowance,
+    };
+    const left = await this.board.run.spend(plan.digest, spending, plan.offers.map(cellOfOffer));
+    if (left === 'void') this.message = 'The plan changed, so that approval is void. Nothing was started.';
+    else if (left.length > 0) this.message = `${counted(left.length, 'drive')} did not fit --max-cost.`;
+    else
+      this.message =
+        this.board.run.errors.values().next().value?.message ?? 'Done. q leaves, and says where the report is.';
+  }
+
+  /** What is left of --max-cost, which bounds all the approvals of a session together. */
+  private get allowance(): number | undefined {
+    const limit = this.request.spending?.maxCost;
+    return limit === undefined ? undefined : limit - this.committed;
+  }
+
+  private boardOf(matrix: Matrix): Board {
+    const options = { jobs: this.request.flags.jobs, signal: this.interrupt.now };
+    return new Board(matrix, this.request.target, { ...options, listener: (event) => this.follow(event) });
+  }
+
+  private follow(event: BuildEvent): void {
+    if (event.type === 'notice') this.notices.push(event.text);
+    if (event.type !== 'finished' || this.phase !== 'driving' || !event.task.rule.paid) return;
+    const cell = event.task.subject as Cell;
+    const output = outputOf(event.outcome);
+    const cost = output === undefined ? null : event.task.rule.paid.cost(cell, output);
+    this.driven.add(cell.name);
+    this.committed += cost ?? cell.candidate.maxCostUsd ?? 0;
+    if (cost === null) this.spent.unknown += 1;
+    else this.spent.usd += cost;
+  }
+}

@@ -1,0 +1,24 @@
+import type { Plan } from '../../pipeline/plan.ts';
+import type { Candidate } from '../bench/candidates.ts';
+import { remember } from '../bench/remember.ts';
+import { costOf } from '../evidence/cost.ts';
+import { attemptIn } from '../evidence/standing.ts';
+import { cellOfOffer } from '../run.ts';
+
+/** What a plan is likely to cost, from this bench's past attempts. Null if one of its candidates has none. */
+export function estimateOf(plan: Plan): number | null {
+  const means = plan.offers.map((offer) => meanCost(cellOfOffer(offer).candidate));
+  return means.includes(null) ? null : means.reduce<number>((sum, mean) => sum + (mean ?? 0), 0);
+}
+
+const meanCost = remember((candidate: Candidate): number | null => {
+  const { ledger } = candidate.bench;
+  const below = (path: string): string[] => ledger.children(path).map((name) => `${path}/${name}`);
+  const bugs = ledger.children('').flatMap(below);
+  const entries = bugs.flatMap((bug) => below(`${bug}/${candidate.key}`)).flatMap((slot) => ledger.entries(slot));
+  const costs = entries
+    .flatMap((entry) => attemptIn(entry) ?? [])
+    .filter(({ ended, key }) => ended !== 'pending' && ended !== 'interrupted' && key.inputs.model === candidate.model)
+    .flatMap((attempt) => costOf(attempt, candidate.price).usd ?? []);
+  return costs.length > 0 ? costs.reduce((sum, cost) => sum + cost, 0) / costs.length : null;
+});
