@@ -6,6 +6,8 @@ want() { command -v "$1" >/dev/null || missing+=("${2:-$1}"); }
 want bwrap bubblewrap
 want git
 want make
+want tmux
+want chromium
 
 if [ ${#missing[@]} -gt 0 ]; then
   as_root apt-get update -qq

@@ -1,0 +1,33 @@
+// Makes the README's pictures from a real run of the demo: npm run pictures. It needs tmux and chromium.
+import { setTimeout as sleep } from 'node:timers/promises';
+import { AnsiUp } from 'ansi_up';
+import { launchBrowser } from '../test/rig/browser.ts';
+import { scratch } from '../test/rig/repo.ts';
+import { Terminal } from '../test/rig/terminal.ts';
+
+const STYLE = `margin: 0; padding: 16px; width: max-content; background: #16161e; color: #d5d8e4;
+  font: 15px/1.3 'DejaVu Sans Mono', monospace`;
+
+async function driveDemo(folder) {
+  const terminal = new Terminal(folder, ['demo'], { columns: 92, rows: 20 });
+  await terminal.idle();
+  terminal.keys('r', 'j', 'r', 'Enter');
+  await terminal.shows(/y approve/);
+  await sleep(200);
+  terminal.keys('y');
+  await terminal.shows(/Done\./);
+  await terminal.idle();
+  terminal.keys('j', 'Space', 'k', 'l');
+  await terminal.shows(/Broke/);
+  const screen = terminal.screen('-e');
+  terminal.close();
+  return screen;
+}
+
+const folder = scratch();
+const screen = await driveDemo(folder);
+const browser = await launchBrowser();
+const page = await browser.newPage({ deviceScaleFactor: 1.5 });
+await page.setContent(`<pre style="${STYLE}">${new AnsiUp().ansi_to_html(screen.trimEnd())}</pre>`);
+await page.locator('pre').screenshot({ path: 'docs/tui.png' });
+await browser.close();

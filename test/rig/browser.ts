@@ -1,0 +1,8 @@
+import { chromium } from 'playwright-core';
+import { findProgram } from '../../adapters/toolchains.ts';
+
+const QUIET = ['--disable-gpu', '--disable-quic', '--disable-background-networking', '--disable-component-update'];
+
+export function launchBrowser() {
+  return chromium.launch({ executablePath: findProgram('chromium'), args: QUIET });
+}
