@@ -41,6 +41,7 @@ export const inspect = defineRule({
       fix: bug.fixSha,
       baseline: baselineName(bug),
       fix_source: bug.fixSource.join(' '),
+      oracle: digestOf([bug.oracle.fromFix, bug.oracle.file?.target]),
       settings: digestOf({ runner, install, cwd, tests, leaveOut: bug.project.leaveOut }),
     };
   },

@@ -125,3 +125,11 @@ test('an edited attempt is an error, and is not paid for again', async () => {
   const result = await bench.json('run');
   assert.deepEqual([result.code, states(result), result.plan.cells], [1, { 'b1 mine': 'error' }, []]);
 });
+
+test('a file that leaves oracle_from_fix is part of the real fix again', async () => {
+  const bench = Bench.calc();
+  bench.bugs[0].oracle_from_fix = ['test/add.test.js', 'lib.js'];
+  assert.equal((await bench.json('arm')).bugs[0].reason, 'green-at-baseline');
+  bench.bugs[0].oracle_from_fix = ['test/add.test.js'];
+  assert.equal((await bench.json('arm')).bugs[0].armed, true);
+});
