@@ -1,6 +1,7 @@
 import { InputError } from '../manifest/input-error.ts';
 import type { Plan } from '../pipeline/plan.ts';
 import { planOf } from '../pipeline/plan.ts';
+import { strength } from '../rules/arm/strength.ts';
 import type { Matrix } from '../rules/bench/matrix.ts';
 import { Run, type RunOptions } from '../rules/run.ts';
 import type { Copies } from '../rules/summarize/summarize.ts';
@@ -19,6 +20,8 @@ export interface Request {
   spending?: SpendingFlags;
   /** For the demo's own scripts, which cost nothing. */
   approvesItself?: boolean;
+  /** Measure each oracle's strength too. */
+  strength?: boolean;
   narrow?: boolean;
   copies?: Copies;
 }
@@ -56,6 +59,7 @@ export function execute(matrix: Matrix, request: Request): Promise<Finish> {
   return withLog(request.flags, async (options, interrupt) => {
     const run = new Run(matrix, request.target, options);
     await run.advance();
+    if (request.strength) await Promise.all(matrix.bugs.map((bug) => run.build.resolve(strength(bug))));
     const refusal = await spendAsFlagged(run, request, interrupt);
     return finish(run, request, { refusal, interrupted: interrupt.windDown.aborted });
   });

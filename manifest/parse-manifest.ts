@@ -15,6 +15,7 @@ interface WrittenOracle {
 
 interface WrittenSettings {
   runner?: string;
+  runner_args?: string;
   install?: string;
   build?: string;
   cwd?: string;
@@ -107,6 +108,7 @@ function readSettings(source: Source, at: Path, written: WrittenSettings, inheri
   const { cwd, timeout, tests } = written;
   return {
     runner: written.runner ?? inherited.runner,
+    runnerArgs: command(written.runner_args ?? inherited.runnerArgs),
     install: command(written.install ?? inherited.install),
     build: command(written.build ?? inherited.build),
     cwd: cwd === undefined ? inherited.cwd : innerPath(source, [...at, 'cwd'], cwd),

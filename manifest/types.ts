@@ -6,6 +6,7 @@ export interface ReportSpec {
 /** How a bug's tests are installed and run. A bug inherits these from its project, and may override them. */
 export interface TestSettings {
   runner?: string;
+  runnerArgs?: string;
   install?: string;
   build?: string;
   cwd: string;

@@ -2,12 +2,15 @@ import { join } from 'node:path';
 import { removeFolder, sizeOf } from '../adapters/folders.ts';
 import { garbageIn, hasLiveLock } from '../cache/gc.ts';
 import { outputOf } from '../pipeline/outcome.ts';
+import type { Task } from '../pipeline/rule.ts';
 import type { Bench } from './bench/bench.ts';
 import { loadMatrix } from './bench/matrix.ts';
+import type { Bug } from './bench/project.ts';
 import { manifestsOf } from './bench/project.ts';
 import { install } from './install/install.ts';
-import { layerPaths } from './install/layer.ts';
+import { type Layer, layerPaths } from './install/layer.ts';
 import { setup } from './install/setup.ts';
+import { warm } from './install/warm.ts';
 import { snapshot, snapshotPath } from './snapshot.ts';
 import { readGraph } from './view/survey.ts';
 
@@ -26,14 +29,18 @@ export async function collectGarbage(bench: Bench, options: { all?: boolean; dry
   return garbage;
 }
 
+function layerTasks(bug: Bug): Task<Layer>[] {
+  return [install.baseline, install.fix, warm.baseline, warm.fix, setup].map((rule) => rule(bug));
+}
+
 async function pathsInUse(bench: Bench): Promise<Set<string>> {
   const paths: string[] = [];
   for (const name of manifestsOf(bench).keys()) {
     const matrix = await loadMatrix(bench, { project: name, candidate: ['noop'] });
     const { project } = matrix;
-    const peek = await readGraph(matrix, (bug) => [install.baseline(bug), snapshot(bug)]);
+    const peek = await readGraph(matrix, (bug) => [snapshot(bug), ...layerTasks(bug)]);
     for (const bug of matrix.bugs) {
-      const layers = [install.baseline, install.fix, setup].flatMap((rule) => outputOf(peek(rule(bug))) ?? []);
+      const layers = layerTasks(bug).flatMap((task) => outputOf(peek(task)) ?? []);
       const tree = outputOf(peek(snapshot(bug)));
       paths.push(project.mirror.folder, ...layerPaths(project, layers), ...(tree ? [snapshotPath(project, tree)] : []));
     }

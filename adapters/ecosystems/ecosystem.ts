@@ -41,8 +41,8 @@ export interface Ecosystem {
   placeholders?(dependencies: Dependencies): string[];
   /** Puts in place the tools that `command` calls. */
   prelude?(dependencies: Dependencies, command: string): string | undefined;
-  /** Fills deps/build with compiled dependencies, and with nothing of the project's own code. */
-  warm?: string;
+  /** A command that fills deps/build with what the tests in `files` depend on, and nothing of the project's own. */
+  warm?(dependencies: Dependencies, files: string[]): string;
   environment(setting: Setting): { env: Record<string, string>; bins: string[] };
 }
 

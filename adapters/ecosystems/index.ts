@@ -1,7 +1,11 @@
 import type { Ecosystem, Setting } from './ecosystem.ts';
+import { go } from './go.ts';
+import { java } from './java.ts';
 import { node } from './node.ts';
+import { python } from './python.ts';
+import { rust } from './rust.ts';
 
-export const ECOSYSTEMS: Ecosystem[] = [node];
+export const ECOSYSTEMS: Ecosystem[] = [node, python, go, rust, java];
 
 export function isDependencyFile(path: string): boolean {
   return ECOSYSTEMS.some((ecosystem) => ecosystem.dependencyFile.test(path));

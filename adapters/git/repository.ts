@@ -40,6 +40,11 @@ export class Repository {
     });
   }
 
+  /** The ids of a tree and of all that it holds. */
+  async objectsOf(tree: string): Promise<Set<string>> {
+    return new Set(line(await this.run(['rev-list', '--objects', '--no-object-names', tree])).split('\n'));
+  }
+
   /** The content of each blob, named by id or as "tree:path". Undefined where there is none. */
   async blobs(names: string[]): Promise<(Buffer | undefined)[]> {
     if (names.length === 0) return [];

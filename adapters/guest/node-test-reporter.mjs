@@ -18,6 +18,7 @@ export default async function* report(events) {
     const outcome = failed ? 'failed' : 'passed';
     yield line({ id: `${relative('.', file ?? '')}::${title}`, status: data.skip || data.todo ? 'skipped' : outcome });
   }
+  yield line({ done: true });
 }
 
 function line(result) {

@@ -12,9 +12,9 @@ export const ava: Runner = {
   ecosystem: node,
   testFile: JAVASCRIPT_TEST,
 
-  command({ files, match }) {
+  command({ files, match, args }) {
     const selection = shellWords([...option('--match', match), ...operands(files)]);
-    return `ava --tap --no-fail-fast ${selection} > "$BAKEOFF_REPORT"`;
+    return `ava --tap --no-fail-fast ${args} ${selection} > "$BAKEOFF_REPORT"`;
   },
 
   async read(path) {

@@ -1,8 +1,16 @@
 import { ava } from './ava.ts';
+import { cargo } from './cargo.ts';
+import { go } from './go.ts';
+import { jest } from './jest.ts';
+import { maven } from './maven.ts';
+import { mocha } from './mocha.ts';
 import { nodeTest } from './node-test.ts';
+import { pytest } from './pytest.ts';
 import type { Runner } from './runner.ts';
+import { tape } from './tape.ts';
+import { vitest } from './vitest.ts';
 
-export const RUNNERS: Runner[] = [nodeTest, ava];
+export const RUNNERS: Runner[] = [nodeTest, ava, vitest, jest, mocha, tape, pytest, go, cargo, maven];
 
 export function runnerNamed(name: string | undefined): Runner | undefined {
   return RUNNERS.find((runner) => runner.name === name);

@@ -8,20 +8,21 @@ const REPORTERS = [
   '--test-reporter="$BAKEOFF_GUEST/node-test-reporter.mjs" --test-reporter-destination="$BAKEOFF_REPORT"',
 ].join(' ');
 
-const TYPESCRIPT_TEST = /\.test\.[cm]?tsx?$/;
+const TYPESCRIPT = /\.[cm]?tsx?$/;
+const TSX_IF_INSTALLED = '$(command -v tsx >/dev/null && echo --import=tsx)';
 
 export const nodeTest: Runner = {
   name: 'node-test',
   ecosystem: node,
   testFile: JAVASCRIPT_TEST,
 
-  command({ files, match, paths }) {
-    // Node finds JavaScript tests by itself, but runs TypeScript only through the project's tsx.
-    const chosen = files.length > 0 ? files : paths.filter((path) => TYPESCRIPT_TEST.test(path));
-    const loader = chosen.some((file) => /\.[cm]?tsx?$/.test(file))
-      ? '$(test -x "$(command -v tsx)" && echo --import=tsx)'
-      : '';
-    return `node ${loader} --test ${REPORTERS} ${shellWords([...option('--test-name-pattern', match), ...operands(chosen)])}`;
+  command({ files, match, allTests, args }) {
+    // Node finds JavaScript tests by itself, but not TypeScript ones.
+    const chosen =
+      files.length > 0 ? files : allTests.filter((path) => TYPESCRIPT.test(path) && path.includes('.test.'));
+    const loader = chosen.some((file) => TYPESCRIPT.test(file)) ? TSX_IF_INSTALLED : '';
+    const selection = shellWords([...option('--test-name-pattern', match), ...operands(chosen)]);
+    return ['node', loader, args, '--test', REPORTERS, selection].filter(Boolean).join(' ');
   },
 
   read: readJsonLines,

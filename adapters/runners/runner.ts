@@ -21,14 +21,21 @@ export interface Selection {
   files: string[];
   /** The runner's own kind of filter on test names. */
   match?: string;
-  /** Every path of the tree, relative to where the command runs. */
+  /** Every path of the tree, and those of them that are tests to run, for a runner that cannot find its own. */
   paths: string[];
+  allTests: string[];
+  /** More arguments, from the manifest, ready for the shell. */
+  args: string;
 }
 
 /** A test framework that can report on each test. */
 export interface Runner {
   name: string;
   ecosystem: Ecosystem;
+  /** Whether one test that no longer compiles takes others with it. */
+  compiles?: boolean;
+  /** The exit code by which it says that no test was selected, if that is not 0. */
+  noTestsCode?: number;
   /** Tells tests that can be run from their helpers and fixtures. */
   testFile: RegExp;
   /** A shell command that writes its report to $BAKEOFF_REPORT. Our helpers are in $BAKEOFF_GUEST. */

@@ -4,8 +4,8 @@ import { buildTarget } from '../build-target.ts';
 import { matrixCommand, type SharedFlags } from '../flags.ts';
 
 function targetCommand(target: Target, description: string): Command {
-  return matrixCommand(target, description).action(async (flags: SharedFlags) => {
-    await buildTarget({ target, flags });
+  return matrixCommand(target, description).action(async (flags: SharedFlags & { strength?: boolean }) => {
+    await buildTarget({ target, flags, strength: flags.strength });
   });
 }
 
@@ -18,5 +18,7 @@ export function installCommand(): Command {
 }
 
 export function armCommand(): Command {
-  return targetCommand('arm', 'prove each oracle RED before the fix and GREEN after').alias('verify');
+  return targetCommand('arm', 'prove each oracle RED before the fix and GREEN after')
+    .alias('verify')
+    .option('--strength', 'also find the hunks of the real fix that the oracle does not need');
 }

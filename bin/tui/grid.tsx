@@ -7,7 +7,7 @@ import type { GridState } from './grid-state.ts';
 import { COLOURS, fit, Lines, type Row, type Span } from './line.tsx';
 
 const ARMING_WIDTH = 13;
-const NARROWEST_CELL = 13;
+const NARROWEST_CELL = 15;
 
 interface Props {
   grid: GridState;

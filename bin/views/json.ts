@@ -38,7 +38,7 @@ export function planJson(plan: Plan): object {
   return { digest: plan.digest, cells, max_cost_usd: ceilingOf(plan) };
 }
 
-export function bugJson({ bug, state, reason, detail, changed, arming }: BugView): object {
+export function bugJson({ bug, state, reason, detail, changed, arming, strength }: BugView): object {
   const proof = arming?.armed ? arming.proof : undefined;
   return {
     id: bug.id,
@@ -49,6 +49,7 @@ export function bugJson({ bug, state, reason, detail, changed, arming }: BugView
     flaky: proof?.flaky ?? [],
     red: proof?.red ?? null,
     evidence: proof?.evidence ?? null,
+    strength: strength ?? null,
     changed,
     detail,
   };

@@ -10,7 +10,7 @@ const REDRAW_MS = 250;
 const REMINDER_MS = 30_000;
 
 /** Rules that are over in an instant are not worth a line, unless they are slow this once. */
-const QUIET_RULES = ['inspect', 'snapshot', 'prepare', 'audit', 'summarize'];
+const QUIET_RULES = ['inspect', 'snapshot', 'warm', 'prepare', 'audit', 'summarize'];
 
 /** The plain view of a build, on stderr: a line for each finished task, and one for the work in progress. */
 export class Log {

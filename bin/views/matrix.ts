@@ -1,3 +1,4 @@
+import { describeStrength } from '../../rules/arm/strength.ts';
 import { labelOf } from '../../rules/bench/cell.ts';
 import type { BugView } from '../../rules/view/bug.ts';
 import { type CellView, describeFindings } from '../../rules/view/cell.ts';
@@ -40,11 +41,12 @@ function bugNotes(bugs: BugView[]): string[] {
   return grouped(bugs, ({ bug }) => bug.id, bugNote);
 }
 
-function bugNote({ state, reason, detail, changed, arming }: BugView): string | undefined {
+function bugNote({ state, reason, detail, changed, arming, strength }: BugView): string | undefined {
   if (state === 'rejected') return `${reason ?? 'error'}\n${indent(detail)}`;
   if (changed.length > 0) return `to be armed again: ${changed.join(', ')} changed`;
   const flaky = arming?.armed ? arming.proof.flaky : [];
-  return flaky.length > 0 ? `flaky tests left out: ${someOf(flaky)}` : undefined;
+  const notes = [flaky.length > 0 && `flaky tests left out: ${someOf(flaky)}`, strength && describeStrength(strength)];
+  return notes.filter(Boolean).join('; ');
 }
 
 function cellNotes({ bugs, cells }: Survey): string[] {

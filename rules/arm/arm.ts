@@ -1,7 +1,7 @@
 import { digestOf } from '../../cache/digest.ts';
 import { type Context, defineRule } from '../../pipeline/rule.ts';
 import type { Bug } from '../bench/project.ts';
-import { composeTree } from '../testing/compose.ts';
+import { examine } from '../testing/examine.ts';
 import { judgingInputs } from '../testing/inputs.ts';
 import { type Site, siteGates, siteNeeds } from '../testing/site.ts';
 import type { TestRun } from '../testing/test-run.ts';
@@ -44,32 +44,34 @@ export const arm = defineRule({
 
 async function prove(bug: Bug, site: Site, context: Context): Promise<Arming> {
   const { facts } = site;
-  const bench = { bug, site, context };
+  const lab = { bug, site, context };
   if (bug.oracleText?.trim() === '') return { armed: false, reason: 'no-tests', logs: { baseline: '', fix: '' } };
 
   context.progress('oracle at the baseline');
-  const unfixed = await composeTree(bug, facts, facts.baseline);
-  const noop = await withTestTree(bench, unfixed, (tree) => repeat(bug, () => tree.oracle()));
+  const noop = await examine(lab, facts.baseline, async (tests) => ({
+    oracle: await repeat(bug, () => tests.oracle()),
+    suite: [],
+  }));
 
   context.progress('oracle with the fix');
-  const fixed = await withTestTree(bench, await composeTree(bug, facts, facts.reference), async (tree) => {
-    const oracle = await repeat(bug, () => tree.oracle());
-    const finding = compareOracle(noop, oracle);
-    if ('reason' in finding || !tree.hasSuite) return { oracle, finding, suite: [] };
+  const fixed = await examine(lab, facts.reference, async (tests) => {
+    const oracle = await repeat(bug, () => tests.oracle());
+    if ('reason' in compareOracle(noop.oracle, oracle) || !tests.hasSuite) return { oracle, suite: [] };
     context.progress('suite with the fix');
-    return { oracle, finding, suite: await repeat(bug, () => tree.suite()) };
+    return { oracle, suite: await repeat(bug, () => tests.suite()) };
   });
-  const logs = { baseline: logOf(noop), fix: logOf(fixed.oracle) };
-  if ('reason' in fixed.finding) return { armed: false, reason: fixed.finding.reason, logs };
+  const finding = compareOracle(noop.oracle, fixed.oracle);
+  const logs = { baseline: logOf(noop.oracle), fix: logOf(fixed.oracle) };
+  if ('reason' in finding) return { armed: false, reason: finding.reason, logs };
 
   context.progress('suite at the baseline');
   const untouched = { edits: new Map(), oracleFiles: [] };
-  const plain = fixed.suite.length > 0 ? await withTestTree(bench, untouched, (tree) => tree.suite()) : undefined;
+  const plain = fixed.suite.length > 0 ? await withTestTree(lab, untouched, (tests) => tests.suite()) : undefined;
   const suite = plain ? compareSuite(plain, fixed.suite) : { pass_to_pass: [], flaky: [] };
   const proof: Proof = {
-    ...fixed.finding,
+    ...finding,
     pass_to_pass: suite.pass_to_pass,
-    flaky: [...new Set([...fixed.finding.flaky, ...suite.flaky])].sort(),
+    flaky: [...new Set([...finding.flaky, ...suite.flaky])].sort(),
     evidence: bug.oracle.run && !bug.oracle.report ? 'exit-code' : 'per-test',
   };
   return { armed: true, proof, digest: digestOf(proof), logs };

@@ -10,7 +10,7 @@ import { install } from '../install/install.ts';
 import { prepare } from '../prepare/prepare.ts';
 import { oracleDigest } from '../testing/inputs.ts';
 import type { Finding } from './finding.ts';
-import { type Evidence, findInCell } from './search.ts';
+import { type Exhibits, findInCell } from './search.ts';
 
 /** Reads all that the agent will see, and blocks the drive if the answer is there. */
 export const audit = defineRule({
@@ -34,14 +34,14 @@ export const audit = defineRule({
     install: layer.key,
     review: reviewDigest(cell.bug),
   }),
-  run: (cell, evidence) => auditCell(cell, evidence),
+  run: (cell, exhibits) => auditCell(cell, exhibits),
   passes: (findings: Finding[]) => !findings.some(({ severity }) => severity === 'blocks'),
 });
 
 const reviewDigest = remember((bug: Bug): string => digestOf([bug.needsReview, bug.auditAllow.toSorted()]));
 
-async function auditCell(cell: Cell, evidence: Evidence): Promise<Finding[]> {
-  const findings = await findInCell(cell, evidence);
+async function auditCell(cell: Cell, exhibits: Exhibits): Promise<Finding[]> {
+  const findings = await findInCell(cell, exhibits);
   return findings.map((finding) => {
     if (finding.severity !== 'blocks') return finding;
     if (cell.bug.auditAllow.includes(finding.name)) return { ...finding, severity: 'waived' };

@@ -2,29 +2,53 @@ import { objectsIn } from '../../adapters/git/snapshot.ts';
 import type { Armed } from '../arm/arm.ts';
 import type { Cell } from '../bench/cell.ts';
 import type { Bug } from '../bench/project.ts';
+import { remember } from '../bench/remember.ts';
 import type { Facts } from '../inspect.ts';
-import type { Layer } from '../install/layer.ts';
+import { type Layer, layerPaths } from '../install/layer.ts';
 import { snapshotPath } from '../snapshot.ts';
+import { type Answer, answerOf } from './answer.ts';
 import { blocks, type Finding } from './finding.ts';
+import { findInBrought, findInDependencies } from './in-files.ts';
+import { findInTicket } from './in-text.ts';
 
-export interface Evidence {
+export interface Exhibits {
   facts: Facts;
   arming: Armed;
   layer: Layer;
 }
 
-export async function findInCell({ bug }: Cell, { facts }: Evidence): Promise<Finding[]> {
-  return [...findInTicket(bug, facts), ...(await findInSnapshot(bug, facts))];
+interface Searches {
+  answer?: Promise<Answer>;
+  /** By the path searched. A bug's cells share most of what they see, and each place is read once. */
+  places: Map<string, Promise<Finding[]>>;
 }
 
-function findInTicket(bug: Bug, facts: Facts): Finding[] {
-  const text = `${bug.title} ${bug.ticket}`.trim();
-  if (!text) return [blocks('weak-prompt', 'The bug has no title or ticket. Say what a user would have reported.')];
-  if (!text.toLowerCase().includes(facts.commits.fix.slice(0, 7))) return [];
-  return [blocks('fix-sha', "The prompt holds the fix's commit id. Remove it.")];
+const searchesOf = remember((_: Bug): Searches => ({ places: new Map() }));
+
+/** Searches the prompt, the snapshot, the dependency layer, and what the candidate brings. */
+export async function findInCell({ bug, candidate }: Cell, { facts, arming, layer }: Exhibits): Promise<Finding[]> {
+  const searches = searchesOf(bug);
+  searches.answer ??= answerOf(bug, facts, arming.proof);
+  const answer = await searches.answer;
+  const once = (path: string, search: (path: string, answer: Answer) => Promise<Finding[]>): Promise<Finding[]> => {
+    const findings = searches.places.get(path) ?? search(path, answer);
+    searches.places.set(path, findings);
+    return findings;
+  };
+  const found = await Promise.all([
+    once('the ticket', async () => findInTicket(bug, answer)),
+    once(snapshotPath(bug.project, facts.baseline), (path) => findInSnapshot(path, bug, facts)),
+    ...layerPaths(bug.project, [layer]).map((path) => once(path, findInDependencies)),
+    ...[...candidate.mount, ...Object.values(candidate.files)].map((path) => once(path, findInBrought)),
+  ]);
+  return found.flat();
 }
 
-async function findInSnapshot(bug: Bug, facts: Facts): Promise<Finding[]> {
-  const own = await objectsIn(snapshotPath(bug.project, facts.baseline));
-  return own.has(facts.commits.fix) || own.has(facts.fix) ? [blocks('fix-object', 'The worktree holds the fix.')] : [];
+/** Its files are the baseline's, which is no leak. Its repository must hold nothing besides them and one commit. */
+async function findInSnapshot(path: string, bug: Bug, facts: Facts): Promise<Finding[]> {
+  const expected = await bug.project.mirror.objectsOf(facts.baseline);
+  const others = [...(await objectsIn(path))].filter((id) => !expected.has(id));
+  return others.length === 1
+    ? []
+    : [blocks('fix-object', 'The worktree holds git objects that are not of the baseline.')];
 }

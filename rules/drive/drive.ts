@@ -9,6 +9,7 @@ import { costOf } from '../evidence/cost.ts';
 import { type Recorded, type Standing, standingOf } from '../evidence/standing.ts';
 import { type Facts, inspect } from '../inspect.ts';
 import { install } from '../install/install.ts';
+import { warm } from '../install/warm.ts';
 import { snapshot } from '../snapshot.ts';
 import { DRIVE, driveKey } from './key.ts';
 import { launch, type Provisions } from './launch.ts';
@@ -21,7 +22,12 @@ export const drive = defineRule({
   ...DRIVE,
   id: (cell: Cell) => cell.name,
   needs: (cell) => ({ facts: inspect(cell.bug) }),
-  gates: (cell) => ({ findings: audit(cell), layer: install.baseline(cell.bug), worktree: snapshot(cell.bug) }),
+  gates: (cell) => ({
+    findings: audit(cell),
+    worktree: snapshot(cell.bug),
+    layer: install.baseline(cell.bug),
+    buildCache: warm.baseline(cell.bug),
+  }),
   inputs: (cell, { facts }) => driveKey(cell, facts).inputs,
   run: (cell, provisions, context) => driveCell(cell, provisions, context),
   stored: storedAttempt,

@@ -23,6 +23,7 @@ export interface Provisions {
   facts: Facts;
   findings: Finding[];
   layer: Layer;
+  buildCache: Layer;
 }
 
 /** Runs an approved drive: claim, agent, patch, record. Once the claim is written, a crash loses nothing. */
@@ -47,7 +48,7 @@ export async function launch(
   }
 
   refuseIfOutdated(cell, context.approved);
-  const desk = await Desk.set(cell, facts.baseline, [layer], context.signal);
+  const desk = await Desk.set(cell, facts.baseline, [layer, provisions.buildCache], context.signal);
   const entry = openEntry(cell, claim, context.approved.attempt);
   const { result, capture } = await runAgent(cell, { desk, entry, access }, context.signal);
   closeEntry(entry, claim, result, capture);

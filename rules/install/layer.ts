@@ -10,7 +10,7 @@ import type { Bug, Project } from '../bench/project.ts';
 import { withWorkspace } from '../bench/workspaces.ts';
 import { maskSecrets } from '../secrets.ts';
 
-const INSTALL_TIMEOUT_MS = 30 * 60_000;
+export const INSTALL_TIMEOUT_MS = 30 * 60_000;
 
 /** Read-only files that workspaces lay under the snapshot. */
 export interface Layer {
@@ -71,6 +71,7 @@ export function buildLayer(bug: Bug, recipe: Recipe, context: Context): Promise<
       return { ...emptyLayer(context), failure };
     }
     removeGiven(workspace.host.workspace, given);
+    workspace.makePortable();
     return keepLayer(project, workspace, ['workspace', 'deps'], context);
   });
 }
@@ -83,7 +84,7 @@ export async function keepLayer(
 ): Promise<Layer> {
   const layer = { key: digestOf(context.key), filled: true };
   const path = layerPath(project, layer);
-  workspace.makePortable();
+
   await removeFolder(path);
   mkdirSync(path, { recursive: true });
   for (const folder of folders) await moveFolder(join(workspace.spec.folder, folder), join(path, folder));

@@ -17,7 +17,8 @@ export interface InstallPlan {
     /** All that the command finds in its folder, as a tree in the mirror. So it can depend on nothing else. */
     tree: string;
   };
-  ecosystems: string[];
+  /** Compiles the dependencies, for a language that has to. */
+  warm?: string;
   toolchain: ToolName[];
 }
 
@@ -52,10 +53,9 @@ async function planInstall(
   const { install: written, runner } = bug.settings;
   const own = runnerNamed(runner)?.ecosystem;
   const ecosystems = own ? [own] : ECOSYSTEMS.filter((ecosystem) => isMarked(ecosystem, dependencies));
-  const plan = {
-    ecosystems: ecosystems.map(({ name }) => name),
-    toolchain: ecosystems.flatMap((one) => one.toolchain),
-  };
+  const oracleFiles = bug.oracle.file ? [bug.oracle.file.target] : bug.oracle.fromFix;
+  const warm = ecosystems.flatMap((ecosystem) => ecosystem.warm?.(dependencies, oracleFiles) ?? []).at(0);
+  const plan = { warm, toolchain: ecosystems.flatMap((ecosystem) => ecosystem.toolchain) };
   const command = written ?? own?.defaultInstall(dependencies);
   if (!command) return plan;
 

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { describeStrength } from '../arm/strength.ts';
 import { resultPath } from '../bench/cell.ts';
 import { handoffFiles } from '../prepare/prepare.ts';
 import { type Rollup, rollupOf } from '../summarize/summary.ts';
@@ -130,8 +131,12 @@ function armingOf(survey: Survey): Readiness['arming'] {
 }
 
 /** Only a proof counts: the cache's, or where the cache is gone, the one stored with a current verdict. */
-function proofOf({ bug, state, reason, arming }: BugView, { cells }: Survey): { armed: boolean; note: string } {
-  if (arming) return { armed: arming.armed, note: describeArming(arming) };
+function proofOf(
+  { bug, state, reason, arming, strength }: BugView,
+  { cells }: Survey,
+): { armed: boolean; note: string } {
+  const measured = strength ? `; ${describeStrength(strength)}` : '';
+  if (arming) return { armed: arming.armed, note: describeArming(arming) + measured };
   const isJudged = cells.some((view) => view.cell.bug === bug && view.evidence?.state === 'scored');
   if (state === 'unproven' && isJudged) return { armed: true, note: 'armed, by the proof stored with its verdicts' };
   return { armed: false, note: reason ?? 'no current proof' };

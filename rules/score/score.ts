@@ -50,8 +50,8 @@ async function scoreAttempt(
   const { driven, arming, facts } = given;
   const { mirror, bench } = bug.project;
   const patch = driven.entry.bytes(FILES.patch);
-  const court = { bug, site: given, proof: arming.proof, context };
-  const judgement = patch ? await judge(court, await mirror.applyPatch(facts.baseline, patch)) : TOO_LARGE;
+  const tree = patch && (await mirror.applyPatch(facts.baseline, patch));
+  const judgement = tree ? await judge({ bug, site: given, context }, arming.proof, tree) : TOO_LARGE;
   const verdict: Verdict = {
     key: context.key,
     commits: facts.commits,

@@ -4,6 +4,7 @@ import type { Runner, Selection } from '../../adapters/runners/runner.ts';
 import { fillCommand } from '../../adapters/shell.ts';
 import type { ReportSpec } from '../../manifest/types.ts';
 import type { Bug } from '../bench/project.ts';
+import { testMatcher } from './layout.ts';
 
 /** A test command, with how its results are read. */
 export type TestCommand = { script: string } & (
@@ -23,7 +24,7 @@ export function oracleCommand(bug: Bug, files: string[], paths: string[]): TestC
   }
   // An oracle that is only a fixture is read by tests that nobody named, so all of them run.
   const tests = targets.filter((path) => runner.testFile.test(path));
-  return composed(runner, { files: tests, match, paths: fromCwd(bug, paths) });
+  return composed(bug, runner, paths, { files: tests, match });
 }
 
 export function suiteCommand(bug: Bug, paths: string[]): TestCommand | undefined {
@@ -31,10 +32,12 @@ export function suiteCommand(bug: Bug, paths: string[]): TestCommand | undefined
   const runner = runnerNamed(bug.settings.runner);
   if (!suite) return undefined;
   if (written) return raw(written, suiteReport, 'suite');
-  return runner && composed(runner, { files: [], paths: fromCwd(bug, paths) });
+  return runner && composed(bug, runner, paths, { files: [] });
 }
 
-function composed(runner: Runner, selection: Selection): TestCommand {
+function composed(bug: Bug, runner: Runner, paths: string[], chosen: Pick<Selection, 'files' | 'match'>): TestCommand {
+  const allTests = fromCwd(bug, paths.filter(testMatcher(bug.settings))).filter((path) => runner.testFile.test(path));
+  const selection = { ...chosen, paths: fromCwd(bug, paths), allTests, args: bug.settings.runnerArgs ?? '' };
   return { by: 'runner', script: runner.command(selection), runner, selection };
 }
 

@@ -2,7 +2,11 @@ import { type Edits, FILE_MODE, type FileContent, parentsOf } from '../../adapte
 import { InputError } from '../../manifest/input-error.ts';
 import type { Bug } from '../bench/project.ts';
 import type { Facts } from '../inspect.ts';
-import { configurationMatcher, testMatcher } from './layout.ts';
+import { graftTests, mayHoldTests } from './inline-tests.ts';
+import { configurationMatcher, type Matcher, testMatcher } from './layout.ts';
+
+/** Whose version of the tests other than the oracle is used. */
+export type TestsFrom = 'baseline' | 'fix' | 'attempt';
 
 /** What to lay over a clean baseline to get the tree that is tested. */
 export interface Composition {
@@ -11,33 +15,57 @@ export interface Composition {
   ignored: string[];
   /** Where the oracle now is. */
   oracleFiles: string[];
+  testsFrom: TestsFrom;
 }
 
 /** Takes the changes in `tree` except those to protected paths, and lays in the oracle. */
-export async function composeTree(bug: Bug, facts: Facts, tree: string): Promise<Composition> {
+export async function composeTree(
+  bug: Bug,
+  facts: Facts,
+  tree: string,
+  testsFrom: TestsFrom = 'baseline',
+): Promise<Composition> {
   const edits = await bug.project.mirror.edits(facts.baseline, tree);
   const fromFix = await oracleFromFix(bug, facts);
   const oracleFiles = [...fromFix.keys(), ...(bug.oracle.file ? [bug.oracle.file.target] : [])];
-  const isProtected = await protection(bug, facts, oracleFiles);
-  const ignored = [...edits.keys()].filter(isProtected).sort();
+
+  const ignored = [...edits.keys()].filter(await protection(bug, facts, oracleFiles, testsFrom));
   for (const path of ignored) edits.delete(path);
-  for (const [path, file] of fromFix) edits.set(path, file);
+  const inline = (paths: Iterable<string>): string[] => [...paths].filter((path) => mayHoldTests(bug, path));
+  const graft = (paths: string[], donor: string): Promise<string[]> =>
+    graftTests(bug, edits, paths, { baseline: facts.baseline, donor });
+  if (testsFrom !== 'attempt') ignored.push(...(await graft(inline(edits.keys()), facts.baseline)));
+  if (testsFrom === 'fix') await graft(inline(await layTestsOfFix(bug, facts, edits)), facts.fix);
+
+  for (const [path, file] of fromFix) if (!mayHoldTests(bug, path)) edits.set(path, file);
+  await graft(inline(fromFix.keys()), facts.fix);
   await layStandaloneOracle(bug, facts, edits);
-  return { edits, ignored, oracleFiles };
+  return { edits, ignored: ignored.sort(), oracleFiles, testsFrom };
 }
 
-async function protection(bug: Bug, facts: Facts, oracleFiles: string[]): Promise<(path: string) => boolean> {
-  const changes = await bug.project.mirror.changes(facts.baseline, facts.reference);
-  const changedByFix = new Set(changes.map(({ path }) => path));
+async function protection(bug: Bug, facts: Facts, oracleFiles: string[], testsFrom: TestsFrom): Promise<Matcher> {
+  const { mirror } = bug.project;
+  const pathsOf = (entries: { path: string }[]): Set<string> => new Set(entries.map(({ path }) => path));
+  const changedByFix = pathsOf(await mirror.changes(facts.baseline, facts.reference));
+  // An attempt may bring existing tests in line with its change. It may never add one, which could forge results.
+  const mayAdapt = pathsOf(testsFrom === 'attempt' ? await mirror.list(facts.baseline) : []);
   const isTest = testMatcher(bug.settings);
   const isConfiguration = configurationMatcher(bug.settings);
   // A file or link in place of one of its folders would send the oracle elsewhere.
-  const oraclePlaces = new Set([...oracleFiles, ...oracleFiles.flatMap(parentsOf)]);
+  const wholeFiles = oracleFiles.filter((path) => !mayHoldTests(bug, path));
+  const oraclePlaces = new Set([...wholeFiles, ...oracleFiles.flatMap(parentsOf)]);
   return (path) => {
     if (changedByFix.has(path)) return false;
-    const isBelowOracle = oracleFiles.some((file) => path.startsWith(`${file}/`));
-    return isTest(path) || isConfiguration(path) || oraclePlaces.has(path) || isBelowOracle;
+    if (oraclePlaces.has(path) || oracleFiles.some((file) => path.startsWith(`${file}/`))) return true;
+    return isConfiguration(path) || (isTest(path) && !mayAdapt.has(path));
   };
+}
+
+/** Lays in the fix's changes to test files. Returns the paths of all its changes. */
+async function layTestsOfFix(bug: Bug, facts: Facts, edits: Edits): Promise<string[]> {
+  const changes = await bug.project.mirror.edits(facts.baseline, facts.fix);
+  for (const [path, file] of changes) if (testMatcher(bug.settings)(path)) edits.set(path, file);
+  return [...changes.keys()];
 }
 
 /** The fix's own version of each file that `oracle_from_fix` names, or that lies in a folder that it names. */

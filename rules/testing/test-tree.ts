@@ -1,19 +1,19 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Exit } from '../../adapters/process.ts';
+import { readJunit } from '../../adapters/runners/formats/junit.ts';
 import { readTap } from '../../adapters/runners/formats/tap.ts';
 import { NoReport } from '../../adapters/runners/report-file.ts';
 import type { TestReport } from '../../adapters/runners/runner.ts';
 import type { Workspace } from '../../adapters/sandbox/workspace.ts';
 import { quote } from '../../adapters/shell.ts';
-import type { Context } from '../../pipeline/rule.ts';
 import type { Bug } from '../bench/project.ts';
 import { withWorkspace } from '../bench/workspaces.ts';
 import { layerPaths } from '../install/layer.ts';
 import { snapshotPath } from '../snapshot.ts';
 import { oracleCommand, suiteCommand, type TestCommand } from './commands.ts';
 import type { Composition } from './compose.ts';
-import type { Site } from './site.ts';
+import type { Lab } from './site.ts';
 import { byId, type TestRun, type Trouble } from './test-run.ts';
 
 /** The shell's "cannot execute" and "not found", and the kill of a process that ran out of memory. */
@@ -55,7 +55,9 @@ export class TestTree {
     if (exit.timedOut) return troubled(command.script, exit, 'timeout');
     try {
       const { tests, broken, log = '' } = await this.read(command, report, exit);
-      const trouble = broken ? 'load-error' : undefined;
+
+      const isUnexplained = exit.code !== 0 && !tests.some(({ status }) => status === 'failed');
+      const trouble = broken || (isUnexplained && !selectedNothing(command, exit)) ? 'load-error' : undefined;
       return { command: command.script, exitCode: exit.code, output: exit.output + log, tests: byId(tests), trouble };
     } catch (error) {
       if (!(error instanceof NoReport)) throw error;
@@ -68,7 +70,7 @@ export class TestTree {
       const root = join(this.workspace.inside.workspace, this.bug.settings.cwd);
       return command.runner.read(report, { selection: command.selection, root });
     }
-    if (command.by === 'report') return readTap(report);
+    if (command.by === 'report') return command.report.format === 'tap' ? readTap(report) : readJunit(report);
     if (NOT_THE_TESTS_ANSWER.includes(exit.code)) throw new NoReport('could-not-run');
     return { tests: [{ id: command.id, status: exit.code === 0 ? 'passed' : 'failed' }], broken: false };
   }
@@ -85,12 +87,15 @@ export class TestTree {
 
 /** Lays a composition over a clean baseline, builds it, and hands it to `work`. */
 export function withTestTree<Value>(
-  { bug, site, context }: { bug: Bug; site: Site; context: Context },
-  { edits, oracleFiles }: Omit<Composition, 'ignored'>,
+  { bug, site, context }: Lab,
+  { edits, oracleFiles }: Pick<Composition, 'edits' | 'oracleFiles'>,
   work: (tree: TestTree) => Promise<Value>,
 ): Promise<Value> {
   const { project } = bug;
-  const contents = { snapshot: snapshotPath(project, site.worktree), layers: layerPaths(project, [site.layer]) };
+  const contents = {
+    snapshot: snapshotPath(project, site.worktree),
+    layers: layerPaths(project, [site.layer, site.buildCache]),
+  };
   return withWorkspace(project, contents, context, async (workspace) => {
     await workspace.apply(edits);
     const tracked = (await project.mirror.list(site.facts.baseline)).map(({ path }) => path);
@@ -102,10 +107,16 @@ export function withTestTree<Value>(
   });
 }
 
+/** Some runners count it as a failure that a filter selects no test. */
+function selectedNothing(command: TestCommand, exit: Exit): boolean {
+  return command.by === 'runner' && command.runner.noTestsCode === exit.code;
+}
+
 /** A report that was there before the command ran, such as one in the patch, must not count. */
 function collecting({ script, report }: Extract<TestCommand, { by: 'report' }>): string {
   const path = quote(`./${report.path}`);
-  return `rm -rf ${path}; sh -c ${quote(script)}; code=$?; cp -R ${path} "$BAKEOFF_REPORT"; exit $code`;
+  const gather = `test -e ${path} && find ${path} -type f '(' -path ${path} -o -name '*.xml' ')' -exec cat {} + > "$BAKEOFF_REPORT"`;
+  return `rm -rf ${path}; sh -c ${quote(script)}; code=$?; ${gather}; exit $code`;
 }
 
 function troubled(command: string, exit: Exit, trouble: Trouble): TestRun {

@@ -3,6 +3,7 @@ import { type Outcome, outputOf, rootOf } from '../../pipeline/outcome.ts';
 import type { Task } from '../../pipeline/rule.ts';
 import { type Arming, arm } from '../arm/arm.ts';
 import type { Reason } from '../arm/proof.ts';
+import { type Strength, strength } from '../arm/strength.ts';
 import type { Bug } from '../bench/project.ts';
 import { inspect } from '../inspect.ts';
 import { install } from '../install/install.ts';
@@ -19,6 +20,8 @@ export interface BugView {
   detail: string;
   changed: string[];
   arming?: Arming;
+  /** Only once `arm --strength` has measured it. */
+  strength?: Strength;
 }
 
 const EXPLANATIONS: Partial<Record<Reason, string>> = {
@@ -33,7 +36,7 @@ export function viewBug(bug: Bug, peek: Peek): BugView {
   const outcome = peek(arm(bug));
   const arming = outputOf(outcome);
   const view = { bug, reason: null, detail: '', changed: [], arming };
-  if (arming?.armed) return { ...view, state: 'armed' };
+  if (arming?.armed) return { ...view, state: 'armed', strength: outputOf(peek(strength(bug))) };
   if (arming) {
     const log = arming.reason === 'red-at-fix' ? `\n${lastLines(arming.logs.fix, 12)}` : '';
     return { ...view, state: 'rejected', reason: arming.reason, detail: EXPLANATIONS[arming.reason] + log };

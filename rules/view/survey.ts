@@ -1,6 +1,7 @@
 import { Build } from '../../pipeline/build.ts';
 import type { Task } from '../../pipeline/rule.ts';
 import { arm } from '../arm/arm.ts';
+import { strength } from '../arm/strength.ts';
 import { audit } from '../audit/audit.ts';
 import type { Matrix } from '../bench/matrix.ts';
 import type { Bug } from '../bench/project.ts';
@@ -19,7 +20,7 @@ export interface Survey {
 export async function readGraph(matrix: Matrix, more: (bug: Bug) => Task[] = () => []): Promise<Peek> {
   const { records } = matrix.bench;
   const build = new Build({ records, readOnly: true, jobs: 1, signal: new AbortController().signal, listener() {} });
-  for (const task of matrix.bugs.flatMap((bug) => [arm(bug), ...more(bug)])) await build.resolve(task);
+  for (const task of matrix.bugs.flatMap((bug) => [arm(bug), strength(bug), ...more(bug)])) await build.resolve(task);
   for (const cell of matrix.cells) {
     await build.resolve(audit(cell));
     await build.resolve(score(cell));

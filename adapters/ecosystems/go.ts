@@ -1,0 +1,32 @@
+import { type Ecosystem, findUp } from './ecosystem.ts';
+
+/** Every package that the tests import, but for the project's own and those that it replaces with local folders. */
+const OTHERS = '{{if or .Standard (and .Module (not .Module.Main) (not .Module.Replace))}}{{.ImportPath}}{{end}}';
+
+export const go: Ecosystem = {
+  name: 'go',
+  toolchain: ['go'],
+  marker: /^go\.(mod|work)$/,
+  dependencyFile: /(^|\/)go\.(mod|sum|work|work\.sum)$/,
+  configuration: ['**/go.{mod,sum,work,work.sum}', 'vendor/**'],
+  plainInstall: /^go mod download( +(-x|all))*$/,
+  declared: (_, text) => text,
+
+  defaultInstall(dependencies) {
+    const module = dependencies.files.get(findUp(dependencies, ['go.mod']) ?? '') ?? '';
+    return /^require\b/m.test(module) || findUp(dependencies, ['go.work']) ? 'go mod download' : undefined;
+  },
+
+  warm: () => `go list -e -deps -test -f '${OTHERS}' ./... | grep -v ' ' | xargs go build; true`,
+
+  environment: ({ deps, online }) => ({
+    bins: [],
+    env: {
+      GOPATH: `${deps}/go`,
+      GOCACHE: `${deps}/build/go`,
+      GOFLAGS: '-modcacherw -buildvcs=false',
+      GOTOOLCHAIN: 'local',
+      ...(online ? {} : { GOPROXY: 'off' }),
+    },
+  }),
+};

@@ -1,0 +1,32 @@
+import type { Ecosystem } from './ecosystem.ts';
+
+/** Plugins that judge style, licences or coverage. They say nothing of a fix, and need files that install lacks. */
+const SKIPPED = ['checkstyle', 'rat', 'enforcer', 'license', 'jacoco', 'animal.sniffer', 'spotless.check', 'pmd'];
+
+export const MAVEN = [
+  'mvn --batch-mode --quiet -DfailIfNoTests=false -Dsurefire.failIfNoSpecifiedTests=false',
+  ...SKIPPED.map((plugin) => `-D${plugin}.skip`),
+].join(' ');
+
+/** Surefire fetches its JUnit provider only when it finds a test, so each module is given an empty one for a moment. */
+const INSTALL = `for module in $(find . -name pom.xml -exec dirname {} +); do
+  mkdir -p "$module/src/test/java" && echo 'public class EmptyTest {}' > "$module/src/test/java/EmptyTest.java"
+done
+${MAVEN} -Dmaven.test.failure.ignore test || exit
+find . -type d '(' -name target -o -path '*/src/test/java' ')' -prune -exec rm -rf {} +`;
+
+export const java: Ecosystem = {
+  name: 'java',
+  toolchain: ['java', 'mvn'],
+  marker: /^pom\.xml$/,
+  dependencyFile: /(^|\/)(pom\.xml|\.mvn\/(extensions\.xml|[^/]+\.config))$/,
+  configuration: ['**/{pom.xml,mvnw,junit-platform.properties}', '**/.mvn/**', '**/META-INF/services/org.junit.*'],
+  plainInstall: /^mvn( +-\S+)* +dependency:(go-offline|resolve)( +-\S+)*$/,
+  declared: (_, text) => text,
+  defaultInstall: () => INSTALL,
+
+  environment: ({ deps, home }) => ({
+    bins: [],
+    env: { MAVEN_OPTS: `-Dmaven.repo.local=${deps}/maven -Duser.home=${home} -XX:TieredStopAtLevel=1` },
+  }),
+};

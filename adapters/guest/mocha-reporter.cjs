@@ -1,0 +1,26 @@
+// A mocha reporter that writes one JSON line for each test, to a file that tests' own output cannot reach.
+const { appendFileSync } = require('node:fs');
+const { relative } = require('node:path');
+
+const root = process.cwd();
+const write = (line) => appendFileSync(process.env.BAKEOFF_REPORT, `${JSON.stringify(line)}\n`);
+
+function titlesOf(item) {
+  return item?.title ? [...titlesOf(item.parent), item.title] : [];
+}
+
+function record(test, status) {
+  write({ id: `${relative(root, test.file ?? root)}::${titlesOf(test).join(' > ')}`, status });
+}
+
+module.exports = function Reporter(runner) {
+  runner.on('pass', (test) => record(test, 'passed'));
+  runner.on('pending', (test) => record(test, 'skipped'));
+  runner.on('fail', (test, error) => {
+    console.error(`✗ ${titlesOf(test).join(' > ')}\n${error?.stack ?? error}`);
+    // A failed hook leaves the tests after it unreported.
+    if (test.type === 'test') record(test, 'failed');
+    else write({ broken: true });
+  });
+  runner.on('end', () => write({ done: true }));
+};

@@ -1,0 +1,35 @@
+// Runs one tape file, and writes one JSON line for each test. Tape's own TAP shares stdout with what tests print.
+const { appendFileSync } = require('node:fs');
+const { createRequire } = require('node:module');
+const { resolve } = require('node:path');
+const { pathToFileURL } = require('node:url');
+
+const [file, match] = process.argv.slice(2);
+const write = (line) => appendFileSync(process.env.BAKEOFF_REPORT, `${JSON.stringify(line)}\n`);
+const tape = createRequire(resolve(file))('tape');
+const tests = new Map();
+let isFinished = false;
+
+function follow(row) {
+  if (row.type === 'test') {
+    const titles = [...(tests.get(row.parent)?.titles ?? []), row.name];
+    tests.set(row.id, { titles, status: row.skip ? 'skipped' : 'passed' });
+  }
+  const test = tests.get(row.test);
+  if (test && row.type === 'assert' && !row.ok && !row.todo) {
+    console.error(`✗ ${test.titles.join(' > ')}: ${row.name}`, { expected: row.expected, actual: row.actual });
+    test.status = 'failed';
+    process.exitCode = 1;
+  }
+  const title = test?.titles.join(' > ');
+  if (test && row.type === 'end' && new RegExp(match).test(title))
+    write({ id: `${file}::${title}`, status: test.status });
+}
+
+tape.wait?.();
+tape.createStream({ objectMode: true }).on('data', follow);
+tape.onFinish(() => {
+  isFinished = true;
+});
+process.on('exit', () => write(isFinished ? { done: true } : { broken: true }));
+import(pathToFileURL(resolve(file))).then(() => tape.run?.());

@@ -1,0 +1,19 @@
+import { node } from '../ecosystems/node.ts';
+import { shellWords } from '../shell.ts';
+import { readJestJson } from './formats/jest-json.ts';
+import { JAVASCRIPT_TEST, operands, option, type Runner } from './runner.ts';
+
+const FLAGS = '--ci --forceExit --watchman=false --coverage=false --json --outputFile="$BAKEOFF_REPORT"';
+
+export const jest: Runner = {
+  name: 'jest',
+  ecosystem: node,
+  testFile: JAVASCRIPT_TEST,
+
+  command({ files, match, args }) {
+    const paths = files.length > 0 ? ['--runTestsByPath', ...operands(files)] : [];
+    return `jest ${args} ${FLAGS} ${shellWords([...option('--testNamePattern', match), ...paths])}`;
+  },
+
+  read: readJestJson,
+};

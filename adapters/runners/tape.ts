@@ -1,0 +1,18 @@
+import { node } from '../ecosystems/node.ts';
+import { quote, shellWords } from '../shell.ts';
+import { readJsonLines } from './formats/json-lines.ts';
+import { JAVASCRIPT_TEST, operands, type Runner } from './runner.ts';
+
+export const tape: Runner = {
+  name: 'tape',
+  ecosystem: node,
+  testFile: JAVASCRIPT_TEST,
+
+  /** One process for each file, since a crash hides all the tests after it. */
+  command({ files, match, allTests, args }) {
+    const one = `node ${args} "$BAKEOFF_GUEST/run-tape.cjs" "$file" ${quote(match ?? '')}`;
+    return `code=0; for file in ${shellWords(operands(files.length > 0 ? files : allTests))}; do ${one} || code=1; done; exit $code`;
+  },
+
+  read: readJsonLines,
+};

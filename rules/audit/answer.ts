@@ -1,0 +1,104 @@
+import type { Proof } from '../arm/proof.ts';
+import type { Bug } from '../bench/project.ts';
+import type { Facts } from '../inspect.ts';
+import { composeTree } from '../testing/compose.ts';
+import { codeHunks, type Hunk, hunksOf, isCodeLine } from '../testing/hunks.ts';
+
+const NAME = /[A-Za-z_]\w{3,}/g;
+const STRING = /(["'`])((?:\\.|(?!\1).)*)\1/g;
+const DECLARED_TITLE = /\b(?:test|it)(?:\.\w+)*\(\s*(["'`])(.+?)\1\s*,|\b(?:func|def) ((?:Test|test_)\w+)/g;
+const MOST_NEEDLES = 400;
+
+/** What gives a bug's answer away. None of it is anything that the baseline already holds. */
+export interface Answer {
+  sha: string;
+  /** The code files that the fix changed. */
+  paths: string[];
+  fixLines: string[];
+  /** Each change of the fix with the lines around it, as they stand in a later release. */
+  passages: string[][];
+  /** Names and messages that the fix brought. */
+  names: string[];
+  messages: string[];
+  oracleLines: string[];
+  oracleText: string;
+  titles: string[];
+}
+
+export function squeezed(text: string): string {
+  return text.replace(/\s+/g, '');
+}
+
+export async function answerOf(bug: Bug, facts: Facts, proof: Proof): Promise<Answer> {
+  const { mirror } = bug.project;
+  const hunks = await codeHunks(mirror, facts.baseline, facts.reference);
+  const fixed = codeLines(hunks);
+  const oracle = codeLines(await oracleHunks(bug, facts));
+  const fixText = fixed.join('\n');
+  const candidates = {
+    fixLines: fixed.filter((line) => squeezed(line).length >= 10 && /[=(<>+*/[-]/.test(line)),
+    names:
+      fixText
+        .replace(STRING, '""')
+        .replace(/(\/\/|# ).*/g, '')
+        .match(NAME) ?? [],
+    messages: [...fixText.matchAll(STRING)].map(([, , text = '']) => text).filter((text) => /\w \w.{6}/.test(text)),
+    oracleLines: oracle.filter((line) => squeezed(line).length >= 20 && !/\b(import|require|use)\b/.test(line)),
+    titles: titlesOf(bug, proof, oracle.join('\n')),
+  };
+  const lists = Object.entries(candidates).map(
+    ([kind, all]) => [kind, [...new Set(all)].slice(0, MOST_NEEDLES)] as const,
+  );
+  const known = await mirror.holds(
+    facts.baseline,
+    lists.flatMap(([, needles]) => needles),
+  );
+  const novel = Object.fromEntries(lists.map(([kind, needles]) => [kind, needles.filter((one) => !known.has(one))]));
+  return {
+    ...(novel as typeof candidates),
+    sha: facts.commits.fix,
+    paths: [...new Set(hunks.map(({ path }) => path))],
+    passages: await novelPassages(bug, facts, hunks),
+    oracleText: oracle.join('\n'),
+  };
+}
+
+function codeLines(hunks: Hunk[]): string[] {
+  const lines = hunks.flatMap(({ added }) => added).filter((line) => isCodeLine(line) && line.length < 400);
+  return lines.filter((line) => !line.includes('\0')).map((line) => line.trim());
+}
+
+async function oracleHunks(bug: Bug, facts: Facts): Promise<Hunk[]> {
+  const { edits } = await composeTree(bug, facts, facts.baseline);
+  const before = await bug.project.mirror.texts(facts.baseline, [...edits.keys()]);
+  const hunks = [...edits].map(([path, file]) => hunksOf(path, before.get(path) ?? '', String(file?.content ?? '')));
+  return (await Promise.all(hunks)).flat();
+}
+
+/** A title of a word or two, such as "adds numbers", is anybody's words. */
+function titlesOf(bug: Bug, proof: Proof, oracle: string): string[] {
+  const reported = proof.fail_to_pass.map((id) => (id.split(/::| > | › /).at(-1) ?? '').replace(/ #\d+$/, ''));
+  const declared = [...oracle.matchAll(DECLARED_TITLE)].map(([, , title, name]) => title ?? name ?? '');
+  const filters = (bug.oracle.match ?? '').split(/[|*]/);
+  const isTelling = (title: string): boolean => /\S+ \S+ \S|^test[\w/]{5}|^\S{16}/i.test(title) && title.length >= 10;
+  return [...reported, ...declared, ...filters]
+    .map((title) => title.trim())
+    .filter((one) => isTelling(one) && !one.includes('\n'));
+}
+
+async function novelPassages(bug: Bug, facts: Facts, hunks: Hunk[]): Promise<string[][]> {
+  const before = await bug.project.mirror.texts(facts.baseline, [...new Set(hunks.map(({ path }) => path))]);
+  const baseline = squeezed([...before.values()].join(''));
+  const passages = hunks.slice(0, 50).map(passageOf);
+  return passages.filter(
+    (lines) => squeezed(lines.join('')).length >= 40 && !baseline.includes(squeezed(lines.join(''))),
+  );
+}
+
+/** The hunk, with as many neighbours as it takes to be unlike a line that any program may have. */
+function passageOf({ lines, start, added }: Hunk): string[] {
+  for (let reach = 1; ; reach += 1) {
+    const passage = lines.slice(Math.max(0, start - reach), start + added.length + reach).map((line) => line.trim());
+    if (squeezed(passage.join('')).length >= 100 || reach === 4) return passage;
+  }
+}

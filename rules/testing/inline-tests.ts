@@ -1,0 +1,30 @@
+import { type Edits, FILE_MODE } from '../../adapters/folders.ts';
+import type { Bug } from '../bench/project.ts';
+import { testMatcher } from './layout.ts';
+import { withTestsOf } from './rust-tests.ts';
+
+/** Whether a file may be source and tests at once. */
+export function mayHoldTests(bug: Bug, path: string): boolean {
+  return path.endsWith('.rs') && !testMatcher(bug.settings)(path);
+}
+
+/**
+ * Gives each of `paths` the inline tests that it has in the tree `donor`, and keeps its code: that in `edits`, or
+ * else the baseline's. Returns the paths whose tests this changed.
+ */
+export async function graftTests(
+  bug: Bug,
+  edits: Edits,
+  paths: string[],
+  trees: { baseline: string; donor: string },
+): Promise<string[]> {
+  const { mirror } = bug.project;
+  const [originals, donors] = [await mirror.texts(trees.baseline, paths), await mirror.texts(trees.donor, paths)];
+  return paths.filter((path) => {
+    if (edits.get(path) === null) return false;
+    const source = edits.get(path)?.content.toString() ?? originals.get(path) ?? '';
+    const grafted = withTestsOf(source, donors.get(path) ?? '');
+    if (grafted !== source) edits.set(path, { mode: FILE_MODE, content: Buffer.from(grafted) });
+    return grafted !== source;
+  });
+}
