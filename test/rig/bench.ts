@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { stringify } from 'yaml';
-import { bakeoff, start } from './cli.ts';
+import { BIN, bakeoff, start } from './cli.ts';
 import { Repo, scratch, write } from './repo.ts';
 
 export const OUT = '.artifacts/external-bakeoff';
@@ -118,6 +118,12 @@ export class Bench {
 
   cli(...args) {
     return this.start(...args).done;
+  }
+
+  /** Its stderr ends with "peak" and the most memory that it used, in KB. */
+  measured(...args) {
+    const command = ['/usr/bin/time', '-f', 'peak %M', process.execPath, BIN];
+    return bakeoff(this.folder, [...args, '--sandbox', this.sandbox], { command });
   }
 
   /** With no flag added, and the files as they are. */
