@@ -2,7 +2,6 @@
 const { appendFileSync } = require('node:fs');
 const { createRequire } = require('node:module');
 const { resolve } = require('node:path');
-const { pathToFileURL } = require('node:url');
 
 const [file, match] = process.argv.slice(2);
 const write = (line) => appendFileSync(process.env.BAKEOFF_REPORT, `${JSON.stringify(line)}\n`);
@@ -26,10 +25,9 @@ function follow(row) {
     write({ id: `${file}::${title}`, status: test.status });
 }
 
-tape.wait?.();
 tape.createStream({ objectMode: true }).on('data', follow);
 tape.onFinish(() => {
   isFinished = true;
 });
 process.on('exit', () => write(isFinished ? { done: true } : { broken: true }));
-import(pathToFileURL(resolve(file))).then(() => tape.run?.());
+require(resolve(file));

@@ -10,6 +10,7 @@ const FILE_TROUBLE =
 export const ava: Runner = {
   name: 'ava',
   ecosystem: node,
+  noTestsCode: 1,
   testFile: JAVASCRIPT_TEST,
 
   command({ files, match, args }) {
