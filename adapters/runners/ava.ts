@@ -7,6 +7,9 @@ import { JAVASCRIPT_TEST, operands, option, type Runner } from './runner.ts';
 const FILE_TROUBLE =
   /^(Uncaught exception in |Unhandled rejection in |No tests found in |Exited because |Internal error|Couldn.t find any|Exiting due to process\.exit)|exited (with a non-zero exit code|due to)|tests? remained pending/;
 
+/** When several files run, each title gains its file's name, and how much of it depends on the other files. */
+const FILE_PREFIX = /^(\S+ › )+/;
+
 export const ava: Runner = {
   name: 'ava',
   ecosystem: node,
@@ -21,6 +24,11 @@ export const ava: Runner = {
   async read(path) {
     const { tests, broken, log } = await readTap(path);
     const troubles = tests.filter((test) => test.status === 'failed' && FILE_TROUBLE.test(test.id));
-    return { tests: tests.filter((test) => !troubles.includes(test)), broken: broken || troubles.length > 0, log };
+    const real = tests.filter((test) => !troubles.includes(test));
+    return {
+      tests: real.map(({ id, status }) => ({ id: id.replace(FILE_PREFIX, ''), status })),
+      broken: broken || troubles.length > 0,
+      log,
+    };
   },
 };
