@@ -6,6 +6,8 @@ import { JAVASCRIPT_TEST, operands, type Runner } from './runner.ts';
 export const tape: Runner = {
   name: 'tape',
   ecosystem: node,
+  // The filter picks among results, so a test that it leaves out can still set the exit code.
+  noTestsCode: 1,
   testFile: JAVASCRIPT_TEST,
 
   /** One process for each file, since a crash hides all the tests after it. */
