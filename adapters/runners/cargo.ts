@@ -13,7 +13,6 @@ const RESULT = /^test (.+?)(?: - (?:should panic|compile fail|compile))? \.\.\. 
 export const cargo: Runner = {
   name: 'cargo',
   ecosystem: rust,
-  compiles: true,
   testFile: /\.rs$/,
 
   /** The tests are listed first, so that a line which a test prints cannot pass for another test. */

@@ -18,7 +18,6 @@ const CHATTER = /^\s*(=== |--- PASS|PASS$)/m;
 export const go: Runner = {
   name: 'go',
   ecosystem,
-  compiles: true,
   testFile: /_test\.go$/,
 
   command(selection) {

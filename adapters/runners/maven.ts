@@ -12,7 +12,6 @@ const EMPTY_SUITE = "echo '<testsuite/>'";
 export const maven: Runner = {
   name: 'maven',
   ecosystem: java,
-  compiles: true,
   testFile: /(^|\/)(Test[^/]*|[^/]*(Tests?|TestCase))\.(java|kt|scala|groovy)$/,
 
   command({ files, match, args }) {

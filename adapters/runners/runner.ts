@@ -32,8 +32,6 @@ export interface Selection {
 export interface Runner {
   name: string;
   ecosystem: Ecosystem;
-  /** Whether one test that no longer compiles takes others with it. */
-  compiles?: boolean;
   /** The exit code by which it says that no test was selected, if that is not 0. */
   noTestsCode?: number;
   /** Tells tests that can be run from their helpers and fixtures. */

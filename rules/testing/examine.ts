@@ -1,5 +1,4 @@
 import { isDeepStrictEqual } from 'node:util';
-import { runnerNamed } from '../../adapters/runners/index.ts';
 import { type Composition, composeTree, type TestsFrom } from './compose.ts';
 import type { Lab } from './site.ts';
 import type { TestRun } from './test-run.ts';
@@ -18,7 +17,7 @@ export interface Examination extends Runs, Omit<Composition, 'edits'> {}
  */
 export async function examine(lab: Lab, tree: string, work: (tests: TestTree) => Promise<Runs>): Promise<Examination> {
   const { bug, site } = lab;
-  const sources: TestsFrom[] = runnerNamed(bug.settings.runner)?.compiles ? ['fix', 'attempt'] : [];
+  const sources: TestsFrom[] = ['fix', 'attempt'];
   const restored = await composeTree(bug, site.facts, tree);
   const first = { ...restored, ...(await withTestTree(lab, restored, work)) };
   for (const source of failedToCompile(first) ? sources : []) {
@@ -34,5 +33,7 @@ const COMPILER_ERROR = /\[build failed\]|error: could not compile|COMPILATION ER
 
 /** A test that crashes is no reason to try other tests. */
 function failedToCompile({ oracle, suite }: Runs): boolean {
-  return [oracle[0], suite[0]].some((run) => run?.trouble !== undefined && COMPILER_ERROR.test(run.output));
+  return [oracle[0], suite[0]].some(
+    (run) => run !== undefined && run.exitCode !== 0 && COMPILER_ERROR.test(run.output),
+  );
 }

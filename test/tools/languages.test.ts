@@ -66,6 +66,9 @@ test("Go tests that no longer compile are replaced by the fix's, then by the att
   assert.deepEqual(states(result), { 'b1 renames': 'solved', 'b1 reference': 'solved' });
   const used = ['renames', 'reference'].map((key) => bench.attempt(key, { file: 'verdict-1.json' }).tests_from);
   assert.deepEqual(used, ['attempt', 'fix']);
+
+  Object.assign(bench.project, { runner: undefined, oracle: { run: 'go test -run TestAdd' } });
+  assert.equal((await bench.json('arm')).bugs[0].armed, true, 'with a raw command too');
 });
 
 test(
