@@ -26,6 +26,7 @@ interface WrittenCandidate {
   price?: Price;
   rehearsal?: boolean;
   kitsoki_root?: string;
+  stall_timeout?: string;
 }
 
 const CONTROLS = ['reference', 'noop'];
@@ -71,6 +72,7 @@ function readCandidate(source: Source, at: Path, candidate: WrittenCandidate): C
     price: candidate.price,
     rehearsal: candidate.rehearsal ?? false,
     kitsokiRoot: candidate.kitsoki_root,
+    stallTimeoutMs: milliseconds(source, [...at, 'stall_timeout'], candidate.stall_timeout ?? '15m'),
   };
 }
 

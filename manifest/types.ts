@@ -114,6 +114,7 @@ export interface CandidateSpec {
   price?: Price;
   rehearsal: boolean;
   kitsokiRoot?: string;
+  stallTimeoutMs?: number;
 }
 
 export interface CandidatesFile {

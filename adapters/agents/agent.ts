@@ -25,22 +25,51 @@ export interface Ending {
 
 /** What a candidate sets. */
 export interface AgentSettings {
+  /** The folder of the file that declares the candidate. */
+  folder: string;
   model?: string;
   effort?: string;
   profile?: string;
   command?: string;
   baseUrl?: string;
   maxCostUsd?: number;
+  kitsokiRoot?: string;
+  stallTimeoutMs?: number;
+}
+
+export interface Login {
+  /** Variables that hold an API key, and those that hold a subscription's token. */
+  keys: string[];
+  subscriptions: string[];
+  /** Where the tool keeps its login, below HOME. */
+  file: string;
+}
+
+/** What an agent must be given of this machine. */
+export interface Needs {
+  /** The first is the one whose version is recorded. */
+  programs: string[];
+  hosts: string[];
+  login?: Login;
+  variables?: string[];
+  folders?: string[];
+  /** Why it cannot run here, each with its remedy. */
+  problems?: string[];
 }
 
 /** One drive, as the agent's adapter sees it. */
 export interface Job extends AgentSettings {
   prompt: string;
+  ticket: { id: string; title: string; text: string; testCommand?: string };
   /** The workspace's folders on this machine, and as the agent finds them. */
   host: Places;
   inside: Places;
+  /** The variables that the agent will have. */
+  env: Record<string, string | undefined>;
   /** Runs the agent, confined and recorded. */
-  run(command: Pick<Command, 'script' | 'env' | 'input' | 'mounts' | 'onOutput'>): Promise<Exit>;
+  run(command: Pick<Command, 'script' | 'env' | 'input' | 'onOutput' | 'signal'>): Promise<Exit>;
+  /** Adds to the recorded stream. */
+  record(text: string): void;
 }
 
 /** Follows one run's stream. It must work from the stored stream too, after a crash. */
@@ -51,10 +80,24 @@ export interface Reader {
   usage(): Usage | undefined;
   /** For a run that ended by itself. */
   ending(exit: Exit, changedFiles: boolean): Ending;
+  /** An ending, if there is no point in waiting for the agent's own. */
+  givesUp?(): Ending | undefined;
+  /** Whether the model has said anything, for an agent that can tell. */
+  hasSpoken?(): boolean;
 }
 
 export interface Agent {
   name: string;
-  drive(job: Job): Promise<Exit>;
+  /** What can hold it to a cap: the tool itself, or we from the cost or tokens that it reports while it runs. */
+  metering: 'own' | 'cost' | 'tokens' | 'none';
+  needs(settings: AgentSettings): Promise<Needs>;
+  drive(job: Job): Promise<Exit & { ending?: Ending }>;
+  /** Goes through the drive's steps with no model. Returns what went wrong. */
+  rehearse?(job: Job): Promise<string | undefined>;
   reader(host: Places): Reader;
+}
+
+/** The flag and its value, if there is a value. */
+export function flag(name: string, value: string | number | undefined): string[] {
+  return value === undefined ? [] : [name, String(value)];
 }

@@ -11,6 +11,8 @@ const BLOCKED_CODES = [75, 127];
 /** Any program, run by `sh -c` in the workspace. Its output is the transcript. */
 export const command: Agent = {
   name: 'command',
+  metering: 'cost',
+  needs: async () => ({ programs: [], hosts: [] }),
 
   drive(job) {
     writeFileSync(join(job.host.io, 'prompt.md'), job.prompt);

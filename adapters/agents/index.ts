@@ -1,10 +1,20 @@
 import type { Agent } from './agent.ts';
+import { claudeCode } from './claude-code.ts';
+import { codex } from './codex.ts';
 import { command } from './command.ts';
+import { gemini } from './gemini.ts';
+import { kitsoki } from './kitsoki/kitsoki.ts';
+import { opencode } from './opencode.ts';
 
-export const AGENTS: Agent[] = [command];
+export const AGENTS: Agent[] = [claudeCode, codex, gemini, opencode, kitsoki, command];
+
+/** Undefined for the controls and for `manual`, which start nothing. */
+export function findAgent(name: string): Agent | undefined {
+  return AGENTS.find((agent) => agent.name === name);
+}
 
 export function agentNamed(name: string): Agent {
-  const agent = AGENTS.find((known) => known.name === name);
+  const agent = findAgent(name);
   if (!agent) throw new Error(`There is no agent "${name}".`);
   return agent;
 }

@@ -2,6 +2,7 @@ import { resolve } from 'node:path';
 import type { Command } from 'commander';
 import { type Matrix, onlyCell } from '../../rules/bench/matrix.ts';
 import { importTree } from '../../rules/drive/by-hand.ts';
+import { acceptInterrupted } from '../../rules/drive/recover.ts';
 import { Run } from '../../rules/run.ts';
 import { buildTarget } from '../build-target.ts';
 import { withLog } from '../execute.ts';
@@ -9,14 +10,17 @@ import { matrixCommand, matrixFrom, type SharedFlags } from '../flags.ts';
 
 interface Flags extends SharedFlags {
   tree?: string;
+  acceptInterrupted?: boolean;
 }
 
 export function scoreCommand(): Command {
   return matrixCommand('score', 'judge the attempts that are already paid for')
     .option('--tree <dir>', "record this folder as one cell's attempt, labelled as imported", (path) => resolve(path))
+    .option('--accept-interrupted', 'score interrupted attempts as they stand')
     .action(async (flags: Flags) => {
       const matrix = await matrixFrom(flags);
       if (flags.tree) await importFrom(flags.tree, matrix, flags);
+      if (flags.acceptInterrupted) await accept(matrix, flags);
       await buildTarget({ target: 'score', flags }, matrix);
     });
 }
@@ -28,4 +32,10 @@ function importFrom(folder: string, matrix: Matrix, flags: Flags): Promise<void>
     await run.advance();
     await importTree(run, cell, folder);
   });
+}
+
+/** The run first stores whatever a crash left. */
+async function accept(matrix: Matrix, flags: Flags): Promise<void> {
+  await withLog(flags, (options) => new Run(matrix, 'drive', options).advance());
+  for (const cell of matrix.cells) acceptInterrupted(cell);
 }

@@ -1,4 +1,5 @@
 import type { Plan } from '../../pipeline/plan.ts';
+import { capHolder } from '../../rules/drive/access.ts';
 import { costOf } from '../../rules/evidence/cost.ts';
 import { cellOfOffer } from '../../rules/run.ts';
 import { reportPath } from '../../rules/summarize/summarize.ts';
@@ -33,6 +34,7 @@ export function planJson(plan: Plan): object {
       ...{ bug: bug.id, candidate: candidate.key, trial, agent: candidate.agent, model: candidate.model ?? null },
       ...{ attempt: offer.terms.attempt, max_cost_usd: offer.terms.cap, replaces: replacedBy(offer) ?? null },
       ...offer.terms.conditions,
+      cap_held_by: capHolder(candidate),
     };
   });
   return { digest: plan.digest, cells, max_cost_usd: ceilingOf(plan) };

@@ -1,5 +1,6 @@
 import type { Offer, Plan } from '../../pipeline/plan.ts';
 import { labelOf } from '../../rules/bench/cell.ts';
+import { capHolder } from '../../rules/drive/access.ts';
 import { formatUsd } from '../../rules/evidence/cost.ts';
 import { evidenceOf } from '../../rules/evidence/evidence.ts';
 import { cellOfOffer } from '../../rules/run.ts';
@@ -27,7 +28,21 @@ export function termLines(plan: Plan): string[] {
     `At most: ${ceiling === null ? 'unbounded, since a candidate has no max_cost_usd' : formatUsd(ceiling)}`,
     `Estimate from past attempts: ${formatUsd(estimateOf(plan))}`,
     `Isolation: ${isolation === 'none' ? 'none, so agents can read this machine' : isolation}`,
+    ...[...new Map(plan.offers.map((offer) => [offer.terms.group, offer])).values()].slice(0, 8).map(candidateLine),
   ];
+}
+
+const CAP_HOLDERS = {
+  agent: 'the agent holds itself to its cap',
+  bakeoff: 'bakeoff ends it when the usage it reports passes its cap',
+  timeout: 'only its timeout limits it',
+};
+
+function candidateLine(offer: Offer): string {
+  const { candidate } = cellOfOffer(offer);
+  const { billing, network } = offer.terms.conditions;
+  const notes = [candidate.rehearsal ? 'a script' : billing, CAP_HOLDERS[capHolder(candidate)]];
+  return `${candidate.key}: ${notes.join('; ')}${network === 'open' ? '; open network' : ''}`;
 }
 
 export function replacedBy(offer: Offer): string | undefined {

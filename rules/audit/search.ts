@@ -3,13 +3,14 @@ import type { Armed } from '../arm/arm.ts';
 import type { Cell } from '../bench/cell.ts';
 import type { Bug } from '../bench/project.ts';
 import { remember } from '../bench/remember.ts';
+import { accessOf } from '../drive/access.ts';
 import type { Facts } from '../inspect.ts';
 import { type Layer, layerPaths } from '../install/layer.ts';
 import { snapshotPath } from '../snapshot.ts';
 import { type Answer, answerOf } from './answer.ts';
 import { blocks, type Finding } from './finding.ts';
 import { findInBrought, findInDependencies } from './in-files.ts';
-import { findInTicket } from './in-text.ts';
+import { findInTicket, leaksIn } from './in-text.ts';
 
 export interface Exhibits {
   facts: Facts;
@@ -35,11 +36,13 @@ export async function findInCell({ bug, candidate }: Cell, { facts, arming, laye
     searches.places.set(path, findings);
     return findings;
   };
+  const brought = [...candidate.mount, ...Object.values(candidate.files), ...(await accessOf(candidate)).agentFolders];
   const found = await Promise.all([
     once('the ticket', async () => findInTicket(bug, answer)),
     once(snapshotPath(bug.project, facts.baseline), (path) => findInSnapshot(path, bug, facts)),
     ...layerPaths(bug.project, [layer]).map((path) => once(path, findInDependencies)),
-    ...[...candidate.mount, ...Object.values(candidate.files)].map((path) => once(path, findInBrought)),
+    ...brought.map((path) => once(path, findInBrought)),
+    candidate.agent === 'kitsoki' ? leaksIn(mcpHandoff(bug), "The handoff's id or test_cmd", answer) : [],
   ]);
   return found.flat();
 }
@@ -51,4 +54,9 @@ async function findInSnapshot(path: string, bug: Bug, facts: Facts): Promise<Fin
   return others.length === 1
     ? []
     : [blocks('fix-object', 'The worktree holds git objects that are not of the baseline.')];
+}
+
+/** What the kitsoki agent is told besides the prompt. */
+export function mcpHandoff(bug: Bug): string {
+  return `${bug.id}\n${bug.settings.suiteCommand ?? ''}`;
 }

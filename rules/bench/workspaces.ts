@@ -30,7 +30,7 @@ export async function workspaceSpec(project: Project, contents: Contents, folder
 export async function withWorkspace<Value>(
   project: Project,
   contents: Contents,
-  context: Context,
+  context: Pick<Context, 'notice'>,
   work: (workspace: Workspace) => Promise<Value>,
 ): Promise<Value> {
   const { isolation, lack } = await sandboxOf(project.bench);

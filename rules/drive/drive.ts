@@ -10,9 +10,11 @@ import { type Recorded, type Standing, standingOf } from '../evidence/standing.t
 import { type Facts, inspect } from '../inspect.ts';
 import { install } from '../install/install.ts';
 import { warm } from '../install/warm.ts';
+import { promptOf } from '../prepare/prompt.ts';
 import { snapshot } from '../snapshot.ts';
+import { accessOf } from './access.ts';
 import { DRIVE, driveKey } from './key.ts';
-import { launch, type Provisions } from './launch.ts';
+import { type Brief, claimForAgent, launch, type Provisions } from './launch.ts';
 import { claimOf, holding, NO_CHANGE, recordAtOnce } from './record.ts';
 
 export type Usable = Standing & Recorded;
@@ -52,24 +54,29 @@ async function termsOf(cell: Cell): Promise<Terms | undefined> {
   const { bench } = cell.bug.project;
   if (isControl(candidate)) return undefined;
   const { isolation } = await sandboxOf(bench);
+  const { billing } = await accessOf(candidate);
   return {
     attempt: bench.ledger.nextNumber(cell.name),
     cap: candidate.maxCostUsd ?? null,
     group: candidate.key,
-    conditions: { timeout_s: candidate.timeoutMs / 1000, isolation, network: candidate.network },
+    conditions: { timeout_s: candidate.timeoutMs / 1000, isolation, network: candidate.network, billing },
   };
 }
 
 async function driveCell(cell: Cell, provisions: Provisions, context: RunContext): Promise<Standing> {
-  const { facts } = provisions;
   await holding(cell, async () => {
-    if (isControl(cell.candidate)) return applyControl(cell, facts);
-    if (!context.approved) throw new Error('A paid drive was started without an approval.');
-    return launch(cell, provisions, { ...context, approved: context.approved });
+    if (isControl(cell.candidate)) return applyControl(cell, provisions.facts);
+    return launch(cell, await briefOf(cell, provisions), context);
   });
   const standing = standingOf(cell, () => context.key.inputs);
   if (!standing) throw new Error(`The attempt of ${cell.name} was not stored.`);
   return standing;
+}
+
+async function briefOf(cell: Cell, { facts, findings, layer, buildCache }: Provisions): Promise<Brief> {
+  const waivers = findings.filter(({ severity }) => severity === 'waived').map(({ name }) => name);
+  const claim = await claimForAgent(cell, facts, { install: layer.key, waivers });
+  return { prompt: promptOf(cell.bug), tree: facts.baseline, layers: [layer, buildCache], claim };
 }
 
 async function applyControl(cell: Cell, facts: Facts): Promise<void> {

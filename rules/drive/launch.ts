@@ -1,23 +1,18 @@
-import type { Ending, Job, Reader } from '../../adapters/agents/agent.ts';
-import { agentNamed } from '../../adapters/agents/index.ts';
-import type { Capture } from '../../adapters/git/capture.ts';
-import type { Exit } from '../../adapters/process.ts';
 import { canonical } from '../../cache/digest.ts';
-import type { Entry } from '../../cache/ledger.ts';
 import type { Terms } from '../../pipeline/plan.ts';
 import type { RunContext } from '../../pipeline/rule.ts';
 import type { Finding } from '../audit/finding.ts';
 import { sandboxOf } from '../bench/bench.ts';
 import { contentsOf, readContents } from '../bench/candidates.ts';
 import type { Cell } from '../bench/cell.ts';
-import type { Result } from '../evidence/documents.ts';
+import type { Claim } from '../evidence/documents.ts';
 import type { Facts } from '../inspect.ts';
 import type { Layer } from '../install/layer.ts';
-import { promptOf } from '../prepare/prompt.ts';
-import { type Access, accessOf } from './access.ts';
+import { accessOf } from './access.ts';
 import { Desk } from './desk.ts';
+import { equip, versionOf } from './job.ts';
 import { claimOf, closeEntry, NO_CHANGE, openEntry } from './record.ts';
-import { Recorder } from './transcript.ts';
+import { runAgent } from './run-agent.ts';
 
 export interface Provisions {
   facts: Facts;
@@ -26,31 +21,42 @@ export interface Provisions {
   buildCache: Layer;
 }
 
+/** What the agent is asked, and the tree that it starts from. */
+export interface Brief {
+  prompt: string;
+  tree: string;
+  layers: Layer[];
+  claim: Claim;
+}
+
+export async function claimForAgent(cell: Cell, facts: Facts, details: Partial<Claim>): Promise<Claim> {
+  const { env, billing } = await accessOf(cell.candidate);
+  const { isolation } = await sandboxOf(cell.candidate.bench);
+  const variables = Object.keys(env).filter((name) => env[name] !== undefined);
+  const network = isolation === 'none' ? 'open' : cell.candidate.network;
+  return claimOf(cell, facts, { origin: 'agent', isolation, network, billing, variables, ...details });
+}
+
 /** Runs an approved drive: claim, agent, patch, record. Once the claim is written, a crash loses nothing. */
-export async function launch(
-  cell: Cell,
-  provisions: Provisions,
-  context: RunContext & { approved: Terms },
-): Promise<void> {
-  const { candidate } = cell;
-  const { facts, findings, layer } = provisions;
-  const access = accessOf(candidate);
-  const claim = claimOf(cell, facts, {
-    origin: 'agent',
-    isolation: (await sandboxOf(candidate.bench)).isolation,
-    variables: Object.keys(access.env).filter((name) => access.env[name] !== undefined),
-    install: layer.key,
-    waivers: findings.filter(({ severity }) => severity === 'waived').map(({ name }) => name),
-  });
-  if (context.halted) {
-    const result = { ended: 'pending', reason: `not started: ${context.halted}`, seconds: null, usage: null } as const;
-    return closeEntry(openEntry(cell, claim, context.approved.attempt), claim, result, NO_CHANGE);
+export async function launch(cell: Cell, brief: Brief, context: RunContext): Promise<void> {
+  const { bug, candidate } = cell;
+  const { approved, halted, signal } = context;
+  if (!approved) throw new Error('A paid drive was started without an approval.');
+  refuseIfOutdated(cell, approved);
+  const access = await accessOf(candidate);
+  const blocker = halted ? `not started: ${halted}` : access.problems[0];
+  if (blocker) {
+    const result = { ended: 'pending', reason: blocker, seconds: null, usage: null } as const;
+    return closeEntry(openEntry(cell, brief.claim, approved.attempt), brief.claim, result, NO_CHANGE);
   }
 
-  refuseIfOutdated(cell, context.approved);
-  const desk = await Desk.set(cell, facts.baseline, [layer, provisions.buildCache], context.signal);
-  const entry = openEntry(cell, claim, context.approved.attempt);
-  const { result, capture } = await runAgent(cell, { desk, entry, access }, context.signal);
+  const desk = await Desk.set(cell, brief.tree, brief.layers, signal);
+  const assignment = { bug, candidate, access, prompt: brief.prompt, workspace: desk.workspace };
+  equip(assignment);
+  const claim = { ...brief.claim, cli_version: await versionOf(assignment, signal) };
+  signal.throwIfAborted();
+  const entry = openEntry(cell, claim, approved.attempt, brief.prompt);
+  const { result, capture } = await runAgent(assignment, { desk, entry, signal });
   closeEntry(entry, claim, result, capture);
   await desk.clear();
 }
@@ -64,51 +70,4 @@ function refuseIfOutdated(cell: Cell, approved: Terms): void {
   if (canonical(readContents(candidate)) !== canonical(contentsOf(candidate))) {
     throw new Error(`The mount or files of ${candidate.key} changed after the approval. Run again for a new plan.`);
   }
-}
-
-async function runAgent(
-  cell: Cell,
-  { desk, entry, access }: { desk: Desk; entry: Entry; access: Access },
-  signal: AbortSignal,
-): Promise<{ result: Result; capture: Capture }> {
-  const { bug, candidate } = cell;
-  const { workspace } = desk;
-  const agent = agentNamed(candidate.agent);
-  const reader = agent.reader(workspace.host);
-  const recorder = new Recorder(entry, reader, access.mask);
-  const run: Job['run'] = (command) =>
-    workspace.run({
-      ...command,
-      env: { ...bug.settings.env, ...access.env, ...command.env },
-      mounts: [...access.mounts, ...(command.mounts ?? [])],
-      bins: access.bins,
-      online: candidate.network === 'open',
-      timeoutMs: candidate.timeoutMs,
-      signal,
-      onOutput: (chunk, stream) => recorder.add(chunk, stream),
-    });
-  const job = { ...candidate, prompt: promptOf(bug), host: workspace.host, inside: workspace.inside, run };
-  const exit = await agent.drive(job).finally(() => recorder.close());
-
-  const capture = masked(await desk.capture(), access);
-  const { kind, reason } = endingOf(exit, reader, capture, signal);
-  const result: Result = {
-    ended: kind === 'blocked' ? 'pending' : kind,
-    reason: access.mask(reason),
-    seconds: Math.round(exit.seconds),
-    usage: reader.usage() ?? null,
-    left_out: desk.changedDependencies(),
-  };
-  return { result, capture };
-}
-
-function endingOf(exit: Exit, reader: Reader, capture: Capture, signal: AbortSignal): Ending {
-  if (exit.timedOut) return { kind: 'timeout', reason: 'reached its timeout' };
-  if (signal.aborted && exit.code === null) return { kind: 'interrupted', reason: 'stopped by the operator' };
-  return reader.ending(exit, !('patch' in capture) || capture.patch.length > 0);
-}
-
-/** latin1 keeps each byte as it is. */
-export function masked(capture: Capture, access: Access): Capture {
-  return 'patch' in capture ? { patch: Buffer.from(access.mask(capture.patch.toString('latin1')), 'latin1') } : capture;
 }

@@ -4,7 +4,6 @@ import type { Entry } from '../../cache/ledger.ts';
 import { type Cell, labelOf } from '../bench/cell.ts';
 import { type Attempt, type Claim, FILES, type Result } from '../evidence/documents.ts';
 import type { Facts } from '../inspect.ts';
-import { promptOf } from '../prepare/prompt.ts';
 import { driveKey } from './key.ts';
 
 export const NO_CHANGE: Capture = { patch: Buffer.alloc(0) };
@@ -39,11 +38,11 @@ export async function holding<Value>(cell: Cell, work: () => Promise<Value>): Pr
 }
 
 /** Writes the durable claim. Each number can be claimed once, so no approval starts two agents. */
-export function openEntry(cell: Cell, claim: Claim, number?: number): Entry {
+export function openEntry(cell: Cell, claim: Claim, number?: number, prompt?: string): Entry {
   const { ledger } = cell.bug.project.bench;
   const entry = ledger.claim(cell.name, number ?? ledger.nextNumber(cell.name), claim);
   if (!entry) throw new Error(`Another bakeoff has just driven ${labelOf(cell)}, so this one did not.`);
-  if (claim.origin === 'agent') entry.add(FILES.prompt, promptOf(cell.bug));
+  if (prompt) entry.add(FILES.prompt, prompt);
   return entry;
 }
 

@@ -3,11 +3,12 @@ import { endMarked } from '../../adapters/process.ts';
 import type { Entry } from '../../cache/ledger.ts';
 import type { Cell } from '../bench/cell.ts';
 import { type Claim, FILES, type Result } from '../evidence/documents.ts';
+import { evidenceOf } from '../evidence/evidence.ts';
 import { isUnfinished } from '../evidence/standing.ts';
 import { accessOf } from './access.ts';
 import { Desk } from './desk.ts';
-import { masked } from './launch.ts';
 import { closeEntry, NO_CHANGE } from './record.ts';
+import { masked } from './run-agent.ts';
 
 /** The entry of a drive whose bakeoff died. */
 export function abandonedEntry(cell: Cell): Entry | undefined {
@@ -44,7 +45,14 @@ async function salvage(cell: Cell, entry: Entry, claim: Claim): Promise<void> {
   await endMarked(desk.workspace.marker);
   const reader = agentNamed(String(claim.key.inputs.agent)).reader(desk.workspace.host);
   reader.read(String(entry.bytes(FILES.stream) ?? ''), 'stdout');
-  const capture = masked(await desk.capture(), accessOf(cell.candidate));
+  const capture = masked(await desk.capture(), await accessOf(cell.candidate));
   closeEntry(entry, claim, { ...result, usage: reader.usage() ?? null }, capture);
   await desk.clear();
+}
+
+/** Takes an interrupted attempt as it stands, so that it is scored. */
+export function acceptInterrupted(cell: Cell): void {
+  const evidence = evidenceOf(cell);
+  if (evidence?.state !== 'interrupted' || isUnfinished(evidence.entry)) return;
+  evidence.entry.addDocument(FILES.accepted, { accepted_at: new Date().toISOString() });
 }

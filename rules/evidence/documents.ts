@@ -28,6 +28,7 @@ export interface Claim {
   caps: { cost_usd: number | null; timeout_s: number };
   /** The names of the variables that the agent was given. */
   variables: string[];
+  cli_version?: string;
   install?: string;
   waivers: string[];
 }
@@ -38,7 +39,6 @@ export interface Result {
   reason: string;
   seconds: number | null;
   usage: Usage | null;
-  cli_version?: string;
   refused_hosts?: string[];
   /** Files that the agent changed among the installed dependencies. */
   left_out?: string[];

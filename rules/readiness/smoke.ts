@@ -3,6 +3,7 @@ import { loadMatrix, type Matrix } from '../bench/matrix.ts';
 import { emptyTally, Run, type RunOptions, type Tally } from '../run.ts';
 import type { Survey } from '../view/survey.ts';
 import { type Assessment, assess, writePage } from './assess.ts';
+import { rehearseFlows } from './flow.ts';
 import { type Handoffs, handoffsOf } from './handoffs.ts';
 import { completionPage, handoffsPage, readinessPage } from './pages.ts';
 import { preflight } from './preflight.ts';
@@ -32,7 +33,8 @@ export async function smoke(matrix: Matrix, preparation: Preparation, options: R
 
   const errors = [...(built?.errors ?? []), ...gateErrors(assessment, preparation), ...handoffs.errors];
   const rehearsed = errors.length === 0;
-  if (rehearsed) errors.push(...(await rehearse(matrix, options)));
+  if (rehearsed)
+    errors.push(...(await rehearseFlows(assessment.survey, options)), ...(await rehearse(matrix, options)));
   const survey = built?.survey ?? assessment.survey;
   const ran = built?.ran ?? emptyTally();
   return {

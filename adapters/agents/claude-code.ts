@@ -1,0 +1,130 @@
+import { shellWords } from '../shell.ts';
+import { type Agent, flag, type TranscriptEvent, type Usage } from './agent.ts';
+import { StreamReader, sumOfCalls } from './stream-reader.ts';
+
+const FLAGS = [
+  '-p --output-format stream-json --verbose --include-partial-messages --dangerously-skip-permissions',
+  '--setting-sources project --strict-mcp-config --no-session-persistence --disallowedTools WebSearch,WebFetch',
+].join(' ');
+
+const QUIET = { CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1', DISABLE_AUTOUPDATER: '1', DISABLE_TELEMETRY: '1' };
+
+export const claudeCode: Agent = {
+  name: 'claude-code',
+  metering: 'own',
+
+  needs: async () => ({
+    programs: ['claude'],
+    hosts: ['api.anthropic.com:443', 'platform.claude.com:443', 'console.anthropic.com:443'],
+    login: {
+      keys: ['ANTHROPIC_API_KEY', 'ANTHROPIC_AUTH_TOKEN'],
+      subscriptions: ['CLAUDE_CODE_OAUTH_TOKEN'],
+      file: '.claude/.credentials.json',
+    },
+  }),
+
+  drive(job) {
+    const chosen = [
+      ...flag('--model', job.model),
+      ...flag('--effort', job.effort),
+      ...flag('--max-budget-usd', job.maxCostUsd),
+    ];
+    // Three retries ride out a hiccup. Its own ten would spend minutes on a wrong key.
+    const retries = job.env.CLAUDE_CODE_MAX_RETRIES ?? '3';
+    const env = {
+      ...QUIET,
+      IS_SANDBOX: '1',
+      CLAUDE_CODE_MAX_RETRIES: retries,
+      ...(job.baseUrl && { ANTHROPIC_BASE_URL: job.baseUrl }),
+    };
+    return job.run({ script: `exec claude ${FLAGS} ${shellWords(chosen)}`, env, input: job.prompt });
+  },
+
+  reader: () => new ClaudeReader(),
+};
+
+interface CallUsage {
+  input_tokens: number;
+  cache_read_input_tokens: number;
+  cache_creation_input_tokens: number;
+  output_tokens: number;
+}
+
+interface ModelUsage {
+  inputTokens: number;
+  cacheReadInputTokens: number;
+  cacheCreationInputTokens: number;
+  outputTokens: number;
+  costBasis?: string;
+}
+
+interface Block {
+  type: string;
+  text?: string;
+  name?: string;
+  input?: object;
+  content?: string | Block[];
+}
+
+type Line =
+  | { type: 'assistant' | 'user'; message: { model?: string; content: Block[] } }
+  | { type: 'stream_event'; event: { type: string; message?: { usage: CallUsage }; usage?: CallUsage } }
+  | {
+      type: 'result';
+      subtype: string;
+      is_error: boolean;
+      result?: string;
+      total_cost_usd: number;
+      modelUsage: Record<string, ModelUsage>;
+    };
+
+class ClaudeReader extends StreamReader<Line> {
+  /** Counted as they stream, for a run that is killed before its result. */
+  private readonly calls: Parameters<typeof sumOfCalls>[0] = [];
+  private final: Usage | undefined;
+
+  usage(): Usage | undefined {
+    return this.final ?? (this.calls.length > 0 ? sumOfCalls(this.calls, null) : undefined);
+  }
+
+  protected take(line: Line): TranscriptEvent[] {
+    if (line.type === 'result') return this.conclude(line);
+    if (line.type === 'stream_event') this.count(line.event);
+    if (line.type !== 'assistant' && line.type !== 'user') return [];
+    // An API error arrives as a message of the model "<synthetic>".
+    return line.message.model === '<synthetic>' ? [] : line.message.content.flatMap(eventsOf);
+  }
+
+  private count({ type, message, usage }: Extract<Line, { type: 'stream_event' }>['event']): void {
+    const started = type === 'message_start' ? message?.usage : undefined;
+    if (started) {
+      const { input_tokens: input, cache_read_input_tokens: read, cache_creation_input_tokens: write } = started;
+      this.calls.push({ input, read, write, output: 0 });
+    }
+    if (type === 'message_delta') Object.assign(this.calls.at(-1) ?? {}, { output: usage?.output_tokens });
+  }
+
+  /** `modelUsage` has every call, while `usage` lacks the last after a budget stop. */
+  private conclude(result: Extract<Line, { type: 'result' }>): TranscriptEvent[] {
+    const models = Object.values(result.modelUsage ?? {});
+    const calls = models.map((one) => ({
+      ...{ input: one.inputTokens, output: one.outputTokens },
+      ...{ read: one.cacheReadInputTokens, write: one.cacheCreationInputTokens },
+    }));
+    const isGuessed = models.some(({ costBasis }) => costBasis === 'unknown');
+    if (models.length > 0) this.final = sumOfCalls(calls, isGuessed ? null : result.total_cost_usd);
+    if (result.subtype === 'error_max_budget_usd') this.outcome = { kind: 'budget', reason: 'reached its cap' };
+    else if (result.subtype === 'error_max_turns') this.finish('reached its limit of turns');
+    else return result.is_error ? this.fail(result.result ?? result.subtype) : this.finish();
+    return [];
+  }
+}
+
+function eventsOf({ type, text = '', name = '', input, content = '' }: Block): TranscriptEvent[] {
+  if (type === 'text') return [{ type: 'message', text }];
+  if (type === 'tool_use') return [{ type: 'tool', name, text: JSON.stringify(input) }];
+  if (type !== 'tool_result') return [];
+  return [
+    { type: 'output', text: typeof content === 'string' ? content : content.map((part) => part.text).join('\n') },
+  ];
+}

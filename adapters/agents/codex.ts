@@ -1,0 +1,116 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { listFiles } from '../folders.ts';
+import { parseJsonLine } from '../lines.ts';
+import { shellWords } from '../shell.ts';
+import { readUntrusted } from '../untrusted-file.ts';
+import { type Agent, flag, type Job, type TranscriptEvent, type Usage } from './agent.ts';
+import { StreamReader, sumOfCalls } from './stream-reader.ts';
+
+const FLAGS = [
+  'exec --json --dangerously-bypass-approvals-and-sandbox --skip-git-repo-check --ignore-user-config --ignore-rules',
+  '-c web_search=disabled -c analytics.enabled=false -c check_for_update_on_startup=false',
+  '--disable plugins --disable apps --disable unbounded_connection_retries',
+].join(' ');
+
+export const codex: Agent = {
+  name: 'codex',
+  metering: 'tokens',
+
+  needs: async () => ({
+    programs: ['codex'],
+    hosts: ['api.openai.com:443', 'chatgpt.com:443', 'auth.openai.com:443'],
+    login: {
+      keys: ['CODEX_API_KEY', 'OPENAI_API_KEY'],
+      subscriptions: ['CODEX_ACCESS_TOKEN'],
+      file: '.codex/auth.json',
+    },
+  }),
+
+  drive(job) {
+    const key = job.env.CODEX_API_KEY ?? job.env.OPENAI_API_KEY;
+    const effort = job.effort && `model_reasoning_effort=${JSON.stringify(job.effort)}`;
+    const chosen = [...flag('-m', job.model), ...flag('-c', effort), ...providerFlags(job, key)];
+    return job.run({
+      script: `exec codex ${FLAGS} ${shellWords(chosen)} -`,
+      env: { CODEX_API_KEY: key },
+      input: job.prompt,
+    });
+  },
+
+  reader: (host) => new CodexReader(join(host.home, '.codex/sessions')),
+};
+
+/** Retries can only be set on a provider of our own. A subscription must use the built-in one. */
+function providerFlags({ baseUrl }: Job, key: string | undefined): string[] {
+  if (!key && !baseUrl) return [];
+  const address = JSON.stringify(baseUrl ?? 'https://api.openai.com/v1');
+  const login = key ? "env_key='CODEX_API_KEY'," : '';
+  const table = `{name='OpenAI',base_url=${address},${login}wire_api='responses',request_max_retries=2,stream_max_retries=1}`;
+  return ['-c', 'model_provider=bakeoff', '-c', `model_providers.bakeoff=${table}`];
+}
+
+interface Tokens {
+  input_tokens: number;
+  cached_input_tokens?: number;
+  cache_write_input_tokens?: number;
+  output_tokens: number;
+}
+
+interface Item {
+  type: string;
+  text?: string;
+  message?: string;
+  command?: string;
+  aggregated_output?: string;
+}
+
+type Line =
+  | { type: 'item.started' | 'item.completed'; item: Item }
+  | { type: 'turn.completed'; usage: Tokens }
+  | { type: 'turn.failed'; error: { message: string } }
+  | { type: 'error'; message: string };
+
+class CodexReader extends StreamReader<Line> {
+  private final: Tokens | undefined;
+
+  constructor(private readonly sessions: string) {
+    super();
+  }
+
+  /** A run that fails or is killed prints no usage, but its session file has each call's. */
+  usage(): Usage | undefined {
+    const calls = (this.final ? [this.final] : this.recordedCalls()).map((tokens) => {
+      const { cached_input_tokens: read = 0, cache_write_input_tokens: write = 0 } = tokens;
+      return { input: tokens.input_tokens - read - write, read, write, output: tokens.output_tokens };
+    });
+    return calls.length > 0 ? sumOfCalls(calls, null) : undefined;
+  }
+
+  protected take(line: Line): TranscriptEvent[] {
+    if (line.type === 'turn.failed') return this.fail(line.error.message);
+    if (line.type === 'error') return [{ type: 'error', text: line.message }];
+    if (line.type === 'turn.completed') {
+      this.final = line.usage;
+      return this.finish();
+    }
+    if (line.type === 'item.completed') return eventsOf(line.item);
+    const command = line.type === 'item.started' ? line.item.command : undefined;
+    return command ? [{ type: 'tool', name: 'shell', text: command }] : [];
+  }
+
+  private recordedCalls(): Tokens[] {
+    const files = existsSync(this.sessions) ? listFiles(this.sessions) : [];
+    const lines = files.flatMap(
+      (file) => readUntrusted(join(this.sessions, file))?.match(/^.*"token_usage_record".*$/gm) ?? [],
+    );
+    return lines.flatMap((line) => parseJsonLine<{ payload?: { usage?: Tokens } }>(line)?.payload?.usage ?? []);
+  }
+}
+
+function eventsOf(item: Item): TranscriptEvent[] {
+  if (item.type === 'agent_message' || item.type === 'reasoning') return [{ type: 'message', text: item.text ?? '' }];
+  if (item.type === 'command_execution') return [{ type: 'output', text: item.aggregated_output ?? '' }];
+  if (item.type === 'error') return [{ type: 'error', text: item.message ?? '' }];
+  return [{ type: 'tool', name: item.type, text: JSON.stringify(item) }];
+}

@@ -1,0 +1,84 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { parseJsonLine } from '../../lines.ts';
+import type { Exit } from '../../process.ts';
+import { quote } from '../../shell.ts';
+import { readUntrusted } from '../../untrusted-file.ts';
+import type { Agent, AgentSettings, Ending, Job, Needs } from '../agent.ts';
+import { claudeCode } from '../claude-code.ts';
+import { codex } from '../codex.ts';
+import { readProfile, rootOf, STORY } from './profile.ts';
+import { followStory, openSession, TRACE } from './story.ts';
+import type { Call } from './studio.ts';
+import { eventsIn, hasWorked, type TraceEvent, transcriptOf, usageIn } from './trace.ts';
+
+const BACKENDS: Record<string, Agent> = { claude: claudeCode, codex };
+
+/** Kitsoki's bugfix story, driven over Studio MCP by a fixed sequence of calls and no second model. */
+export const kitsoki: Agent = {
+  name: 'kitsoki',
+  metering: 'cost',
+  needs,
+
+  async drive(job) {
+    const { exit, result } = await converse(job, 'live', (call, handle) => followStory(call, job, handle));
+    const trace = readUntrusted(join(job.host.io, TRACE)) ?? '';
+    job.record(trace);
+    const ending: Ending =
+      result instanceof Error ? { kind: 'interrupted', reason: result.message.slice(0, 300) } : result;
+    return { ...exit, ending: hasWorked(eventsIn(trace)) ? ending : { kind: 'blocked', reason: ending.reason } };
+  },
+
+  async rehearse(job) {
+    const { result } = await converse(job, 'replay', (call, handle) => call('session.status', { handle }));
+    if (result instanceof Error) return result.message;
+    return result.allowed_intents?.includes('full_pipeline')
+      ? undefined
+      : `${result.state} does not offer full_pipeline`;
+  },
+
+  reader: (host) => ({
+    read: (lines) => lines.split('\n').flatMap((line) => transcriptOf(parseJsonLine<TraceEvent>(line) ?? {})),
+    usage: () => usageIn(eventsIn(readUntrusted(join(host.io, TRACE)) ?? '')),
+    ending: (exit) => ({ kind: 'interrupted', reason: `exit ${exit.code}` }),
+  }),
+};
+
+/** Its checkout holds the oracles, so of all that it gets only the stories, and what its profile's backend needs. */
+async function needs(settings: AgentSettings): Promise<Needs> {
+  const root = rootOf(settings);
+  const bare = { programs: ['kitsoki'], hosts: [] };
+  if (!root) return { ...bare, problems: [`there is no ${STORY} around it. Set kitsoki_root to a Kitsoki checkout.`] };
+  const profile = await readProfile(root, settings.profile);
+  if (!profile) {
+    return { ...bare, problems: [`the profile ${settings.profile} is not configured. Add it to .kitsoki.local.yaml.`] };
+  }
+  const backend = await BACKENDS[profile.backend ?? 'claude']?.needs(settings);
+  const values = Object.values(profile.env ?? {}).map(String);
+  const variables = values.flatMap((value) => [...value.matchAll(/\$\{?(\w+)/g)].map(([, name = '']) => name));
+  const addresses = values.filter((value) => /^https?:\/\//.test(value));
+  return {
+    programs: ['kitsoki', ...(backend?.programs ?? [])],
+    hosts: addresses.length > 0 ? addresses : (backend?.hosts ?? []),
+    login: variables.length > 0 ? undefined : backend?.login,
+    variables,
+    folders: [join(root, 'stories')],
+  };
+}
+
+async function converse<Value>(
+  job: Job,
+  harness: 'live' | 'replay',
+  talk: (call: Call, handle: string) => Promise<Value>,
+): Promise<{ exit: Exit; result: Value | Error }> {
+  const root = rootOf(job) ?? '';
+  const profiles = { [job.profile ?? '']: await readProfile(root, job.profile) };
+  mkdirSync(join(job.host.io, 'kitsoki'));
+  writeFileSync(join(job.host.io, 'kitsoki/.kitsoki.yaml'), JSON.stringify({ harness_profiles: profiles }));
+  writeFileSync(join(job.host.io, 'thread.md'), job.prompt);
+  writeFileSync(join(job.host.home, '.gitconfig'), '[user]\nname = agent\nemail = agent@example.invalid\n');
+  const serve = `IS_SANDBOX=1 exec kitsoki mcp --stories-dir ${quote(join(root, 'stories'))}`;
+  const script = `git checkout -q -b fix && cd ${quote(join(job.inside.io, 'kitsoki'))} && ${serve}`;
+  const { withStudio } = await import('./studio.ts');
+  return withStudio(job, script, async (call) => talk(call, await openSession(call, job, join(root, STORY), harness)));
+}

@@ -1,0 +1,78 @@
+import { statSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { SNAPSHOT_BRANCH } from '../../git/snapshot.ts';
+import type { Ending, Job } from '../agent.ts';
+import type { Answer, Call } from './studio.ts';
+
+export const TRACE = 'trace.jsonl';
+
+const MOST_TURNS = 25;
+const POLL_MS = 1000;
+const AGREEMENTS = ['accept', 'continue', 'confirm', 'proceed'];
+const TERMINAL = /(^|\.)(done|finished)$|^__exit__/;
+
+export async function openSession(call: Call, job: Job, story: string, harness: 'live' | 'replay'): Promise<string> {
+  const { id, title, text, testCommand = '' } = job.ticket;
+  const world = {
+    ticket_id: id,
+    ticket_title: [title, text].filter(Boolean).join(' — ').replace(/\s+/g, ' '),
+    thread: join(job.inside.io, 'thread.md'),
+    workdir: job.inside.workspace,
+    workspace_id: '',
+    ...{ feature_branch: 'fix', base_branch: SNAPSHOT_BRANCH, test_cmd: testCommand },
+    ...{ bugfix_mode: 'full', implementation_mode: 'agent_task', judge_mode: 'llm' },
+    ...{ bf_autostart_attempted: true, escalate_low_value: true },
+  };
+  await call('studio.ping', {});
+  const trace = join(job.inside.io, TRACE);
+  const { handle } = await call('session.new', {
+    story_path: story,
+    harness,
+    profile: job.profile,
+    trace,
+    initial_world: world,
+  });
+  if (!handle) throw new Error('session.new gave no handle');
+  return handle;
+}
+
+/** Starts the pipeline once, and then only agrees at its gates until it ends. */
+export async function followStory(call: Call, job: Job, handle: string): Promise<Ending> {
+  const submit = (intent: string): Promise<Answer> =>
+    call('session.submit', { handle, intent, async_after_ms: POLL_MS });
+  let reply = await submit('full_pipeline');
+  for (let turn = 0; turn < MOST_TURNS; turn += 1) {
+    const status = reply.awaiting_operator ? reply : await settled(call, job, handle);
+    const agreement = AGREEMENTS.find((intent) => status.allowed_intents?.includes(intent));
+    if (status.awaiting_operator)
+      reply = await call('session.answer', { handle, ...answersTo(status.awaiting_operator) });
+    else if (status.exit || TERMINAL.test(status.state ?? ''))
+      return { kind: 'finished', reason: `reached ${status.state}` };
+    else if (status.last_error) return { kind: 'interrupted', reason: status.last_error.slice(0, 300) };
+    else if (agreement) reply = await submit(agreement);
+    else return { kind: 'finished', reason: `came to rest at ${status.state}` };
+  }
+  return { kind: 'finished', reason: `took ${MOST_TURNS} turns` };
+}
+
+/** Waits for a running turn. One whose trace has stopped growing has stalled. */
+async function settled(call: Call, job: Job, handle: string): Promise<Answer> {
+  let last = { size: -1, at: Date.now() };
+  for (;;) {
+    const status = await call('session.status', { handle });
+    if (!status.running || status.awaiting_operator) return status;
+    const size = statSync(join(job.host.io, TRACE), { throwIfNoEntry: false })?.size ?? 0;
+    if (size !== last.size) last = { size, at: Date.now() };
+    if (Date.now() - last.at > (job.stallTimeoutMs ?? Infinity)) throw new Error(`stalled at ${status.state}`);
+    await sleep(POLL_MS);
+  }
+}
+
+function answersTo({ question_id, questions }: NonNullable<Answer['awaiting_operator']>): Record<string, unknown> {
+  const answers = questions.map(({ question, options = [] }) => {
+    const agreeing = options.find(({ label }) => /^(yes|accept|continue|confirm|proceed)/i.test(label));
+    return [question, (agreeing ?? options[0])?.label ?? 'yes'];
+  });
+  return { question_id, answers: Object.fromEntries(answers) };
+}
