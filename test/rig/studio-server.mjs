@@ -1,0 +1,54 @@
+#!/usr/bin/env node
+// A small stand-in for Kitsoki's Studio MCP server. The profile chooses its script.
+import { execSync } from 'node:child_process';
+import { appendFileSync, existsSync } from 'node:fs';
+import { createInterface } from 'node:readline';
+
+let session;
+let status = { state: 'bf.idle', allowed_intents: ['full_pipeline'] };
+const trace = (event) => appendFileSync(session.trace, `${JSON.stringify(event)}\n`);
+
+const TOOLS = {
+  'studio.ping': () => ({ ok: true }),
+  'session.new'(input) {
+    session = input;
+    return { handle: 'h' };
+  },
+  'session.status': () => status,
+  'session.submit'({ intent }) {
+    if (intent === 'accept') status = { state: 'bf.done' };
+    if (intent === 'accept') return {};
+    const sawOracles = existsSync(session.story_path.replace(/stories\/.*/, 'oracles'));
+    trace({
+      kind: 'agent.stream',
+      payload: { text: `${session.initial_world.ticket_id}, saw oracles: ${sawOracles}` },
+    });
+    if (session.profile === 'stalls') status = { state: 'bf.idle', running: {} };
+    const questions = [{ question: 'Go on?', options: [{ label: 'No' }, { label: 'Yes' }] }];
+    return status.running ? status : { awaiting_operator: { question_id: 'q', questions } };
+  },
+  'session.answer'({ answers }) {
+    if (answers['Go on?'] === 'Yes') execSync("sed -i 's/ - / + /' lib.js", { cwd: session.initial_world.workdir });
+    trace({
+      kind: 'agent.call.complete',
+      payload: { meta: { cost_usd: 0.25, usage: { input_tokens: 10, output_tokens: 5 } } },
+    });
+    status = { state: 'bf.review', allowed_intents: ['quit', 'accept'] };
+    return {};
+  },
+};
+
+if (process.argv.includes('--version')) process.exit(0);
+for await (const line of createInterface({ input: process.stdin })) {
+  const { id, method, params } = JSON.parse(line);
+  if (id === undefined) continue;
+  const result =
+    method === 'initialize'
+      ? {
+          protocolVersion: params.protocolVersion,
+          capabilities: { tools: {} },
+          serverInfo: { name: 'studio', version: '1' },
+        }
+      : { content: [{ type: 'text', text: JSON.stringify(TOOLS[params.name](params.arguments)) }] };
+  console.log(JSON.stringify({ jsonrpc: '2.0', id, result }));
+}
