@@ -6,6 +6,8 @@ want() { command -v "$1" >/dev/null || missing+=("${2:-$1}"); }
 want bwrap bubblewrap
 want git
 want make
+want curl
+want pgrep procps
 want /usr/bin/time time
 want python3 python3-venv
 want go golang
