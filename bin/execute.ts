@@ -40,13 +40,17 @@ export interface Finish {
 /** Runs `work` with the plain log, and with Ctrl-C ending it cleanly. */
 export async function withLog<Value>(
   flags: Pick<SharedFlags, 'jobs'>,
-  work: (options: RunOptions, interrupt: Interrupt) => Promise<Value>,
+  work: (options: RunOptions, interrupt: Interrupt, log: Log) => Promise<Value>,
 ): Promise<Value> {
   const interrupt = new Interrupt();
   const log = new Log(interrupt);
   const stopListening = interrupt.listen(() => log.isDriving);
   try {
-    return await work({ jobs: flags.jobs, signal: interrupt.now, listener: (event) => log.show(event) }, interrupt);
+    return await work(
+      { jobs: flags.jobs, signal: interrupt.now, listener: (event) => log.show(event) },
+      interrupt,
+      log,
+    );
   } finally {
     if (interrupt.windDown.aborted) process.exitCode = EXIT.interrupted;
     log.close();

@@ -5,6 +5,8 @@ import { capsulesCommand } from './commands/capsules.ts';
 import { demoCommand } from './commands/demo.ts';
 import { driveCommand } from './commands/drive.ts';
 import { gcCommand } from './commands/gc.ts';
+import { initCommand } from './commands/init.ts';
+import { mineCommand } from './commands/mine.ts';
 import { pendingCommand } from './commands/pending.ts';
 import { preflightCommand } from './commands/preflight.ts';
 import { prepareCommand } from './commands/prepare.ts';
@@ -19,7 +21,7 @@ import { armCommand, cloneCommand, installCommand } from './commands/targets.ts'
 import { enterBench } from './flags.ts';
 
 const GROUPS: Record<string, (() => Command)[]> = {
-  'Start here:': [demoCommand, runCommand, statusCommand, showCommand],
+  'Start here:': [demoCommand, initCommand, mineCommand, runCommand, statusCommand, showCommand],
   'Before spending, and before publishing:': [smokeCommand, preflightCommand, readinessCommand, completionCommand],
   'One step, with all that it needs:': [
     ...[cloneCommand, installCommand, armCommand, prepareCommand, auditCommand],
@@ -30,7 +32,7 @@ const GROUPS: Record<string, (() => Command)[]> = {
 
 export function program(): Command {
   const root = new Command('bakeoff')
-    .description(`${packageJson.description}.\nOnly "run" and "drive" can spend, and they ask first.`)
+    .description(`${packageJson.description}.\nNothing is spent without your approval.`)
     .version(packageJson.version)
     .option('-C <dir>', 'the bench: work as if started in this folder')
     .configureHelp({ showGlobalOptions: true })

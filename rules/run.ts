@@ -150,7 +150,7 @@ export async function objectionTo(
   return `${where}: --max-cost cannot bound ${key}, which has no cap. Give it a max_cost_usd.`;
 }
 
-async function refuseUnsafePlan(matrix: Matrix, plan: Plan, maxCost: number | undefined): Promise<void> {
+export async function refuseUnsafePlan(matrix: Matrix, plan: Plan, maxCost: number | undefined): Promise<void> {
   const objection = await objectionTo(matrix, plan, maxCost);
   if (objection) throw new InputError(objection);
 }

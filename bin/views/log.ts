@@ -18,6 +18,9 @@ export class Log {
   private readonly isLive = process.stderr.isTTY && process.env.TERM !== 'dumb' && !process.argv.includes('--plain');
   private readonly timer = setInterval(() => this.showProgress(), this.isLive ? REDRAW_MS : REMINDER_MS).unref();
 
+  /** False for a command that reports on its work in its own way. */
+  listsTasks = true;
+
   constructor(interrupt: Interrupt) {
     interrupt.windDown.addEventListener('abort', () => {
       if (!interrupt.now.aborted)
@@ -36,7 +39,7 @@ export class Log {
     if (event.type !== 'finished') return;
     const { task, outcome, changed, seconds } = event;
     this.running.delete(task.name);
-    if (QUIET_RULES.includes(task.rule.name) && seconds < 2) return;
+    if (!this.listsTasks || (QUIET_RULES.includes(task.rule.name) && seconds < 2)) return;
     const why = changed.length > 0 ? `; ${changed.join(', ')} changed` : '';
     this.say(`${task.rule.name.padEnd(8)} ${task.id}: ${describeOutcome(task, outcome)} (${duration(seconds)}${why})`);
   }
@@ -46,7 +49,7 @@ export class Log {
     if (this.isLive) process.stderr.write(CLEAR_LINE);
   }
 
-  private say(text: string): void {
+  say(text: string): void {
     if (this.isLive) process.stderr.write(CLEAR_LINE);
     warn(text);
   }

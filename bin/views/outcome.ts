@@ -51,7 +51,7 @@ async function approvalText({ run, plan, refusal }: Finish): Promise<string> {
   ]);
 }
 
-function argumentsWithoutApproval(): string[] {
+export function argumentsWithoutApproval(): string[] {
   const given = process.argv.slice(2);
   return given.filter((word, index) => !/^--(approve(=|$)|yes$)/.test(word) && given[index - 1] !== '--approve');
 }

@@ -19,7 +19,21 @@ import { claimOf, holding, NO_CHANGE, recordAtOnce } from './record.ts';
 
 export type Usable = Standing & Recorded;
 
-/** Lets the candidate try the bug. The one rule that costs money; its results live in the ledger. */
+/** What every rule that pays an agent declares. */
+export const PAID_ATTEMPT = {
+  stored: storedAttempt,
+  passes: (standing: Standing): standing is Usable => standing.status === 'usable',
+  settled: ({ status }: Standing) => status !== 'pending' && status !== 'interrupted',
+  paid: {
+    terms: termsOf,
+    cost: (cell: Cell, standing: Standing): number | null =>
+      'attempt' in standing ? costOf(standing.attempt, cell.candidate.price).usd : null,
+    halts: (standing: Standing): string | undefined =>
+      standing.status === 'pending' ? standing.attempt.reason : undefined,
+  },
+};
+
+/** Lets the candidate try the bug. It costs money, and its results live in the ledger. */
 export const drive = defineRule({
   ...DRIVE,
   id: (cell: Cell) => cell.name,
@@ -32,14 +46,7 @@ export const drive = defineRule({
   }),
   inputs: (cell, { facts }) => driveKey(cell, facts).inputs,
   run: (cell, provisions, context) => driveCell(cell, provisions, context),
-  stored: storedAttempt,
-  passes: (standing: Standing): standing is Usable => standing.status === 'usable',
-  settled: ({ status }: Standing) => status !== 'pending' && status !== 'interrupted',
-  paid: {
-    terms: termsOf,
-    cost: (cell, standing) => ('attempt' in standing ? costOf(standing.attempt, cell.candidate.price).usd : null),
-    halts: (standing) => (standing.status === 'pending' ? standing.attempt.reason : undefined),
-  },
+  ...PAID_ATTEMPT,
 });
 
 function storedAttempt(cell: Cell, key: Key): Stored<Standing> | undefined {
@@ -68,7 +75,11 @@ async function driveCell(cell: Cell, provisions: Provisions, context: RunContext
     if (isControl(cell.candidate)) return applyControl(cell, provisions.facts);
     return launch(cell, await briefOf(cell, provisions), context);
   });
-  const standing = standingOf(cell, () => context.key.inputs);
+  return currentStanding(cell, context.key);
+}
+
+export function currentStanding(cell: Cell, key: Key): Standing {
+  const standing = standingOf(cell, () => key.inputs);
   if (!standing) throw new Error(`The attempt of ${cell.name} was not stored.`);
   return standing;
 }

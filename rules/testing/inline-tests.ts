@@ -4,8 +4,8 @@ import { testMatcher } from './layout.ts';
 import { withTestsOf } from './rust-tests.ts';
 
 /** Whether a file may be source and tests at once. */
-export function mayHoldTests(bug: Bug, path: string): boolean {
-  return path.endsWith('.rs') && !testMatcher(bug.settings)(path);
+export function mayHoldTests({ settings }: Pick<Bug, 'settings'>, path: string): boolean {
+  return path.endsWith('.rs') && !testMatcher(settings)(path);
 }
 
 /**

@@ -1,0 +1,35 @@
+import type { Repository } from './repository.ts';
+
+export interface Commit {
+  id: string;
+  parents: string[];
+  /** When it was committed, in seconds. */
+  time: number;
+  message: string;
+  /** What it adds or changes against its first parent. */
+  paths: string[];
+}
+
+const SEPARATOR = Buffer.from('\x01\x02');
+const FORMAT = '--format=%x01%x02%H %ct %P%x00%B';
+
+/** Newest first. `selection` is anything that `git log` takes. */
+export async function* commitsIn(repository: Repository, selection: string[]): AsyncGenerator<Commit> {
+  const flags = ['-z', '--name-only', '--no-renames', '--diff-merges=first-parent', FORMAT];
+  const output = await repository.run(['log', ...flags, ...selection]);
+  for (let start = output.indexOf(SEPARATOR); start >= 0; ) {
+    const end = output.indexOf(SEPARATOR, start + 1);
+    const [heading = '', message = '', ...paths] = output
+      .toString('utf8', start + 2, end < 0 ? undefined : end)
+      .split('\0');
+    const [id = '', time, ...parents] = heading.trim().split(' ');
+    yield {
+      id,
+      parents,
+      time: Number(time),
+      message,
+      paths: paths.map((path) => path.replace(/^\n/, '')).filter(Boolean),
+    };
+    start = end;
+  }
+}

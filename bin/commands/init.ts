@@ -1,0 +1,32 @@
+import type { Command } from 'commander';
+import { openBench } from '../../rules/bench/bench.ts';
+import type { Beginning } from '../../rules/mine/init.ts';
+import { counted } from '../../rules/words.ts';
+import { withLog } from '../execute.ts';
+import { passOrFail } from '../exit.ts';
+import { type SharedFlags, workCommand } from '../flags.ts';
+import { fromUser } from '../views/paths.ts';
+import { print, printJson } from '../views/print.ts';
+
+export function initCommand(): Command {
+  return workCommand('init', 'add a repository: find out how its tests run, and write a manifest')
+    .argument('<repository>', 'a git URL, or the path of a checkout')
+    .option('--project <id>', "the project's id (default: the repository's name)")
+    .action(async (source: string, flags: SharedFlags) => {
+      const { init } = await import('../../rules/mine/init.ts');
+      const bench = openBench('.', { sandbox: flags.sandbox });
+      const result = await withLog(flags, (options) => init(bench, source, flags.project, options));
+      if (flags.json) printJson({ ok: !result.problem, ...result });
+      else print(initText(result));
+      passOrFail(!result.problem);
+    });
+}
+
+function initText({ project, settings, written, agents, passed, failed, problem }: Beginning): string {
+  return [
+    ...written.map((path) => `Wrote ${fromUser(path)}`),
+    `Agents on PATH: ${agents.join(', ') || 'none'}`,
+    problem ?? `${settings?.runner} ran the tests: ${counted(passed, 'test')} passed, ${failed} failed.`,
+    `${problem ? 'Then' : 'Next'}: bakeoff mine --project ${project}`,
+  ].join('\n');
+}

@@ -1,0 +1,31 @@
+import { type Document, isMap, isSeq, parseDocument, type YAMLSeq } from 'yaml';
+
+/** Keys and values of a bug as the manifest spells them. Undefined removes a key. */
+export type BugEntry = Record<string, string | string[] | Record<string, string> | undefined>;
+
+/** Every value stays text, so that a commit id such as 0350e12 is written back as it was. Comments are kept. */
+function edit(text: string, change: (bugs: YAMLSeq, document: Document) => void): string {
+  const document: Document = parseDocument(text, { schema: 'failsafe' });
+  if (!isSeq(document.get('bugs'))) document.set('bugs', document.createNode([]));
+  const bugs = document.get('bugs') as YAMLSeq;
+  if (bugs.items.length === 0) bugs.flow = false;
+  change(bugs, document);
+  const edited = document.toString({ lineWidth: 0, flowCollectionPadding: false });
+  return text.includes('\r\n') ? edited.replace(/\r?\n/g, '\r\n') : edited;
+}
+
+export function withBugAdded(text: string, entry: BugEntry): string {
+  return edit(text, (bugs, document) =>
+    bugs.add(Object.assign(document.createNode(entry), { spaceBefore: bugs.items.length > 0 })),
+  );
+}
+
+export function withBugChanged(text: string, id: string, changes: BugEntry): string {
+  return edit(text, (bugs) => {
+    const bug = bugs.items.filter((item) => isMap(item)).find((item) => item.get('id') === id);
+    for (const [key, value] of Object.entries(changes)) {
+      if (value === undefined) bug?.delete(key);
+      else bug?.set(key, value);
+    }
+  });
+}

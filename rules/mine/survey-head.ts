@@ -1,0 +1,32 @@
+import type { Dependencies } from '../../adapters/ecosystems/ecosystem.ts';
+import { SOURCE_HEAD } from '../../adapters/git/mirror.ts';
+import { canonical } from '../../cache/digest.ts';
+import type { Project } from '../bench/project.ts';
+import { dependenciesAt } from '../install/plan.ts';
+import { mayHoldTests } from '../testing/inline-tests.ts';
+import { testMatcher } from '../testing/layout.ts';
+import { detect, type Guess } from './detect.ts';
+
+const SAMPLE = 200;
+
+export interface Head {
+  id: string;
+  tree: Dependencies;
+  /** How most of its tests are run. */
+  guess?: Guess;
+}
+
+/** Looks at the source's newest commit. */
+export async function surveyHead(project: Project): Promise<Head> {
+  const [id = ''] = await project.mirror.resolve([SOURCE_HEAD]);
+  const tree = await dependenciesAt(project.mirror, id, '.');
+  const tests = tree.paths.filter((path) => testMatcher(project.settings)(path) || mayHoldTests(project, path));
+  const sample = tests.filter((_, index) => index % Math.ceil(tests.length / SAMPLE) === 0);
+  const votes = new Map<string, Guess[]>();
+  for (const [path, text] of await project.mirror.texts(id, sample)) {
+    const guess = detect(tree, path, text);
+    if (guess) votes.set(canonical(guess), [...(votes.get(canonical(guess)) ?? []), guess]);
+  }
+  const [winner] = [...votes.values()].sort((left, right) => right.length - left.length);
+  return { id, tree, guess: winner?.[0] };
+}

@@ -1,0 +1,47 @@
+import type { Issue } from '../../adapters/github.ts';
+import type { BugEntry } from '../../manifest/edit.ts';
+import type { Answer } from '../audit/answer.ts';
+import { findInTicket, isThin, leaksIn, wholeWord } from '../audit/in-text.ts';
+import type { Bug } from '../bench/project.ts';
+import { withoutMergeLine } from './rank.ts';
+
+const FEWEST_WORDS = 5;
+
+/** In the order in which they are taken out of a commit message. */
+const GIVEAWAYS = [
+  /```[\s\S]*?(```|$)|^( {4}|\t).*$/gm,
+  /^[\w-]+-by: .*$|^\(cherry picked .*$|^Change-Id: .*$/gim,
+  /\b(fix(e[sd])?|close[sd]?|resolve[sd]?|refs?|see):? +(#\d+|https?:\S+)[.,]?|\(?#\d+\)?|https?:\/\/(www\.)?github\S+/gi,
+  /\b(?=[0-9a-f]*\d)(?=[0-9a-f]*[a-f])[0-9a-f]{7,64}\b/g,
+  /`?[\w./-]+\.([cm]?[jt]sx?|pyi?|go|rs|java|kt|toml|json|ya?ml)\b`?(?<!\b[Nn]ode\.js)/g,
+  /`[^`\n]*[=;{}][^`\n]*`/g,
+];
+
+/** The linked issue as its reporter wrote it, or else the commit message less what gives the fix away. */
+export function ticketFor(bug: Bug, message: string, issue: Issue | undefined, answer: Answer): BugEntry {
+  const [title = '', ...body] = scrubbed(message, answer).split('\n');
+  const told = issue
+    ? { title: issue.title, ticket: issue.body.replaceAll('\r\n', '\n').trim() }
+    : { title: title.trim(), ticket: body.join('\n').trim() };
+  const isBlocked = findInTicket({ ...bug, ...told }, answer).some(({ severity }) => severity === 'blocks');
+  return {
+    title: told.title || undefined,
+    ticket: told.ticket ? `${told.ticket}\n` : undefined,
+    ticket_source: issue ? 'issue' : 'commit',
+    issue_url: issue?.url,
+    needs_review: isBlocked || isThin(`${told.title} ${told.ticket}`, FEWEST_WORDS) ? 'true' : undefined,
+  };
+}
+
+function scrubbed(message: string, answer: Answer): string {
+  const newNames = answer.names.filter((name) => /[a-z][A-Z]|\w_\w/.test(name));
+  const patterns = [...GIVEAWAYS, ...[...answer.paths, ...newNames].map((word) => wholeWord(word, 'g'))];
+  const text = patterns.reduce((rest, pattern) => rest.replace(pattern, ''), withoutMergeLine(message));
+  // A subject that is also a test's title stays, for the reviewer to reword.
+  const lines = text.split('\n').filter((line, index) => index === 0 || leaksIn(line, '', answer).length === 0);
+  return lines
+    .map((line) => line.replaceAll('``', '').replace(/ {2,}/g, ' ').trim())
+    .join('\n')
+    .replace(/\n{3,}/g, '\n\n')
+    .trim();
+}
