@@ -77,7 +77,8 @@ async function converse<Value>(
   writeFileSync(join(job.host.io, 'kitsoki/.kitsoki.yaml'), JSON.stringify({ harness_profiles: profiles }));
   writeFileSync(join(job.host.io, 'thread.md'), job.prompt);
   writeFileSync(join(job.host.home, '.gitconfig'), '[user]\nname = agent\nemail = agent@example.invalid\n');
-  const serve = `IS_SANDBOX=1 exec kitsoki mcp --stories-dir ${quote(join(root, 'stories'))}`;
+  // The strict profile insists on scripts of the checkout, which the sandbox hides.
+  const serve = `IS_SANDBOX=1 exec kitsoki mcp --operating-profile legacy --stories-dir ${quote(join(root, 'stories'))}`;
   const script = `git checkout -q -b fix && cd ${quote(join(job.inside.io, 'kitsoki'))} && ${serve}`;
   const { withStudio } = await import('./studio.ts');
   return withStudio(job, script, async (call) => talk(call, await openSession(call, job, join(root, STORY), harness)));
