@@ -39,7 +39,7 @@ const TOOLS = {
 };
 
 if (process.argv.includes('--version')) process.exit(0);
-if (!process.argv.includes('legacy')) throw new Error('the strict profile needs the whole checkout');
+if (!existsSync('scripts/dev-workspace.sh')) throw new Error('this is not a checkout');
 for await (const line of createInterface({ input: process.stdin })) {
   const { id, method, params } = JSON.parse(line);
   if (id === undefined) continue;

@@ -77,8 +77,10 @@ async function converse<Value>(
   writeFileSync(join(job.host.io, 'kitsoki/.kitsoki.yaml'), JSON.stringify({ harness_profiles: profiles }));
   writeFileSync(join(job.host.io, 'thread.md'), job.prompt);
   writeFileSync(join(job.host.home, '.gitconfig'), '[user]\nname = agent\nemail = agent@example.invalid\n');
-  // The strict profile insists on scripts of the checkout, which the sandbox hides.
-  const serve = `IS_SANDBOX=1 exec kitsoki mcp --operating-profile legacy --stories-dir ${quote(join(root, 'stories'))}`;
+  // The server insists on this script of its checkout. The story edits in place, and has no use for it.
+  mkdirSync(join(job.host.io, 'kitsoki/scripts'));
+  writeFileSync(join(job.host.io, 'kitsoki/scripts/dev-workspace.sh'), '#!/bin/sh\nexit 1\n', { mode: 0o755 });
+  const serve = `IS_SANDBOX=1 exec kitsoki mcp --stories-dir ${quote(join(root, 'stories'))}`;
   const script = `git checkout -q -b fix && cd ${quote(join(job.inside.io, 'kitsoki'))} && ${serve}`;
   const { withStudio } = await import('./studio.ts');
   return withStudio(job, script, async (call) => talk(call, await openSession(call, job, join(root, STORY), harness)));
