@@ -1,7 +1,9 @@
 // Makes the README's pictures from a real run of the demo: npm run pictures. It needs tmux and chromium.
 import { setTimeout as sleep } from 'node:timers/promises';
+import { pathToFileURL } from 'node:url';
 import { AnsiUp } from 'ansi_up';
 import { launchBrowser } from '../test/rig/browser.ts';
+import { bakeoff } from '../test/rig/cli.ts';
 import { scratch } from '../test/rig/repo.ts';
 import { Terminal } from '../test/rig/terminal.ts';
 
@@ -30,4 +32,8 @@ const browser = await launchBrowser();
 const page = await browser.newPage({ deviceScaleFactor: 1.5 });
 await page.setContent(`<pre style="${STYLE}">${new AnsiUp().ansi_to_html(screen.trimEnd())}</pre>`);
 await page.locator('pre').screenshot({ path: 'docs/tui.png' });
+await bakeoff(folder, ['demo']);
+await page.setViewportSize({ width: 1160, height: 900 });
+await page.goto(pathToFileURL(`${folder}/.artifacts/external-bakeoff/report/report.html`).href);
+await page.screenshot({ path: 'docs/report.png', scale: 'css' });
 await browser.close();

@@ -1,19 +1,51 @@
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
+import { scopeOf } from '../../rules/summarize/collect.ts';
+import { differingFiles, type Publication, publish, reportPath } from '../../rules/summarize/summarize.ts';
 import { buildTarget } from '../build-target.ts';
-import { matrixCommand, type SharedFlags } from '../flags.ts';
+import { passOrFail } from '../exit.ts';
+import { matrixCommand, matrixFrom, type SharedFlags } from '../flags.ts';
+import { reportText } from '../views/outcome.ts';
+import { fromUser } from '../views/paths.ts';
+import { print, printJson } from '../views/print.ts';
 
 interface Flags extends SharedFlags {
   markdown?: string;
   deck?: string;
+  csv?: string;
+  stored?: boolean;
+  check?: boolean;
 }
 
 export function summarizeCommand(): Command {
   return matrixCommand('summarize', 'write the reports')
     .option('--markdown <file>', 'write the Markdown report here too', (path) => resolve(path))
     .option('--deck <file>', 'write the Slidey deck here too', (path) => resolve(path))
+    .option('--csv <file>', 'write a row for each cell', (path) => resolve(path))
+    .option('--stored', 'use attempts/ and the manifests alone: clone, install and test nothing')
+    .option('--check', 'write nothing, and fail if a report on disk differs from its evidence')
     .action(async (flags: Flags) => {
-      const copies = { 'report.md': flags.markdown, 'deck.slidey.json': flags.deck };
-      await buildTarget({ target: 'summarize', flags, narrow: true, copies });
+      const copies = { 'report.md': flags.markdown, 'deck.slidey.json': flags.deck, 'report.csv': flags.csv };
+      if (!flags.stored && !flags.check) {
+        await buildTarget({ target: 'summarize', flags, narrow: true, copies });
+        return;
+      }
+      const publication = { ...scopeOf(await matrixFrom(flags, { readOnly: true }), true), copies };
+      await (flags.check ? check : writeStored)(publication, flags);
     });
+}
+
+async function writeStored(publication: Publication, flags: Flags): Promise<void> {
+  const { bench } = publication.matrix;
+  const headline = await publish(publication);
+  if (flags.json) printJson({ ok: true, report: reportPath(bench, 'report.md') });
+  else print(reportText(bench, headline));
+}
+
+async function check(publication: Publication, flags: Flags): Promise<void> {
+  const differing = await differingFiles(publication);
+  const lines = differing.map((path) => `${fromUser(path)} differs from its evidence. Summarize again.`);
+  if (flags.json) printJson({ ok: differing.length === 0, differing });
+  else print(lines.join('\n') || 'Every report matches its evidence.');
+  passOrFail(differing.length === 0);
 }

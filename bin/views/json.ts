@@ -8,7 +8,7 @@ import type { CellView } from '../../rules/view/cell.ts';
 import type { Survey } from '../../rules/view/survey.ts';
 import type { Finish } from '../execute.ts';
 import { EXIT } from '../exit.ts';
-import { ceilingOf, replacedBy } from './plan.ts';
+import { ceilingOf, powerLines, replacedBy } from './plan.ts';
 
 // Scripts read these keys. Add to them, and change none.
 
@@ -37,7 +37,7 @@ export function planJson(plan: Plan): object {
       cap_held_by: capHolder(candidate),
     };
   });
-  return { digest: plan.digest, cells, max_cost_usd: ceilingOf(plan) };
+  return { digest: plan.digest, cells, max_cost_usd: ceilingOf(plan), power: powerLines(plan)[0] ?? null };
 }
 
 export function bugJson({ bug, state, reason, detail, changed, arming, strength }: BugView): object {

@@ -1,5 +1,5 @@
 import { shellWords } from '../../adapters/shell.ts';
-import { sandboxOf } from '../../rules/bench/bench.ts';
+import { type Bench, sandboxOf } from '../../rules/bench/bench.ts';
 import type { Tally } from '../../rules/run.ts';
 import { reportPath } from '../../rules/summarize/summarize.ts';
 import { counted } from '../../rules/words.ts';
@@ -27,9 +27,13 @@ export async function outcomeText(finish: Finish, request: Request): Promise<str
     matrix,
     unexplained.map(({ message }) => `error: ${message}`).join('\n'),
     [tallyText(run.ran), isWaiting && `${counted(plan.offers.length, 'cell')} not driven.`].filter(Boolean).join(' '),
-    headline && hasResults && `${headline}\nReport: ${fromUser(reportPath(run.matrix.bench, 'report.md'))}`,
+    headline && hasResults && reportText(run.matrix.bench, headline),
     exitCode === EXIT.approval && (wantsTui(request) ? 'Nothing was approved.' : await approvalText(finish)),
   ]);
+}
+
+export function reportText(bench: Bench, headline: string): string {
+  return `${headline}\nReport: ${fromUser(reportPath(bench, 'report.md'))}\n  Page: ${fromUser(reportPath(bench, 'report.html'))}`;
 }
 
 function tallyText(ran: Tally): string {

@@ -1,9 +1,12 @@
 import type { Offer, Plan } from '../../pipeline/plan.ts';
+import { CONTROLS } from '../../rules/bench/candidates.ts';
 import { labelOf } from '../../rules/bench/cell.ts';
+import type { Bug } from '../../rules/bench/project.ts';
 import { capHolder } from '../../rules/drive/access.ts';
 import { formatUsd } from '../../rules/evidence/cost.ts';
 import { evidenceOf } from '../../rules/evidence/evidence.ts';
 import { cellOfOffer } from '../../rules/run.ts';
+import { powerSentence } from '../../rules/summarize/statistics.ts';
 import { estimateOf } from '../../rules/view/estimate.ts';
 import { counted } from '../../rules/words.ts';
 import { atMost, duration, indent, table } from './text.ts';
@@ -29,7 +32,20 @@ export function termLines(plan: Plan): string[] {
     `Estimate from past attempts: ${formatUsd(estimateOf(plan))}`,
     `Isolation: ${isolation === 'none' ? 'none, so agents can read this machine' : isolation}`,
     ...[...new Map(plan.offers.map((offer) => [offer.terms.group, offer])).values()].slice(0, 8).map(candidateLine),
+    ...powerLines(plan),
   ];
+}
+
+/** Counts the bugs and candidates that are already scored too, since the report will. */
+export function powerLines({ offers }: Plan): string[] {
+  const planned = offers.filter(({ task }) => task.rule.name === 'drive').map(cellOfOffer);
+  const project = planned[0]?.bug.project;
+  if (!project) return [];
+  const keysOf = (bug: Bug): string[] =>
+    project.bench.ledger.children(bug.name).filter((key) => !key.startsWith('_') && !CONTROLS.includes(key));
+  const bugs = new Set([...planned.map(({ bug }) => bug), ...project.bugs.filter((bug) => keysOf(bug).length > 0)]);
+  const keys = new Set([...planned.map(({ candidate }) => candidate.key), ...project.bugs.flatMap(keysOf)]);
+  return [powerSentence(bugs.size, keys.size)];
 }
 
 const CAP_HOLDERS = {

@@ -1,6 +1,6 @@
 import { labelOf } from '../bench/cell.ts';
+import { rollupOf } from '../summarize/figures.ts';
 import { isLive } from '../summarize/results.ts';
-import { rollupOf } from '../summarize/summary.ts';
 import type { CellView } from '../view/cell.ts';
 import type { Survey } from '../view/survey.ts';
 import { someOf } from '../words.ts';

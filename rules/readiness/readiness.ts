@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { describeStrength } from '../arm/strength.ts';
 import { resultPath } from '../bench/cell.ts';
 import { handoffFiles } from '../prepare/prepare.ts';
-import { type Rollup, rollupOf } from '../summarize/summary.ts';
+import { type Rollup, rollupOf } from '../summarize/figures.ts';
 import type { BugView } from '../view/bug.ts';
 import type { CellView } from '../view/cell.ts';
 import { describeArming } from '../view/describe.ts';

@@ -1,15 +1,15 @@
 import { join } from 'node:path';
 import { quickHash } from '../../cache/digest.ts';
-import { writeIfChanged } from '../../cache/files.ts';
+import { readText, writeIfChanged } from '../../cache/files.ts';
 import { defineRule } from '../../pipeline/rule.ts';
 import type { Bench } from '../bench/bench.ts';
 import { resultPath } from '../bench/cell.ts';
 import { remember } from '../bench/remember.ts';
 import type { Scope } from './collect.ts';
-import { writeResult } from './results.ts';
-import { reportOf } from './summary.ts';
+import { isResultCurrent, writeResult } from './results.ts';
+import { type Report, reportOf } from './summary.ts';
 
-const REPORT_FILES = ['report.md', 'deck.slidey.json', 'summary.json'];
+const REPORT_FILES = ['report.md', 'report.html', 'deck.slidey.json', 'summary.json'];
 
 /** Where else a file is wanted, by its usual name. */
 export type Copies = Record<string, string | undefined>;
@@ -23,15 +23,21 @@ const reportFor = remember((publication: Publication) => reportOf(publication));
 /** Renders every report, and each cell's result file, from the stored evidence. Ask for it once scoring is over. */
 export const summarize = defineRule({
   name: 'summarize',
-  version: 1,
+  version: 2,
   id: (publication: Publication) => publication.matrix.project.id,
-  inputs: (publication) => ({ evidence: quickHash(JSON.stringify(reportFor(publication).summary)) }),
+  inputs: (publication) => ({ evidence: digestOfReport(reportFor(publication)) }),
   run: (publication) => publish(publication),
   outputs: (publication) => ({
     ...Object.fromEntries(destinationsOf(publication).map(({ name, path }, index) => [`${name} ${index}`, path])),
     ...Object.fromEntries(reportFor(publication).cells.map((cell) => [cell.name, resultPath(cell)])),
   }),
 });
+
+/** The summary, and what the page shows beside it. A stored attempt never changes, so its number stands for it. */
+function digestOfReport({ summary, evidence, byBug }: Report): string {
+  const attempts = evidence.map(({ entry, attempt, verdict }) => [entry.number, attempt?.started_at, verdict?.proof]);
+  return quickHash(JSON.stringify([summary, attempts, [...byBug.keys()].map(({ ticket }) => ticket)]));
+}
 
 export function reportPath(bench: Bench, name: string): string {
   return join(bench.output, 'report', name);
@@ -43,15 +49,22 @@ function destinationsOf({ matrix, copies }: Publication): { name: string; path: 
 }
 
 /** The text that each report file should hold, by its path. */
-export async function renderFiles(publication: Publication): Promise<Map<string, string>> {
-  const { renderReports } = await import('./formats.ts');
-  const texts = await renderReports(reportFor(publication));
-  return new Map(destinationsOf(publication).map(({ name, path }) => [path, texts[name] ?? '']));
+async function renderFiles(publication: Publication): Promise<[path: string, text: string][]> {
+  const { FORMATS } = await import('./formats/index.ts');
+  return destinationsOf(publication).map(({ name, path }) => [path, FORMATS[name]?.(reportFor(publication)) ?? '']);
 }
 
-async function publish(publication: Publication): Promise<string> {
+/** Writes the files, and returns what a terminal says of them. */
+export async function publish(publication: Publication): Promise<string> {
   const { summary, cells } = reportFor(publication);
   for (const cell of cells) writeResult(cell);
   for (const [path, text] of await renderFiles(publication)) writeIfChanged(path, text);
-  return summary.headline;
+  return `${summary.headline}\n${summary.verdict}`;
+}
+
+/** The files on disk that are not what the evidence gives. */
+export async function differingFiles(publication: Publication): Promise<string[]> {
+  const reports = (await renderFiles(publication)).filter(([path, text]) => readText(path) !== text);
+  const results = reportFor(publication).evidence.filter((one) => one.quality && !isResultCurrent(one));
+  return [...reports.map(([path]) => path), ...results.map(({ cell }) => resultPath(cell))];
 }

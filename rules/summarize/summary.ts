@@ -1,52 +1,89 @@
+import type { TicketSource } from '../../manifest/types.ts';
+import { isControl } from '../bench/candidates.ts';
 import type { Cell } from '../bench/cell.ts';
+import type { Bug } from '../bench/project.ts';
 import { type Evidence, evidenceOf } from '../evidence/evidence.ts';
+import { bugCaveats } from './caveats.ts';
 import { recordedCells, type Scope } from './collect.ts';
+import { type Pair, pairsOf, verdictOf } from './compare.ts';
+import { type Figures, figuresOf, rollupOf, type Tallies, talliesOf } from './figures.ts';
 import { resultOf } from './results.ts';
+import { powerSentence } from './statistics.ts';
 
-export interface Rollup {
-  n: number;
-  solved: number;
-  partial: number;
-  failed: number;
-  pending: number;
-  attempted: number;
-  solve_rate: number;
-}
-
-/** All that the reports say. */
+/** All that the reports say. It is summary.json as it stands. */
 export interface Summary {
   project: string;
   headline: string;
+  verdict: string;
+  power: string;
+  /** Agents by their rate, and then the controls. */
+  ranking: string[];
+  rollup: { by_candidate: Record<string, Figures> };
+  pairs: Pair[];
+  bugs: { id: string; title: string; ticket_source: TicketSource; caveats: string[] }[];
+  /** The scored and pending cells, each as in its result file. */
   cells: object[];
-  rollup: { by_candidate: Record<string, Rollup> };
+  /** The cells that are outside every rate. */
+  unscored: { bug: string; candidate: string; trial: number; state: string; changed: string[] }[];
 }
 
 export interface Report {
   summary: Summary;
   cells: Cell[];
   evidence: Evidence[];
+  byBug: Map<Bug, Evidence[]>;
 }
 
 export function reportOf(scope: Scope): Report {
   const cells = recordedCells(scope);
   const evidence = cells.flatMap((cell) => evidenceOf(cell) ?? []);
-  const keys = scope.candidates.map(({ key }) => key).filter((key) => cells.some((cell) => cell.candidate.key === key));
-  const rollups = keys.map((key) => [key, rollupOf(evidence.filter(({ cell }) => cell.candidate.key === key))]);
-  const { solved, attempted, pending } = rollupOf(evidence);
+  const byBug = groupBy(evidence, ({ cell }) => cell.bug);
+  const byCandidate = groupBy(evidence, ({ cell }) => cell.candidate);
+  const entrants = [...groupBy(cells, (cell) => cell.candidate)].map(([candidate, own]) => {
+    const found = byCandidate.get(candidate) ?? [];
+    return { candidate, key: candidate.key, figures: figuresOf(candidate, own, found), tallies: talliesOf(found) };
+  });
+  const standing = ({ candidate, figures }: (typeof entrants)[number]): number =>
+    (figures.rate ?? -1) - (isControl(candidate) ? 3 : 0);
+  entrants.sort((left, right) => standing(right) - standing(left) || (left.key < right.key ? -1 : 1));
+
+  const rated = entrants.filter(({ candidate, figures }) => !isControl(candidate) && figures.rate !== null);
+  const pairs = pairsOf(rated.map(({ key, tallies }): [string, Tallies] => [key, tallies]));
   const project = scope.matrix.project.id;
-  const summary = {
+  const summary: Summary = {
     project,
-    headline: `${project} bake-off: ${solved}/${attempted} attempted solved${pending ? `; ${pending} pending` : ''}`,
+    headline: headlineOf(project, evidence),
+    verdict: verdictOf(
+      rated.map(({ key }) => key),
+      pairs,
+    ),
+    power: powerSentence(byBug.size, rated.length),
+    ranking: entrants.map(({ key }) => key),
+    rollup: { by_candidate: Object.fromEntries(entrants.map(({ key, figures }) => [key, figures])) },
+    pairs,
+    bugs: [...byBug].map(([bug, own]) => ({
+      id: bug.id,
+      title: bug.title,
+      ticket_source: bug.ticketSource,
+      caveats: bugCaveats(bug, own),
+    })),
     cells: evidence.flatMap((one) => resultOf(one) ?? []),
-    rollup: { by_candidate: Object.fromEntries(rollups) },
+    unscored: evidence.filter(({ quality }) => !quality).map(unscoredRow),
   };
-  return { summary, cells, evidence };
+  return { summary, cells, evidence, byBug };
 }
 
-export function rollupOf(cells: Pick<Evidence, 'quality'>[]): Rollup {
-  const count = (quality: Evidence['quality']): number => cells.filter((cell) => cell.quality === quality).length;
-  const [solved, partial, failed, pending] = [count('solved'), count('partial'), count('failed'), count('pending')];
-  const attempted = solved + partial + failed;
-  const rate = attempted > 0 ? Number((solved / attempted).toFixed(3)) : 0;
-  return { n: attempted + pending, solved, partial, failed, pending, attempted, solve_rate: rate };
+function headlineOf(project: string, evidence: Evidence[]): string {
+  const { solved, attempted, pending } = rollupOf(evidence);
+  return `${project} bake-off: ${solved}/${attempted} attempted solved${pending ? `; ${pending} pending` : ''}`;
+}
+
+function unscoredRow({ cell, state, changed }: Evidence): Summary['unscored'][number] {
+  return { bug: cell.bug.id, candidate: cell.candidate.key, trial: cell.trial, state, changed };
+}
+
+export function groupBy<Item, Group>(items: Item[], groupOf: (item: Item) => Group): Map<Group, Item[]> {
+  const groups = new Map<Group, Item[]>();
+  for (const item of items) if (!groups.get(groupOf(item))?.push(item)) groups.set(groupOf(item), [item]);
+  return groups;
 }

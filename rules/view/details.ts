@@ -2,6 +2,7 @@ import { labelOf } from '../bench/cell.ts';
 import { transcriptText } from '../drive/transcript.ts';
 import { costOf, formatUsd, tokensOf } from '../evidence/cost.ts';
 import { FILES } from '../evidence/documents.ts';
+import type { Evidence } from '../evidence/evidence.ts';
 import { promptOf } from '../prepare/prompt.ts';
 import { type CellView, describeFindings } from './cell.ts';
 
@@ -11,7 +12,7 @@ export const DETAILS = {
   prompt: ({ cell }: CellView): string => promptOf(cell.bug).trimEnd(),
   transcript: ({ evidence }: CellView): string => (evidence ? transcriptText(evidence.entry) : ''),
   patch: ({ evidence }: CellView): string => String(evidence?.entry.bytes(FILES.patch) ?? '').trimEnd(),
-  tests: (view: CellView): string => testsOf(view).join('\n'),
+  tests: ({ evidence }: CellView): string => testsOf(evidence).join('\n'),
 };
 
 export type Section = keyof typeof DETAILS;
@@ -25,14 +26,14 @@ function overviewOf(view: CellView): string[] {
     ...describeFindings(findings, ...(state === 'blocked' ? [] : (['blocks'] as const)), 'warns', 'waived'),
     ...(cell.bug.title ? [`Bug: ${cell.bug.title}`] : []),
     `Agent: ${[agent, model, effort, evidence?.attempt?.cli_version].filter(Boolean).join(', ')}`,
-    ...attemptLines(view),
-    ...testNames(view),
+    ...attemptLines(evidence),
+    ...testNames(evidence),
   ];
 }
 
-function attemptLines({ cell, evidence }: CellView): string[] {
+export function attemptLines(evidence: Evidence | undefined): string[] {
   if (!evidence?.attempt || evidence.state === 'running') return [];
-  const { attempt, entry } = evidence;
+  const { cell, attempt, entry } = evidence;
   const cost = costOf(attempt, cell.candidate.price);
   const basis = cost.usd === null ? '' : ` (${cost.basis})`;
   const time = attempt.seconds === null ? '' : `, ${attempt.seconds}s`;
@@ -43,7 +44,7 @@ function attemptLines({ cell, evidence }: CellView): string[] {
   ];
 }
 
-function testNames({ evidence }: CellView): string[] {
+function testNames(evidence: Evidence | undefined): string[] {
   const verdict = evidence?.verdict;
   if (!verdict) return [];
   return [
@@ -54,7 +55,7 @@ function testNames({ evidence }: CellView): string[] {
   ];
 }
 
-function testsOf(view: CellView): string[] {
-  const oracle = view.evidence?.verdict?.oracle;
-  return [...testNames(view), ...(oracle ? [`$ ${oracle.command}`, oracle.output_tail.trimEnd()] : [])];
+export function testsOf(evidence: Evidence | undefined): string[] {
+  const oracle = evidence?.verdict?.oracle;
+  return [...testNames(evidence), ...(oracle ? [`$ ${oracle.command}`, oracle.output_tail.trimEnd()] : [])];
 }
