@@ -3,8 +3,8 @@ import { addressOf, changedBetween, type Key } from './key.ts';
 import type { Stored, Task } from './rule.ts';
 
 interface CacheRecord<Output> extends Stored<Output> {
-  /** The fingerprint of each file or folder that the rule made. */
-  files: Record<string, string | undefined>;
+  /** The fingerprint of each file or folder that the rule made, or null where it left none. */
+  files: Record<string, string | null>;
 }
 
 export type Lookup<Output> = { found: true; output: Output } | { found: false; changed: string[] };
@@ -34,7 +34,7 @@ export class Shelf {
 
   private fingerprints<Output>(task: Task<Output>, output: Output, fresh: boolean): CacheRecord<Output>['files'] {
     const paths = Object.entries(task.rule.outputs?.(task.subject, output) ?? {});
-    return Object.fromEntries(paths.map(([name, path]) => [name, this.records.fingerprint(path, fresh)]));
+    return Object.fromEntries(paths.map(([name, path]) => [name, this.records.fingerprint(path, fresh) ?? null]));
   }
 }
 
