@@ -6,6 +6,7 @@ want() { command -v "$1" >/dev/null || missing+=("${2:-$1}"); }
 want bwrap bubblewrap
 want git
 want make
+want redis-server
 want curl
 want pgrep procps
 want /usr/bin/time time

@@ -3,6 +3,7 @@ import type { Plan } from '../pipeline/plan.ts';
 import { planOf } from '../pipeline/plan.ts';
 import { strength } from '../rules/arm/strength.ts';
 import type { Matrix } from '../rules/bench/matrix.ts';
+import { connect } from '../rules/remote/connect.ts';
 import { Run, type RunOptions } from '../rules/run.ts';
 import type { Copies } from '../rules/summarize/summarize.ts';
 import { reaches, type Target } from '../rules/targets.ts';
@@ -39,15 +40,16 @@ export interface Finish {
 
 /** Runs `work` with the plain log, and with Ctrl-C ending it cleanly. */
 export async function withLog<Value>(
-  flags: Pick<SharedFlags, 'jobs'>,
+  flags: Pick<SharedFlags, 'jobs' | 'queue' | 'providerJobs' | 'driveJobs'>,
   work: (options: RunOptions, interrupt: Interrupt, log: Log) => Promise<Value>,
 ): Promise<Value> {
   const interrupt = new Interrupt();
   const log = new Log(interrupt);
+  const { close, ...reach } = await connectFor(flags, (text) => log.say(`warning: ${text}`));
   const stopListening = interrupt.listen(() => log.isDriving);
   try {
     return await work(
-      { jobs: flags.jobs, signal: interrupt.now, listener: (event) => log.show(event) },
+      { ...reach, jobs: flags.jobs, signal: interrupt.now, listener: (event) => log.show(event) },
       interrupt,
       log,
     );
@@ -55,7 +57,12 @@ export async function withLog<Value>(
     if (interrupt.windDown.aborted) process.exitCode = EXIT.interrupted;
     log.close();
     stopListening();
+    await close();
   }
+}
+
+export function connectFor(flags: Partial<SharedFlags>, warn: (text: string) => void): ReturnType<typeof connect> {
+  return connect({ queue: flags.queue, providerJobs: flags.providerJobs ?? flags.driveJobs }, warn);
 }
 
 /** Builds a target with no TUI: all the free work, and the drives if the flags approve them. */

@@ -12,6 +12,9 @@ export interface SharedFlags extends Choice {
   json?: boolean;
   sandbox?: BenchOptions['sandbox'];
   results?: string;
+  queue?: string;
+  providerJobs?: number;
+  driveJobs?: number;
 }
 
 export interface SpendingFlags {
@@ -59,6 +62,8 @@ export function withSpendingFlags(command: Command): Command {
     .option('--max-cost <usd>', 'start no drive that could take this run past the amount', dollars)
     .addOption(new Option('--yes', 'approve whatever the plan is; needs --max-cost').conflicts('approve'))
     .option('--drive-jobs <n>', 'drives to run at once', wholeNumber, 1)
+    .option('--queue <url>', 'send arming, drives and scoring to workers, through this Redis')
+    .option('--provider-jobs <n>', "with --queue: one provider's drives at once (default: --drive-jobs)", wholeNumber)
     .option('--plain', 'print a log and the plan, even on a terminal');
 }
 

@@ -18,6 +18,7 @@ import { smokeCommand } from './commands/smoke.ts';
 import { statusCommand } from './commands/status.ts';
 import { summarizeCommand } from './commands/summarize.ts';
 import { armCommand, cloneCommand, installCommand } from './commands/targets.ts';
+import { workerCommand } from './commands/worker.ts';
 import { enterBench } from './flags.ts';
 
 const GROUPS: Record<string, (() => Command)[]> = {
@@ -27,7 +28,7 @@ const GROUPS: Record<string, (() => Command)[]> = {
     ...[cloneCommand, installCommand, armCommand, prepareCommand, auditCommand],
     ...[driveCommand, scoreCommand, summarizeCommand],
   ],
-  'Housekeeping:': [capsulesCommand, pendingCommand, gcCommand],
+  'Housekeeping:': [capsulesCommand, pendingCommand, gcCommand, workerCommand],
 };
 
 export function program(): Command {

@@ -3,7 +3,8 @@ import pLimit, { type LimitFunction } from 'p-limit';
 import { withLock } from '../cache/lock.ts';
 import type { Records } from '../cache/records.ts';
 import type { Listener } from './events.ts';
-import { addressOf, type Key } from './key.ts';
+import { type Executor, type Job, LOCAL } from './executor.ts';
+import { addressOf } from './key.ts';
 import type { Outcome } from './outcome.ts';
 import { type Offer, type Plan, planOf } from './plan.ts';
 import type { RunContext, Task } from './rule.ts';
@@ -17,14 +18,7 @@ export interface BuildOptions {
   jobs: number;
   signal: AbortSignal;
   listener: Listener;
-}
-
-/** A task that has to run, with all that it is given. */
-interface Job<Output = unknown> {
-  task: Task<Output>;
-  key: Key;
-  given: object;
-  changed: string[];
+  executor?: Executor;
 }
 
 type Gathered = { outputs: object } | { unmet: Outcome<never> };
@@ -130,7 +124,11 @@ export class Build {
   /** Another process may have done the job while this one waited for its turn. */
   private async runOnce<Output>(job: Job<Output>): Promise<Outcome<Output>> {
     const lookup = this.shelf.find(job.task, job.key, true);
-    return lookup.found && isSettled(job.task, lookup.output) ? done(job.task, lookup.output) : this.execute(job, {});
+    if (lookup.found && isSettled(job.task, lookup.output)) return done(job.task, lookup.output);
+    const restored = (await this.options.executor?.restore?.(job)) as Output | undefined;
+    if (restored === undefined) return this.execute(job, {});
+    this.shelf.keep(job.task, job.key, restored);
+    return done(job.task, restored);
   }
 
   private async execute<Output>(job: Job<Output>, grant: Partial<RunContext>): Promise<Outcome<Output>> {
@@ -145,7 +143,7 @@ export class Build {
     const context = { ...grant, key, signal, progress, notice: (text: string) => this.notice(text) };
     let outcome: Outcome<Output>;
     try {
-      const output = await task.rule.run(task.subject, job.given, context);
+      const output = (await (this.options.executor ?? LOCAL).run(job, context)) as Output;
       this.shelf.keep(task, key, output);
       outcome = done(task, output);
     } catch (error) {

@@ -1,6 +1,7 @@
 import { InputError } from '../manifest/input-error.ts';
 import { Build } from '../pipeline/build.ts';
 import type { BuildEvent, Listener } from '../pipeline/events.ts';
+import type { Executor } from '../pipeline/executor.ts';
 import { outputOf } from '../pipeline/outcome.ts';
 import type { Offer, Plan } from '../pipeline/plan.ts';
 import type { Task } from '../pipeline/rule.ts';
@@ -24,6 +25,9 @@ export interface RunOptions {
   jobs: number;
   signal: AbortSignal;
   listener: Listener;
+  executor?: Executor;
+  /** Takes in what workers did for a cell while no coordinator was there. */
+  collect?(cell: Cell, signal: AbortSignal): Promise<void>;
 }
 
 export type Tally = Record<Target, number>;
@@ -49,7 +53,7 @@ export class Run {
   constructor(
     readonly matrix: Matrix,
     readonly target: Target,
-    options: RunOptions,
+    private readonly options: RunOptions,
   ) {
     refuseBadInput(matrix, target);
     const listener = (event: BuildEvent): void => {
@@ -64,6 +68,8 @@ export class Run {
     const { project, bugs } = this.matrix;
     const cloned = await this.build.resolve(clone(project));
     if (cloned.status === 'done' && reaches(this.target, 'drive')) {
+      const { collect, signal } = this.options;
+      if (collect) await Promise.all(cells.map((cell) => collect(cell, signal)));
       for (const cell of cells.filter(abandonedEntry)) await recover(cell);
     }
     const tasks = [...bugs.flatMap((bug) => bugTasks(this.target, bug)), ...this.tasksOf(cells)];

@@ -18,6 +18,7 @@ await build({
   minifySyntax: true,
   // Ink asks for its developer tools only when told to.
   alias: { 'react-devtools-core': 'node:util' },
+  external: ['bullmq', 'ioredis'],
   banner: { js: REQUIRE_FOR_COMMONJS },
   define: { 'process.env.NODE_ENV': '"production"' },
   logLevel: 'warning',

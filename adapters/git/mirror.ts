@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { existsSync, mkdirSync, renameSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { removeFolder, withScratch } from '../folders.ts';
-import { gitAsUser, line, VERBATIM_ATTRIBUTES } from './git.ts';
+import { git, gitAsUser, line, VERBATIM_ATTRIBUTES } from './git.ts';
 import { Repository } from './repository.ts';
 
 /** Where the source's checked-out commit is kept, since it may be on no branch. */
@@ -44,6 +44,18 @@ export class Mirror extends Repository {
     return id !== undefined && (await this.fetch(source, [`+${id}:refs/bakeoff/${id}`], { signal })) === undefined;
   }
 
+  /** For a worker, which is sent trees and no history. */
+  async createEmpty(): Promise<void> {
+    await git(['init', '--quiet', '--bare', '--template=', this.folder]);
+    this.furnish();
+  }
+
+  private furnish(): void {
+    mkdirSync(join(this.folder, 'info'), { recursive: true });
+    writeFileSync(join(this.folder, 'info', 'attributes'), VERBATIM_ATTRIBUTES);
+    writeFileSync(this.identityFile, randomUUID());
+  }
+
   private async fetch(
     source: string,
     refspecs: string[],
@@ -62,9 +74,7 @@ export class Mirror extends Repository {
       const flags = ['--bare', '--quiet', '--template=', '--no-hardlinks', '--dissociate'];
       const reply = await gitAsUser(['clone', ...flags, '--', source, draft], { signal });
       if (!reply.ok) return reply.stderr;
-      mkdirSync(join(draft, 'info'), { recursive: true });
-      writeFileSync(join(draft, 'info', 'attributes'), VERBATIM_ATTRIBUTES);
-      writeFileSync(new Mirror(draft).identityFile, randomUUID());
+      new Mirror(draft).furnish();
       await removeFolder(this.folder);
       renameSync(draft, this.folder);
       return undefined;

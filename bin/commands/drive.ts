@@ -2,10 +2,11 @@ import type { Command } from 'commander';
 import { buildTarget } from '../build-target.ts';
 import { matrixCommand, type SharedFlags, type SpendingFlags, withSpendingFlags } from '../flags.ts';
 
-interface Flags extends SharedFlags, SpendingFlags {
-  drive: boolean;
-  score?: boolean;
-}
+type Flags = SharedFlags &
+  SpendingFlags & {
+    drive: boolean;
+    score?: boolean;
+  };
 
 export function driveCommand(): Command {
   return withSpendingFlags(matrixCommand('drive', 'let the candidates try the bugs, once you approve'))

@@ -1,6 +1,6 @@
 import { render } from 'ink';
 import type { Matrix } from '../../rules/bench/matrix.ts';
-import type { Finish, Request } from '../execute.ts';
+import { connectFor, type Finish, type Request } from '../execute.ts';
 import { Interrupt } from '../interrupt.ts';
 import { warn } from '../views/print.ts';
 import { App } from './app.tsx';
@@ -14,7 +14,8 @@ const ERASE_SCROLLBACK = '\x1b[3J';
 /** Shows the TUI until the operator leaves. However it ends, the terminal is put back. */
 export async function openTui(matrix: Matrix, request: Request): Promise<Finish> {
   const interrupt = new Interrupt();
-  const session = new Session(matrix, request, interrupt);
+  const { close, ...reach } = await connectFor(request.flags, (text) => session.notices.push(text));
+  const session: Session = new Session(matrix, request, interrupt, reach);
   const stopListening = interrupt.listen(() => session.board.isDriving);
   const restore = (): void => void process.stdout.write(RESTORE_SCREEN);
   process.stdout.write(ENTER_ALTERNATE_SCREEN);
@@ -34,6 +35,7 @@ export async function openTui(matrix: Matrix, request: Request): Promise<Finish>
     process.off('exit', restore);
     restore();
     stopListening();
+    await close();
     for (const notice of session.notices) warn(`note: ${notice}`);
   }
 }

@@ -5,7 +5,7 @@ import { openBench } from '../../rules/bench/bench.ts';
 import type { Cell } from '../../rules/bench/cell.ts';
 import { loadMatrix, type Matrix } from '../../rules/bench/matrix.ts';
 import { inputStamp } from '../../rules/bench/stamp.ts';
-import { cellOfOffer, objectionTo } from '../../rules/run.ts';
+import { cellOfOffer, objectionTo, type RunOptions } from '../../rules/run.ts';
 import { TARGETS } from '../../rules/targets.ts';
 import { counted } from '../../rules/words.ts';
 import { type Finish, finish, type Request } from '../execute.ts';
@@ -34,6 +34,7 @@ export class Session {
     matrix: Matrix,
     private readonly request: Request,
     readonly interrupt: Interrupt,
+    private readonly reach: Pick<RunOptions, 'executor' | 'collect'> = {},
   ) {
     this.stamp = inputStamp(matrix);
     this.board = this.boardOf(matrix);
@@ -134,7 +135,7 @@ export class Session {
   }
 
   private boardOf(matrix: Matrix): Board {
-    const options = { jobs: this.request.flags.jobs, signal: this.interrupt.now };
+    const options = { ...this.reach, jobs: this.request.flags.jobs, signal: this.interrupt.now };
     return new Board(matrix, this.request.target, { ...options, listener: (event) => this.follow(event) });
   }
 

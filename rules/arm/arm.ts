@@ -42,7 +42,7 @@ export const arm = defineRule({
   settled: (arming: Arming) => arming.armed || arming.reason !== 'timeout',
 });
 
-async function prove(bug: Bug, site: Site, context: Context): Promise<Arming> {
+export async function prove(bug: Bug, site: Site, context: Context): Promise<Arming> {
   const { facts } = site;
   const lab = { bug, site, context };
   if (bug.oracleText?.trim() === '') return { armed: false, reason: 'no-tests', logs: { baseline: '', fix: '' } };

@@ -84,7 +84,7 @@ export function currentStanding(cell: Cell, key: Key): Standing {
   return standing;
 }
 
-async function briefOf(cell: Cell, { facts, findings, layer, buildCache }: Provisions): Promise<Brief> {
+export async function briefOf(cell: Cell, { facts, findings, layer, buildCache }: Provisions): Promise<Brief> {
   const waivers = findings.filter(({ severity }) => severity === 'waived').map(({ name }) => name);
   const claim = await claimForAgent(cell, facts, { install: layer.key, waivers });
   return { prompt: promptOf(cell.bug), tree: facts.baseline, layers: [layer, buildCache], claim };

@@ -62,7 +62,7 @@ export async function launch(cell: Cell, brief: Brief, context: RunContext): Pro
 }
 
 /** A long plan leaves time for things to change between its approval and a drive's turn. */
-function refuseIfOutdated(cell: Cell, approved: Terms): void {
+export function refuseIfOutdated(cell: Cell, approved: Terms): void {
   const { candidate } = cell;
   if (candidate.bench.ledger.nextNumber(cell.name) !== approved.attempt) {
     throw new Error('Another bakeoff has driven this cell since the approval, so this one did not.');

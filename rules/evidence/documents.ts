@@ -30,6 +30,8 @@ export interface Claim {
   variables: string[];
   cli_version?: string;
   install?: string;
+  /** The id under which it was sent to a worker. */
+  order?: string;
   waivers: string[];
 }
 
@@ -47,6 +49,8 @@ export interface Result {
 export interface Attempt extends Claim, Result {
   /** The SHA-256 of patch.diff, or null if the change was past the limit. */
   patch: string | null;
+  /** Set once the worker's own record of it has arrived. */
+  delivered?: boolean;
 }
 
 export type Quality = 'solved' | 'partial' | 'failed';

@@ -9,10 +9,11 @@ const TAIL_LENGTH = 4000;
 const DURATION = /\b\d+(\.\d+)? ?m?s\b|(?<=duration_ms:? )[\d.]+|(?<=Start at +)[\d:]+/g;
 
 /**
- * The verdict on a tree. A hang, a missing result or a broken bystander may be the machine's doing, so then the
+ * The verdict on a patch. A hang, a missing result or a broken bystander may be the machine's doing, so then the
  * tree is run once more, beside the real fix. If that fails too, there is no verdict.
  */
-export async function judge(lab: Lab, proof: Proof, tree: string): Promise<Judgement> {
+export async function judgePatch(lab: Lab, proof: Proof, patch: Buffer): Promise<Judgement> {
+  const tree = await lab.bug.project.mirror.applyPatch(lab.site.facts.baseline, patch);
   const first = await testOnce(lab, proof, tree);
   if (!isInDoubt(first, proof)) return judgementOf(first, proof);
 

@@ -10,7 +10,7 @@ import { addVerdict, bestVerdict, proofsOf } from '../evidence/verdicts.ts';
 import type { Facts } from '../inspect.ts';
 import { judgingInputs } from '../testing/inputs.ts';
 import { type Site, siteGates, siteNeeds } from '../testing/site.ts';
-import { judge } from './judge.ts';
+import { judgePatch } from './judge.ts';
 
 const TOO_LARGE: Judgement = {
   ...{ quality: 'failed', reason: 'patch-too-large', failed: [], broke: [], suite_pass: null },
@@ -42,16 +42,19 @@ export const score = defineRule({
   settled: (verdict: Verdict) => verdict.quality !== null,
 });
 
-async function scoreAttempt(
+export type Scoring = Site & { driven: Usable; arming: Armed };
+
+/** `judge` runs the tests: here, unless a worker is to. */
+export async function scoreAttempt(
   bug: Bug,
-  given: Site & { driven: Usable; arming: Armed },
+  given: Scoring,
   context: Context,
+  judge = (patch: Buffer): Promise<Judgement> => judgePatch({ bug, site: given, context }, given.arming.proof, patch),
 ): Promise<Verdict> {
   const { driven, arming, facts } = given;
-  const { mirror, bench } = bug.project;
+  const { bench } = bug.project;
   const patch = driven.entry.bytes(FILES.patch);
-  const tree = patch && (await mirror.applyPatch(facts.baseline, patch));
-  const judgement = tree ? await judge({ bug, site: given, context }, arming.proof, tree) : TOO_LARGE;
+  const judgement = patch ? await judge(patch) : TOO_LARGE;
   const verdict: Verdict = {
     key: context.key,
     commits: facts.commits,

@@ -1,0 +1,20 @@
+import type { Command } from 'commander';
+import { openBench } from '../../rules/bench/bench.ts';
+import { connectQueue } from '../../rules/remote/connect.ts';
+import { withLog } from '../execute.ts';
+import { type SharedFlags, workCommand } from '../flags.ts';
+
+export function workerCommand(): Command {
+  return workCommand('worker', 'arm, drive and score for a coordinator, keeping its files in this folder')
+    .requiredOption('--queue <url>', 'the Redis that "run --queue" uses')
+    .action(async (flags: SharedFlags & { queue: string }) => {
+      const { board, remote } = await connectQueue(flags.queue);
+      const { Worker } = await import('../../rules/remote/worker.ts');
+      const bench = openBench('.', { sandbox: flags.sandbox });
+      await withLog({ jobs: flags.jobs }, (options, _, log) => {
+        log.say('Waiting for work.');
+        return new Worker(bench, board, remote, options).serve();
+      });
+      await board.close();
+    });
+}

@@ -1,0 +1,116 @@
+import assert from 'node:assert/strict';
+import { appendFileSync, readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, test } from 'node:test';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { listFiles } from '../../adapters/folders.ts';
+import { Bench, calcRepo, FIX, ran, states } from '../rig/bench.ts';
+import { needs, start, until } from '../rig/cli.ts';
+import { scratch, write } from '../rig/repo.ts';
+import { cacheServer, freePort, redis } from '../rig/servers.ts';
+
+async function cluster(t, bench) {
+  const [{ env }, port] = [await cacheServer(t), await freePort()];
+  const queue = ['--queue', `redis://127.0.0.1:${port}`];
+  const server = await redis(t, port);
+  bench.env = env;
+  const worker = (folder = scratch()) => {
+    const { child } = start(folder, ['worker', ...queue, '--sandbox', bench.sandbox, '--jobs', '1'], {
+      env: { ...env, WORKER_KEY: 'on the worker' },
+    });
+    t.after(() => child.kill('SIGKILL'));
+    return { child, folder };
+  };
+  return { queue, port, server, worker };
+}
+
+/** Starts a drive that waits, with the fix made, until it is let go. */
+async function midDrive(t) {
+  const gate = scratch();
+  const bench = Bench.calc().agent(
+    'mine',
+    `${FIX}; touch '${gate}/began'; until test -e '${gate}/go'; do sleep 0.1; done`,
+  );
+  const servers = await cluster(t, bench);
+  const first = servers.worker();
+  const { plan } = await bench.json('run', ...servers.queue);
+  const run = bench.start('run', ...servers.queue, '--approve', plan.digest, '--json');
+  await until(() => readdirSync(gate).length > 0);
+  return { ...servers, bench, first, run, letGo: () => write(gate, { go: '' }) };
+}
+
+describe('with a real cache server and Redis', {
+  ...needs('redis-server', 'bwrap'),
+  concurrency: 3,
+  timeout: 240_000,
+}, () => {
+  test('a second bench installs and tests nothing; a tampered entry or a dead server gives one warning', async (t) => {
+    const [{ env, folder }, { repo, bugs }] = [await cacheServer(t), calcRepo()];
+    const arm = (more) =>
+      Object.assign(new Bench({ repo, bugs, project: { install: 'ln -s /usr link' } }), {
+        env: { ...env, ...more },
+      }).json('arm');
+    const [first, second] = [await arm(), await arm()];
+    assert.deepEqual([ran(second), second.bugs], [{ clone: 1 }, first.bugs]);
+    for (const file of listFiles(folder)) appendFileSync(join(folder, file), ' ');
+    for (const more of [{}, { TURBO_API: `http://127.0.0.1:${await freePort()}` }]) {
+      const alone = await arm(more);
+      assert.deepEqual([ran(alone), alone.stderr.match(/shared cache/g).length], [ran(first), 1]);
+    }
+  });
+
+  test('two workers give the verdicts of a local run, with a key that only they have', async (t) => {
+    const bench = Bench.calc({ count: 2, sandbox: 'bubblewrap' });
+    bench.write({ 'tools/mend': `#!/bin/sh\n${FIX}` });
+    bench
+      .agent('good', 'test -n "$WORKER_KEY" && mend', { mount: ['tools'], env: ['WORKER_KEY'] })
+      .agent('bad', 'true');
+    const { queue, worker } = await cluster(t, bench);
+    const folders = [worker().folder, worker().folder];
+    const result = await bench.approve(...queue, '--drive-jobs', '2');
+    assert.deepEqual(states(result), {
+      'b1 good': 'solved',
+      'b1 bad': 'failed',
+      'b2 good': 'solved',
+      'b2 bad': 'failed',
+    });
+    await until(() => folders.every((folder) => !listFiles(folder).some((path) => path.includes('orders/'))));
+    bench.env = { WORKER_KEY: 'here' };
+    const local = await bench.approve('--trial', '2');
+    assert.deepEqual(Object.values(states(local)), Object.values(states(result)));
+  });
+
+  test("a killed worker's drive is interrupted, and its work arrives when it comes back", async (t) => {
+    const { bench, queue, first, worker, run } = await midDrive(t);
+    worker();
+    first.child.kill('SIGKILL');
+    assert.deepEqual(states(JSON.parse((await run.done).stdout)), { 'b1 mine': 'interrupted' });
+    worker(first.folder);
+    await until(async () => (await bench.json('run', ...queue)).plan.cells[0].attempt === 3);
+    assert.deepEqual(
+      [states(await bench.json('score', '--accept-interrupted')), bench.launches],
+      [{ 'b1 mine': 'solved' }, ['mine']],
+    );
+  });
+
+  test('a restarted coordinator collects what finished meanwhile', async (t) => {
+    const { bench, queue, run, letGo } = await midDrive(t);
+    run.child.kill('SIGKILL');
+    await run.done;
+    letGo();
+    assert.deepEqual([states(await bench.json('run', ...queue)), bench.launches], [{ 'b1 mine': 'solved' }, ['mine']]);
+  });
+
+  test('a Redis that is killed and comes back empty loses no drive', async (t) => {
+    const { bench, server, port, run, letGo } = await midDrive(t);
+    server.kill('SIGKILL');
+    await sleep(500);
+    letGo();
+    await sleep(1000);
+    await redis(t, port);
+    assert.deepEqual(
+      [states(JSON.parse((await run.done).stdout)), bench.launches],
+      [{ 'b1 mine': 'solved' }, ['mine']],
+    );
+  });
+});
