@@ -12,9 +12,9 @@ test('the kitsoki agent follows the story over MCP, and sees only the stories', 
     'stories/server.mjs': readFileSync(`${ROOT}test/rig/studio-server.mjs`),
     'stories/bench-bugfix/app.yaml': '',
     'oracles/answer': '',
-    '.kitsoki.yaml': 'harness_profiles: {works: {backend: other}, stalls: {backend: other}}',
+    '.kitsoki.yaml': 'harness_profiles: {works: {backend: other}, stalls: {backend: other}, denied: {backend: other}}',
   });
-  const candidates = ['works', 'stalls', 'absent'].map((key) => ({
+  const candidates = ['works', 'stalls', 'absent', 'denied'].map((key) => ({
     key,
     profile: key,
     kitsoki_root: root,
@@ -25,7 +25,12 @@ test('the kitsoki agent follows the story over MCP, and sees only the stories', 
   assert.deepEqual((await bench.json('smoke', '--candidate', 'works')).errors, []);
 
   const result = await bench.approve();
-  assert.deepEqual(states(result), { 'b1 works': 'solved', 'b1 stalls': 'interrupted', 'b1 absent': 'pending' });
+  assert.deepEqual(states(result), {
+    'b1 works': 'solved',
+    'b1 stalls': 'interrupted',
+    'b1 absent': 'pending',
+    'b1 denied': 'pending',
+  });
   assert.equal(bench.readJson(`${OUT}/results/cells/calc-b1-works-kitsoki.json`).metrics.cost_usd, 0.25);
   assert.match(bench.attempt('works', { file: 'transcript.jsonl' }), /b1, saw oracles: false/);
 });

@@ -5,7 +5,7 @@ import { appendFileSync, existsSync } from 'node:fs';
 import { createInterface } from 'node:readline';
 
 let session;
-let status = { state: 'bf.idle', allowed_intents: ['full_pipeline'] };
+let status = { state: 'bf.idle', allowed_intents: ['bf__full_pipeline'] };
 const trace = (event) => appendFileSync(session.trace, `${JSON.stringify(event)}\n`);
 
 const TOOLS = {
@@ -16,8 +16,12 @@ const TOOLS = {
   },
   'session.status': () => status,
   'session.submit'({ intent }) {
-    if (intent === 'accept') status = { state: 'bf.done' };
-    if (intent === 'accept') return {};
+    if (intent === 'bf__accept') status = { state: 'bf.done' };
+    if (session.profile === 'denied') {
+      trace({ kind: 'agent.stream', payload: { type: 'agent.process', text: 'agent subprocess started' } });
+      status = { state: 'bf.idle', last_error: 'not logged in' };
+    }
+    if (status.state === 'bf.done' || status.last_error) return {};
     const sawOracles = existsSync(session.story_path.replace(/stories\/.*/, 'oracles'));
     trace({
       kind: 'agent.stream',
@@ -33,7 +37,7 @@ const TOOLS = {
       kind: 'agent.call.complete',
       payload: { meta: { cost_usd: 0.25, usage: { input_tokens: 10, output_tokens: 5 } } },
     });
-    status = { state: 'bf.review', allowed_intents: ['quit', 'accept'] };
+    status = { state: 'bf.review', allowed_intents: ['bf__quit', 'bf__accept'] };
     return {};
   },
 };

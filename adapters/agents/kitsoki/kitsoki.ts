@@ -8,7 +8,7 @@ import type { Agent, AgentSettings, Ending, Job, Needs } from '../agent.ts';
 import { claudeCode } from '../claude-code.ts';
 import { codex } from '../codex.ts';
 import { readProfile, rootOf, STORY } from './profile.ts';
-import { followStory, openSession, TRACE } from './story.ts';
+import { followStory, offered, openSession, TRACE } from './story.ts';
 import type { Call } from './studio.ts';
 import { eventsIn, hasWorked, type TraceEvent, transcriptOf, usageIn } from './trace.ts';
 
@@ -32,9 +32,7 @@ export const kitsoki: Agent = {
   async rehearse(job) {
     const { result } = await converse(job, 'replay', (call, handle) => call('session.status', { handle }));
     if (result instanceof Error) return result.message;
-    return result.allowed_intents?.includes('full_pipeline')
-      ? undefined
-      : `${result.state} does not offer full_pipeline`;
+    return offered(result, 'full_pipeline') ? undefined : `${result.state} does not offer full_pipeline`;
   },
 
   reader: (host) => ({
@@ -80,7 +78,8 @@ async function converse<Value>(
   // The server insists on this script of its checkout. The story edits in place, and has no use for it.
   mkdirSync(join(job.host.io, 'kitsoki/scripts'));
   writeFileSync(join(job.host.io, 'kitsoki/scripts/dev-workspace.sh'), '#!/bin/sh\nexit 1\n', { mode: 0o755 });
-  const serve = `IS_SANDBOX=1 exec kitsoki mcp --stories-dir ${quote(join(root, 'stories'))}`;
+  const codexKey = job.env.OPENAI_API_KEY && !job.env.CODEX_API_KEY ? 'CODEX_API_KEY="$OPENAI_API_KEY" ' : '';
+  const serve = `${codexKey}IS_SANDBOX=1 exec kitsoki mcp --stories-dir ${quote(join(root, 'stories'))}`;
   const script = `git checkout -q -b fix && cd ${quote(join(job.inside.io, 'kitsoki'))} && ${serve}`;
   const { withStudio } = await import('./studio.ts');
   return withStudio(job, script, async (call) => talk(call, await openSession(call, job, join(root, STORY), harness)));

@@ -37,6 +37,11 @@ export async function openSession(call: Call, job: Job, story: string, harness: 
   return handle;
 }
 
+/** An imported story's intents carry its alias, as in "bf__accept". */
+export function offered(status: Answer, intent: string): string | undefined {
+  return status.allowed_intents?.find((name) => name === intent || name.endsWith(`__${intent}`));
+}
+
 /** Starts the pipeline once, and then only agrees at its gates until it ends. */
 export async function followStory(call: Call, job: Job, handle: string): Promise<Ending> {
   const submit = (intent: string): Promise<Answer> =>
@@ -44,7 +49,7 @@ export async function followStory(call: Call, job: Job, handle: string): Promise
   let reply = await submit('full_pipeline');
   for (let turn = 0; turn < MOST_TURNS; turn += 1) {
     const status = reply.awaiting_operator ? reply : await settled(call, job, handle);
-    const agreement = AGREEMENTS.find((intent) => status.allowed_intents?.includes(intent));
+    const agreement = AGREEMENTS.map((name) => offered(status, name)).find(Boolean);
     if (status.awaiting_operator)
       reply = await call('session.answer', { handle, ...answersTo(status.awaiting_operator) });
     else if (status.exit || TERMINAL.test(status.state ?? ''))

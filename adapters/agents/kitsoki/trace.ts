@@ -4,15 +4,23 @@ import type { TranscriptEvent, Usage } from '../agent.ts';
 export interface TraceEvent {
   kind?: string;
   state_path?: string;
-  payload?: { error?: string; text?: string; meta?: { cost_usd?: number; usage?: Record<string, number | undefined> } };
+  payload?: {
+    type?: string;
+    error?: string;
+    text?: string;
+    meta?: { cost_usd?: number; usage?: Record<string, number | undefined> };
+  };
 }
 
 export function eventsIn(trace: string): TraceEvent[] {
   return trace.split('\n').flatMap((line) => parseJsonLine<TraceEvent>(line) ?? []);
 }
 
+/** The stream also tells of processes that start and fail, which is no word of a model's. */
 export function hasWorked(events: TraceEvent[]): boolean {
-  return events.some(({ kind }) => kind === 'agent.stream' || kind === 'agent.call.complete');
+  const isSpeech = ({ kind, payload }: TraceEvent): boolean =>
+    kind === 'agent.stream' && Boolean(payload?.text) && !/process|error|fail/.test(payload?.type ?? '');
+  return events.some((event) => isSpeech(event) || event.kind === 'agent.call.complete');
 }
 
 /** A trace with no cost is a subscription's: unknown, and not free. */
