@@ -3,15 +3,21 @@ import { shellWords } from '../shell.ts';
 import { readJsonLines } from './formats/json-lines.ts';
 import { operands, type Runner } from './runner.ts';
 
-/** A project's addopts often ask for coverage, or to stop at the first failure. */
-const FLAGS = '-q --tb=short -o addopts= -p no:cacheprovider -p no:randomly --continue-on-collection-errors';
+const FLAGS = '-q --tb=short --maxfail=0 -p no:randomly --continue-on-collection-errors';
+const USAGE_ERROR = 4;
 
 export const pytest: Runner = {
   name: 'pytest',
   ecosystem: python,
   noTestsCode: 5,
   testFile: /(^|\/)(test[^/]*|[^/]*_tests?)\.py$/,
-  command: ({ files, match, args }) =>
-    `python3 "$BAKEOFF_GUEST/run_pytest.py" ${FLAGS} ${args} ${shellWords([...(match ? ['-k', match] : []), ...operands(files)])}`,
+
+  /** A project's addopts often leave out slow tests. They are dropped only if they ask for a plugin that is not there. */
+  command({ files, match, args }) {
+    const selection = shellWords([...(match ? ['-k', match] : []), ...operands(files)]);
+    const run = `run() { python3 "$BAKEOFF_GUEST/run_pytest.py" ${FLAGS} "$@" ${args} ${selection}; }`;
+    return `${run}; run; code=$?; test $code = ${USAGE_ERROR} || exit $code; run -o addopts=`;
+  },
+
   read: readJsonLines,
 };

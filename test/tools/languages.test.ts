@@ -107,3 +107,20 @@ test("a workspace's members are linked to the tested tree, not to a copy", needs
   assert.equal((await bench.json('arm')).bugs[0].armed, true);
   assert.equal(execFileSync('find', [bench.path('.artifacts/cache/layers'), '-name', 'index.js']).length, 0);
 });
+
+test("pytest follows a project's addopts, unless they need a missing plugin", needs('python3'), async () => {
+  const tests = 'import calc\ndef test_slow(): pass\ndef test_quick(): pass\n';
+  const before = {
+    'calc.py': 'five = 4\n',
+    'test_calc.py': tests,
+    'pytest.ini': '[pytest]\naddopts = -k "not slow"\n',
+  };
+  const after = { 'calc.py': 'five = 2 + 3\n', 'test_calc.py': `${tests}def test_five(): assert calc.five == 5\n` };
+  const bench = benchOf(before, after, { oracle_from_fix: 'test_calc.py' }, { runner: 'pytest' });
+  bench.bugs.push({ ...bench.bugs[0], id: 'b2', build: 'echo "  --no-such-plugin" >> pytest.ini' });
+  const { bugs } = await bench.json('arm');
+  assert.deepEqual(
+    bugs.map(({ pass_to_pass }) => pass_to_pass.length),
+    [1, 2],
+  );
+});
