@@ -1,0 +1,39 @@
+import { spawnSync } from 'node:child_process';
+import { median } from '../../rules/summarize/statistics.ts';
+import { BIN, ENV } from '../rig/cli.ts';
+
+/** One run of a command: its wall time in seconds, its peak memory in MB, and its stdout. */
+export function timed(cwd, command, env = {}) {
+  const began = performance.now();
+  const options = { cwd, env: { ...ENV, ...env }, encoding: 'utf8', maxBuffer: 2 ** 30 };
+  const { status, stdout, stderr } = spawnSync('/usr/bin/time', ['-f', 'peak %M', ...command], options);
+  if (status !== 0)
+    throw new Error(`${command.join(' ')} exited with ${status}:\n${stdout.slice(-2000)}${stderr.slice(-2000)}`);
+  return {
+    seconds: (performance.now() - began) / 1000,
+    megabytes: Number(stderr.match(/peak (\d+)\s*$/)[1]) / 1024,
+    stdout,
+  };
+}
+
+export function cli(bench, ...args) {
+  return timed(bench.folder, [process.execPath, BIN, ...args]);
+}
+
+/** Runs the sides in turn, so that a busy moment touches them alike. Gives each one's medians. */
+export function race(rounds, ...sides) {
+  const runs = Array.from({ length: rounds }, () => sides.map((side) => side()));
+  const middle = (index, field) => median(runs.map((round) => round[index][field]));
+  return sides.map((_, index) => ({ seconds: middle(index, 'seconds'), megabytes: middle(index, 'megabytes') }));
+}
+
+export function report(work, figure, target, isMet) {
+  console.log(`| ${work} | ${figure} | ${target} | ${isMet ? 'met' : 'MISSED'} |`);
+}
+
+export function reportRatio(work, ours, peer, peerName, most) {
+  const ratio = ours.seconds / peer.seconds;
+  const memory = ours.megabytes ? `, ${Math.round(ours.megabytes)} MB` : '';
+  const figure = `${ours.seconds.toFixed(2)} s${memory}: ${ratio.toFixed(2)}× ${peerName} (${peer.seconds.toFixed(2)} s)`;
+  report(work, figure, `${most}×`, ratio <= most);
+}
