@@ -12,7 +12,8 @@ test('the kitsoki agent follows the story over MCP, and sees only the stories', 
     'stories/server.mjs': readFileSync(`${ROOT}test/rig/studio-server.mjs`),
     'stories/bench-bugfix/app.yaml': '',
     'oracles/answer': '',
-    '.kitsoki.yaml': 'harness_profiles: {works: {backend: other}, stalls: {backend: other}, denied: {backend: other}}',
+    '.kitsoki.yaml':
+      'harness_profiles: {works: {backend: other}, stalls: {backend: other}, denied: {backend: other}, silent: {backend: other}}',
   });
   const candidates = ['works', 'stalls', 'absent', 'denied'].map((key) => ({
     key,
@@ -20,6 +21,7 @@ test('the kitsoki agent follows the story over MCP, and sees only the stories', 
     kitsoki_root: root,
     stall_timeout: 2,
   }));
+  candidates.push({ key: 'silent', profile: 'silent', kitsoki_root: root, timeout: 2 });
   const bench = Bench.calc({ sandbox: 'bubblewrap', candidates });
   bench.env = { PATH: `${root}/bin:${process.env.PATH}` };
   assert.deepEqual((await bench.json('smoke', '--candidate', 'works')).errors, []);
@@ -30,6 +32,7 @@ test('the kitsoki agent follows the story over MCP, and sees only the stories', 
     'b1 stalls': 'interrupted',
     'b1 absent': 'pending',
     'b1 denied': 'pending',
+    'b1 silent': 'pending',
   });
   assert.equal(bench.readJson(`${OUT}/results/cells/calc-b1-works-kitsoki.json`).metrics.cost_usd, 0.25);
   assert.match(bench.attempt('works', { file: 'transcript.jsonl' }), /b1, saw oracles: false/);

@@ -17,6 +17,8 @@ const TOOLS = {
   'session.status': () => status,
   'session.submit'({ intent }) {
     if (intent === 'bf__accept') status = { state: 'bf.done' };
+    if (session.profile === 'silent') status = { state: 'bf.idle', running: {} };
+    if (session.profile === 'silent') return status;
     if (session.profile === 'denied') {
       trace({ kind: 'agent.stream', payload: { type: 'agent.process', text: 'agent subprocess started' } });
       status = { state: 'bf.idle', last_error: 'not logged in' };

@@ -38,6 +38,7 @@ export const kitsoki: Agent = {
   reader: (host) => ({
     read: (lines) => lines.split('\n').flatMap((line) => transcriptOf(parseJsonLine<TraceEvent>(line) ?? {})),
     usage: () => usageIn(eventsIn(readUntrusted(join(host.io, TRACE)) ?? '')),
+    hasSpoken: () => hasWorked(eventsIn(readUntrusted(join(host.io, TRACE)) ?? '')),
     ending: (exit) => ({ kind: 'interrupted', reason: `exit ${exit.code}` }),
   }),
 };
