@@ -4,6 +4,7 @@ const MASK = '[masked]';
 const SHORTEST_SECRET = 8;
 
 const SECRET_NAME = /key|token|secret|passw|auth|credential/i;
+const SECRET_LOOK = /^(?=.*\d)\w[\w+/=.-]{15,}$|:\/\/[^/]*@/;
 const LABELLED_SECRET =
   /((?:key|token|password|secret|authorization)["']?\s*[=:]\s*["']?(?:Bearer |Basic )?)[\w./+=-]{8,}/gi;
 
@@ -15,11 +16,10 @@ export function masker(values: string[]): (text: string) => string {
   return (text) => secrets.reduce((masked, secret) => masked.replaceAll(secret, MASK), text);
 }
 
-/** The values of those variables that may be secrets: all but paths and plain addresses. */
+/** The values that may be secrets, by their name or their look. A word such as "production" is also in code. */
 export function secretsIn(variables: Record<string, string | undefined>): string[] {
   return Object.entries(variables).flatMap(([name, value = '']) => {
-    const isPlace = /^(\/|https?:\/\/[^@]*$)/.test(value);
-    return SECRET_NAME.test(name) || !isPlace ? [value] : [];
+    return SECRET_NAME.test(name) || SECRET_LOOK.test(value) ? [value] : [];
   });
 }
 

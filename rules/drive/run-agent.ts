@@ -76,8 +76,8 @@ function cutShort(exit: Exit, operator: AbortSignal, watch: AbortSignal): Ending
   return watch.aborted ? (watch.reason as Ending) : undefined;
 }
 
-/** latin1 keeps each byte as it is. */
+/** Only added lines, since the others must match the baseline. latin1 keeps each byte as it is. */
 export function masked(capture: Capture, access: Access): Capture {
   if (!('patch' in capture)) return capture;
-  return { patch: Buffer.from(access.mask(capture.patch.toString('latin1')), 'latin1') };
+  return { patch: Buffer.from(capture.patch.toString('latin1').replace(/^\+(?!\+\+ ).*/gm, access.mask), 'latin1') };
 }

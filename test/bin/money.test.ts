@@ -76,3 +76,9 @@ test("the sandbox reaches only allowed hosts, through the user's own proxy", nee
   assert.deepEqual(bench.attempt('mine').refused_hosts, [refused]);
   assert.equal(bench.attempt('open', { file: 'stream.log' }), 'allowed /\nrefused /\n');
 });
+
+test("a passed variable whose value is also in the code does not spoil the agent's patch", async () => {
+  const bench = Bench.calc().agent('mine', FIX, { env: ['MODE', 'SOME_KEY'] });
+  bench.env = { MODE: 'exports.add', SOME_KEY: 'exports.name' };
+  assert.deepEqual(states(await bench.approve()), { 'b1 mine': 'solved' });
+});
