@@ -28,7 +28,7 @@ dialog form { float: right }
 pre, .d2h-wrapper { font: 12.5px/1.45 ui-monospace, monospace }
 .d2h-file-header { background: var(--soft); padding: .25rem .5rem }
 .d2h-diff-table { border-collapse: collapse; width: 100% }
-.d2h-code-linenumber, .d2h-tag { display: none }
+.d2h-code-linenumber, .d2h-tag, .d2h-file-collapse { display: none }
 .d2h-code-line-ctn { white-space: pre }
 .d2h-code-line { white-space: nowrap }
 .d2h-ins { background: #2ea04326 } .d2h-del { background: #f8514926 } .d2h-info { opacity: .6 }
