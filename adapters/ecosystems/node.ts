@@ -69,7 +69,11 @@ export const node: Ecosystem = {
 
   prelude(dependencies, command) {
     const manager = command.match(/\b(pnpm|yarn)\b/)?.[1];
-    return manager && `npm install --global --prefix "$BAKEOFF_DEPS/node" ${quote(releaseOf(manager, dependencies))}`;
+    if (!manager) return undefined;
+    const add = (release: string): string => `npm install --global --prefix "$BAKEOFF_DEPS/node" ${quote(release)}`;
+    // The newest pnpm does not start on Node 20, and the one before reads the same lockfile.
+    const fallback = manager === 'pnpm' ? ` && { pnpm root >/dev/null 2>&1 || ${add('pnpm@10')}; }` : '';
+    return add(releaseOf(manager, dependencies)) + fallback;
   },
 
   environment: ({ workspace, cwd, deps, online }) => ({
@@ -79,6 +83,8 @@ export const node: Ecosystem = {
       npm_config_fund: 'false',
       npm_config_update_notifier: 'false',
       npm_config_offline: String(!online),
+      npm_config_manage_package_manager_versions: 'false',
+      npm_config_package_manager_strict: 'false',
       YARN_ENABLE_TELEMETRY: '0',
       YARN_NODE_LINKER: 'node-modules',
       YARN_ENABLE_IMMUTABLE_INSTALLS: 'false',

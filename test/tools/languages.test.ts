@@ -124,3 +124,14 @@ test("pytest follows a project's addopts, unless they need a missing plugin", ne
     [1, 2],
   );
 });
+
+test('a project that pins a pnpm too new for this Node still installs', needs('npm'), async () => {
+  const declared = { packageManager: 'pnpm@11', dependencies: { 'is-number': '7.0.0' } };
+  const before = { 'package.json': JSON.stringify(declared), 'lib.js': 'exports.check = () => false;' };
+  const after = {
+    'lib.js': "exports.check = require('is-number');",
+    'test/a.test.js': nodeTest(['checks', 'lib.check(1)']),
+  };
+  const [bug] = (await benchOf(before, after, { oracle_from_fix: 'test' }, {}).json('arm')).bugs;
+  assert.equal(bug.armed, true, bug.detail);
+});
