@@ -16,14 +16,18 @@ export interface PackageJson {
 const DECLARING_FIELD = /[dD]ependencies|^(name|private|overrides|resolutions|workspaces|packageManager|pnpm)$/;
 const LIFECYCLE_SCRIPTS = ['preinstall', 'install', 'postinstall', 'prepare', 'prepublish'];
 const LOCKFILES = ['pnpm-lock.yaml', 'yarn.lock', 'package-lock.json', 'npm-shrinkwrap.json'];
+const DEPENDENCY_FILES = [
+  /package(-lock)?\.json|npm-shrinkwrap\.json|\.npmrc/,
+  /pnpm-(lock|workspace)\.yaml|\.pnpmfile\.cjs|patches\/.*\.patch/,
+  /yarn\.lock|\.yarnrc(\.yml)?|\.yarn\/(releases|plugins)\/.*/,
+];
 const PNPM_BY_LOCKFILE: Record<string, string> = { '5.3': '6', '5.4': '7', '6.0': '8', '6.1': '8' };
 
 export const node: Ecosystem = {
   name: 'node',
   toolchain: ['node'],
   marker: /^package\.json$/,
-  dependencyFile:
-    /(^|\/)(package(-lock)?\.json|npm-shrinkwrap\.json|pnpm-(lock|workspace)\.yaml|yarn\.lock|\.npmrc|\.yarnrc(\.yml)?|\.pnpmfile\.cjs|patches\/.*\.patch|\.yarn\/(releases|plugins)\/.*)$/,
+  dependencyFile: new RegExp(`(^|/)(${DEPENDENCY_FILES.map(({ source }) => source).join('|')})$`),
   configuration: [
     ...['**/{package.json,package-lock.json,npm-shrinkwrap.json,pnpm-*.yaml,yarn.lock}', '**/node_modules/**'],
     ...[

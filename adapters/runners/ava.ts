@@ -4,8 +4,11 @@ import { readTap } from './formats/tap.ts';
 import { JAVASCRIPT_TEST, operands, option, type Runner } from './runner.ts';
 
 /** ava reports a file that it could not run, or that did not end well, as a failing test. */
-const FILE_TROUBLE =
-  /^(Uncaught exception in |Unhandled rejection in |No tests found in |Exited because |Internal error|Couldn.t find any|Exiting due to process\.exit)|exited (with a non-zero exit code|due to)|tests? remained pending/;
+const FILE_TROUBLES = [
+  /^(Uncaught exception|Unhandled rejection|No tests found) in /,
+  /^(Exited because |Internal error|Couldn.t find any|Exiting due to process\.exit)/,
+  /exited (with a non-zero exit code|due to)|tests? remained pending/,
+];
 
 /** When several files run, each title gains its file's name, and how much of it depends on the other files. */
 const FILE_PREFIX = /^(\S+ › )+/;
@@ -23,7 +26,7 @@ export const ava: Runner = {
 
   async read(path) {
     const { tests, broken, log } = await readTap(path);
-    const troubles = tests.filter((test) => test.status === 'failed' && FILE_TROUBLE.test(test.id));
+    const troubles = tests.filter((test) => test.status === 'failed' && FILE_TROUBLES.some((one) => one.test(test.id)));
     const real = tests.filter((test) => !troubles.includes(test));
     return {
       tests: real.map(({ id, status }) => ({ id: id.replace(FILE_PREFIX, ''), status })),

@@ -6,8 +6,11 @@ import type { Command, Workspace } from './workspace.ts';
 
 const NETWORK_VARIABLE =
   /^(https?_proxy|no_proxy|all_proxy|ssl_cert_(file|dir)|\w+_ca_(bundle|certs)|git_ssl_cainfo)$/i;
-const REGISTRY_VARIABLE =
-  /^(npm_config_(registry|cafile|@|\/\/|_auth)|npm_token|node_auth_token|yarn_npm_|pip_|uv_(index|default_index|extra_index|native_tls)|go(proxy|private|sumdb|nosumdb|noproxy|insecure)$|cargo_(registr|http_|net_))/i;
+const REGISTRY_VARIABLES = [
+  /^(npm_config_(registry|cafile|@|\/\/|_auth)|npm_token|node_auth_token|yarn_npm_)/i,
+  /^(PIP_|UV_(INDEX|DEFAULT_INDEX|EXTRA_INDEX|NATIVE_TLS))/,
+  /^GO(PROXY|PRIVATE|SUMDB|NOSUMDB|NOPROXY|INSECURE)$|^CARGO_(REGISTR|HTTP_|NET_)/,
+];
 
 const HOME_SETTINGS = [
   ...['.npmrc', '.yarnrc', '.yarnrc.yml', '.netrc', '.config/pip/pip.conf', '.pip/pip.conf', '.config/uv/uv.toml'],
@@ -35,7 +38,7 @@ export function registryAccess(workspace: Workspace, downloads: string): Partial
   for (const name of HOME_SETTINGS.filter((setting) => existsSync(join(homedir(), setting)))) {
     cpSync(join(homedir(), name), join(workspace.host.home, name), { dereference: true });
   }
-  const inherited = { ...networkEnvironment(), ...variablesMatching(REGISTRY_VARIABLE) };
+  const inherited = { ...networkEnvironment(), ...variablesMatching(...REGISTRY_VARIABLES) };
   const cache = workspace.isSandboxed ? '/downloads' : downloads;
   const settings = SYSTEM_SETTINGS.filter((path) => existsSync(path)).map((from) => ({ from }));
   return {
@@ -45,7 +48,7 @@ export function registryAccess(workspace: Workspace, downloads: string): Partial
   };
 }
 
-function variablesMatching(pattern: RegExp): Record<string, string> {
-  const variables = Object.entries(process.env).filter(([name]) => pattern.test(name));
+function variablesMatching(...patterns: RegExp[]): Record<string, string> {
+  const variables = Object.entries(process.env).filter(([name]) => patterns.some((pattern) => pattern.test(name)));
   return Object.fromEntries(variables.map(([name, value]) => [name, value ?? '']));
 }
