@@ -1,11 +1,11 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import xxhash from 'xxhash-wasm';
 
 const { h64ToString, h64Raw } = await xxhash();
 
 /** Names what is approved, kept as evidence or crosses machines. */
 export function sha256(content: string | Uint8Array): string {
-  return createHash('sha256').update(content).digest('hex');
+  return hash('sha256', content);
 }
 
 /** Names local work, where speed matters and nobody forges. */

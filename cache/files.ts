@@ -4,6 +4,9 @@ import { dirname, join } from 'node:path';
 
 // Reads are synchronous on purpose: over thousands of small files, promises cost several times the I/O.
 
+/** Given as a string, the encoding makes Node copy its default options on every read. */
+const AS_TEXT = { encoding: 'utf8', flag: 'r' } as const;
+
 export type Content = string | Uint8Array;
 
 export function hasCode(error: unknown, ...codes: string[]): boolean {
@@ -20,7 +23,7 @@ function unlessAbsent<Value>(read: () => Value): Value | undefined {
 }
 
 export function readText(path: string): string | undefined {
-  return unlessAbsent(() => readFileSync(path, 'utf8'));
+  return unlessAbsent(() => readFileSync(path, AS_TEXT));
 }
 
 export function readBytes(path: string): Buffer | undefined {

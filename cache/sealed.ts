@@ -10,7 +10,9 @@ export function seal(fields: object): string {
 export function unseal<Fields>(text: string | undefined): Fields | undefined {
   if (text === undefined) return undefined;
   try {
-    const { seal: digest, ...fields } = JSON.parse(text) as { seal?: string };
+    const fields = JSON.parse(text) as { seal?: string };
+    const digest = fields.seal;
+    fields.seal = undefined;
     return digest === sha256(JSON.stringify(fields)) ? (fields as Fields) : undefined;
   } catch {
     return undefined;

@@ -16,8 +16,9 @@ export function addressOf(key: Key): string {
 
 /** The names of the inputs that differ: the whole explanation of why something is stale. */
 export function changedInputs(before: Inputs, after: Inputs): string[] {
-  const names = new Set([...Object.keys(before), ...Object.keys(after)]);
-  return [...names].filter((name) => before[name] !== after[name]).sort();
+  const changed = Object.keys(after).filter((name) => before[name] !== after[name]);
+  const removed = Object.keys(before).filter((name) => before[name] !== undefined && !(name in after));
+  return changed.concat(removed).sort();
 }
 
 export function changedBetween(before: Key, after: Key): string[] {

@@ -30,6 +30,9 @@ export interface RunOptions {
   collect?(cell: Cell, signal: AbortSignal): Promise<void>;
 }
 
+/** How many cells wait for their bugs at once. Holding all of a large matrix in flight only costs memory. */
+const CELLS_AHEAD = 200;
+
 export type Tally = Record<Target, number>;
 
 export function emptyTally(): Tally {
@@ -72,8 +75,12 @@ export class Run {
       if (collect) await Promise.all(cells.map((cell) => collect(cell, signal)));
       for (const cell of cells.filter(abandonedEntry)) await recover(cell);
     }
-    const tasks = [...bugs.flatMap((bug) => bugTasks(this.target, bug)), ...this.tasksOf(cells)];
-    await Promise.all(tasks.map((task) => this.build.resolve(task)));
+    const forBugs = bugs.flatMap((bug) => bugTasks(this.target, bug)).map((task) => this.build.resolve(task));
+    const waiting = cells.values();
+    const takeCells = async (): Promise<void> => {
+      for (const cell of waiting) for (const task of this.tasksOf([cell])) await this.build.resolve(task);
+    };
+    await Promise.all([...forBugs, ...Array.from({ length: this.options.jobs + CELLS_AHEAD }, takeCells)]);
   }
 
   /** The output of a task that this run has built. If it did not pass, throws with what is wrong with its bug. */

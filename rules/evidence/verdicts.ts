@@ -1,22 +1,22 @@
 import type { Entry } from '../../cache/ledger.ts';
-import { changedInputs } from '../../pipeline/key.ts';
 import type { Bug } from '../bench/project.ts';
+import { remember } from '../bench/remember.ts';
 import type { Commits } from '../inspect.ts';
 import { judgingInputs } from '../testing/inputs.ts';
 import type { Verdict } from './documents.ts';
 
-function verdictNumbers(entry: Entry): number[] {
-  const numbers = entry.names.flatMap((name) => name.match(/^verdict-(\d+)\.json$/)?.[1] ?? []).map(Number);
+const numbersAmong = remember((names: string[]): number[] => {
+  const numbers = names.flatMap((name) => name.match(/^verdict-(\d+)\.json$/)?.[1] ?? []).map(Number);
   return numbers.sort((left, right) => right - left);
-}
+});
 
 /** Newest first. One that was edited does not count, and scoring simply makes another. */
 export function verdictsIn(entry: Entry): Verdict[] {
-  return verdictNumbers(entry).flatMap((number) => entry.document<Verdict>(`verdict-${number}.json`) ?? []);
+  return numbersAmong(entry.names).flatMap((number) => entry.document<Verdict>(`verdict-${number}.json`) ?? []);
 }
 
 export function addVerdict(entry: Entry, verdict: Verdict): void {
-  let number = (verdictNumbers(entry)[0] ?? 0) + 1;
+  let number = (numbersAmong(entry.names)[0] ?? 0) + 1;
   while (!entry.addDocument(`verdict-${number}.json`, verdict)) number += 1;
 }
 
@@ -29,7 +29,8 @@ export function bestVerdict(bug: Bug, entry: Entry): Verdict | undefined {
 /** What the manifest says differently since a verdict. It takes no repository to tell. */
 export function changedSince(bug: Bug, verdict: Verdict): string[] {
   const { inputs } = verdict.key;
-  const changed = changedInputs(inputs, { ...inputs, ...judgingInputs(bug) });
+  const asked = judgingInputs(bug);
+  const changed = Object.keys(asked).filter((name) => inputs[name] !== asked[name]);
   if (!verdict.commits.fix.startsWith(bug.fixSha)) changed.push('fix');
   if (!isBaselineOf(bug, verdict.commits)) changed.push('baseline');
   return changed;

@@ -36,7 +36,9 @@ export const summarize = defineRule({
 /** The summary, and what the page shows beside it. A stored attempt never changes, so its number stands for it. */
 function digestOfReport({ summary, evidence, byBug }: Report): string {
   const attempts = evidence.map(({ entry, attempt, verdict }) => [entry.number, attempt?.started_at, verdict?.proof]);
-  return quickHash(JSON.stringify([summary, attempts, [...byBug.keys()].map(({ ticket }) => ticket)]));
+  // Cell by cell, since the whole would be one string of tens of megabytes.
+  const cells = summary.cells.map((cell) => quickHash(JSON.stringify(cell)));
+  return quickHash(JSON.stringify([{ ...summary, cells }, attempts, [...byBug.keys()].map(({ ticket }) => ticket)]));
 }
 
 export function reportPath(bench: Bench, name: string): string {
