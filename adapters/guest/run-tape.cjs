@@ -29,5 +29,6 @@ tape.createStream({ objectMode: true }).on('data', follow);
 tape.onFinish(() => {
   isFinished = true;
 });
-process.on('exit', () => write(isFinished ? { done: true } : { broken: true }));
+// Tape's own exit handler ends the process, so this one must come first.
+process.prependListener('exit', () => write(isFinished ? { done: true } : { broken: true }));
 require(resolve(file));
