@@ -25,8 +25,14 @@ const GROUPS: Record<string, (() => Command)[]> = {
   'Start here:': [demoCommand, initCommand, mineCommand, runCommand, statusCommand, showCommand],
   'Before spending, and before publishing:': [smokeCommand, preflightCommand, readinessCommand, completionCommand],
   'One step, with all that it needs:': [
-    ...[cloneCommand, installCommand, armCommand, prepareCommand, auditCommand],
-    ...[driveCommand, scoreCommand, summarizeCommand],
+    cloneCommand,
+    installCommand,
+    armCommand,
+    prepareCommand,
+    auditCommand,
+    driveCommand,
+    scoreCommand,
+    summarizeCommand,
   ],
   'Housekeeping:': [capsulesCommand, pendingCommand, gcCommand, workerCommand],
 };

@@ -22,8 +22,9 @@ export async function writeTickets(key: string, flags: SharedFlags & SpendingFla
   checkSpendingFlags(flags);
   const matrix = await matrixFrom({ ...flags, candidate: [key] });
   const [candidate] = matrix.candidates;
-  if (!candidate || !findAgent(candidate.agent))
+  if (!candidate || !findAgent(candidate.agent)) {
     throw new InputError(`${key} starts no agent, so it cannot write tickets.`);
+  }
   const bugs = matrix.bugs.filter((bug) => flags.bug || bug.needsReview || bug.ticketSource === 'commit');
   const cells = bugs.map((bug) => ticketCell(bug, candidate));
   const tasks = cells.map(writeTicket);
@@ -57,8 +58,9 @@ async function adoptAll(run: Run, cells: Cell[]): Promise<string[]> {
 }
 
 function outcomeText(written: string[], cells: Cell[], plan: Plan): string {
-  if (plan.offers.length === 0)
+  if (plan.offers.length === 0) {
     return `Wrote ${written.length} of ${counted(cells.length, 'ticket')}. Check them: bakeoff audit`;
+  }
   const command = shellWords(['bakeoff', ...argumentsWithoutApproval(), '--approve', plan.digest]);
   return `${planText(plan)}\n\nTo have exactly these tickets written:\n  ${command}`;
 }

@@ -81,8 +81,9 @@ function readAgent(source: Source, at: Path, candidate: WrittenCandidate): strin
   const control = CONTROLS.find((name) => name === key.toLowerCase());
   const agent = candidate.agent ?? (profile && 'kitsoki') ?? (command && 'command') ?? control ?? '';
   if (!agent) source.refuse(at, `${key} has no "agent". Add one, such as "agent: claude-code".`);
-  if (control && agent !== key)
+  if (control && agent !== key) {
     source.refuse([...at, 'key'], `"${control}" is a built-in control. Choose another key.`);
+  }
   if (agent === 'command' && !command?.trim()) source.refuse(at, `${key} has no "command". Add the command to run.`);
   if (agent === 'kitsoki' && !profile) source.refuse(at, `${key} has no "profile". Add the harness profile to use.`);
   return agent;

@@ -41,7 +41,8 @@ export function checkUnique(source: Source, list: string, field: string, ids: st
   ids.forEach((id, index) => {
     const first = firstAt.get(id.toLowerCase());
     if (first === undefined) firstAt.set(id.toLowerCase(), index);
-    else
+    else {
       source.refuse([list, index, field], `"${id}" is taken, at ${source.where([list, first])}. Rename one of them.`);
+    }
   });
 }

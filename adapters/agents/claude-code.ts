@@ -108,8 +108,10 @@ class ClaudeReader extends StreamReader<Line> {
   private conclude(result: Extract<Line, { type: 'result' }>): TranscriptEvent[] {
     const models = Object.values(result.modelUsage ?? {});
     const calls = models.map((one) => ({
-      ...{ input: one.inputTokens, output: one.outputTokens },
-      ...{ read: one.cacheReadInputTokens, write: one.cacheCreationInputTokens },
+      input: one.inputTokens,
+      output: one.outputTokens,
+      read: one.cacheReadInputTokens,
+      write: one.cacheCreationInputTokens,
     }));
     const isGuessed = models.some(({ costBasis }) => costBasis === 'unknown');
     if (models.length > 0) this.final = sumOfCalls(calls, isGuessed ? null : result.total_cost_usd);

@@ -68,8 +68,9 @@ class GeminiReader extends StreamReader<Line> {
 
   protected take(line: Line): TranscriptEvent[] {
     if (line.type === 'message') return line.role === 'assistant' ? [{ type: 'message', text: line.content }] : [];
-    if (line.type === 'tool_use')
+    if (line.type === 'tool_use') {
       return [{ type: 'tool', name: line.tool_name, text: JSON.stringify(line.parameters) }];
+    }
     if (line.type === 'tool_result') return [{ type: 'output', text: line.output ?? '' }];
     if (line.type !== 'result') return [];
     this.stats = line.stats;

@@ -29,13 +29,15 @@ export const node: Ecosystem = {
   marker: /^package\.json$/,
   dependencyFile: new RegExp(`(^|/)(${DEPENDENCY_FILES.map(({ source }) => source).join('|')})$`),
   configuration: [
-    ...['**/{package.json,package-lock.json,npm-shrinkwrap.json,pnpm-*.yaml,yarn.lock}', '**/node_modules/**'],
+    '**/{package.json,package-lock.json,npm-shrinkwrap.json,pnpm-*.yaml,yarn.lock}',
+    '**/node_modules/**',
     ...[
       '**/.{npmrc,yarnrc,pnpmfile,pnp,mocharc,babelrc,swcrc,taprc}*',
       '**/.yarn/**',
       '**/{tsconfig*,node.config}.json',
     ],
-    ...['**/{ava,jest,vitest,vite,babel}*.{config,setup,workspace,projects}.*', '**/{setupTests.*,mocha.opts}'],
+    '**/{ava,jest,vitest,vite,babel}*.{config,setup,workspace,projects}.*',
+    '**/{setupTests.*,mocha.opts}',
   ],
   plainInstall: /^(npm (ci|install|i)|pnpm (install|i)|yarn( install)?)( +--?[\w-]+(=\S+)?)*$/,
 

@@ -19,8 +19,9 @@ async function serveProxy(client) {
   const [start, method, host, port] = first.toString('latin1').match(OWN_SERVER) ?? [];
   const own = start && connect(Number(port), host);
   if (!own || !(await once(own, 'connect').catch(() => false))) return join(client, connect(socket), first);
-  if (method !== 'CONNECT')
+  if (method !== 'CONNECT') {
     return join(client, own, Buffer.concat([Buffer.from(`${method} `), first.subarray(start.length)]));
+  }
   client.write('HTTP/1.1 200 OK\r\n\r\n');
   join(client, own);
 }

@@ -21,8 +21,9 @@ function follow(row) {
     process.exitCode = 1;
   }
   const title = test?.titles.join(' > ');
-  if (test && row.type === 'end' && new RegExp(match).test(title))
+  if (test && row.type === 'end' && new RegExp(match).test(title)) {
     write({ id: `${file}::${title}`, status: test.status });
+  }
 }
 
 tape.createStream({ objectMode: true }).on('data', follow);

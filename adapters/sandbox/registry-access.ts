@@ -13,8 +13,17 @@ const REGISTRY_VARIABLES = [
 ];
 
 const HOME_SETTINGS = [
-  ...['.npmrc', '.yarnrc', '.yarnrc.yml', '.netrc', '.config/pip/pip.conf', '.pip/pip.conf', '.config/uv/uv.toml'],
-  ...['.config/go/env', '.m2/settings.xml', '.cargo/config.toml', '.cargo/credentials.toml'],
+  '.npmrc',
+  '.yarnrc',
+  '.yarnrc.yml',
+  '.netrc',
+  '.config/pip/pip.conf',
+  '.pip/pip.conf',
+  '.config/uv/uv.toml',
+  '.config/go/env',
+  '.m2/settings.xml',
+  '.cargo/config.toml',
+  '.cargo/credentials.toml',
 ];
 const SYSTEM_SETTINGS = ['/etc/pip.conf', '/etc/npmrc', '/etc/maven/settings.xml'];
 

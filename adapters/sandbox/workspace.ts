@@ -112,8 +112,9 @@ export class Workspace {
     // The environment is inherited, not passed as arguments, which anybody can list.
     const bubblewrap = [findProgram('bwrap') ?? 'bwrap', ...(await this.sandboxArguments(command))];
     const exit = await supervise([...bubblewrap, ...shell], { ...command, cwd: '/', env });
-    if (exit.code === 1 && /^bwrap: .*\n$/.test(exit.output))
+    if (exit.code === 1 && /^bwrap: .*\n$/.test(exit.output)) {
       throw new Error(`The sandbox failed. ${exit.output.trim()}`);
+    }
     return exit;
   }
 
@@ -149,8 +150,13 @@ export class Workspace {
     const extra = this.spec.tools.flatMap((folder) => [join(folder, 'bin'), folder]);
     const path = [...(command.bins ?? []), ...tools.bins, ...extra, ...toolchains, ...system];
     return {
-      ...{ HOME: this.inside.home, TMPDIR: this.inside.tmp, USER: 'agent', LANG: 'C.UTF-8', TZ: 'UTC' },
-      ...{ PATH: [...new Set(path)].join(delimiter), BAKEOFF_WORKSPACE: basename(this.spec.folder) },
+      HOME: this.inside.home,
+      TMPDIR: this.inside.tmp,
+      USER: 'agent',
+      LANG: 'C.UTF-8',
+      TZ: 'UTC',
+      PATH: [...new Set(path)].join(delimiter),
+      BAKEOFF_WORKSPACE: basename(this.spec.folder),
       ...tools.env,
       ...command.env,
     };

@@ -26,8 +26,9 @@ export function showCommand(): Command {
       const { matrix, bugs, cells } = await survey(await matrixFrom(flags, { readOnly: true }));
       const isCell = !flags.logs && (flags.candidate !== undefined || cells.length === 1);
       if (isCell) onlyCell(matrix, 'show');
-      if (!bugs[0] || bugs.length > 1)
+      if (!bugs[0] || bugs.length > 1) {
         throw new InputError('show takes one bug. Name it: bakeoff show <bug> [candidate]');
+      }
       if (isCell && cells[0]) showCell(cells[0], flags);
       else showBug(bugs[0], flags);
     });

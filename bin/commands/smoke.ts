@@ -19,9 +19,9 @@ export function smokeCommand(): Command {
       const matrix = await matrixFrom(flags);
       const result = await withLog(flags, (options) => smoke(matrix, flags.prepare, options));
       const { survey, page, completion, ...rest } = result;
-      if (flags.json)
+      if (flags.json) {
         printJson({ ...rest, ...surveyJson(survey), checks: completion.checks, completion, markdown: page });
-      else print(smokeText(result));
+      } else print(smokeText(result));
       passOrFail(result.ok);
     });
 }

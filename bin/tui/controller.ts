@@ -11,8 +11,18 @@ const PAGE = 10;
 export const SECTIONS = Object.keys(DETAILS) as Section[];
 
 const MOVES: Record<string, [rows: number, columns: number]> = {
-  ...{ up: [-1, 0], down: [1, 0], left: [0, -1], right: [0, 1], k: [-1, 0], j: [1, 0], h: [0, -1], l: [0, 1] },
-  ...{ pageUp: [-PAGE, 0], pageDown: [PAGE, 0], g: [-Infinity, 0], G: [Infinity, 0] },
+  up: [-1, 0],
+  down: [1, 0],
+  left: [0, -1],
+  right: [0, 1],
+  k: [-1, 0],
+  j: [1, 0],
+  h: [0, -1],
+  l: [0, 1],
+  pageUp: [-PAGE, 0],
+  pageDown: [PAGE, 0],
+  g: [-Infinity, 0],
+  G: [Infinity, 0],
 };
 const SCOPES: Record<string, Parameters<GridState['toggle']>[0]> = { ' ': 'cell', r: 'row', c: 'column', a: 'all' };
 

@@ -123,9 +123,10 @@ export class Session {
     const left = await this.board.run.spend(plan.digest, spending, plan.offers.map(cellOfOffer));
     if (left === 'void') this.message = 'The plan changed, so that approval is void. Nothing was started.';
     else if (left.length > 0) this.message = `${counted(left.length, 'drive')} did not fit --max-cost.`;
-    else
+    else {
       this.message =
         this.board.run.errors.values().next().value?.message ?? 'Done. q leaves, and says where the report is.';
+    }
   }
 
   /** What is left of --max-cost, which bounds all the approvals of a session together. */

@@ -31,8 +31,14 @@ export function planJson(plan: Plan): object {
   const cells = plan.offers.map((offer) => {
     const { bug, candidate, trial } = cellOfOffer(offer);
     return {
-      ...{ bug: bug.id, candidate: candidate.key, trial, agent: candidate.agent, model: candidate.model ?? null },
-      ...{ attempt: offer.terms.attempt, max_cost_usd: offer.terms.cap, replaces: replacedBy(offer) ?? null },
+      bug: bug.id,
+      candidate: candidate.key,
+      trial,
+      agent: candidate.agent,
+      model: candidate.model ?? null,
+      attempt: offer.terms.attempt,
+      max_cost_usd: offer.terms.cap,
+      replaces: replacedBy(offer) ?? null,
       ...offer.terms.conditions,
       cap_held_by: capHolder(candidate),
     };

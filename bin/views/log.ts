@@ -23,8 +23,9 @@ export class Log {
 
   constructor(interrupt: Interrupt) {
     interrupt.windDown.addEventListener('abort', () => {
-      if (!interrupt.now.aborted)
+      if (!interrupt.now.aborted) {
         this.say('Letting the running drives finish. Ctrl-C again ends them and keeps their work.');
+      }
     });
   }
 

@@ -50,8 +50,20 @@ function located(spec: CandidateSpec, bench: Bench, folder: string): Candidate {
 
 export function control(bench: Bench, key: string): Candidate {
   return {
-    ...{ key, agent: key, where: 'built in', bench, folder: bench.root, timeoutMs: 0, network: 'provider' },
-    ...{ mount: [], files: {}, passEnv: [], setEnv: {}, allowHosts: [], shareLogin: false, rehearsal: false },
+    key,
+    agent: key,
+    where: 'built in',
+    bench,
+    folder: bench.root,
+    timeoutMs: 0,
+    network: 'provider',
+    mount: [],
+    files: {},
+    passEnv: [],
+    setEnv: {},
+    allowHosts: [],
+    shareLogin: false,
+    rehearsal: false,
   };
 }
 

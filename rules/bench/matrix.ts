@@ -61,8 +61,9 @@ export function capsulesOf(project: Project): Bug[] {
 function chooseBugs(project: Project, ids: string[] | undefined): Bug[] {
   const bugs = ids ? pick('bug', project.bugs, (bug) => bug.id, ids) : capsulesOf(project);
   const note = bugs.find((bug) => bug.referenceOnly);
-  if (note)
+  if (note) {
     throw new InputError(`${note.where}: ${note.id} is reference_only, so it cannot run. Leave it out of --bug.`);
+  }
   return bugs;
 }
 

@@ -57,7 +57,11 @@ export function jobOf(assignment: Assignment, wiring: Wiring): Job {
   };
   return {
     ...candidate,
-    ...{ prompt, host: workspace.host, inside: workspace.inside, env: access.env, run },
+    prompt,
+    host: workspace.host,
+    inside: workspace.inside,
+    env: access.env,
+    run,
     ticket: { id: bug.id, title: bug.title, text: bug.ticket, testCommand: bug.settings.suiteCommand },
     record: (text) => wiring.onOutput?.(Buffer.from(`\n${text}\n`), 'stdout'),
   };

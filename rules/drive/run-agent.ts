@@ -26,7 +26,9 @@ export async function runAgent(
   const gateway = await gatewayFor(assignment);
   const watch = watchOver(candidate, reader);
   const job = jobOf(assignment, {
-    ...{ gateway, online: !gateway, signal: AbortSignal.any([signal, watch.signal]) },
+    gateway,
+    online: !gateway,
+    signal: AbortSignal.any([signal, watch.signal]),
     onOutput: (chunk, stream) => recorder.add(chunk, stream),
   });
   const exit = await agent.drive(job).finally(() => {

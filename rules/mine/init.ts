@@ -61,10 +61,12 @@ export async function init(
       .slice(0, 64) ||
       'project');
   const path = join(bench.root, 'projects', id, 'manifest.yaml');
-  if (existsSync(path))
+  if (existsSync(path)) {
     throw new InputError(`projects/${id}/manifest.yaml exists already. Edit it, or choose another --project.`);
-  if (!isUrl(source) && !existsSync(place))
+  }
+  if (!isUrl(source) && !existsSync(place)) {
     throw new InputError(`${source} does not exist. Give a git URL or a checkout's path.`);
+  }
 
   const repo = isUrl(source) ? source : relative(dirname(path), place);
   const load = async (guess?: Guess): Promise<Project> =>

@@ -50,8 +50,9 @@ export class IssueFinder {
       return answer;
     } catch (error) {
       const cause = error instanceof Error ? error.message : String(error);
-      if (this.github)
+      if (this.github) {
         this.notice(`GitHub did not answer (${cause}), so tickets come from commit messages. GITHUB_TOKEN may help.`);
+      }
       this.github = undefined;
       return undefined;
     }

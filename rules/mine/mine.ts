@@ -86,8 +86,9 @@ class Miner {
     const limit = this.wanted.commit ? Infinity : this.wanted.limit;
     const running = new Set<Promise<void>>();
     for (const lead of leads) {
-      while (running.size > 0 && (running.size >= options.jobs || funnel.total + running.size >= limit))
+      while (running.size > 0 && (running.size >= options.jobs || funnel.total + running.size >= limit)) {
         await Promise.race(running);
+      }
       if (funnel.total >= limit || options.signal.aborted) break;
       const trial: Promise<void> = tryLead(prospect, lead)
         .catch((error: Error) => ({ verdict: 'error', detail: error.message }))
@@ -115,8 +116,9 @@ class Miner {
     Object.assign(funnel, { scanned, leads: leads.length });
     if (features.length > 0) funnel.set_apart['likely-feature'] = features.length;
     return leads.filter(({ id, kind }) => {
-      if (project.bugs.some(({ fixSha }) => id.startsWith(fixSha)) || (kind === 'feature' && !this.keepsAll))
+      if (project.bugs.some(({ fixSha }) => id.startsWith(fixSha)) || (kind === 'feature' && !this.keepsAll)) {
         return false;
+      }
       const noted = this.notebook[id];
       // A bug that was mined and is no longer in the manifest was removed on purpose.
       const isSettled = noted?.verdict === 'armed' || noted?.settings === this.settings;
@@ -162,6 +164,7 @@ class Miner {
 async function refuseUnknownCommits(project: Project, names: string[]): Promise<void> {
   const ids = await project.mirror.resolve(names.map((name) => `${name}^{commit}`));
   const unknown = names.filter((_, index) => !ids[index]);
-  if (unknown.length > 0)
+  if (unknown.length > 0) {
     throw new InputError(`--commit ${unknown.join(', ')}: no such commit on a branch or tag. Check the id.`);
+  }
 }

@@ -86,8 +86,9 @@ function withoutRepeats(leads: Map<string, Lead>, parents: Map<string, string[]>
   for (let id = parents.keys().next().value; id !== undefined; id = parents.get(id)?.[0]) mainLine.add(id);
   const bringsLead = (tip: string | undefined): boolean => {
     let id = tip;
-    while (id !== undefined && !mainLine.has(id) && !(leads.has(id) && parents.get(id)?.length === 1))
+    while (id !== undefined && !mainLine.has(id) && !(leads.has(id) && parents.get(id)?.length === 1)) {
       id = parents.get(id)?.[0];
+    }
     return id !== undefined && !mainLine.has(id);
   };
   return [...leads.values()].filter(

@@ -33,8 +33,9 @@ export async function smoke(matrix: Matrix, preparation: Preparation, options: R
 
   const errors = [...(built?.errors ?? []), ...gateErrors(assessment, preparation), ...handoffs.errors];
   const rehearsed = errors.length === 0;
-  if (rehearsed)
+  if (rehearsed) {
     errors.push(...(await rehearseFlows(assessment.survey, options)), ...(await rehearse(matrix, options)));
+  }
   const survey = built?.survey ?? assessment.survey;
   const ran = built?.ran ?? emptyTally();
   return {

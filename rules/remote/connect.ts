@@ -12,8 +12,9 @@ export interface Reach {
 
 export async function connectQueue(url: string): Promise<{ board: Switchboard; remote: RemoteCache }> {
   const settings = remoteSettings();
-  if (!/^rediss?:\/\//.test(url) || !URL.canParse(url))
+  if (!/^rediss?:\/\//.test(url) || !URL.canParse(url)) {
     throw new InputError('--queue takes an address such as redis://127.0.0.1:6379.');
+  }
   if (!settings) throw new InputError('A queue needs the shared cache. Set TURBO_API, TURBO_TOKEN and TURBO_TEAM.');
   const { Switchboard } = await import('../../adapters/queue.ts').catch(() => {
     throw new InputError(

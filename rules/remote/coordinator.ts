@@ -49,8 +49,9 @@ export class Coordinator implements Executor {
     const entry = ledger.entries(cell.name).at(-1);
     const attempt = entry && attemptIn(entry);
 
-    if (!entry || !attempt?.order || attempt.ended !== 'interrupted' || attempt.delivered || ledger.isHeld(cell.name))
+    if (!entry || !attempt?.order || attempt.ended !== 'interrupted' || attempt.delivered || ledger.isHeld(cell.name)) {
       return;
+    }
     const claim = entry.claim<Claim>() ?? attempt;
     await holding(cell, async () => {
       if (isUnfinished(entry)) await this.waitFor(cell, entry, claim, signal);

@@ -60,8 +60,9 @@ export async function bugOfOrder(remote: RemoteCache, bench: Bench, order: Order
   await withLock(bench.records.lockPath(`mirror ${project.id}`), () =>
     withScratch(async (scratch) => {
       if (!mirror.exists) await mirror.createEmpty();
-      if (!(await remote.getFile(order.trees, join(scratch, 'pack'))))
+      if (!(await remote.getFile(order.trees, join(scratch, 'pack')))) {
         throw new Error('The shared cache has lost the trees.');
+      }
       await mirror.run(['index-pack', '--stdin'], { input: readFileSync(join(scratch, 'pack')) });
     }),
   );
@@ -92,7 +93,8 @@ export async function candidateOfOrder(
   work: Work & { rule: 'drive' },
 ): Promise<Candidate> {
   const folder = join(bench.artifacts, 'brought');
-  if (!(await receiveFolder(remote, work.brought, folder)))
+  if (!(await receiveFolder(remote, work.brought, folder))) {
     throw new Error("The shared cache has lost the candidate's files.");
+  }
   return { ...movedTo(folder, work.candidate), bench, folder: bench.root };
 }

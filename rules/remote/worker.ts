@@ -67,11 +67,13 @@ export class Worker {
 
   private async take(id: string): Promise<void> {
     const order = await this.remote.getJson<Order>(`order ${id}`);
-    if (!order)
+    if (!order) {
       throw new Error('The shared cache has no such order. Use the same TURBO_API and TURBO_TEAM everywhere.');
+    }
     this.say(`${order.work.rule} ${order.bug.name} (${id})`);
-    if (order.work.rule !== 'drive')
+    if (order.work.rule !== 'drive') {
       return this.remote.putJson(`result ${id}`, { output: await this.test(order, order.work) });
+    }
 
     // The queue only delivers. Whether a drive may start is decided by this claim, and by order.json.
     if (!(await this.board.markOnce(`claim:${id}`))) return;
@@ -93,8 +95,9 @@ export class Worker {
       worktree: await make(tasks.worktree),
       buildCache: await make(tasks.buildCache),
     };
-    if (site.layer.key !== work.layer)
+    if (site.layer.key !== work.layer) {
       throw new Error("This worker's toolchain or platform differs from the coordinator's.");
+    }
     const context = this.context();
     return work.rule === 'arm'
       ? prove(bug, site, context)
@@ -107,8 +110,9 @@ export class Worker {
     const cell = await this.cellOf(bench, order, work);
     const make = this.maker(cell.bug, order);
     const { isolation } = await sandboxOf(bench);
-    if (isolation !== work.claim.isolation)
+    if (isolation !== work.claim.isolation) {
       throw new Error(`the approval is for isolation ${work.claim.isolation}, and this worker has ${isolation}`);
+    }
     const layers = [await make(install.baseline(cell.bug)), await make(warm.baseline(cell.bug))];
     const claim = await claimForAgent(cell, order.facts, {
       key: work.claim.key,

@@ -44,8 +44,12 @@ export function judgementOf({ oracle, suite, ignored, testsFrom }: Examination, 
   const failed = oracle.flatMap((run) => notPassed(proof.fail_to_pass, run));
   const broke = suite.flatMap((run) => notPassed(proof.pass_to_pass, run));
   const rest = {
-    ...{ failed, broke, suite_pass: suite.length > 0 ? broke.length === 0 : null },
-    ...{ ignored_changes: ignored, tests_from: testsFrom, oracle: oracle.map(excerptOf)[0] ?? null },
+    failed,
+    broke,
+    suite_pass: suite.length > 0 ? broke.length === 0 : null,
+    ignored_changes: ignored,
+    tests_from: testsFrom,
+    oracle: oracle.map(excerptOf)[0] ?? null,
   };
   if (failed.length > 0) return { quality: 'failed', reason: oracle[0]?.trouble ?? 'oracle-failed', ...rest };
   if (broke.length > 0) return { quality: 'partial', reason: suite[0]?.trouble ?? 'broke-other-tests', ...rest };

@@ -13,8 +13,14 @@ import { type Site, siteGates, siteNeeds } from '../testing/site.ts';
 import { judgePatch } from './judge.ts';
 
 const TOO_LARGE: Judgement = {
-  ...{ quality: 'failed', reason: 'patch-too-large', failed: [], broke: [], suite_pass: null },
-  ...{ ignored_changes: [], tests_from: 'baseline', oracle: null },
+  quality: 'failed',
+  reason: 'patch-too-large',
+  failed: [],
+  broke: [],
+  suite_pass: null,
+  ignored_changes: [],
+  tests_from: 'baseline',
+  oracle: null,
 };
 
 /** Judges an attempt's patch by the bug's proof. The verdict is stored beside the attempt. */

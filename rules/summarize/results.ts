@@ -42,7 +42,9 @@ export function resultOf(evidence: Evidence): object | undefined {
       oracle_pass: oraclePass,
       oracle_status: oraclePass === null ? 'absent' : oraclePass ? 'pass' : 'fail',
       suite_pass: verdict?.suite_pass ?? null,
-      ...{ build_pass: null, adjudicated: false, adjudication_note: '' },
+      build_pass: null,
+      adjudicated: false,
+      adjudication_note: '',
       quality,
     },
     evidence: verdict && {

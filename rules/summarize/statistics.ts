@@ -59,8 +59,9 @@ export function rounded(value: number, places = 4): number {
 /** What a comparison of this size can show, said before anything is spent on it. */
 export function powerSentence(bugs: number, candidates: number): string {
   const wins = winsNeeded((candidates * (candidates - 1)) / 2);
-  if (bugs < wins)
+  if (bugs < wins) {
     return `Too few bugs to tell two candidates apart: that takes at least ${wins}, and there are ${bugs}.`;
+  }
   const points = Math.round((100 * wins) / bugs);
   return `With ${bugs} bugs, the smallest difference that can be detected is ${points} points: ${wins} wins and no loss.`;
 }

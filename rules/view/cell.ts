@@ -34,8 +34,14 @@ export function viewCell(cell: Cell, bug: BugView, peek: Peek, checkResultFile =
   const changed = changesBehind(prepared);
   const handoff = prepared?.status === 'done' ? 'prepared' : changed.length > 0 ? 'stale' : 'unprepared';
   const view: CellView = {
-    ...{ cell, state: 'unprepared', quality: null, changed, detail: '' },
-    ...{ handoff, findings: outputOf(peek(audit(cell))), evidence },
+    cell,
+    state: 'unprepared',
+    quality: null,
+    changed,
+    detail: '',
+    handoff,
+    findings: outputOf(peek(audit(cell))),
+    evidence,
   };
   const status = evidence?.needsDrive === false ? afterDrive(evidence, bug, peek) : beforeDrive(view, bug, peek);
   if (checkResultFile && status.quality && evidence && !isResultCurrent(evidence)) {

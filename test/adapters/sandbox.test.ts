@@ -42,8 +42,9 @@ test('without bubblewrap free work says so once, and a drive needs --sandbox non
 for (const sandbox of ['bubblewrap', 'none']) {
   test(`it works for a user who is not root (sandbox: ${sandbox})`, needs('bwrap'), async () => {
     const folder = scratch();
-    for (const name of ['dist', 'projects', 'package.json'])
+    for (const name of ['dist', 'projects', 'package.json']) {
       cpSync(join(ROOT, name), join(folder, name), { recursive: true });
+    }
     cpSync(process.execPath, join(folder, 'bin/node'));
     const nobody = process.getuid() === 0 ? { uid: 65534, gid: 65534 } : {};
     if (nobody.uid) execFileSync('chown', ['-R', '65534:65534', folder]);

@@ -12,7 +12,9 @@ export function benchOfBugs(count, { files = {}, ...options } = {}) {
     Array.from({ length: count }, (_, index) => `exports.v${index} = ${index < fixed};\n`).join('');
   repo.commit({ 'lib.js': source(0), 'test/lib.test.js': nodeTest(['loads', 'lib']), ...files });
   const bugs = Array.from({ length: count }, (_, index) => ({
-    ...{ id: `b${index}`, ticket: TICKETS.b1, oracle_test: `b${index}.js` },
+    id: `b${index}`,
+    ticket: TICKETS.b1,
+    oracle_test: `b${index}.js`,
     fix_sha: repo.commit({ 'lib.js': source(index + 1) }),
   }));
   const project = { oracle: { target: 'test/hidden.test.js', inject: 'write' }, ...options.project };

@@ -7,8 +7,9 @@ export function timed(cwd, command, env = {}) {
   const began = performance.now();
   const options = { cwd, env: { ...ENV, ...env }, encoding: 'utf8', maxBuffer: 2 ** 30 };
   const { status, stdout, stderr } = spawnSync('/usr/bin/time', ['-f', 'peak %M', ...command], options);
-  if (status !== 0)
+  if (status !== 0) {
     throw new Error(`${command.join(' ')} exited with ${status}:\n${stdout.slice(-2000)}${stderr.slice(-2000)}`);
+  }
   return {
     seconds: (performance.now() - began) / 1000,
     megabytes: Number(stderr.match(/peak (\d+)\s*$/)[1]) / 1024,

@@ -84,10 +84,12 @@ test("a ticket is the linked issue's text, found through pages and a rate limit,
     const send = (status, body, headers) =>
       response.writeHead(status, { 'content-type': 'application/json', ...headers }).end(JSON.stringify(body));
     const reset = String(Math.floor(Date.now() / 1000));
-    if (asked.push(request.url) === 1)
+    if (asked.push(request.url) === 1) {
       return send(403, { message: 'limit' }, { 'x-ratelimit-remaining': '0', 'x-ratelimit-reset': reset });
-    if (request.url.endsWith('/pulls'))
+    }
+    if (request.url.endsWith('/pulls')) {
       return send(200, [{ body: null }], { link: `<${url}${request.url}?page=2>; rel="next"` });
+    }
     if (request.url.endsWith('page=2')) return send(200, [{ body: 'Closes #7' }]);
     send(200, {
       title: 'The value is zero',

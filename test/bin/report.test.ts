@@ -45,8 +45,9 @@ test('the figures count replaced attempts as spend, and leave an unknown cost un
 
 test('attempts and manifests alone give the same bytes anywhere, and --check notices an edit', async () => {
   const elsewhere = scratch();
-  for (const path of ['projects', 'candidates.yaml', '.artifacts/attempts'])
+  for (const path of ['projects', 'candidates.yaml', '.artifacts/attempts']) {
     cpSync(bench.path(path), join(elsewhere, path), { recursive: true });
+  }
   const env = { TZ: 'Asia/Kathmandu', LC_ALL: 'de_DE.UTF-8', PATH: '' };
   assert.equal((await bakeoff(elsewhere, ['summarize', '--stored'], { env })).code, 0);
   assert.deepEqual(filesIn(elsewhere), filesIn(bench.folder));

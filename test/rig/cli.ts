@@ -18,8 +18,9 @@ export function start(cwd, args, { env = {}, command = [process.execPath, BIN], 
   const child = spawn(command[0], [...command.slice(1), ...args], { cwd, env: { ...ENV, ...env }, ...options });
   const output = { stdout: '', stderr: '' };
   child.stdin?.end();
-  for (const stream of ['stdout', 'stderr'])
+  for (const stream of ['stdout', 'stderr']) {
     child[stream].setEncoding('utf8').on('data', (text) => (output[stream] += text));
+  }
   const done = new Promise((resolve) => {
     child.on('close', (code) => resolve({ code, ...output, text: output.stdout + output.stderr }));
   });

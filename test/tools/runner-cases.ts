@@ -51,12 +51,18 @@ const GO = {
   noisy: `println("${GHOST}")`,
 };
 const RUST = {
-  ...{ red: 'assert_eq!(calc::add(2, 3), 5)', green: '', broken: 'panic!()', skip: '' },
+  red: 'assert_eq!(calc::add(2, 3), 5)',
+  green: '',
+  broken: 'panic!()',
+  skip: '',
   noisy: `std::io::Write::write_all(&mut std::io::stdout(), b"\\n${GHOST}\\n").unwrap()`,
 };
 const JAVA = {
-  ...{ red: 'org.junit.Assert.assertEquals(5, Calc.add(2, 3));', green: '', broken: 'org.junit.Assert.fail();' },
-  ...{ skip: 'org.junit.Assume.assumeTrue(false);', noisy: `System.out.println("${GHOST}");` },
+  red: 'org.junit.Assert.assertEquals(5, Calc.add(2, 3));',
+  green: '',
+  broken: 'org.junit.Assert.fail();',
+  skip: 'org.junit.Assume.assumeTrue(false);',
+  noisy: `System.out.println("${GHOST}");`,
 };
 
 const POM = `<project><modelVersion>4.0.0</modelVersion><groupId>calc</groupId><artifactId>calc</artifactId><version>1</version>

@@ -20,9 +20,14 @@ export async function openSession(call: Call, job: Job, story: string, harness: 
     thread: join(job.inside.io, 'thread.md'),
     workdir: job.inside.workspace,
     workspace_id: '',
-    ...{ feature_branch: 'fix', base_branch: SNAPSHOT_BRANCH, test_cmd: testCommand },
-    ...{ bugfix_mode: 'full', implementation_mode: 'agent_task', judge_mode: 'llm' },
-    ...{ bf_autostart_attempted: true, escalate_low_value: true },
+    feature_branch: 'fix',
+    base_branch: SNAPSHOT_BRANCH,
+    test_cmd: testCommand,
+    bugfix_mode: 'full',
+    implementation_mode: 'agent_task',
+    judge_mode: 'llm',
+    bf_autostart_attempted: true,
+    escalate_low_value: true,
   };
   await call('studio.ping', {});
   const trace = join(job.inside.io, TRACE);
@@ -50,11 +55,11 @@ export async function followStory(call: Call, job: Job, handle: string): Promise
   for (let turn = 0; turn < MOST_TURNS; turn += 1) {
     const status = reply.awaiting_operator ? reply : await settled(call, job, handle);
     const agreement = AGREEMENTS.map((name) => offered(status, name)).find(Boolean);
-    if (status.awaiting_operator)
+    if (status.awaiting_operator) {
       reply = await call('session.answer', { handle, ...answersTo(status.awaiting_operator) });
-    else if (status.exit || TERMINAL.test(status.state ?? ''))
+    } else if (status.exit || TERMINAL.test(status.state ?? '')) {
       return { kind: 'finished', reason: `reached ${status.state}` };
-    else if (status.last_error) return { kind: 'interrupted', reason: status.last_error.slice(0, 300) };
+    } else if (status.last_error) return { kind: 'interrupted', reason: status.last_error.slice(0, 300) };
     else if (agreement) reply = await submit(agreement);
     else return { kind: 'finished', reason: `came to rest at ${status.state}` };
   }

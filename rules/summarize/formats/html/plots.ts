@@ -21,7 +21,9 @@ export function plotsOf(summary: Summary): Html[] {
   const costs = priced.map(({ key, rate, cost_usd, attempted }) => ({ key, rate, cost: (cost_usd ?? 0) / attempted }));
   const dearest = Math.max(...costs.map(({ cost }) => cost));
   const rates = figure('Solve rate, with its 95% interval', {
-    ...{ marginLeft: 150, marginRight: 24, height: 60 + 40 * rated.length },
+    marginLeft: 150,
+    marginRight: 24,
+    height: 60 + 40 * rated.length,
     x: { ...RATE_AXIS, label: null },
     y: { domain: rated.map(({ label }) => label), label: null, tickSize: 0 },
     marks: [
@@ -38,7 +40,10 @@ export function plotsOf(summary: Summary): Html[] {
   const cost = figure(
     `Solve rate against cost for each attempt${unpriced.length > 0 ? ` (unknown for ${unpriced.join(', ')})` : ''}`,
     {
-      ...{ height: 260, marginLeft: 50, marginRight: 70, marginTop: 24 },
+      height: 260,
+      marginLeft: 50,
+      marginRight: 70,
+      marginTop: 24,
       x: { domain: [0, dearest > 0 ? dearest * 1.1 : 1], tickFormat: formatUsd, ticks: 4, label: null },
       y: { ...RATE_AXIS, label: null },
       marks: [
