@@ -6,13 +6,13 @@ import { outputOf } from '../pipeline/outcome.ts';
 import type { Offer, Plan } from '../pipeline/plan.ts';
 import type { Task } from '../pipeline/rule.ts';
 import type { Spending } from '../pipeline/spend.ts';
-import { sandboxOf } from './bench/bench.ts';
 import { missingPaths } from './bench/candidates.ts';
 import type { Cell } from './bench/cell.ts';
 import type { Matrix } from './bench/matrix.ts';
 import type { Bug } from './bench/project.ts';
 import { clone } from './clone.ts';
 import { drive } from './drive/drive.ts';
+import { cellOfOffer, refuseUnsafePlan } from './drive/offer.ts';
 import { abandonedEntry, recover } from './drive/recover.ts';
 import { scopeOf } from './summarize/collect.ts';
 import { writeResult } from './summarize/results.ts';
@@ -37,10 +37,6 @@ export type Tally = Record<Target, number>;
 
 export function emptyTally(): Tally {
   return Object.fromEntries(TARGETS.map((target) => [target, 0])) as Tally;
-}
-
-export function cellOfOffer(offer: Offer): Cell {
-  return offer.task.subject as Cell;
 }
 
 /** One command's way through the graph: the free work, then what is approved, then the files for people. */
@@ -99,7 +95,7 @@ export class Run {
   /** Drives `cells` if `digest` is that of their plan, scoring each as it ends. Returns what did not start. */
   async spend(digest: string, spending: Spending, cells = this.matrix.cells): Promise<Offer[] | 'void'> {
     const plan = this.plan(cells);
-    if (plan.digest === digest) await refuseUnsafePlan(this.matrix, plan, spending.maxCost);
+    if (plan.digest === digest) await refuseUnsafePlan(this.matrix.bench, plan, spending.maxCost);
     const scoring: Promise<unknown>[] = [];
     const after = (offer: Offer): void => {
       this.driven.add(cellOfOffer(offer));
@@ -146,24 +142,4 @@ function refuseBadInput({ bugs, candidates }: Matrix, target: Target): void {
     ...(reaches(target, 'audit') ? candidates.flatMap(missingPaths) : []),
   ];
   if (problems.length > 0) throw new InputError(...problems);
-}
-
-/** Why a plan cannot run as the command was given, if it cannot. */
-export async function objectionTo(
-  matrix: Matrix,
-  plan: Plan,
-  maxCost: number | undefined,
-): Promise<string | undefined> {
-  if (plan.offers.length === 0) return undefined;
-  const { lack } = await sandboxOf(matrix.bench);
-  if (lack) return `No agent was started: ${lack}. Mend that, or pass --sandbox none to let agents read this machine.`;
-  const uncapped = plan.offers.find(({ terms }) => terms.cap === null);
-  if (maxCost === undefined || !uncapped) return undefined;
-  const { where, key } = cellOfOffer(uncapped).candidate;
-  return `${where}: --max-cost cannot bound ${key}, which has no cap. Give it a max_cost_usd.`;
-}
-
-export async function refuseUnsafePlan(matrix: Matrix, plan: Plan, maxCost: number | undefined): Promise<void> {
-  const objection = await objectionTo(matrix, plan, maxCost);
-  if (objection) throw new InputError(objection);
 }

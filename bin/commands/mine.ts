@@ -1,6 +1,5 @@
 import type { Command } from 'commander';
-import type { Funnel, MineOptions } from '../../rules/mine/mine.ts';
-import { counted, someOf } from '../../rules/words.ts';
+import type { MineOptions } from '../../rules/mine/mine.ts';
 import { withLog } from '../execute.ts';
 import { passOrFail } from '../exit.ts';
 import {
@@ -12,10 +11,9 @@ import {
   wholeNumber,
   withSpendingFlags,
 } from '../flags.ts';
+import { funnelText, progressLine } from '../views/funnel.ts';
 import { print, printJson, warn } from '../views/print.ts';
-import { indent, paragraphs, table } from '../views/text.ts';
-
-const BAR_WIDTH = 20;
+import { indent } from '../views/text.ts';
 
 type Flags = SharedFlags & SpendingFlags & MineOptions & { writeTickets?: string };
 
@@ -32,8 +30,9 @@ export function mineCommand(): Command {
       'instead, pay this agent to write the tickets that came from commit messages',
     );
   return withSpendingFlags(command).action(async (flags: Flags) => {
-    if (flags.writeTickets) await (await import('../write-tickets.ts')).writeTickets(flags.writeTickets, flags);
-    else await mineHistory(flags);
+    if (!flags.writeTickets) return mineHistory(flags);
+    const { writeTickets } = await import('../write-tickets.ts');
+    return writeTickets(flags.writeTickets, flags);
   });
 }
 
@@ -50,30 +49,4 @@ async function mineHistory(flags: Flags): Promise<void> {
   const failure = funnel.armed === 0 ? funnel.commits.find(({ detail }) => detail) : undefined;
   if (failure) warn(`\n${failure.commit.slice(0, 10)} was ${failure.verdict}:\n${indent(failure.detail ?? '')}`);
   passOrFail(funnel.total > 0);
-}
-
-function progressLine({ total, commits }: Funnel, limit: number): string {
-  const filled = Math.min(BAR_WIDTH, Math.round((BAR_WIDTH * total) / limit));
-  const { commit = '', verdict = '', subject = '' } = commits.at(-1) ?? {};
-  const bar = '█'.repeat(filled) + '░'.repeat(BAR_WIDTH - filled);
-  return `${bar} ${total}/${limit}  ${commit.slice(0, 7)} ${verdict.padEnd(17)} ${subject.slice(0, 60)}`;
-}
-
-function funnelText(funnel: Funnel): string {
-  const counts = (prefix: string, tally: Record<string, number>): [number, string][] =>
-    Object.entries(tally).map(([reason, count]) => [count, `${prefix}: ${reason}`]);
-  const rows: [number, string][] = [
-    [funnel.scanned, 'commits scanned'],
-    [funnel.leads, 'touch source and tests'],
-    [funnel.tried, 'tried'],
-    [funnel.armed, 'armed'],
-    ...counts('rejected', funnel.rejected),
-    ...counts('set apart', funnel.set_apart),
-  ];
-  const { needs_review: thin, total } = funnel;
-  return paragraphs([
-    table(rows.map(([count, label]) => [String(count).padStart(6), label])),
-    thin.length > 0 && `Blocked until you, or --write-tickets, mend their tickets: ${someOf(thin)}.`,
-    `The manifest has ${counted(total, 'bug')}.${total > 0 ? ' Read their tickets, then: bakeoff run' : ''}`,
-  ]);
 }

@@ -1,10 +1,11 @@
 import type { BuildEvent } from '../../pipeline/events.ts';
 import { outputOf } from '../../pipeline/outcome.ts';
 import type { Candidate } from '../../rules/bench/candidates.ts';
-import type { Cell } from '../../rules/bench/cell.ts';
+import { type Cell, placeIn } from '../../rules/bench/cell.ts';
 import type { Matrix } from '../../rules/bench/matrix.ts';
 import type { Bug } from '../../rules/bench/project.ts';
 import { drive } from '../../rules/drive/drive.ts';
+import { groupBy } from '../../rules/maps.ts';
 import { Run, type RunOptions } from '../../rules/run.ts';
 import type { Target } from '../../rules/targets.ts';
 import { type BugView, viewBug } from '../../rules/view/bug.ts';
@@ -18,7 +19,7 @@ export class Board {
   readonly scored = new Set<string>();
   /** Goes up whenever the engine says anything. */
   version = 0;
-  private readonly trials = new Map<string, Cell[]>();
+  private readonly trials: Map<string, Cell[]>;
 
   constructor(
     readonly matrix: Matrix,
@@ -30,14 +31,11 @@ export class Board {
       options.listener(event);
     };
     this.run = new Run(matrix, target, { ...options, listener });
-    for (const cell of matrix.cells) {
-      const place = `${cell.bug.id} ${cell.candidate.key}`;
-      if (!this.trials.get(place)?.push(cell)) this.trials.set(place, [cell]);
-    }
+    this.trials = groupBy(matrix.cells, ({ bug, candidate }) => placeIn(bug, candidate));
   }
 
   cellsAt(bug: Bug | undefined, candidate: Candidate | undefined): Cell[] {
-    return this.trials.get(`${bug?.id} ${candidate?.key}`) ?? [];
+    return this.trials.get(placeIn(bug, candidate)) ?? [];
   }
 
   bug(bug: Bug): BugView {

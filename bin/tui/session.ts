@@ -5,7 +5,8 @@ import { openBench } from '../../rules/bench/bench.ts';
 import type { Cell } from '../../rules/bench/cell.ts';
 import { loadMatrix, type Matrix } from '../../rules/bench/matrix.ts';
 import { inputStamp } from '../../rules/bench/stamp.ts';
-import { cellOfOffer, objectionTo, type RunOptions } from '../../rules/run.ts';
+import { cellOfOffer, objectionTo } from '../../rules/drive/offer.ts';
+import type { RunOptions } from '../../rules/run.ts';
 import { TARGETS } from '../../rules/targets.ts';
 import { counted } from '../../rules/words.ts';
 import { type Finish, finish, type Request } from '../execute.ts';
@@ -55,7 +56,7 @@ export class Session {
   }
 
   objectionTo(plan: Plan): Promise<string | undefined> {
-    return objectionTo(this.board.matrix, plan, this.allowance);
+    return objectionTo(this.board.matrix.bench, plan, this.allowance);
   }
 
   approve(plan: Plan): void {

@@ -1,7 +1,7 @@
 import type { Plan } from '../../pipeline/plan.ts';
 import { capHolder } from '../../rules/drive/access.ts';
+import { cellOfOffer } from '../../rules/drive/offer.ts';
 import { costOf } from '../../rules/evidence/cost.ts';
-import { cellOfOffer } from '../../rules/run.ts';
 import { reportPath } from '../../rules/summarize/summarize.ts';
 import type { BugView } from '../../rules/view/bug.ts';
 import type { CellView } from '../../rules/view/cell.ts';

@@ -1,11 +1,12 @@
 import { describeStrength } from '../../rules/arm/strength.ts';
-import { labelOf } from '../../rules/bench/cell.ts';
+import { labelOf, placeIn } from '../../rules/bench/cell.ts';
+import { getOrAdd, groupBy } from '../../rules/maps.ts';
 import type { BugView } from '../../rules/view/bug.ts';
 import { type CellView, describeFindings } from '../../rules/view/cell.ts';
 import { describeArming } from '../../rules/view/describe.ts';
 import type { Survey } from '../../rules/view/survey.ts';
 import { someOf } from '../../rules/words.ts';
-import { foldTrials, type Look, lookOf } from './states.ts';
+import { foldTrials, lookOf } from './states.ts';
 import { atMost, indent, paragraphs, table } from './text.ts';
 
 const MOST_ROWS = 200;
@@ -19,17 +20,15 @@ export function matrixText(survey: Survey): string {
 }
 
 function grid({ matrix, bugs, cells }: Survey): string {
-  const looks = new Map<string, Look[]>();
-  for (const view of cells) {
-    const place = `${view.cell.bug.id} ${view.cell.candidate.key}`;
-    looks.set(place, [...(looks.get(place) ?? []), lookOf(view)]);
-  }
-  const keys = matrix.candidates.map(({ key }) => key);
+  const { project, candidates } = matrix;
+  const trials = groupBy(cells, ({ cell }) => placeIn(cell.bug, cell.candidate));
   const rows = bugs.map((view) => {
-    const oracle = keys.length === 0 && view.arming ? describeArming(view.arming) : armingWord(view);
-    return [view.bug.id, oracle, ...keys.map((key) => foldTrials(looks.get(`${view.bug.id} ${key}`) ?? []).text)];
+    const oracle = candidates.length === 0 && view.arming ? describeArming(view.arming) : armingWord(view);
+    const places = candidates.map((candidate) => trials.get(placeIn(view.bug, candidate)) ?? []);
+    return [view.bug.id, oracle, ...places.map((views) => foldTrials(views.map(lookOf)).text)];
   });
-  return atMost(MOST_ROWS, table([[matrix.project.id, 'oracle', ...keys], ...rows]).split('\n')).join('\n');
+  const heading = [project.id, 'oracle', ...candidates.map(({ key }) => key)];
+  return atMost(MOST_ROWS, table([heading, ...rows]).split('\n')).join('\n');
 }
 
 export function armingWord({ state, reason, changed }: BugView): string {
@@ -79,7 +78,7 @@ function grouped<Item>(
   const names = new Map<string, Set<string>>();
   for (const item of items) {
     const note = noteOf(item);
-    if (note) names.set(note, (names.get(note) ?? new Set<string>()).add(nameOf(item)));
+    if (note) getOrAdd(names, note, () => new Set()).add(nameOf(item));
   }
   return [...names].map(([note, about]) => `${someOf([...about], 4)}: ${note}`);
 }

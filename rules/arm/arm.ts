@@ -5,7 +5,7 @@ import { examine } from '../testing/examine.ts';
 import { judgingInputs } from '../testing/inputs.ts';
 import { type Site, siteGates, siteNeeds } from '../testing/site.ts';
 import type { TestRun } from '../testing/test-run.ts';
-import { withTestTree } from '../testing/test-tree.ts';
+import { runPlainSuite } from '../testing/test-tree.ts';
 import { compareOracle, compareSuite, type Proof, type Reason } from './proof.ts';
 
 /** The output of the oracle on each side. */
@@ -65,9 +65,8 @@ export async function prove(bug: Bug, site: Site, context: Context): Promise<Arm
   if ('reason' in finding) return { armed: false, reason: finding.reason, logs };
 
   context.progress('suite at the baseline');
-  const untouched = { edits: new Map(), oracleFiles: [] };
-  const plain = fixed.suite.length > 0 ? await withTestTree(lab, untouched, (tests) => tests.suite()) : undefined;
-  const suite = plain ? compareSuite(plain, fixed.suite) : { pass_to_pass: [], flaky: [] };
+  const hasSuite = fixed.suite.length > 0;
+  const suite = hasSuite ? compareSuite(await runPlainSuite(lab), fixed.suite) : { pass_to_pass: [], flaky: [] };
   const proof: Proof = {
     ...finding,
     pass_to_pass: suite.pass_to_pass,

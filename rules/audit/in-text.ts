@@ -30,24 +30,42 @@ export function leaksIn(text: string, place: string, answer: Answer): Finding[] 
 
 export function findInTicket(bug: Bug, answer: Answer): Finding[] {
   const text = `${bug.title}\n${bug.ticket}`;
-  const mentions = (word: string, within = text): boolean => wholeWord(word).test(within);
-  const path = answer.paths.find((one) => mentions(one));
-  const hinted = answer.names.filter((name) => /[a-z][A-Z]|\w_\w/.test(name) && mentions(name));
-  const unfair = [
-    ...answer.names.filter((name) => usesName(answer.oracleText, name) && !mentions(name)),
-    ...answer.messages.filter((message) => answer.oracleText.includes(message) && !text.includes(message)),
-  ];
+  const path = answer.paths.find((one) => mentions(text, one));
+  const hinted = answer.names.filter((name) => looksLikeCode(name) && mentions(text, name));
+  const untold = untoldNeeds(text, answer);
   return [
     ...leaksIn(text, 'The ticket', answer),
-    bug.needsReview && blocks('needs-review', 'The ticket is marked for review. Mend it, and remove needs_review.'),
-    !bug.needsReview &&
-      isThin(text) &&
-      blocks('weak-prompt', 'The ticket says too little. Say what goes wrong, and when.'),
+    weakness(bug, text),
     path && blocks('fix-path', `The ticket names ${path}, which the fix changed. Describe only the symptom.`),
     hinted.length > 0 && warns('fix-name', `The ticket uses names that the fix introduces: ${hinted.join(', ')}.`),
-    unfair.length > 0 &&
-      warns('unfair-oracle', `The oracle needs what neither the ticket nor the baseline has: ${unfair.join(', ')}.`),
+    untold.length > 0 &&
+      warns('unfair-oracle', `The oracle needs what neither the ticket nor the baseline has: ${untold.join(', ')}.`),
   ].filter((finding) => typeof finding === 'object');
+}
+
+function weakness(bug: Bug, text: string): Finding | undefined {
+  if (bug.needsReview) {
+    return blocks('needs-review', 'The ticket is marked for review. Mend it, and remove needs_review.');
+  }
+  if (isThin(text)) return blocks('weak-prompt', 'The ticket says too little. Say what goes wrong, and when.');
+  return undefined;
+}
+
+/** The fix's new names and messages that the oracle relies on, and that an agent has no way to know. */
+function untoldNeeds(ticket: string, { names, messages, oracleText }: Answer): string[] {
+  return [
+    ...names.filter((name) => usesName(oracleText, name) && !mentions(ticket, name)),
+    ...messages.filter((message) => oracleText.includes(message) && !ticket.includes(message)),
+  ];
+}
+
+/** In camel case or snake case, and so no word of a sentence. */
+export function looksLikeCode(name: string): boolean {
+  return /[a-z][A-Z]|\w_\w/.test(name);
+}
+
+function mentions(text: string, word: string): boolean {
+  return wholeWord(word).test(text);
 }
 
 export function wholeWord(word: string, flags = ''): RegExp {

@@ -6,6 +6,7 @@ import { remember } from '../bench/remember.ts';
 import { accessOf } from '../drive/access.ts';
 import type { Facts } from '../inspect.ts';
 import { type Layer, layerPaths } from '../install/layer.ts';
+import { getOrAdd } from '../maps.ts';
 import { snapshotPath } from '../snapshot.ts';
 import { type Answer, answerOf } from './answer.ts';
 import { blocks, type Finding } from './finding.ts';
@@ -31,11 +32,8 @@ export async function findInCell({ bug, candidate }: Cell, { facts, arming, laye
   const searches = searchesOf(bug);
   searches.answer ??= answerOf(bug, facts, arming.proof);
   const answer = await searches.answer;
-  const once = (path: string, search: (path: string, answer: Answer) => Promise<Finding[]>): Promise<Finding[]> => {
-    const findings = searches.places.get(path) ?? search(path, answer);
-    searches.places.set(path, findings);
-    return findings;
-  };
+  const once = (path: string, search: (path: string, answer: Answer) => Promise<Finding[]>): Promise<Finding[]> =>
+    getOrAdd(searches.places, path, () => search(path, answer));
   const brought = [...candidate.mount, ...Object.values(candidate.files), ...(await accessOf(candidate)).agentFolders];
   const found = await Promise.all([
     once('the ticket', async () => findInTicket(bug, answer)),

@@ -1,6 +1,9 @@
 import { join } from 'node:path';
+import { InputError } from '../../manifest/input-error.ts';
 import type { Candidate } from './candidates.ts';
 import type { Bug } from './project.ts';
+
+export const MAX_CELLS = 100_000;
 
 export interface Cell {
   bug: Bug;
@@ -12,6 +15,23 @@ export interface Cell {
 
 export function cellOf(bug: Bug, candidate: Candidate, trial: number): Cell {
   return { bug, candidate, trial, name: `${bug.name}/${candidate.key}/t${trial}` };
+}
+
+/** A bug's candidates together, trial by trial. */
+export function cellsOf(bugs: Bug[], candidates: Candidate[], trials: number): Cell[] {
+  const count = bugs.length * candidates.length * trials;
+  if (count === 0) return [];
+  if (count > MAX_CELLS) {
+    const remedy = 'Choose fewer with --bug, --candidate or --trials.';
+    throw new InputError(`That is ${count} cells, and the limit is ${MAX_CELLS}. ${remedy}`);
+  }
+  const numbers = Array.from({ length: trials }, (_, index) => index + 1);
+  return bugs.flatMap((bug) => numbers.flatMap((trial) => candidates.map((one) => cellOf(bug, one, trial))));
+}
+
+/** Names a bug's and a candidate's place in the matrix, which all their trials share. */
+export function placeIn(bug: Bug | undefined, candidate: Candidate | undefined): string {
+  return `${bug?.id} ${candidate?.key}`;
 }
 
 /** How a person would name the cell. */

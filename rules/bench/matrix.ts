@@ -1,12 +1,10 @@
-import { basename } from 'node:path';
 import { InputError } from '../../manifest/input-error.ts';
 import { suggest } from '../../manifest/nearest.ts';
 import type { Bench } from './bench.ts';
 import { type Candidate, CONTROLS, control, loadCandidates } from './candidates.ts';
-import { type Cell, cellOf, preparedName } from './cell.ts';
-import { type Bug, findManifest, loadProject, manifestsOf, type Project } from './project.ts';
-
-export const MAX_CELLS = 100_000;
+import { type Cell, cellsOf } from './cell.ts';
+import { refuseCollisions } from './collisions.ts';
+import { type Bug, findManifest, loadProject, type Project } from './project.ts';
 
 /** What the shared flags choose. */
 export interface Choice {
@@ -75,44 +73,4 @@ function pick<Item>(kind: string, items: Item[], nameOf: (item: Item) => string,
     throw new InputError(...unknown.map((name) => `There is no ${kind} "${name}". ${suggest(name, names)}`));
   }
   return items.filter((item) => wanted.includes(nameOf(item)));
-}
-
-function cellsOf(bugs: Bug[], candidates: Candidate[], trials: number): Cell[] {
-  const count = bugs.length * candidates.length * trials;
-  if (count > MAX_CELLS) {
-    const remedy = 'Choose fewer with --bug, --candidate or --trials.';
-    throw new InputError(`That is ${count} cells, and the limit is ${MAX_CELLS}. ${remedy}`);
-  }
-  const numbers = Array.from({ length: count > 0 ? trials : 0 }, (_, index) => index + 1);
-  return bugs.flatMap((bug) => numbers.flatMap((trial) => candidates.map((one) => cellOf(bug, one, trial))));
-}
-
-/** File names join ids with "-", so bug "a-b" with candidate "c" would share a file with "a" and "b-c". */
-async function refuseCollisions(project: Project, candidates: Candidate[], trials: number): Promise<void> {
-  const bugs = [...project.bugs, ...(await lookalikeBugs(project))];
-  const hasDash = (id: string): boolean => id.includes('-');
-  if (!candidates.some(({ key }) => hasDash(key)) && bugs.length === project.bugs.length) return;
-  const owners = new Map<string, Cell>();
-  const lastTrial = candidates.some(({ key }) => /(^|-)t\d+$/.test(key)) ? trials : 1;
-  const few = bugs.length * candidates.length * lastTrial <= MAX_CELLS;
-  for (const cell of few ? cellsOf(bugs, candidates, lastTrial) : []) {
-    const file = preparedName(cell).toLowerCase();
-    const other = owners.get(file);
-    if (other) {
-      const both = `${other.bug.name} × ${other.candidate.key} and ${cell.bug.name} × ${cell.candidate.key}`;
-      throw new InputError(`${cell.bug.where}: ${both} would share the file name ${file}.json. Rename one of the ids.`);
-    }
-    owners.set(file, cell);
-  }
-}
-
-/** The bugs of projects whose name begins like this one's. */
-async function lookalikeBugs(project: Project): Promise<Bug[]> {
-  const stem = (name: string): string => name.toLowerCase().split('-')[0] ?? '';
-  const isListed = [...manifestsOf(project.bench).values()].includes(project.manifestPath);
-  const others = [...manifestsOf(project.bench)].filter(
-    ([name, path]) => isListed && path !== project.manifestPath && stem(basename(name)) === stem(project.id),
-  );
-  const loaded = await Promise.allSettled(others.map(([, path]) => loadProject(project.bench, path)));
-  return loaded.flatMap((other) => (other.status === 'fulfilled' ? other.value.bugs : []));
 }

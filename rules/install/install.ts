@@ -6,6 +6,7 @@ import type { Bench } from '../bench/bench.ts';
 import type { Bug } from '../bench/project.ts';
 import { remember } from '../bench/remember.ts';
 import { inspect } from '../inspect.ts';
+import { getOrAdd } from '../maps.ts';
 import { buildLayer, emptyLayer, LAYER_RULE, type Layer } from './layer.ts';
 import type { InstallPlan, Side } from './plan.ts';
 
@@ -41,10 +42,7 @@ async function installInputs(bug: Bug, { work, toolchain }: InstallPlan): Promis
 const versionsOf = remember((_: Bench) => new Map<ToolName, Promise<string>>());
 
 export function toolVersion(bench: Bench, tool: ToolName): Promise<string> {
-  const versions = versionsOf(bench);
-  const version = versions.get(tool) ?? askVersion(bench, tool);
-  versions.set(tool, version);
-  return version;
+  return getOrAdd(versionsOf(bench), tool, () => askVersion(bench, tool));
 }
 
 function askVersion(bench: Bench, tool: ToolName): Promise<string> {

@@ -19,8 +19,9 @@ export class IssueFinder {
   static async open(project: Project, source: string, notice: (text: string) => void): Promise<IssueFinder> {
     const origin = isUrl(source) ? source : await askCheckout(source, ['config', 'remote.origin.url']);
     const [name = '', owner, repo] = origin?.match(/github\.com[:/]([^/]+)\/([^/]+?)(?:\.git)?\/?$/) ?? [];
-    const github = owner && repo ? new (await import('../../adapters/github.ts')).GitHub({ owner, repo }) : undefined;
-    return new IssueFinder(project, name, github, notice);
+    if (!owner || !repo) return new IssueFinder(project, name, undefined, notice);
+    const { GitHub } = await import('../../adapters/github.ts');
+    return new IssueFinder(project, name, new GitHub({ owner, repo }), notice);
   }
 
   /** A pull request describes the fix, so it only leads on to the issue that it closes. */

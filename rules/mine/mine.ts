@@ -1,16 +1,15 @@
-import { join } from 'node:path';
 import { digestOf } from '../../cache/digest.ts';
-import { readText, toJson, writeAtomic } from '../../cache/files.ts';
 import { withLock } from '../../cache/lock.ts';
 import { type BugEntry, withBugAdded } from '../../manifest/edit.ts';
-import { InputError } from '../../manifest/input-error.ts';
-import { readUserText } from '../../manifest/read-text.ts';
 import { Build } from '../../pipeline/build.ts';
 import { capsulesOf } from '../bench/matrix.ts';
 import type { Project } from '../bench/project.ts';
 import { updateMirror } from '../clone.ts';
 import type { RunOptions } from '../run.ts';
+import { countTrial, emptyFunnel, type Funnel } from './funnel.ts';
 import { IssueFinder } from './issues.ts';
+import { editManifest, manifestTextOf } from './manifest-file.ts';
+import { Notebook } from './notebook.ts';
 import { type Lead, type Range, rankHistory } from './rank.ts';
 import { surveyHead } from './survey-head.ts';
 import { type Prospect, type Trial, tryLead } from './try-lead.ts';
@@ -20,25 +19,6 @@ export interface MineOptions extends Range {
   includeFeatures?: boolean;
   retry?: boolean;
 }
-
-export interface Funnel {
-  scanned: number;
-  /** Commits that touch both source and tests. */
-  leads: number;
-  tried: number;
-  armed: number;
-  rejected: Record<string, number>;
-  set_apart: Record<string, number>;
-  /** Bugs in the manifest now. */
-  total: number;
-  needs_review: string[];
-  commits: { commit: string; subject: string; verdict: string; detail?: string }[];
-}
-
-/** Each commit's verdict, with the settings that it was reached under. */
-type Notebook = Record<string, { verdict: string; settings: string } | undefined>;
-
-const SET_APART = ['likely-feature', 'compile-only'];
 
 /** Arms a repository's past fixes, best lead first, and appends each that holds to the manifest at once. */
 export function mine(
@@ -53,10 +33,10 @@ export function mine(
 
 class Miner {
   private readonly funnel: Funnel;
-  private readonly notebookPath: string;
   private readonly notebook: Notebook;
+  private readonly keepsAll: boolean;
   private readonly ids: Set<string>;
-  private readonly oracles = new Set<string>();
+  private readonly fixes = new Set<string>();
 
   constructor(
     private readonly project: Project,
@@ -64,32 +44,48 @@ class Miner {
     private readonly options: RunOptions,
     private readonly onTrial: (funnel: Funnel) => void,
   ) {
-    const counts = { scanned: 0, leads: 0, tried: 0, armed: 0, total: capsulesOf(project).length };
-    this.funnel = { ...counts, rejected: {}, set_apart: {}, needs_review: [], commits: [] };
-    this.notebookPath = join(project.bench.artifacts, 'mined', `${project.id}.json`);
-    this.notebook = JSON.parse(readText(this.notebookPath) ?? '{}') as Notebook;
+    this.funnel = emptyFunnel(capsulesOf(project).length);
+    this.notebook = new Notebook(project, wanted.includeFeatures);
+    this.keepsAll = wanted.includeFeatures === true || wanted.commit !== undefined;
     this.ids = new Set(project.bugs.map(({ id }) => id));
   }
 
   async run(): Promise<Funnel> {
-    const { project, options, funnel } = this;
+    const { project, options, keepsAll } = this;
     const source = await updateMirror(project, options.signal);
     const leads = await this.untriedLeads();
-    const prospect: Prospect = {
+    await this.tryInTurn(leads, {
       project,
-      manifest: this.manifestText(),
+      keepsAll,
+      manifest: manifestTextOf(project),
       head: await surveyHead(project),
       build: new Build({ ...options, records: project.bench.records }),
       issues: await IssueFinder.open(project, source, (text) => options.listener({ type: 'notice', text })),
-      keepsAll: this.keepsAll,
-    };
+    });
+    return this.funnel;
+  }
+
+  private async untriedLeads(): Promise<Lead[]> {
+    const { project, wanted, funnel } = this;
+    const { scanned, leads } = await rankHistory(project, wanted);
+    const kept = leads.filter(({ kind }) => kind !== 'feature' || this.keepsAll);
+    funnel.scanned = scanned;
+    funnel.leads = leads.length;
+    if (kept.length < leads.length) funnel.set_apart['likely-feature'] = leads.length - kept.length;
+
+    const unlisted = kept.filter(({ id }) => !project.bugs.some(({ fixSha }) => id.startsWith(fixSha)));
+    return wanted.retry || wanted.commit ? unlisted : unlisted.filter(({ id }) => !this.notebook.isSettled(id));
+  }
+
+  /** Never has more leads under way than there is room for, should they all arm. */
+  private async tryInTurn(leads: Lead[], prospect: Prospect): Promise<void> {
+    const { jobs, signal } = this.options;
     const limit = this.wanted.commit ? Infinity : this.wanted.limit;
+    const room = (): number => limit - this.funnel.total;
     const running = new Set<Promise<void>>();
     for (const lead of leads) {
-      while (running.size > 0 && (running.size >= options.jobs || funnel.total + running.size >= limit)) {
-        await Promise.race(running);
-      }
-      if (funnel.total >= limit || options.signal.aborted) break;
+      while (running.size > 0 && running.size >= Math.min(jobs, room())) await Promise.race(running);
+      if (room() <= 0 || signal.aborted) break;
       const trial: Promise<void> = tryLead(prospect, lead)
         .catch((error: Error) => ({ verdict: 'error', detail: error.message }))
         .then((result) => this.record(lead, result))
@@ -97,74 +93,37 @@ class Miner {
       running.add(trial);
     }
     await Promise.all(running);
-    return funnel;
-  }
-
-  private get keepsAll(): boolean {
-    return this.wanted.includeFeatures === true || this.wanted.commit !== undefined;
-  }
-
-  private get settings(): string {
-    return digestOf([this.project.settings, this.project.leaveOut, this.wanted.includeFeatures]).slice(0, 16);
-  }
-
-  private async untriedLeads(): Promise<Lead[]> {
-    const { project, wanted, funnel } = this;
-    await refuseUnknownCommits(project, wanted.commit ?? []);
-    const { scanned, leads } = await rankHistory(project, wanted);
-    const features = this.keepsAll ? [] : leads.filter(({ kind }) => kind === 'feature');
-    Object.assign(funnel, { scanned, leads: leads.length });
-    if (features.length > 0) funnel.set_apart['likely-feature'] = features.length;
-    return leads.filter(({ id, kind }) => {
-      if (project.bugs.some(({ fixSha }) => id.startsWith(fixSha)) || (kind === 'feature' && !this.keepsAll)) {
-        return false;
-      }
-      const noted = this.notebook[id];
-      // A bug that was mined and is no longer in the manifest was removed on purpose.
-      const isSettled = noted?.verdict === 'armed' || noted?.settings === this.settings;
-      return !isSettled || wanted.retry || wanted.commit;
-    });
   }
 
   private record(lead: Lead, trial: Trial): void {
     if (this.options.signal.aborted && !trial.entry) return;
-    const { funnel } = this;
-    // The same fix can reach a history twice, by a cherry-pick or after a revert.
-    const oracle = digestOf([trial.failToPass, trial.entry?.title]);
-    const verdict = trial.entry && this.oracles.has(oracle) ? 'repeat' : trial.verdict;
-    this.oracles.add(oracle);
-    funnel.tried += 1;
-    funnel.commits.push({ commit: lead.id, subject: lead.message.split('\n')[0] ?? '', verdict, detail: trial.detail });
-    const tally = SET_APART.includes(verdict) ? funnel.set_apart : funnel.rejected;
+    const verdict = trial.entry && this.isRepeat(trial) ? 'repeat' : trial.verdict;
     if (trial.entry && verdict === 'armed') this.append(lead, trial.entry);
-    else tally[verdict] = (tally[verdict] ?? 0) + 1;
-    if (verdict !== 'error') this.notebook[lead.id] = { verdict, settings: this.settings };
-    writeAtomic(this.notebookPath, toJson(this.notebook));
-    this.onTrial(funnel);
+    if (verdict !== 'error') this.notebook.note(lead.id, verdict);
+    countTrial(this.funnel, lead, verdict, trial.detail);
+    this.onTrial(this.funnel);
   }
 
-  /** An id is the commit's date. Some agents are told it, so it holds nothing of the fix. */
+  /** The same fix can reach a history twice, by a cherry-pick or after a revert. */
+  private isRepeat({ failToPass, entry }: Trial): boolean {
+    const fix = digestOf([failToPass, entry?.title]);
+    const isKnown = this.fixes.has(fix);
+    this.fixes.add(fix);
+    return isKnown;
+  }
+
   private append(lead: Lead, entry: BugEntry): void {
-    const day = new Date(lead.time * 1000).toISOString().slice(0, 10).replaceAll('-', '');
-    let id = `b${day}`;
-    for (let number = 2; this.ids.has(id); number += 1) id = `b${day}.${number}`;
-    this.ids.add(id);
-    writeAtomic(this.project.manifestPath, withBugAdded(this.manifestText(), { id, ...entry }));
-    this.funnel.armed += 1;
-    this.funnel.total += 1;
+    const id = this.newId(lead);
+    editManifest(this.project, (text) => withBugAdded(text, { id, ...entry }));
     if (entry.needs_review) this.funnel.needs_review.push(id);
   }
 
-  /** Read each time, since the user may be editing it. */
-  private manifestText(): string {
-    return readUserText(this.project.manifestPath, this.project.manifestPath);
-  }
-}
-
-async function refuseUnknownCommits(project: Project, names: string[]): Promise<void> {
-  const ids = await project.mirror.resolve(names.map((name) => `${name}^{commit}`));
-  const unknown = names.filter((_, index) => !ids[index]);
-  if (unknown.length > 0) {
-    throw new InputError(`--commit ${unknown.join(', ')}: no such commit on a branch or tag. Check the id.`);
+  /** An id is the commit's date. Some agents are told it, so it holds nothing of the fix. */
+  private newId({ time }: Lead): string {
+    const day = new Date(time * 1000).toISOString().slice(0, 10).replaceAll('-', '');
+    let id = `b${day}`;
+    for (let number = 2; this.ids.has(id); number += 1) id = `b${day}.${number}`;
+    this.ids.add(id);
+    return id;
   }
 }

@@ -1,9 +1,12 @@
 import { type Commit, commitsIn } from '../../adapters/git/log.ts';
 import { SOURCE_HEAD } from '../../adapters/git/mirror.ts';
+import { InputError } from '../../manifest/input-error.ts';
 import type { Project } from '../bench/project.ts';
+import { getOrAdd } from '../maps.ts';
 import { isCodeFile } from '../testing/hunks.ts';
 import { mayHoldTests } from '../testing/inline-tests.ts';
 import { configurationMatcher, testMatcher } from '../testing/layout.ts';
+import { type Ancestry, withoutMergeLine, withoutRepeatingMerges } from './merges.ts';
 
 const MOST_SOURCE_FILES = 12;
 const FIX = /\b(fix|bug|regress|crash|panic|incorrect|wrong|broken|overflow|prevent|avoid|handle|don'?t|correct)/i;
@@ -25,52 +28,59 @@ export interface Range {
   commit?: string[];
 }
 
+interface Role {
+  isSource: boolean;
+  isTest: boolean;
+}
+
 export async function rankHistory(project: Project, range: Range): Promise<{ scanned: number; leads: Lead[] }> {
-  const roleOf = roles(project);
-  const parents = new Map<string, string[]>();
-  const leads = new Map<string, Lead>();
-  const isChosen = (path: string): boolean => range.path?.some((one) => `${path}/`.startsWith(`${one}/`)) ?? true;
+  const isLead = leadMatcher(project, range);
+  const ancestry: Ancestry = new Map();
+  const found: Lead[] = [];
   for await (const commit of commitsIn(project.mirror, await selectionOf(project, range))) {
-    parents.set(commit.id, commit.parents);
-    const source = commit.paths.filter((path) => roleOf(path).isSource);
-    const isFocused = range.commit !== undefined || source.length <= MOST_SOURCE_FILES;
-    const hasTests = commit.paths.some((path) => roleOf(path).isTest);
-    if (commit.parents.length > 0 && source.some(isChosen) && isFocused && hasTests) {
-      leads.set(commit.id, { ...commit, kind: kindOf(commit.message) });
-    }
+    ancestry.set(commit.id, commit.parents);
+    if (isLead(commit)) found.push({ ...commit, kind: kindOf(commit.message) });
   }
-  const distinct = range.commit ? [...leads.values()] : withoutRepeats(leads, parents);
-  return {
-    scanned: parents.size,
-    leads: distinct.sort((left, right) => ORDER.indexOf(left.kind) - ORDER.indexOf(right.kind)),
-  };
+  const leads = range.commit ? found : withoutRepeatingMerges(found, ancestry);
+  leads.sort((left, right) => ORDER.indexOf(left.kind) - ORDER.indexOf(right.kind));
+  return { scanned: ancestry.size, leads };
 }
 
+/** The range, in the words of `git log`. */
 async function selectionOf(project: Project, { since, commit }: Range): Promise<string[]> {
-  if (commit) return ['--no-walk', '--end-of-options', ...commit, '--'];
-  const [start] = since ? await project.mirror.resolve([`${since}^{commit}`]) : [];
-  return [...(since ? [start ? `^${start}` : `--since=${since}`] : []), SOURCE_HEAD, '--'];
+  if (commit) {
+    await refuseUnknownCommits(project, commit);
+    return ['--no-walk', '--end-of-options', ...commit, '--'];
+  }
+  if (!since) return [SOURCE_HEAD, '--'];
+  const [start] = await project.mirror.resolve([`${since}^{commit}`]);
+  return [start ? `^${start}` : `--since=${since}`, SOURCE_HEAD, '--'];
 }
 
-/** The same few paths come up in thousands of commits. */
-function roles(project: Project): (path: string) => { isSource: boolean; isTest: boolean } {
-  const known = new Map<string, { isSource: boolean; isTest: boolean }>();
-  return (path) => {
-    let role = known.get(path);
-    if (!role) {
-      const isTest = testMatcher(project.settings)(path);
-      const isSource =
-        !isTest && isCodeFile(path) && !path.endsWith('.d.ts') && !configurationMatcher(project.settings)(path);
-      role = { isSource, isTest: isTest || mayHoldTests(project, path) };
-      known.set(path, role);
-    }
-    return role;
+async function refuseUnknownCommits(project: Project, names: string[]): Promise<void> {
+  const ids = await project.mirror.resolve(names.map((name) => `${name}^{commit}`));
+  const unknown = names.filter((_, index) => !ids[index]);
+  if (unknown.length > 0) {
+    throw new InputError(`--commit ${unknown.join(', ')}: no such commit on a branch or tag. Check the id.`);
+  }
+}
+
+function leadMatcher(project: Project, range: Range): (commit: Commit) => boolean {
+  // The same few paths come up in thousands of commits.
+  const roles = new Map<string, Role>();
+  const cachedRole = (path: string): Role => getOrAdd(roles, path, () => roleOf(project, path));
+  const isChosen = (path: string): boolean => range.path?.some((one) => `${path}/`.startsWith(`${one}/`)) ?? true;
+  return ({ parents, paths }) => {
+    const source = paths.filter((path) => cachedRole(path).isSource);
+    const isFocused = range.commit !== undefined || source.length <= MOST_SOURCE_FILES;
+    return parents.length > 0 && isFocused && source.some(isChosen) && paths.some((path) => cachedRole(path).isTest);
   };
 }
 
-/** A merge's own first line names a branch. The next says what it is about. */
-export function withoutMergeLine(message: string): string {
-  return message.replace(/^Merge (pull request|branch|remote-tracking) .*\n*/, '').trim();
+function roleOf(project: Project, path: string): Role {
+  if (testMatcher(project.settings)(path)) return { isSource: false, isTest: true };
+  const isSource = isCodeFile(path) && !path.endsWith('.d.ts') && !configurationMatcher(project.settings)(path);
+  return { isSource, isTest: mayHoldTests(project, path) };
 }
 
 function kindOf(message: string): Lead['kind'] {
@@ -78,20 +88,4 @@ function kindOf(message: string): Lead['kind'] {
   if (CHORE.test(subject)) return 'chore';
   if (FEATURE.test(subject) && !/\b(fix|bug|missing)/i.test(subject)) return 'feature';
   return FIX.test(message) ? 'fix' : 'other';
-}
-
-/** A merge counts only on the main line, and only if no commit that it brings in is a lead by itself. */
-function withoutRepeats(leads: Map<string, Lead>, parents: Map<string, string[]>): Lead[] {
-  const mainLine = new Set<string>();
-  for (let id = parents.keys().next().value; id !== undefined; id = parents.get(id)?.[0]) mainLine.add(id);
-  const bringsLead = (tip: string | undefined): boolean => {
-    let id = tip;
-    while (id !== undefined && !mainLine.has(id) && !(leads.has(id) && parents.get(id)?.length === 1)) {
-      id = parents.get(id)?.[0];
-    }
-    return id !== undefined && !mainLine.has(id);
-  };
-  return [...leads.values()].filter(
-    (lead) => lead.parents.length === 1 || (mainLine.has(lead.id) && !bringsLead(lead.parents[1])),
-  );
 }

@@ -3,6 +3,7 @@ import { SOURCE_HEAD } from '../../adapters/git/mirror.ts';
 import { canonical } from '../../cache/digest.ts';
 import type { Project } from '../bench/project.ts';
 import { dependenciesAt } from '../install/plan.ts';
+import { groupBy } from '../maps.ts';
 import { mayHoldTests } from '../testing/inline-tests.ts';
 import { testMatcher } from '../testing/layout.ts';
 import { detect, type Guess } from './detect.ts';
@@ -22,11 +23,8 @@ export async function surveyHead(project: Project): Promise<Head> {
   const tree = await dependenciesAt(project.mirror, id, '.');
   const tests = tree.paths.filter((path) => testMatcher(project.settings)(path) || mayHoldTests(project, path));
   const sample = tests.filter((_, index) => index % Math.ceil(tests.length / SAMPLE) === 0);
-  const votes = new Map<string, Guess[]>();
-  for (const [path, text] of await project.mirror.texts(id, sample)) {
-    const guess = detect(tree, path, text);
-    if (guess) votes.set(canonical(guess), [...(votes.get(canonical(guess)) ?? []), guess]);
-  }
-  const [winner] = [...votes.values()].sort((left, right) => right.length - left.length);
+  const texts = await project.mirror.texts(id, sample);
+  const guesses = [...texts].flatMap(([path, text]) => detect(tree, path, text) ?? []);
+  const [winner] = [...groupBy(guesses, canonical).values()].sort((left, right) => right.length - left.length);
   return { id, tree, guess: winner?.[0] };
 }

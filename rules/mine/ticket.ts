@@ -1,21 +1,22 @@
 import type { Issue } from '../../adapters/github.ts';
 import type { BugEntry } from '../../manifest/edit.ts';
 import type { Answer } from '../audit/answer.ts';
-import { findInTicket, isThin, leaksIn, wholeWord } from '../audit/in-text.ts';
+import { findInTicket, isThin, leaksIn, looksLikeCode, wholeWord } from '../audit/in-text.ts';
 import type { Bug } from '../bench/project.ts';
-import { withoutMergeLine } from './rank.ts';
+import { withoutMergeLine } from './merges.ts';
 
 const FEWEST_WORDS = 5;
 
 /** In the order in which they are taken out of a commit message. */
-const GIVEAWAYS = [
-  /```[\s\S]*?(```|$)|^( {4}|\t).*$/gm,
-  /^[\w-]+-by: .*$|^\(cherry picked .*$|^Change-Id: .*$/gim,
-  /\b(fix(e[sd])?|close[sd]?|resolve[sd]?|refs?|see):? +(#\d+|https?:\S+)[.,]?|\(?#\d+\)?|https?:\/\/(www\.)?github\S+/gi,
-  /\b(?=[0-9a-f]*\d)(?=[0-9a-f]*[a-f])[0-9a-f]{7,64}\b/g,
-  /`?[\w./-]+\.([cm]?[jt]sx?|pyi?|go|rs|java|kt|toml|json|ya?ml)\b`?(?<!\b[Nn]ode\.js)/g,
-  /`[^`\n]*[=;{}][^`\n]*`/g,
-];
+const GIVEAWAYS = {
+  codeBlocks: /```[\s\S]*?(```|$)|^( {4}|\t).*$/gm,
+  trailers: /^[\w-]+-by: .*$|^\(cherry picked .*$|^Change-Id: .*$/gim,
+  references: /\b(fix(e[sd])?|close[sd]?|resolve[sd]?|refs?|see):? +(#\d+|https?:\S+)[.,]?/gi,
+  links: /\(?#\d+\)?|https?:\/\/(www\.)?github\S+/gi,
+  commitIds: /\b(?=[0-9a-f]*\d)(?=[0-9a-f]*[a-f])[0-9a-f]{7,64}\b/g,
+  fileNames: /`?[\w./-]+\.([cm]?[jt]sx?|pyi?|go|rs|java|kt|toml|json|ya?ml)\b`?(?<!\b[Nn]ode\.js)/g,
+  inlineCode: /`[^`\n]*[=;{}][^`\n]*`/g,
+};
 
 /** The linked issue as its reporter wrote it, or else the commit message less what gives the fix away. */
 export function ticketFor(bug: Bug, message: string, issue: Issue | undefined, answer: Answer): BugEntry {
@@ -34,8 +35,8 @@ export function ticketFor(bug: Bug, message: string, issue: Issue | undefined, a
 }
 
 function scrubbed(message: string, answer: Answer): string {
-  const newNames = answer.names.filter((name) => /[a-z][A-Z]|\w_\w/.test(name));
-  const patterns = [...GIVEAWAYS, ...[...answer.paths, ...newNames].map((word) => wholeWord(word, 'g'))];
+  const words = [...answer.paths, ...answer.names.filter(looksLikeCode)];
+  const patterns = [...Object.values(GIVEAWAYS), ...words.map((word) => wholeWord(word, 'g'))];
   const text = patterns.reduce((rest, pattern) => rest.replace(pattern, ''), withoutMergeLine(message));
   // A subject that is also a test's title stays, for the reviewer to reword.
   const lines = text.split('\n').filter((line, index) => index === 0 || leaksIn(line, '', answer).length === 0);

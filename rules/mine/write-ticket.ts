@@ -1,7 +1,5 @@
 import { sha256 } from '../../cache/digest.ts';
-import { writeAtomic } from '../../cache/files.ts';
 import { withBugChanged } from '../../manifest/edit.ts';
-import { readUserText } from '../../manifest/read-text.ts';
 import { defineRule } from '../../pipeline/rule.ts';
 import type { Candidate } from '../bench/candidates.ts';
 import type { Cell } from '../bench/cell.ts';
@@ -13,6 +11,7 @@ import { holding } from '../drive/record.ts';
 import { FILES } from '../evidence/documents.ts';
 import { type Facts, inspect } from '../inspect.ts';
 import { snapshot } from '../snapshot.ts';
+import { editManifest } from './manifest-file.ts';
 
 const TICKET_FILE = 'TICKET.md';
 const MOST_DIFF = 60_000;
@@ -45,20 +44,20 @@ export const writeTicket = defineRule({
 });
 
 async function promptFor(bug: Bug, facts: Facts): Promise<string> {
-  return `${REQUEST}\n\n${(await bug.project.mirror.diff(facts.baseline, facts.fix)).toString().slice(0, MOST_DIFF)}`;
+  const diff = await bug.project.mirror.diff(facts.baseline, facts.fix);
+  return `${REQUEST}\n\n${diff.toString().slice(0, MOST_DIFF)}`;
 }
 
 /** Puts what the agent wrote into the manifest. False if it wrote nothing. */
 export async function adoptTicket(bug: Bug, { entry, attempt }: Usable): Promise<boolean> {
-  const { mirror, manifestPath } = bug.project;
-  const tree = await mirror.applyPatch(
-    String(attempt.key.inputs.baseline),
-    entry.bytes(FILES.patch) ?? Buffer.alloc(0),
-  );
-  const [title = '', ...body] = ((await mirror.texts(tree, [TICKET_FILE])).get(TICKET_FILE) ?? '').trim().split('\n');
+  const { mirror } = bug.project;
+  const patch = entry.bytes(FILES.patch) ?? Buffer.alloc(0);
+  const tree = await mirror.applyPatch(String(attempt.key.inputs.baseline), patch);
+  const written = (await mirror.texts(tree, [TICKET_FILE])).get(TICKET_FILE) ?? '';
+  const [title = '', ...body] = written.trim().split('\n');
   if (!title) return false;
   const told = { title: title.replace(/^#+ */, ''), ticket: `${body.join('\n').trim()}\n` };
   const changes = { ...told, ticket_source: 'agent', needs_review: undefined };
-  writeAtomic(manifestPath, withBugChanged(readUserText(manifestPath, manifestPath), bug.id, changes));
+  editManifest(bug.project, (text) => withBugChanged(text, bug.id, changes));
   return true;
 }

@@ -34,7 +34,8 @@ export async function connect(
     return { executor: settings && new SharedCache(new RemoteCache(settings), LOCAL, warn), close: async () => {} };
   }
   const { board, remote } = await connectQueue(queue);
-  const coordinator = new (await import('./coordinator.ts')).Coordinator(board, remote, providerJobs);
+  const { Coordinator } = await import('./coordinator.ts');
+  const coordinator = new Coordinator(board, remote, providerJobs);
   return {
     executor: new SharedCache(remote, coordinator, warn),
     collect: (cell, signal) => coordinator.collect(cell, signal),

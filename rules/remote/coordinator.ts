@@ -48,10 +48,7 @@ export class Coordinator implements Executor {
     const { ledger } = cell.bug.project.bench;
     const entry = ledger.entries(cell.name).at(-1);
     const attempt = entry && attemptIn(entry);
-
-    if (!entry || !attempt?.order || attempt.ended !== 'interrupted' || attempt.delivered || ledger.isHeld(cell.name)) {
-      return;
-    }
+    if (!entry || !attempt || !isStillOut(attempt) || ledger.isHeld(cell.name)) return;
     const claim = entry.claim<Claim>() ?? attempt;
     await holding(cell, async () => {
       if (isUnfinished(entry)) await this.waitFor(cell, entry, claim, signal);
@@ -109,8 +106,7 @@ export class Coordinator implements Executor {
     const id = claim.order ?? '';
     let lastSign = Date.now();
     while (!(await this.receive(claim, () => entry))) {
-      const [state, isAlive] = [await this.board.stateOf(laneOf(cell), id), await this.board.isMarked(`alive:${id}`)];
-      if (isAlive !== false || state === undefined || state === 'waiting') lastSign = Date.now();
+      if (await this.mayBeAlive(laneOf(cell), id)) lastSign = Date.now();
       if (Date.now() - lastSign > LOST_AFTER_MS) {
         // Taking the worker's claim keeps a slow delivery from starting it after all.
         await this.board.markOnce(`claim:${id}`);
@@ -118,6 +114,12 @@ export class Coordinator implements Executor {
       }
       await sleep(POLL_MS, undefined, { signal });
     }
+  }
+
+  /** While Redis cannot be asked, nothing counts as lost. */
+  private async mayBeAlive(lane: string, id: string): Promise<boolean> {
+    const state = await this.board.stateOf(lane, id);
+    return state === undefined || state === 'waiting' || (await this.board.isMarked(`alive:${id}`)) !== false;
   }
 
   /** Copies a delivered attempt into the ledger, and only then lets the worker forget it. */
@@ -139,6 +141,11 @@ export class Coordinator implements Executor {
       return true;
     });
   }
+}
+
+/** Sent to a worker, whose own record of it has not arrived. */
+function isStillOut({ order, ended, delivered }: Attempt): boolean {
+  return order !== undefined && ended === 'interrupted' && !delivered;
 }
 
 function laneOf({ candidate }: Cell): string {

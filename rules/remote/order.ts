@@ -12,21 +12,32 @@ import type { Bug, Project } from '../bench/project.ts';
 import { remember } from '../bench/remember.ts';
 import type { Claim } from '../evidence/documents.ts';
 import type { Facts } from '../inspect.ts';
+import { getOrAdd } from '../maps.ts';
 import { receiveFolder, sendFolder } from './parcel.ts';
 
-export type Work =
-  | { rule: 'arm'; layer: string }
-  | { rule: 'score'; layer: string; proof: Proof; patch: string }
-  | { rule: 'drive'; candidate: CandidateSpec; trial: number; prompt: string; claim: Claim; brought: string[] };
+/** `layer` is the key of the coordinator's dependencies, and `patch` is in base64. */
+export type TestWork = { rule: 'arm'; layer: string } | { rule: 'score'; layer: string; proof: Proof; patch: string };
+
+export interface DriveWork {
+  rule: 'drive';
+  candidate: CandidateSpec;
+  trial: number;
+  prompt: string;
+  claim: Claim;
+  /** The candidate's `mount` and `files`, as a parcel. */
+  brought: string[];
+}
+
+export type Work = TestWork | DriveWork;
 
 /** All that a worker needs for one task. It shares no disk with the coordinator, and never sees the history. */
-export interface Order {
+export interface Order<Kind extends Work = Work> {
   project: ProjectSpec;
   bug: BugSpec & Pick<Bug, 'name' | 'oracleText'>;
   facts: Facts;
   /** A git pack of the bug's trees. */
   trees: string[];
-  work: Work;
+  work: Kind;
 }
 
 const packsSent = remember((_: RemoteCache) => new Map<string, Promise<string[]>>());
@@ -37,18 +48,15 @@ export async function orderFor(remote: RemoteCache, bug: Bug, facts: Facts, work
   const project = { id, title, localOnly, leaveOut, tools, settings, repo: 'https://example.invalid', repoEnvs: [] };
   const installs = Object.values(facts.installs).flatMap((plan) => plan.work?.tree ?? []);
   const input = `${[facts.baseline, facts.fix, facts.reference, ...installs].join('\n')}\n`;
-  const trees = packsSent(remote).get(input) ?? sendPack(remote, bug.project.mirror, input);
-  packsSent(remote).set(input, trees);
-  return { project, bug: spec, facts, trees: await trees, work };
+  const trees = await getOrAdd(packsSent(remote), input, () => sendPack(remote, bug.project.mirror, input));
+  return { project, bug: spec, facts, trees, work };
 }
 
 function sendPack(remote: RemoteCache, mirror: Mirror, input: string): Promise<string[]> {
   return withScratch(async (scratch) => {
-    writeFileSync(
-      join(scratch, 'pack'),
-      await mirror.run(['pack-objects', '--quiet', '--revs', '--stdout'], { input }),
-    );
-    return remote.putFile(join(scratch, 'pack'));
+    const pack = join(scratch, 'pack');
+    writeFileSync(pack, await mirror.run(['pack-objects', '--quiet', '--revs', '--stdout'], { input }));
+    return remote.putFile(pack);
   });
 }
 
@@ -57,16 +65,17 @@ export async function bugOfOrder(remote: RemoteCache, bench: Bench, order: Order
   const mirror = new Mirror(join(bench.cache, 'mirrors', `${order.project.id}.git`));
   const manifestPath = join(bench.root, 'manifest.yaml');
   const project: Project = { ...order.project, bench, mirror, manifestPath, bugs: [], warnings: [] };
-  await withLock(bench.records.lockPath(`mirror ${project.id}`), () =>
-    withScratch(async (scratch) => {
-      if (!mirror.exists) await mirror.createEmpty();
-      if (!(await remote.getFile(order.trees, join(scratch, 'pack')))) {
-        throw new Error('The shared cache has lost the trees.');
-      }
-      await mirror.run(['index-pack', '--stdin'], { input: readFileSync(join(scratch, 'pack')) });
-    }),
-  );
+  await withLock(bench.records.lockPath(`mirror ${project.id}`), () => receivePack(remote, order.trees, mirror));
   return { ...order.bug, project };
+}
+
+function receivePack(remote: RemoteCache, parts: string[], mirror: Mirror): Promise<void> {
+  return withScratch(async (scratch) => {
+    const pack = join(scratch, 'pack');
+    if (!(await remote.getFile(parts, pack))) throw new Error('The shared cache has lost the trees.');
+    if (!mirror.exists) await mirror.createEmpty();
+    await mirror.run(['index-pack', '--stdin'], { input: readFileSync(pack) });
+  });
 }
 
 /** The same candidate with its `mount` and `files` below `root`. */
@@ -87,11 +96,7 @@ export function sendBrought(remote: RemoteCache, candidate: Candidate): Promise<
   });
 }
 
-export async function candidateOfOrder(
-  remote: RemoteCache,
-  bench: Bench,
-  work: Work & { rule: 'drive' },
-): Promise<Candidate> {
+export async function candidateOfOrder(remote: RemoteCache, bench: Bench, work: DriveWork): Promise<Candidate> {
   const folder = join(bench.artifacts, 'brought');
   if (!(await receiveFolder(remote, work.brought, folder))) {
     throw new Error("The shared cache has lost the candidate's files.");

@@ -3,6 +3,7 @@ import { isControl } from '../bench/candidates.ts';
 import type { Cell } from '../bench/cell.ts';
 import type { Bug } from '../bench/project.ts';
 import { type Evidence, evidenceOf } from '../evidence/evidence.ts';
+import { groupBy } from '../maps.ts';
 import { bugCaveats } from './caveats.ts';
 import { recordedCells, type Scope } from './collect.ts';
 import { type Pair, pairsOf, verdictOf } from './compare.ts';
@@ -80,10 +81,4 @@ function headlineOf(project: string, evidence: Evidence[]): string {
 
 function unscoredRow({ cell, state, changed }: Evidence): Summary['unscored'][number] {
   return { bug: cell.bug.id, candidate: cell.candidate.key, trial: cell.trial, state, changed };
-}
-
-export function groupBy<Item, Group>(items: Item[], groupOf: (item: Item) => Group): Map<Group, Item[]> {
-  const groups = new Map<Group, Item[]>();
-  for (const item of items) if (!groups.get(groupOf(item))?.push(item)) groups.set(groupOf(item), [item]);
-  return groups;
 }

@@ -55,7 +55,6 @@ export class TestTree {
     if (exit.timedOut) return troubled(command.script, exit, 'timeout');
     try {
       const { tests, broken, log = '' } = await this.read(command, report, exit);
-
       const isUnexplained = exit.code !== 0 && !tests.some(({ status }) => status === 'failed');
       const trouble = broken || (isUnexplained && !selectedNothing(command, exit)) ? 'load-error' : undefined;
       return { command: command.script, exitCode: exit.code, output: exit.output + log, tests: byId(tests), trouble };
@@ -107,6 +106,11 @@ export function withTestTree<Value>(
   });
 }
 
+/** The suite at the baseline, with no change and no oracle. */
+export function runPlainSuite(lab: Lab): Promise<TestRun> {
+  return withTestTree(lab, { edits: new Map(), oracleFiles: [] }, (tests) => tests.suite());
+}
+
 /** Some runners count it as a failure that a filter selects no test. */
 function selectedNothing(command: TestCommand, exit: Exit): boolean {
   return command.by === 'runner' && command.runner.noTestsCode === exit.code;
@@ -115,7 +119,8 @@ function selectedNothing(command: TestCommand, exit: Exit): boolean {
 /** A report that was there before the command ran, such as one in the patch, must not count. */
 function collecting({ script, report }: Extract<TestCommand, { by: 'report' }>): string {
   const path = quote(`./${report.path}`);
-  const gather = `test -e ${path} && find ${path} -type f '(' -path ${path} -o -name '*.xml' ')' -exec cat {} + > "$BAKEOFF_REPORT"`;
+  const files = `find ${path} -type f '(' -path ${path} -o -name '*.xml' ')'`;
+  const gather = `test -e ${path} && ${files} -exec cat {} + > "$BAKEOFF_REPORT"`;
   return `rm -rf ${path}; sh -c ${quote(script)}; code=$?; ${gather}; exit $code`;
 }
 

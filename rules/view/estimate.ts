@@ -1,9 +1,9 @@
 import type { Plan } from '../../pipeline/plan.ts';
 import type { Candidate } from '../bench/candidates.ts';
 import { remember } from '../bench/remember.ts';
+import { cellOfOffer } from '../drive/offer.ts';
 import { costOf } from '../evidence/cost.ts';
 import { attemptIn } from '../evidence/standing.ts';
-import { cellOfOffer } from '../run.ts';
 
 /** What a plan is likely to cost, from this bench's past attempts. Null if one of its candidates has none. */
 export function estimateOf(plan: Plan): number | null {
