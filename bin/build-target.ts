@@ -1,7 +1,7 @@
 import { InputError } from '../manifest/input-error.ts';
 import type { Matrix } from '../rules/bench/matrix.ts';
-import { checkSpendingFlags, execute, type Finish, type Request } from './execute.ts';
-import { matrixFrom } from './flags.ts';
+import { execute, type Finish, type Request } from './execute.ts';
+import { checkSpendingFlags, matrixFrom } from './flags.ts';
 import { executeInTui, wantsTui } from './tui/index.ts';
 import { finishJson } from './views/json.ts';
 import { outcomeText } from './views/outcome.ts';

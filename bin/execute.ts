@@ -1,17 +1,15 @@
 import { InputError } from '../manifest/input-error.ts';
-import type { Plan } from '../pipeline/plan.ts';
-import { planOf } from '../pipeline/plan.ts';
+import { type Plan, planOf } from '../pipeline/plan.ts';
 import { strength } from '../rules/arm/strength.ts';
 import type { Matrix } from '../rules/bench/matrix.ts';
-import { connect } from '../rules/remote/connect.ts';
-import { Run, type RunOptions } from '../rules/run.ts';
+import { Run } from '../rules/run.ts';
 import type { Copies } from '../rules/summarize/summarize.ts';
 import { reaches, type Target } from '../rules/targets.ts';
 import type { Survey } from '../rules/view/survey.ts';
 import { EXIT } from './exit.ts';
 import type { SharedFlags, SpendingFlags } from './flags.ts';
-import { Interrupt } from './interrupt.ts';
-import { Log } from './views/log.ts';
+import type { Interrupt } from './interrupt.ts';
+import { withLog } from './with-log.ts';
 
 /** What a command asks of the graph. */
 export interface Request {
@@ -38,33 +36,6 @@ export interface Finish {
   exitCode: number;
 }
 
-/** Runs `work` with the plain log, and with Ctrl-C ending it cleanly. */
-export async function withLog<Value>(
-  flags: Pick<SharedFlags, 'jobs' | 'queue' | 'providerJobs' | 'driveJobs'>,
-  work: (options: RunOptions, interrupt: Interrupt, log: Log) => Promise<Value>,
-): Promise<Value> {
-  const interrupt = new Interrupt();
-  const log = new Log(interrupt);
-  const { close, ...reach } = await connectFor(flags, (text) => log.say(`warning: ${text}`));
-  const stopListening = interrupt.listen(() => log.isDriving);
-  try {
-    return await work(
-      { ...reach, jobs: flags.jobs, signal: interrupt.now, listener: (event) => log.show(event) },
-      interrupt,
-      log,
-    );
-  } finally {
-    if (interrupt.windDown.aborted) process.exitCode = EXIT.interrupted;
-    log.close();
-    stopListening();
-    await close();
-  }
-}
-
-export function connectFor(flags: Partial<SharedFlags>, warn: (text: string) => void): ReturnType<typeof connect> {
-  return connect({ queue: flags.queue, providerJobs: flags.providerJobs ?? flags.driveJobs }, warn);
-}
-
 /** Builds a target with no TUI: all the free work, and the drives if the flags approve them. */
 export function execute(matrix: Matrix, request: Request): Promise<Finish> {
   return withLog(request.flags, async (options, interrupt) => {
@@ -74,10 +45,6 @@ export function execute(matrix: Matrix, request: Request): Promise<Finish> {
     const refusal = await spendAsFlagged(run, request, interrupt);
     return finish(run, request, { refusal, interrupted: interrupt.windDown.aborted });
   });
-}
-
-export function checkSpendingFlags({ yes, maxCost }: SpendingFlags): void {
-  if (yes && maxCost === undefined) throw new InputError('--yes approves without looking, so it needs --max-cost USD.');
 }
 
 async function spendAsFlagged(run: Run, request: Request, interrupt: Interrupt): Promise<Finish['refusal']> {
@@ -102,11 +69,11 @@ export async function finish(
   const survey = await run.survey();
   const plan = reaches(run.target, 'drive') ? run.plan() : planOf([]);
   const needsApproval = request.spending !== undefined && (refusal !== undefined || plan.offers.length > 0);
-  const exitCode = interrupted ? EXIT.interrupted : needsApproval ? EXIT.approval : exitCodeOf(run, survey);
-  return { run, survey, plan, refusal, headline, exitCode };
+  const exitCode = needsApproval ? EXIT.approval : exitCodeOf(run, survey);
+  return { run, survey, plan, refusal, headline, exitCode: interrupted ? EXIT.interrupted : exitCode };
 }
 
-export function exitCodeOf(run: Run, { bugs, cells }: Survey): number {
+function exitCodeOf(run: Run, { bugs, cells }: Survey): number {
   if ([...run.errors].some((error) => error instanceof InputError)) return EXIT.usage;
   const asked = (step: Target): boolean => reaches(run.target, step);
   const failures = [

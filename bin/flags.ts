@@ -5,16 +5,14 @@ import { Command, InvalidArgumentError, Option } from 'commander';
 import { InputError } from '../manifest/input-error.ts';
 import { type BenchOptions, openBench } from '../rules/bench/bench.ts';
 import { type Choice, loadMatrix, type Matrix } from '../rules/bench/matrix.ts';
+import type { Reach } from '../rules/remote/connect.ts';
 import { warn } from './views/print.ts';
 
-export interface SharedFlags extends Choice {
+export interface SharedFlags extends Choice, Reach {
   jobs: number;
   json?: boolean;
   sandbox?: BenchOptions['sandbox'];
   results?: string;
-  queue?: string;
-  providerJobs?: number;
-  driveJobs?: number;
 }
 
 export interface SpendingFlags {
@@ -65,6 +63,10 @@ export function withSpendingFlags(command: Command): Command {
     .option('--queue <url>', 'send arming, drives and scoring to workers, through this Redis')
     .option('--provider-jobs <n>', "with --queue: one provider's drives at once (default: --drive-jobs)", wholeNumber)
     .option('--plain', 'print a log and the plan, even on a terminal');
+}
+
+export function checkSpendingFlags({ yes, maxCost }: SpendingFlags): void {
+  if (yes && maxCost === undefined) throw new InputError('--yes approves without looking, so it needs --max-cost USD.');
 }
 
 export async function matrixFrom(flags: SharedFlags, options: BenchOptions = {}, quiet = false): Promise<Matrix> {

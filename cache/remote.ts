@@ -92,7 +92,8 @@ export class RemoteCache {
 
   private async request(address: string, init: RequestInit, answerMs: number): Promise<Response | undefined> {
     const { api, team, token } = this.settings;
-    const url = `${api}/v8/artifacts/${address}?${team.startsWith('team_') ? 'teamId' : 'slug'}=${encodeURIComponent(team)}`;
+    const query = new URLSearchParams(team.startsWith('team_') ? { teamId: team } : { slug: team });
+    const url = `${api}/v8/artifacts/${address}?${query}`;
     const silence = new AbortController();
     const timer = setTimeout(() => silence.abort(new Error('the server is too slow')), answerMs);
     const signal = AbortSignal.any([silence.signal, AbortSignal.timeout(TRANSFER_MS)]);

@@ -1,5 +1,6 @@
 import type { Exit } from '../process.ts';
-import type { Command, Places } from '../sandbox/workspace.ts';
+import type { Places } from '../sandbox/layout.ts';
+import type { Command } from '../sandbox/workspace.ts';
 
 /** Tokens in one convention, whatever the provider's: input includes cache reads and writes, output includes reasoning. */
 export interface Usage {

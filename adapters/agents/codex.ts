@@ -44,10 +44,15 @@ export const codex: Agent = {
 /** Retries can only be set on a provider of our own. A subscription must use the built-in one. */
 function providerFlags({ baseUrl }: Job, key: string | undefined): string[] {
   if (!key && !baseUrl) return [];
-  const address = JSON.stringify(baseUrl ?? 'https://api.openai.com/v1');
-  const login = key ? "env_key='CODEX_API_KEY'," : '';
-  const table = `{name='OpenAI',base_url=${address},${login}wire_api='responses',request_max_retries=2,stream_max_retries=1}`;
-  return ['-c', 'model_provider=bakeoff', '-c', `model_providers.bakeoff=${table}`];
+  const provider = [
+    "name='OpenAI'",
+    `base_url=${JSON.stringify(baseUrl ?? 'https://api.openai.com/v1')}`,
+    ...(key ? ["env_key='CODEX_API_KEY'"] : []),
+    "wire_api='responses'",
+    'request_max_retries=2',
+    'stream_max_retries=1',
+  ];
+  return ['-c', 'model_provider=bakeoff', '-c', `model_providers.bakeoff={${provider.join(',')}}`];
 }
 
 interface Tokens {

@@ -12,6 +12,7 @@ const PROVIDERS: Record<string, { key: string; host: string }> = {
   opencode: { key: 'OPENCODE_API_KEY', host: 'opencode.ai' },
 };
 
+const FLAGS = 'run --format json --auto --pure --title bakeoff --print-logs --log-level ERROR';
 const DISABLED = ['AUTOUPDATE', 'MODELS_FETCH', 'LSP_DOWNLOAD', 'DEFAULT_PLUGINS', 'CLAUDE_CODE'];
 const FAILURES_BEFORE_GIVING_UP = 3;
 
@@ -39,7 +40,7 @@ export const opencode: Agent = {
     };
     const env = Object.fromEntries(DISABLED.map((feature) => [`OPENCODE_DISABLE_${feature}`, '1']));
     const chosen = shellWords([...flag('-m', job.model), ...flag('--variant', job.effort)]);
-    const script = `exec opencode run --format json --auto --pure --title bakeoff --print-logs --log-level ERROR ${chosen}`;
+    const script = `exec opencode ${FLAGS} ${chosen}`;
     return job.run({ script, env: { ...env, OPENCODE_CONFIG_CONTENT: JSON.stringify(config) }, input: job.prompt });
   },
 
@@ -72,9 +73,8 @@ class OpencodeReader extends StreamReader<Line> {
       input: tokens.input,
       output: tokens.output + tokens.reasoning,
     }));
-    return calls.length > 0
-      ? sumOfCalls(calls, this.steps.reduce((sum, { cost }) => sum + cost, 0) || null)
-      : undefined;
+    const cost = this.steps.reduce((sum, step) => sum + step.cost, 0);
+    return calls.length > 0 ? sumOfCalls(calls, cost || null) : undefined;
   }
 
   /** It has no setting for retries, which take over a minute. Only its log tells of them. */
@@ -106,9 +106,9 @@ class OpencodeReader extends StreamReader<Line> {
 
   protected override takeText(text: string): TranscriptEvent[] {
     if (!text.includes('stream error')) return super.takeText(text);
-    this.failures.push(
-      `the provider keeps failing: ${text.match(/error[\w.]*="([^"]+)"/)?.[1] ?? 'see stream.log'}`.slice(0, 300),
-    );
-    return [{ type: 'error', text: this.failures.at(-1) ?? '' }];
+    const cause = text.match(/error[\w.]*="([^"]+)"/)?.[1] ?? 'see stream.log';
+    const failure = `the provider keeps failing: ${cause}`.slice(0, 300);
+    this.failures.push(failure);
+    return [{ type: 'error', text: failure }];
   }
 }

@@ -46,10 +46,9 @@ export const python: Ecosystem = {
       return 'uv sync --frozen --inexact --no-install-workspace --all-extras --all-groups && pip install pytest';
     }
     const { files, cwd } = dependencies;
-    const lists = [...files.keys()]
-      .map((path) => posix.relative(cwd, path))
-      .filter((path) => TEST_REQUIREMENTS.test(path));
-    return `pip install ${shellWords(['pytest', ...requirementsOf(dependencies), ...lists.flatMap((path) => ['-r', path])])}`;
+    const paths = [...files.keys()].map((path) => posix.relative(cwd, path));
+    const lists = paths.filter((path) => TEST_REQUIREMENTS.test(path)).flatMap((path) => ['-r', path]);
+    return `pip install ${shellWords(['pytest', ...requirementsOf(dependencies), ...lists])}`;
   },
 
   prelude(_, command) {

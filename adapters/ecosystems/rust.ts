@@ -9,7 +9,8 @@ interface CargoToml {
 }
 
 /** Takes every package that comes from a folder, and so the project's own code, out of the build cache. */
-const FORGET_OWN_CODE = `own=$(cargo tree --workspace --prefix none --edges all | awk '/ \\(\\// {print "-p", $1}' | sort -u)
+const FORGET_OWN_CODE = `packages=$(cargo tree --workspace --prefix none --edges all)
+own=$(echo "$packages" | awk '/ \\(\\// {print "-p", $1}' | sort -u)
 test -n "$own" && cargo clean $own`;
 
 export const rust: Ecosystem = {

@@ -19,17 +19,14 @@ export async function* commitsIn(repository: Repository, selection: string[]): A
   const output = await repository.run(['log', ...flags, ...selection]);
   for (let start = output.indexOf(SEPARATOR); start >= 0; ) {
     const end = output.indexOf(SEPARATOR, start + 1);
-    const [heading = '', message = '', ...paths] = output
-      .toString('utf8', start + 2, end < 0 ? undefined : end)
-      .split('\0');
-    const [id = '', time, ...parents] = heading.trim().split(' ');
-    yield {
-      id,
-      parents,
-      time: Number(time),
-      message,
-      paths: paths.map((path) => path.replace(/^\n/, '')).filter(Boolean),
-    };
+    yield commitOf(output.toString('utf8', start + SEPARATOR.length, end < 0 ? undefined : end));
     start = end;
   }
+}
+
+function commitOf(record: string): Commit {
+  const [heading = '', message = '', ...names] = record.split('\0');
+  const [id = '', time, ...parents] = heading.trim().split(' ');
+  const paths = names.map((name) => name.replace(/^\n/, '')).filter(Boolean);
+  return { id, parents, time: Number(time), message, paths };
 }

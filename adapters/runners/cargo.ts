@@ -7,6 +7,7 @@ import type { Runner, Selection, TestResult, TestStatus } from './runner.ts';
 const STATUSES: Record<string, TestStatus> = { ok: 'passed', FAILED: 'failed', ignored: 'skipped' };
 
 const TARGET = /^\s+(?:Running (?:unittests )?(\S+) \(.*\/([^/]+)-[0-9a-f]+\)|Doc-tests (\S+))$/;
+const CRASH = /^error: could not compile|process didn't exit successfully/;
 const LISTED = /^(.+): test$/;
 const RESULT = /^test (.+?)(?: - (?:should panic|compile fail|compile))? \.\.\. (ok|FAILED|ignored)/;
 
@@ -27,27 +28,45 @@ export const cargo: Runner = {
   },
 
   async read(path) {
-    const tests: TestResult[] = [];
-    const listed = new Set<string>();
-    const state = { target: '', running: false, inResults: false, broken: false, log: '' };
-    await eachReportLine(path, (line) => {
-      const [heading, source, crate, documented] = line.match(TARGET) ?? [];
-      const [, name = '', result = ''] = line.match(RESULT) ?? [];
-      const status = STATUSES[result];
-      if (heading && !state.running) state.target = documented ? `${documented} doc` : `${crate} ${source}`;
-      else if (/^running \d+ tests?$/.test(line)) Object.assign(state, { running: true, inResults: true });
-      else if (line.startsWith('test result: ')) state.running = false;
-      else if (line === 'failures:') state.inResults = false;
-      else if (!state.running && LISTED.test(line)) listed.add(line.replace(LISTED, '$1'));
-      else if (status && state.inResults && listed.has(name)) tests.push({ id: idOf(state.target, name), status });
-      if (/^error: could not compile|process didn't exit successfully/.test(line)) {
-        Object.assign(state, { broken: true, running: false });
-      }
-      if (result !== 'ok' && !LISTED.test(line)) state.log = `${state.log}${line}\n`.slice(-MAX_LOG_LENGTH);
-    });
-    return { tests, broken: state.broken || state.running, log: state.log };
+    const reading = new Reading();
+    await eachReportLine(path, (line) => reading.take(line));
+    return { tests: reading.tests, broken: reading.crashed || reading.part !== 'between', log: reading.log };
   },
 };
+
+/** Follows cargo's text. Only a line in a target's results, about a test that was listed, counts. */
+class Reading {
+  readonly tests: TestResult[] = [];
+  part: 'between' | 'results' | 'failures' = 'between';
+  crashed = false;
+  log = '';
+  private readonly listed = new Set<string>();
+  private target = '';
+
+  take(line: string): void {
+    const [, name = '', result = ''] = line.match(RESULT) ?? [];
+    const status = STATUSES[result];
+    if (status && this.part === 'results' && this.listed.has(name))
+      this.tests.push({ id: idOf(this.target, name), status });
+    if (this.part === 'between') this.takeHeading(line);
+    this.followParts(line);
+    if (result !== 'ok' && !LISTED.test(line)) this.log = `${this.log}${line}\n`.slice(-MAX_LOG_LENGTH);
+  }
+
+  private takeHeading(line: string): void {
+    const [heading, source, crate, documented] = line.match(TARGET) ?? [];
+    if (heading) this.target = documented ? `${documented} doc` : `${crate} ${source}`;
+    if (LISTED.test(line)) this.listed.add(line.replace(LISTED, '$1'));
+  }
+
+  private followParts(line: string): void {
+    const isCrash = CRASH.test(line);
+    this.crashed ||= isCrash;
+    if (/^running \d+ tests?$/.test(line)) this.part = 'results';
+    else if (line === 'failures:' && this.part === 'results') this.part = 'failures';
+    else if (isCrash || line.startsWith('test result: ')) this.part = 'between';
+  }
+}
 
 /** A doctest's name holds its line, which any fix above it moves. */
 function idOf(target: string, name: string): string {

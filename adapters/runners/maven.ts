@@ -18,7 +18,8 @@ export const maven: Runner = {
     const classes = files.map((file) => posix.parse(file).name + (match ? `#${match}` : ''));
     const selection = classes.length > 0 ? shellWords([`-Dtest=${classes.join(',')}`]) : '';
     const collect = `{ ${EMPTY_SUITE}; ${REPORTS} -exec cat {} +; } > "$BAKEOFF_REPORT"`;
-    return `${REPORTS} -delete; ${MAVEN} --offline --fail-at-end ${args} ${selection} test; code=$?; ${collect}; exit $code`;
+    const test = `${MAVEN} --offline --fail-at-end ${args} ${selection} test`;
+    return `${REPORTS} -delete; ${test}; code=$?; ${collect}; exit $code`;
   },
 
   read: readJunit,

@@ -13,7 +13,8 @@ export const tape: Runner = {
   /** One process for each file, since a crash hides all the tests after it. */
   command({ files, match, allTests, args }) {
     const one = `node ${args} "$BAKEOFF_GUEST/run-tape.cjs" "$file" ${quote(match ?? '')}`;
-    return `code=0; for file in ${shellWords(operands(files.length > 0 ? files : allTests))}; do ${one} || code=1; done; exit $code`;
+    const chosen = shellWords(operands(files.length > 0 ? files : allTests));
+    return `code=0; for file in ${chosen}; do ${one} || code=1; done; exit $code`;
   },
 
   read: readJsonLines,

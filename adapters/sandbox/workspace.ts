@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, delimiter, join } from 'node:path';
 import type { Readable } from 'node:stream';
 import { toolEnvironment } from '../ecosystems/index.ts';
@@ -8,33 +8,19 @@ import { GUEST_FOLDER } from '../guest-folder.ts';
 import { call, type Environment, type Exit, type Supervision, supervise } from '../process.ts';
 import { shellWords } from '../shell.ts';
 import { findProgram, installedToolchains } from '../toolchains.ts';
-import { CONFINEMENT, isSystemPath, type Mount, mountArguments, systemArguments } from './bubblewrap.ts';
+import { isSystemPath, type Mount } from './bubblewrap.ts';
+import {
+  ACCOUNTS,
+  LAYERED,
+  lowersOf,
+  type Places,
+  placesIn,
+  SANDBOXED,
+  SANDBOXED_GUEST,
+  sandboxArguments,
+  type WorkspaceSpec,
+} from './layout.ts';
 import { relocate } from './relocate.ts';
-import type { Sandbox } from './sandbox.ts';
-
-/** The folders of a workspace: the tree, the package stores, a private HOME, our own files, and /tmp. */
-export type Places = Record<'workspace' | 'deps' | 'home' | 'io' | 'tmp', string>;
-
-const SANDBOXED: Places = { workspace: '/workspace', deps: '/deps', home: '/home/agent', io: '/bakeoff', tmp: '/tmp' };
-const SANDBOXED_GUEST = '/opt/bakeoff';
-
-const ACCOUNTS = {
-  passwd: `agent:x:1000:1000::${SANDBOXED.home}:/bin/bash\n`,
-  group: 'agent:x:1000:\n',
-};
-
-export interface WorkspaceSpec {
-  sandbox: Sandbox;
-  /** A new, empty folder. The caller removes it. */
-  folder: string;
-  snapshot?: string;
-  /** Read-only folders that each hold a workspace/ and a deps/, lowest first. */
-  layers: string[];
-  /** Host folders to show beside the toolchains. */
-  tools: string[];
-  /** Host folders that must not show, even if they lie inside one that does. */
-  hidden: string[];
-}
 
 export interface Command extends Pick<Supervision, 'timeoutMs' | 'signal' | 'onOutput'> {
   script: string;
@@ -57,8 +43,7 @@ export class Workspace {
   readonly guest: string;
 
   constructor(readonly spec: WorkspaceSpec) {
-    const at = (name: string): string => join(spec.folder, name);
-    this.host = { workspace: at('workspace'), deps: at('deps'), home: at('home'), io: at('io'), tmp: at('tmp') };
+    this.host = placesIn(spec.folder);
     this.inside = this.isSandboxed ? SANDBOXED : this.host;
     this.guest = this.isSandboxed ? SANDBOXED_GUEST : GUEST_FOLDER;
   }
@@ -110,7 +95,8 @@ export class Workspace {
     const shell = ['/bin/sh', '-c', `cd ${shellWords([cwd])} || exit 126\n${command.script}`];
     if (!this.isSandboxed) return supervise(shell, { ...command, cwd: this.spec.folder, env, marker: this.marker });
     // The environment is inherited, not passed as arguments, which anybody can list.
-    const bubblewrap = [findProgram('bwrap') ?? 'bwrap', ...(await this.sandboxArguments(command))];
+    const view = await sandboxArguments(this.spec, command.mounts ?? [], command.online ?? false);
+    const bubblewrap = [findProgram('bwrap') ?? 'bwrap', ...view];
     const exit = await supervise([...bubblewrap, ...shell], { ...command, cwd: '/', env });
     if (exit.code === 1 && /^bwrap: .*\n$/.test(exit.output)) {
       throw new Error(`The sandbox failed. ${exit.output.trim()}`);
@@ -129,17 +115,11 @@ export class Workspace {
     const { folder, sandbox } = this.spec;
     for (const path of Object.values(this.host)) mkdirSync(path, { recursive: true });
     for (const [name, text] of Object.entries(ACCOUNTS)) writeFileSync(join(folder, name), text);
-    for (const place of ['workspace', 'deps'] as const) {
+    for (const place of LAYERED) {
       if (sandbox.overlay) mkdirSync(join(folder, `${place}.work`));
-      else for (const lower of this.lowers(place)) await copyFolder(lower, this.host[place]);
+      else for (const lower of lowersOf(this.spec, place)) await copyFolder(lower, this.host[place]);
     }
     if (!this.isSandboxed) relocate(this.host, SANDBOXED, this.host);
-  }
-
-  /** The snapshot lies on top, so that no layer can change a tracked file. */
-  private lowers(place: 'workspace' | 'deps'): string[] {
-    const layers = this.spec.layers.map((layer) => join(layer, place)).filter((path) => existsSync(path));
-    return place === 'workspace' && this.spec.snapshot ? [...layers, this.spec.snapshot] : layers;
   }
 
   private async environment(command: Command, cwd: string): Promise<Environment> {
@@ -160,42 +140,5 @@ export class Workspace {
       ...tools.env,
       ...command.env,
     };
-  }
-
-  private async sandboxArguments(command: Command): Promise<string[]> {
-    const { folder, tools, hidden } = this.spec;
-    const toolchains = [...(await installedToolchains()).folders, ...tools].filter((path) => !isSystemPath(path));
-    const mounts: Mount[] = [
-      ...(['home', 'io', 'tmp'] as const).map((place) => this.mountOf(place)),
-      ...Object.keys(ACCOUNTS).map((name) => ({ from: join(folder, name), to: `/etc/${name}` })),
-      { from: GUEST_FOLDER, to: SANDBOXED_GUEST },
-      ...toolchains.map((from) => ({ from })),
-      ...(command.mounts ?? []),
-    ];
-    return [
-      ...CONFINEMENT,
-      ...(command.online ? [] : ['--unshare-net']),
-      ...systemArguments(hidden),
-      ...this.layerArguments('workspace'),
-      ...this.layerArguments('deps'),
-      ...mountArguments(mounts, hidden),
-    ];
-  }
-
-  private layerArguments(place: 'workspace' | 'deps'): string[] {
-    const lowers = this.spec.sandbox.overlay ? this.lowers(place) : [];
-    if (lowers.length === 0) return mountArguments([this.mountOf(place)], []);
-    const upper = this.host[place];
-    return [
-      ...lowers.flatMap((path) => ['--overlay-src', path]),
-      '--overlay',
-      upper,
-      `${upper}.work`,
-      SANDBOXED[place],
-    ];
-  }
-
-  private mountOf(place: keyof Places): Mount {
-    return { from: this.host[place], to: SANDBOXED[place], writable: true };
   }
 }

@@ -2,11 +2,11 @@ import type { Command } from 'commander';
 import { openBench } from '../../rules/bench/bench.ts';
 import type { Beginning } from '../../rules/mine/init.ts';
 import { counted } from '../../rules/words.ts';
-import { withLog } from '../execute.ts';
 import { passOrFail } from '../exit.ts';
 import { type SharedFlags, workCommand } from '../flags.ts';
 import { fromUser } from '../views/paths.ts';
 import { print, printJson } from '../views/print.ts';
+import { withLog } from '../with-log.ts';
 
 export function initCommand(): Command {
   return workCommand('init', 'add a repository: find out how its tests run, and write a manifest')

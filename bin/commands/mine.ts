@@ -1,6 +1,5 @@
 import type { Command } from 'commander';
 import type { MineOptions } from '../../rules/mine/mine.ts';
-import { withLog } from '../execute.ts';
 import { passOrFail } from '../exit.ts';
 import {
   commaList,
@@ -14,6 +13,7 @@ import {
 import { funnelText, progressLine } from '../views/funnel.ts';
 import { print, printJson, warn } from '../views/print.ts';
 import { indent } from '../views/text.ts';
+import { withLog } from '../with-log.ts';
 
 type Flags = SharedFlags & SpendingFlags & MineOptions & { writeTickets?: string };
 

@@ -4,12 +4,12 @@ import { notePending } from '../../rules/drive/pending.ts';
 import { completionLabels } from '../../rules/readiness/pages.ts';
 import { rehearsePending } from '../../rules/readiness/rehearse.ts';
 import { survey } from '../../rules/view/survey.ts';
-import { withLog } from '../execute.ts';
 import { passOrFail } from '../exit.ts';
 import { matrixCommand, matrixFrom, type SharedFlags } from '../flags.ts';
 import { surveyJson } from '../views/json.ts';
 import { matrixText } from '../views/matrix.ts';
 import { print, printJson } from '../views/print.ts';
+import { withLog } from '../with-log.ts';
 
 interface Flags extends SharedFlags {
   reason: string;

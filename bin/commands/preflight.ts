@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
 import { preflight } from '../../rules/readiness/preflight.ts';
-import { withLog } from '../execute.ts';
 import { passOrFail } from '../exit.ts';
 import { matrixCommand, matrixFrom, type SharedFlags } from '../flags.ts';
 import { print, printJson } from '../views/print.ts';
+import { withLog } from '../with-log.ts';
 
 export function preflightCommand(): Command {
   const command = matrixCommand('preflight', 'check commits, oracles, toolchain, sandbox, agents and logins');

@@ -2,10 +2,10 @@ import { resolve } from 'node:path';
 import type { Command } from 'commander';
 import { type Assessment, assess, writePage } from '../../rules/readiness/assess.ts';
 import { completionPage, readinessPage } from '../../rules/readiness/pages.ts';
-import { withLog } from '../execute.ts';
 import { passOrFail } from '../exit.ts';
 import { matrixCommand, matrixFrom, type SharedFlags } from '../flags.ts';
 import { print, printJson } from '../views/print.ts';
+import { withLog } from '../with-log.ts';
 
 interface Flags extends SharedFlags {
   markdown?: string;

@@ -5,8 +5,8 @@ import { importTree } from '../../rules/drive/by-hand.ts';
 import { acceptInterrupted } from '../../rules/drive/recover.ts';
 import { Run } from '../../rules/run.ts';
 import { buildTarget } from '../build-target.ts';
-import { withLog } from '../execute.ts';
 import { matrixCommand, matrixFrom, type SharedFlags } from '../flags.ts';
+import { withLog } from '../with-log.ts';
 
 interface Flags extends SharedFlags {
   tree?: string;

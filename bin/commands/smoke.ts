@@ -1,7 +1,6 @@
 import { type Command, Option } from 'commander';
 import { completionLabels } from '../../rules/readiness/pages.ts';
 import { type Preparation, type Smoke, smoke } from '../../rules/readiness/smoke.ts';
-import { withLog } from '../execute.ts';
 import { passOrFail } from '../exit.ts';
 import { matrixCommand, matrixFrom, type SharedFlags } from '../flags.ts';
 import { surveyJson } from '../views/json.ts';
@@ -9,6 +8,7 @@ import { matrixText } from '../views/matrix.ts';
 import { fromUser } from '../views/paths.ts';
 import { print, printJson } from '../views/print.ts';
 import { atMost, paragraphs } from '../views/text.ts';
+import { withLog } from '../with-log.ts';
 
 export function smokeCommand(): Command {
   return matrixCommand('smoke', 'the whole no-cost gate: preflight, arming, audit, readiness and a rehearsal')
@@ -27,11 +27,13 @@ export function smokeCommand(): Command {
 }
 
 function smokeText({ ok, survey, readiness, completion, handoffs, rehearsed, errors, page }: Smoke): string {
+  const prepared = `${handoffs.prepared_cells} of ${handoffs.selected_cells} prepared`;
+  const outcome = ok ? 'passed' : 'failed';
   const labels = [
     `Preflight: ${readiness.ok ? 'ready' : 'blocked'}`,
     `Arming: ${readiness.arming.verified ? 'verified' : 'not captured'}`,
-    `Handoff audit: ${handoffs.ok ? 'ready' : 'blocked'}, ${handoffs.prepared_cells} of ${handoffs.selected_cells} prepared`,
-    `Rehearsal of drive, score and summarize: ${rehearsed ? (ok ? 'passed' : 'failed') : 'not run'}`,
+    `Handoff audit: ${handoffs.ok ? 'ready' : 'blocked'}, ${prepared}`,
+    `Rehearsal of drive, score and summarize: ${rehearsed ? outcome : 'not run'}`,
     ...completionLabels(completion).filter((label) => /^(No-cost|Ready|Result|Live)/.test(label)),
   ];
   return paragraphs([
@@ -39,6 +41,6 @@ function smokeText({ ok, survey, readiness, completion, handoffs, rehearsed, err
     ok && completion.drive_commands.length > 0 && `To drive:\n${atMost(3, completion.drive_commands).join('\n')}`,
     labels.join('\n'),
     errors.map((error) => `error: ${error}`).join('\n'),
-    `Smoke ${ok ? 'passed' : 'failed'}. Readiness: ${fromUser(page)}`,
+    `Smoke ${outcome}. Readiness: ${fromUser(page)}`,
   ]);
 }

@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
 import { openBench } from '../../rules/bench/bench.ts';
 import { connectQueue } from '../../rules/remote/connect.ts';
-import { withLog } from '../execute.ts';
 import { type SharedFlags, workCommand } from '../flags.ts';
+import { withLog } from '../with-log.ts';
 
 export function workerCommand(): Command {
   return workCommand('worker', 'arm, drive and score for a coordinator, keeping its files in this folder')

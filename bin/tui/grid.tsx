@@ -8,6 +8,7 @@ import { COLOURS, fit, Lines, type Row, type Span } from './line.tsx';
 
 const ARMING_WIDTH = 13;
 const NARROWEST_CELL = 15;
+const ARMING_LOOKS = { armed: 'solved', rejected: 'blocked', unproven: 'unprepared' } as const;
 
 interface Props {
   grid: GridState;
@@ -60,9 +61,7 @@ function widthsOf(bugs: Bug[], candidates: Candidate[]): { id: number; cell: num
 function armingSpan({ board }: GridState, bug: Bug): Span {
   const view = board.bug(bug);
   const isArming = board.doing.has(`arm ${bug.name}`);
-  const look = isArming
-    ? 'running'
-    : ({ armed: 'solved', rejected: 'blocked', unproven: 'unprepared' } as const)[view.state];
+  const look = isArming ? 'running' : ARMING_LOOKS[view.state];
   return {
     text: `${fit(`${SYMBOLS[look]} ${isArming ? 'arming' : armingWord(view)}`, ARMING_WIDTH - 1)} `,
     ...COLOURS[look],

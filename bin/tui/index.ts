@@ -10,10 +10,8 @@ export function wantsTui({ flags, spending }: Request): boolean {
 /** Loads Ink, which takes longer than a whole unchanged run. */
 export async function executeInTui(matrix: Matrix, request: Request): Promise<Finish> {
   // Ink decides as it loads that, with these set, nobody is watching. We know that there is a terminal.
-  const saved = ['CI', 'CONTINUOUS_INTEGRATION'].flatMap((name) =>
-    name in process.env ? [[name, process.env[name]]] : [],
-  );
-  for (const [name = ''] of saved) delete process.env[name];
+  const saved = Object.entries(process.env).filter(([name]) => ['CI', 'CONTINUOUS_INTEGRATION'].includes(name));
+  for (const [name] of saved) delete process.env[name];
   const { openTui } = await import('./open.tsx');
   Object.assign(process.env, Object.fromEntries(saved));
   return openTui(matrix, request);

@@ -1,6 +1,7 @@
 import { render } from 'ink';
 import type { Matrix } from '../../rules/bench/matrix.ts';
-import { connectFor, type Finish, type Request } from '../execute.ts';
+import { connect } from '../../rules/remote/connect.ts';
+import type { Finish, Request } from '../execute.ts';
 import { Interrupt } from '../interrupt.ts';
 import { warn } from '../views/print.ts';
 import { App } from './app.tsx';
@@ -14,7 +15,7 @@ const ERASE_SCROLLBACK = '\x1b[3J';
 /** Shows the TUI until the operator leaves. However it ends, the terminal is put back. */
 export async function openTui(matrix: Matrix, request: Request): Promise<Finish> {
   const interrupt = new Interrupt();
-  const { close, ...reach } = await connectFor(request.flags, (text) => session.notices.push(text));
+  const { close, ...reach } = await connect(request.flags, (text) => session.notices.push(text));
   const session: Session = new Session(matrix, request, interrupt, reach);
   const stopListening = interrupt.listen(() => session.board.isDriving);
   const restore = (): void => void process.stdout.write(RESTORE_SCREEN);

@@ -1,6 +1,6 @@
 import type { BuildEvent } from '../../pipeline/events.ts';
 import { outputOf } from '../../pipeline/outcome.ts';
-import type { Plan } from '../../pipeline/plan.ts';
+import type { Offer, Plan } from '../../pipeline/plan.ts';
 import { openBench } from '../../rules/bench/bench.ts';
 import type { Cell } from '../../rules/bench/cell.ts';
 import { loadMatrix, type Matrix } from '../../rules/bench/matrix.ts';
@@ -122,15 +122,17 @@ export class Session {
       maxCost: this.allowance,
     };
     const left = await this.board.run.spend(plan.digest, spending, plan.offers.map(cellOfOffer));
-    if (left === 'void') this.message = 'The plan changed, so that approval is void. Nothing was started.';
-    else if (left.length > 0) this.message = `${counted(left.length, 'drive')} did not fit --max-cost.`;
-    else {
-      this.message =
-        this.board.run.errors.values().next().value?.message ?? 'Done. q leaves, and says where the report is.';
-    }
+    this.message = this.messageAfter(left);
   }
 
-  /** What is left of --max-cost, which bounds all the approvals of a session together. */
+  private messageAfter(left: Offer[] | 'void'): string {
+    if (left === 'void') return 'The plan changed, so that approval is void. Nothing was started.';
+    if (left.length > 0) return `${counted(left.length, 'drive')} did not fit --max-cost.`;
+    const [error] = this.board.run.errors;
+    return error?.message ?? 'Done. q leaves, and says where the report is.';
+  }
+
+  /** What is left of --max-cost, which bounds all the approvals made on this screen together. */
   private get allowance(): number | undefined {
     const limit = this.request.spending?.maxCost;
     return limit === undefined ? undefined : limit - this.committed;

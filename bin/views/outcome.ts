@@ -33,7 +33,8 @@ export async function outcomeText(finish: Finish, request: Request): Promise<str
 }
 
 export function reportText(bench: Bench, headline: string): string {
-  return `${headline}\nReport: ${fromUser(reportPath(bench, 'report.md'))}\n  Page: ${fromUser(reportPath(bench, 'report.html'))}`;
+  const place = (name: string): string => fromUser(reportPath(bench, name));
+  return `${headline}\nReport: ${place('report.md')}\n  Page: ${place('report.html')}`;
 }
 
 function tallyText(ran: Tally): string {

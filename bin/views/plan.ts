@@ -12,6 +12,7 @@ import { counted } from '../../rules/words.ts';
 import { atMost, duration, indent, table } from './text.ts';
 
 const MOST_OFFERS = 60;
+const MOST_CANDIDATES = 8;
 
 /** What the operator is about to approve. The TUI's review shows the same lines. */
 export function planText(plan: Plan): string {
@@ -27,11 +28,12 @@ export function offerLines(plan: Plan): string[] {
 export function termLines(plan: Plan): string[] {
   const ceiling = ceilingOf(plan);
   const isolation = plan.offers[0]?.terms.conditions.isolation;
+  const oneForEachCandidate = [...new Map(plan.offers.map((offer) => [offer.terms.group, offer])).values()];
   return [
     `At most: ${ceiling === null ? 'unbounded, since a candidate has no max_cost_usd' : formatUsd(ceiling)}`,
     `Estimate from past attempts: ${formatUsd(estimateOf(plan))}`,
     `Isolation: ${isolation === 'none' ? 'none, so agents can read this machine' : isolation}`,
-    ...[...new Map(plan.offers.map((offer) => [offer.terms.group, offer])).values()].slice(0, 8).map(candidateLine),
+    ...oneForEachCandidate.slice(0, MOST_CANDIDATES).map(candidateLine),
     ...powerLines(plan),
   ];
 }

@@ -28,7 +28,12 @@ export function lookOf({ state, quality }: Pick<CellView, 'state' | 'quality'>):
 export function foldTrials(looks: Look[]): { look: Look; text: string } {
   const solved = looks.filter((look) => look === 'solved').length;
   const scored = looks.filter((look) => !URGENCY.includes(look)).length;
-  const verdict = solved === scored ? 'solved' : solved > 0 || looks.includes('partial') ? 'partial' : 'failed';
-  const look = URGENCY.find((urgent) => looks.includes(urgent)) ?? verdict;
-  return { look, text: `${SYMBOLS[look]} ${looks.length > 1 && scored > 0 ? `${solved}/${scored}` : look}` };
+  const look = URGENCY.find((urgent) => looks.includes(urgent)) ?? sharedVerdict(looks);
+  const words = looks.length > 1 && scored > 0 ? `${solved}/${scored}` : look;
+  return { look, text: `${SYMBOLS[look]} ${words}` };
+}
+
+function sharedVerdict(verdicts: Look[]): Look {
+  if (verdicts.every((verdict) => verdict === 'solved')) return 'solved';
+  return verdicts.every((verdict) => verdict === 'failed') ? 'failed' : 'partial';
 }

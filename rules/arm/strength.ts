@@ -43,7 +43,8 @@ export function strengthFile(proof: string): string {
 }
 
 export function describeStrength({ hunks, tried, unneeded }: Strength): string {
-  const needed = `the oracle needs ${tried - unneeded.length} of ${tried} hunks${tried < hunks ? ` tried, of ${hunks}` : ''}`;
+  const ofAll = tried < hunks ? ` tried, of ${hunks}` : '';
+  const needed = `the oracle needs ${tried - unneeded.length} of ${tried} hunks${ofAll}`;
   return unneeded.length > 0 ? `${needed}; not ${unneeded.join(', ')}` : needed;
 }
 
@@ -57,10 +58,8 @@ async function measure(lab: Lab, { proof }: Armed): Promise<Strength> {
   for (const hunk of tried) {
     const place = `${hunk.path}:${hunk.start + 1}`;
     lab.context.progress(`without ${place}`);
-    const tree = await mirror.applyEdits(
-      reference,
-      new Map([[hunk.path, { mode: FILE_MODE, content: without(hunk) }]]),
-    );
+    const file = { mode: FILE_MODE, content: without(hunk) };
+    const tree = await mirror.applyEdits(reference, new Map([[hunk.path, file]]));
     if (judgementOf(await testOnce(lab, oracleOnly, tree), oracleOnly).quality === 'solved') unneeded.push(place);
   }
   return { hunks: hunks.length, tried: tried.length, unneeded };

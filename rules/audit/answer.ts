@@ -34,33 +34,42 @@ export async function answerOf(bug: Bug, facts: Facts, proof: Proof): Promise<An
   const hunks = await codeHunks(mirror, facts.baseline, facts.reference);
   const fixed = codeLines(hunks);
   const oracle = codeLines(await oracleHunks(bug, facts));
-  const fixText = fixed.join('\n');
-  const candidates = {
-    fixLines: fixed.filter((line) => squeezed(line).length >= 10 && /[=(<>+*/[-]/.test(line)),
-    names:
-      fixText
-        .replace(STRING, '""')
-        .replace(/(\/\/|# ).*/g, '')
-        .match(NAME) ?? [],
-    messages: [...fixText.matchAll(STRING)].map(([, , text = '']) => text).filter((text) => /\w \w.{6}/.test(text)),
-    oracleLines: oracle.filter((line) => squeezed(line).length >= 20 && !/\b(import|require|use)\b/.test(line)),
-    titles: titlesOf(bug, proof, oracle.join('\n')),
+  const novel = async (texts: string[]): Promise<string[]> => {
+    const needles = [...new Set(texts)].slice(0, MOST_NEEDLES);
+    const known = await mirror.holds(facts.baseline, needles);
+    return needles.filter((needle) => !known.has(needle));
   };
-  const lists = Object.entries(candidates).map(
-    ([kind, all]) => [kind, [...new Set(all)].slice(0, MOST_NEEDLES)] as const,
-  );
-  const known = await mirror.holds(
-    facts.baseline,
-    lists.flatMap(([, needles]) => needles),
-  );
-  const novel = Object.fromEntries(lists.map(([kind, needles]) => [kind, needles.filter((one) => !known.has(one))]));
   return {
-    ...(novel as typeof candidates),
     sha: facts.commits.fix,
     paths: [...new Set(hunks.map(({ path }) => path))],
+    fixLines: await novel(fixed.filter(isStatement)),
     passages: await novelPassages(bug, facts, hunks),
+    names: await novel(namesIn(fixed.join('\n'))),
+    messages: await novel(messagesIn(fixed.join('\n'))),
+    oracleLines: await novel(oracle.filter(isTestStep)),
     oracleText: oracle.join('\n'),
+    titles: await novel(titlesOf(bug, proof, oracle.join('\n'))),
   };
+}
+
+/** Long enough, and with enough of an operator, not to turn up in a sentence by chance. */
+function isStatement(line: string): boolean {
+  return squeezed(line).length >= 10 && /[=(<>+*/[-]/.test(line);
+}
+
+function isTestStep(line: string): boolean {
+  return squeezed(line).length >= 20 && !/\b(import|require|use)\b/.test(line);
+}
+
+function namesIn(code: string): string[] {
+  const bare = code.replace(STRING, '""').replace(/(\/\/|# ).*/g, '');
+  return bare.match(NAME) ?? [];
+}
+
+/** String literals of more than one word. */
+function messagesIn(code: string): string[] {
+  const literals = [...code.matchAll(STRING)].map(([, , text = '']) => text);
+  return literals.filter((text) => /\w \w.{6}/.test(text));
 }
 
 function codeLines(hunks: Hunk[]): string[] {

@@ -1,7 +1,8 @@
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { withScratch } from '../../adapters/folders.ts';
-import { Workspace, type WorkspaceSpec } from '../../adapters/sandbox/workspace.ts';
+import type { WorkspaceSpec } from '../../adapters/sandbox/layout.ts';
+import { Workspace } from '../../adapters/sandbox/workspace.ts';
 import type { Context } from '../../pipeline/rule.ts';
 import { sandboxOf } from './bench.ts';
 import type { Project } from './project.ts';

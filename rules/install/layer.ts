@@ -84,7 +84,6 @@ export async function keepLayer(
 ): Promise<Layer> {
   const layer = { key: digestOf(context.key), filled: true };
   const path = layerPath(project, layer);
-
   await removeFolder(path);
   mkdirSync(path, { recursive: true });
   for (const folder of folders) await moveFolder(join(workspace.spec.folder, folder), join(path, folder));

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { type Dependencies, findUp } from '../../adapters/ecosystems/ecosystem.ts';
-import { readPackage } from '../../adapters/ecosystems/node.ts';
+import { readPackage } from '../../adapters/ecosystems/package-json.ts';
 import { parentsOf } from '../../adapters/folders.ts';
 
 /** Test settings, as the manifest spells them. */

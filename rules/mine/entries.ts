@@ -1,5 +1,6 @@
 import { type Dependencies, findUp } from '../../adapters/ecosystems/ecosystem.ts';
-import { managerOf, readPackage } from '../../adapters/ecosystems/node.ts';
+import { nearestPackage } from '../../adapters/ecosystems/package-json.ts';
+import { managerOf } from '../../adapters/ecosystems/package-manager.ts';
 import { runnerNamed } from '../../adapters/runners/index.ts';
 import { quote } from '../../adapters/shell.ts';
 import { canonical } from '../../cache/digest.ts';
@@ -76,7 +77,7 @@ async function remediesFor(
     remedies.push({ reasons: ['green-at-baseline', 'red-at-fix'], settings: { env: { TZ: 'America/New_York' } } });
   }
   if (runnerNamed(guess?.runner)?.ecosystem.name !== 'node') return remedies;
-  const scripts = readPackage(here.files.get(findUp(here, ['package.json']) ?? ''))?.scripts;
+  const scripts = nearestPackage(here)?.scripts;
   if (scripts?.build && !guess?.build) remedies.push({ reasons: ['red-at-fix'], settings: { build: 'npm run build' } });
   if (managerOf(here) === 'npm') {
     const install = `npm install --legacy-peer-deps --ignore-scripts --before=${await dayAfter(project, lead)}`;

@@ -8,6 +8,7 @@ import { SharedCache } from './shared-cache.ts';
 export interface Reach {
   queue?: string;
   providerJobs?: number;
+  driveJobs?: number;
 }
 
 export async function connectQueue(url: string): Promise<{ board: Switchboard; remote: RemoteCache }> {
@@ -26,7 +27,7 @@ export async function connectQueue(url: string): Promise<{ board: Switchboard; r
 
 /** The executor that the environment and the flags ask for. With neither, no server is needed. */
 export async function connect(
-  { queue, providerJobs = 1 }: Reach,
+  { queue, driveJobs = 1, providerJobs = driveJobs }: Reach,
   warn: (text: string) => void,
 ): Promise<Pick<RunOptions, 'executor' | 'collect'> & { close(): Promise<void> }> {
   if (!queue) {

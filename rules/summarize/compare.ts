@@ -31,7 +31,8 @@ function compare([a, ofA]: [string, Tallies], [b, ofB]: [string, Tallies], pairs
   const corrected = Math.min(1, p * pairs);
   const [ahead, behind] = wins >= losses ? [a, b] : [b, a];
   const winner = corrected < SIGNIFICANCE ? ahead : null;
-  const record = `${ahead} won ${Math.max(wins, losses)} and lost ${Math.min(wins, losses)} of ${counted(signs.length, 'shared bug')}`;
+  const shared = counted(signs.length, 'shared bug');
+  const record = `${ahead} won ${Math.max(wins, losses)} and lost ${Math.min(wins, losses)} of ${shared}`;
   const sentence = winner
     ? `${ahead} fixes more than ${behind}: ${record}.`
     : `${a} or ${b}: cannot tell yet; ${record}.`;

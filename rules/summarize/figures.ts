@@ -42,7 +42,15 @@ export interface Figures extends Rollup, Spend {
   caveats: string[];
 }
 
-export type Tallies = Map<string, { passes: number; trials: number }>;
+interface Tally {
+  passes: number;
+  trials: number;
+}
+
+/** By bug. */
+export type Tallies = Map<string, Tally>;
+
+const LARGEST_K = 10;
 
 export function rollupOf(cells: Pick<Evidence, 'quality'>[]): Rollup {
   const count = (quality: Evidence['quality']): number => cells.filter((cell) => cell.quality === quality).length;
@@ -69,22 +77,17 @@ export function figuresOf(candidate: Candidate, cells: Cell[], evidence: Evidenc
   const attempts = evidence.flatMap(({ state, attempt }) => (state === 'scored' && attempt ? attempt : []));
   const count = (wanted: Evidence['state']): number => evidence.filter(({ state }) => state === wanted).length;
   const spend = spendOf(cells);
-  const mostTrials = tallies.reduce((most, { trials }) => Math.max(most, trials), 0);
-  const byK = (estimate: typeof passAny): Record<string, number> => {
-    const ks = Array.from({ length: Math.min(mostTrials, 10) }, (_, index) => index + 1);
-    return Object.fromEntries(mostTrials > 1 ? ks.map((k) => [k, meanAt(k, tallies, estimate)]) : []);
-  };
   return {
     ...rollup,
-    kind: isControl(candidate) ? 'control' : evidence.every(isLive) ? 'live' : 'rehearsal',
+    kind: kindOf(candidate, evidence),
     interrupted: count('interrupted'),
     stale: count('stale'),
     error: count('error'),
     bugs: tallies.length,
     rate: tallies.length > 0 ? rounded(successes / tallies.length) : null,
     interval: tallies.length > 0 ? wilson(successes, tallies.length).map((end) => rounded(end)) : null,
-    pass_at_k: byK(passAny),
-    pass_all_k: byK(passAll),
+    pass_at_k: meansByK(tallies, passAny),
+    pass_all_k: meansByK(tallies, passAll),
     ...spend,
     cost_per_solve_usd: spend.cost_usd !== null && rollup.solved > 0 ? roundUsd(spend.cost_usd / rollup.solved) : null,
     median_seconds: median(attempts.flatMap(({ seconds }) => seconds ?? [])),
@@ -93,7 +96,20 @@ export function figuresOf(candidate: Candidate, cells: Cell[], evidence: Evidenc
   };
 }
 
-function meanAt(k: number, tallies: { passes: number; trials: number }[], estimate: typeof passAny): number {
+function kindOf(candidate: Candidate, evidence: Evidence[]): Figures['kind'] {
+  if (isControl(candidate)) return 'control';
+  return evidence.every(isLive) ? 'live' : 'rehearsal';
+}
+
+/** Empty unless a bug has several trials. */
+function meansByK(tallies: Tally[], estimate: typeof passAny): Record<string, number> {
+  const mostTrials = tallies.reduce((most, { trials }) => Math.max(most, trials), 0);
+  if (mostTrials < 2) return {};
+  const ks = Array.from({ length: Math.min(mostTrials, LARGEST_K) }, (_, index) => index + 1);
+  return Object.fromEntries(ks.map((k) => [k, meanAt(k, tallies, estimate)]));
+}
+
+function meanAt(k: number, tallies: Tally[], estimate: typeof passAny): number {
   const enough = tallies.filter(({ trials }) => trials >= k);
   return rounded(sum(enough.map(({ passes, trials }) => estimate(passes, trials, k))) / enough.length);
 }

@@ -1,9 +1,11 @@
 import { rmSync } from 'node:fs';
 import { readText, toJson, writeAtomic } from '../../cache/files.ts';
+import type { Price } from '../../manifest/types.ts';
 import { isControl } from '../bench/candidates.ts';
 import { type Cell, resultPath, treatmentOf } from '../bench/cell.ts';
 import { setAside } from '../bench/set-aside.ts';
 import { costOf, tokensOf } from '../evidence/cost.ts';
+import type { Attempt } from '../evidence/documents.ts';
 import { type Evidence, evidenceOf } from '../evidence/evidence.ts';
 
 const SIGNATURE = '"generated_by": "bakeoff"';
@@ -19,8 +21,6 @@ export function resultOf(evidence: Evidence): object | undefined {
   if (!quality || !attempt) return undefined;
   const { bug, candidate } = cell;
   const { commits } = verdict ?? attempt;
-  const cost = costOf(attempt, candidate.price);
-  const oraclePass = verdict ? quality !== 'failed' : null;
   return {
     generated_by: 'bakeoff',
     project: bug.project.id,
@@ -38,15 +38,7 @@ export function resultOf(evidence: Evidence): object | undefined {
     imported: attempt.origin === 'imported',
     isolation: attempt.isolation,
     network: attempt.network,
-    outcome: {
-      oracle_pass: oraclePass,
-      oracle_status: oraclePass === null ? 'absent' : oraclePass ? 'pass' : 'fail',
-      suite_pass: verdict?.suite_pass ?? null,
-      build_pass: null,
-      adjudicated: false,
-      adjudication_note: '',
-      quality,
-    },
+    outcome: outcomeOf(evidence),
     evidence: verdict && {
       kind: verdict.evidence,
       oracle: verdict.oracle,
@@ -58,21 +50,40 @@ export function resultOf(evidence: Evidence): object | undefined {
     ignored_changes: verdict?.ignored_changes ?? [],
     waivers: attempt.waivers,
     compliance: { rate: null, note: 'not measured' },
-    metrics: {
-      cost_usd: verdict ? cost.usd : null,
-      cost_basis: cost.basis,
-      total_tokens: tokensOf(attempt.usage),
-      input_tokens: attempt.usage?.input_tokens ?? null,
-      cached_input_tokens: attempt.usage?.cached_input_tokens ?? null,
-      output_tokens: attempt.usage?.output_tokens ?? null,
-      wall_time_s: verdict ? attempt.seconds : null,
-      guidance_turns: 0,
-      agent_calls: verdict && attempt.origin === 'agent' ? 1 : 0,
-    },
+    metrics: metricsOf(attempt, verdict !== undefined, candidate.price),
     trace_found: verdict !== undefined && attempt.origin === 'agent',
     ended: attempt.ended,
     notes: attempt.reason,
     pending_reason: verdict ? undefined : attempt.reason,
+  };
+}
+
+function outcomeOf({ verdict, quality }: Evidence): object {
+  const status = quality === 'failed' ? 'fail' : 'pass';
+  return {
+    oracle_pass: verdict ? status === 'pass' : null,
+    oracle_status: verdict ? status : 'absent',
+    suite_pass: verdict?.suite_pass ?? null,
+    build_pass: null,
+    adjudicated: false,
+    adjudication_note: '',
+    quality,
+  };
+}
+
+function metricsOf(attempt: Attempt, isScored: boolean, price: Price | undefined): object {
+  const { usage, seconds, origin } = attempt;
+  const cost = costOf(attempt, price);
+  return {
+    cost_usd: isScored ? cost.usd : null,
+    cost_basis: cost.basis,
+    total_tokens: tokensOf(usage),
+    input_tokens: usage?.input_tokens ?? null,
+    cached_input_tokens: usage?.cached_input_tokens ?? null,
+    output_tokens: usage?.output_tokens ?? null,
+    wall_time_s: isScored ? seconds : null,
+    guidance_turns: 0,
+    agent_calls: isScored && origin === 'agent' ? 1 : 0,
   };
 }
 

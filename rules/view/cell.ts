@@ -32,7 +32,7 @@ export function viewCell(cell: Cell, bug: BugView, peek: Peek, checkResultFile =
   const evidence = evidenceOf(cell);
   const prepared = peek(prepare(cell));
   const changed = changesBehind(prepared);
-  const handoff = prepared?.status === 'done' ? 'prepared' : changed.length > 0 ? 'stale' : 'unprepared';
+  const handoff = handoffState(prepared);
   const view: CellView = {
     cell,
     state: 'unprepared',
@@ -48,6 +48,11 @@ export function viewCell(cell: Cell, bug: BugView, peek: Peek, checkResultFile =
     return { ...view, state: 'stale', changed: ['result file'], detail: 'its result file is edited or missing' };
   }
   return { ...view, ...status, changed: status.changed?.length ? status.changed : changed };
+}
+
+function handoffState(prepared: Outcome | undefined): CellView['handoff'] {
+  if (prepared?.status === 'done') return 'prepared';
+  return changesBehind(prepared).length > 0 ? 'stale' : 'unprepared';
 }
 
 function afterDrive(evidence: Evidence, bug: BugView, peek: Peek): Status {

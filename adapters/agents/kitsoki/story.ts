@@ -54,14 +54,16 @@ export async function followStory(call: Call, job: Job, handle: string): Promise
   let reply = await submit('full_pipeline');
   for (let turn = 0; turn < MOST_TURNS; turn += 1) {
     const status = reply.awaiting_operator ? reply : await settled(call, job, handle);
-    const agreement = AGREEMENTS.map((name) => offered(status, name)).find(Boolean);
     if (status.awaiting_operator) {
       reply = await call('session.answer', { handle, ...answersTo(status.awaiting_operator) });
-    } else if (status.exit || TERMINAL.test(status.state ?? '')) {
+      continue;
+    }
+    if (status.exit || TERMINAL.test(status.state ?? ''))
       return { kind: 'finished', reason: `reached ${status.state}` };
-    } else if (status.last_error) return { kind: 'interrupted', reason: status.last_error.slice(0, 300) };
-    else if (agreement) reply = await submit(agreement);
-    else return { kind: 'finished', reason: `came to rest at ${status.state}` };
+    if (status.last_error) return { kind: 'interrupted', reason: status.last_error.slice(0, 300) };
+    const agreement = AGREEMENTS.map((name) => offered(status, name)).find(Boolean);
+    if (!agreement) return { kind: 'finished', reason: `came to rest at ${status.state}` };
+    reply = await submit(agreement);
   }
   return { kind: 'finished', reason: `took ${MOST_TURNS} turns` };
 }

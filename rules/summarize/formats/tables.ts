@@ -1,5 +1,6 @@
 import { formatUsd } from '../../evidence/cost.ts';
 import type { Evidence } from '../../evidence/evidence.ts';
+import type { Pair } from '../compare.ts';
 import type { Figures } from '../figures.ts';
 import type { Report, Summary } from '../summary.ts';
 
@@ -17,7 +18,9 @@ export function percent(rate: number): string {
   return `${Math.round(rate * 100)}%`;
 }
 
-export function rankedFigures({ ranking, rollup }: Summary): (Figures & { key: string; label: string })[] {
+export type Ranked = Figures & { key: string; label: string };
+
+export function rankedFigures({ ranking, rollup }: Summary): Ranked[] {
   return ranking.flatMap((key) => {
     const figures = rollup.by_candidate[key];
     return figures ? { ...figures, key, label: figures.kind === 'live' ? key : `${key} (${figures.kind})` } : [];
@@ -32,14 +35,7 @@ export function tablesOf(summary: Summary): Table[] {
       title: 'Solve rates',
       note: "The bug is the unit: its trials are averaged first. Intervals are Wilson's, at 95%.",
       columns: ['Candidate', 'Solve rate', 'Interval', 'Solved / partial / failed', 'Not in the rate', 'Caveats'],
-      rows: all.map((one) => [
-        one.key,
-        one.rate === null ? 'none' : percent(one.rate),
-        one.interval?.map(percent).join(' to ') ?? '',
-        `${one.solved} / ${one.partial} / ${one.failed}`,
-        outsideOf(one),
-        one.caveats.join('; '),
-      ]),
+      rows: all.map(rateRow),
     },
     {
       title: 'Cost',
@@ -51,24 +47,38 @@ export function tablesOf(summary: Summary): Table[] {
       title: 'Trials',
       note: 'pass@k is the chance that one of k tries solves a bug, and pass^k that all of them do.',
       columns: ['Candidate', 'k', 'pass@k', 'pass^k'],
-      rows: agents.flatMap(({ label, pass_at_k, pass_all_k }) =>
-        Object.entries(pass_at_k)
-          .slice(1)
-          .map(([k, any]) => [label, k, percent(any), percent(pass_all_k[k] ?? 0)]),
-      ),
+      rows: agents.flatMap(trialRows),
     },
     {
       title: 'Head to head',
       note: `An exact sign test on shared bugs, corrected for the number of pairs. ${summary.power}`,
       columns: ['Pair', 'Wins', 'Losses', 'Ties', 'p', 'Reading'],
-      rows: summary.pairs
-        .slice(0, MOST_PAIRS)
-        .map(({ a, b, wins, losses, ties, p_corrected: p, sentence }) =>
-          [`${a} against ${b}`, wins, losses, ties, p < 0.001 ? 'under 0.001' : p.toFixed(3), sentence].map(String),
-        ),
+      rows: summary.pairs.slice(0, MOST_PAIRS).map(pairRow),
     },
   ];
   return tables.filter(({ rows }) => rows.length > 0);
+}
+
+function rateRow(one: Ranked): string[] {
+  return [
+    one.key,
+    one.rate === null ? 'none' : percent(one.rate),
+    one.interval?.map(percent).join(' to ') ?? '',
+    `${one.solved} / ${one.partial} / ${one.failed}`,
+    outsideOf(one),
+    one.caveats.join('; '),
+  ];
+}
+
+/** From k = 2, since for one try both figures are the solve rate. */
+function trialRows({ label, pass_at_k, pass_all_k }: Ranked): string[][] {
+  const several = Object.entries(pass_at_k).slice(1);
+  return several.map(([k, any]) => [label, k, percent(any), percent(pass_all_k[k] ?? 0)]);
+}
+
+function pairRow({ a, b, wins, losses, ties, p_corrected, sentence }: Pair): string[] {
+  const p = p_corrected < 0.001 ? 'under 0.001' : p_corrected.toFixed(3);
+  return [`${a} against ${b}`, wins, losses, ties, p, sentence].map(String);
 }
 
 function outsideOf({ pending, interrupted, stale, error }: Figures): string {
@@ -76,7 +86,7 @@ function outsideOf({ pending, interrupted, stale, error }: Figures): string {
   return counts.map(([state, count]) => `${count} ${state}`).join(', ');
 }
 
-function costRow(one: Figures & { label: string }): string[] {
+function costRow(one: Ranked): string[] {
   const atLeast = one.cost_usd === null && one.known_cost_usd > 0 ? `, at least ${formatUsd(one.known_cost_usd)}` : '';
   return [
     one.label,

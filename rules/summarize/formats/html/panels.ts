@@ -19,8 +19,9 @@ export function bugPanel(bug: Bug, evidence: Evidence[], room: number): Html {
   const name = evidence.find(({ verdict }) => verdict)?.verdict?.proof;
   const fix = name && proofsOf(bug).document<StoredProof>(`${name}.json`)?.real_fix;
   const pointer = `bakeoff show ${bug.id}`;
+  const ticket = `${bug.title}\n\n${bug.ticket}`.trim();
   return html`<section class="panel" id="~${bug.id}"><h3>${bug.id}</h3>
-<div class="ticket"><h4>Ticket (${bug.ticketSource})</h4>${excerpt(`${bug.title}\n\n${bug.ticket}`.trim(), room / 2, pointer)}</div>
+<div class="ticket"><h4>Ticket (${bug.ticketSource})</h4>${excerpt(ticket, room / 2, pointer)}</div>
 <div class="fix"><h4>The real fix</h4>${diff(fix ?? '', room / 2, pointer)}</div></section>`;
 }
 
