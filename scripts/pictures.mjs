@@ -1,5 +1,3 @@
-// Makes the README's pictures from a real run of the demo: npm run pictures. It needs tmux and chromium.
-import { setTimeout as sleep } from 'node:timers/promises';
 import { pathToFileURL } from 'node:url';
 import { AnsiUp } from 'ansi_up';
 import { launchBrowser } from '../test/rig/browser.ts';
@@ -13,10 +11,7 @@ const STYLE = `margin: 0; padding: 16px; width: max-content; background: #16161e
 async function driveDemo(folder) {
   const terminal = new Terminal(folder, ['demo'], { columns: 96, rows: 20 });
   await terminal.idle();
-  terminal.keys('r', 'j', 'r', 'Enter');
-  await terminal.shows(/y approve/);
-  await sleep(200);
-  terminal.keys('y');
+  await terminal.approve('r', 'j', 'r');
   await terminal.shows(/Done\./);
   await terminal.idle();
   terminal.keys('j', 'Space', 'k', 'l');

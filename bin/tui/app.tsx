@@ -2,7 +2,7 @@ import { Box, useInput, useStdout } from 'ink';
 import { type ReactNode, useEffect, useReducer } from 'react';
 import { formatUsd } from '../../rules/evidence/cost.ts';
 import { duration } from '../views/text.ts';
-import type { Controller } from './controller.ts';
+import { type Controller, canApprove } from './controller.ts';
 import { Detail } from './detail.tsx';
 import { Grid, legendRows } from './grid.tsx';
 import { Help } from './help.tsx';
@@ -86,7 +86,7 @@ function statusRows({ session, grid, mode }: Controller, width: number): Row[] {
 }
 
 function keysHint({ mode, review }: Controller): string {
-  if (review) return `${review.objection ? '' : 'y approve and spend · '}Esc back · q leave`;
+  if (review) return `${canApprove(review) ? 'y approve and spend · ' : ''}Esc back · q leave`;
   if (mode === 'filter') return 'Enter keep · Esc clear';
   if (mode === 'help') return 'Esc back';
   return 'Space take · a all · Enter go on · Tab details · / filter · ? help · q leave';

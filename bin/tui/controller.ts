@@ -35,6 +35,10 @@ export interface Review {
   isShown: boolean;
 }
 
+export function canApprove({ isShown, objection }: Review): boolean {
+  return isShown && objection === undefined;
+}
+
 /** Turns keys into changes of state. The components draw that state, and decide nothing. */
 export class Controller {
   readonly grid: GridState;
@@ -117,7 +121,7 @@ export class Controller {
     const { review } = this;
     if (MOVES[key]) this.scrollBy(MOVES[key][0]);
     if (key === 'n') this.back();
-    if (key !== 'y' || !alone || !review?.isShown || review.objection) return;
+    if (key !== 'y' || !alone || !review || !canApprove(review)) return;
     this.watch();
     if (this.mode !== 'review') return;
     this.back();

@@ -17,9 +17,14 @@ interface Props {
 export function ReviewPane({ controller, review, width, height }: Props): ReactNode {
   useEffect(() => {
     // Keys that are already waiting are read between the timer and the immediate, and so come too early.
-    const timer = setTimeout(() => setImmediate(() => Object.assign(review, { isShown: true })), PAINT_MS);
+    const timer = setTimeout(() => setImmediate(markShown), PAINT_MS);
     return () => clearTimeout(timer);
-  }, [review]);
+
+    function markShown(): void {
+      review.isShown = true;
+      controller.onChange();
+    }
+  }, [controller, review]);
 
   const terms = review.terms.flatMap((line, index) => wrapped(line, width, { bold: index === 0 }));
   const objection = review.objection ? wrapped(review.objection, width, { color: 'red' }) : [];

@@ -1,6 +1,5 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { Bench, FIX, states } from '../rig/bench.ts';
 import { needs, until } from '../rig/cli.ts';
 import { Terminal } from '../rig/terminal.ts';
@@ -11,13 +10,6 @@ async function open(t, bench, options) {
   t.after(() => terminal.close());
   await terminal.idle();
   return terminal;
-}
-
-async function approve(terminal, ...keys) {
-  terminal.keys(...keys, 'Enter');
-  await terminal.shows(/y approve/);
-  await sleep(200);
-  terminal.keys('y');
 }
 
 test('leaving launches nothing, and approving one cell launches exactly that one', needs('tmux'), async (t) => {
@@ -32,7 +24,7 @@ test('leaving launches nothing, and approving one cell launches exactly that one
   assert.deepEqual(bench.launches, []);
 
   const terminal = await open(t, bench);
-  await approve(terminal, 'Down', 'l', 'Space');
+  await terminal.approve('Down', 'l', 'Space');
   await terminal.shows(/Done\./);
   await terminal.idle();
   terminal.tmux('resize-window', '-x', '60', '-y', '14');
@@ -48,7 +40,7 @@ test(
   async (t) => {
     const bench = Bench.calc({ count: 2 }).agent('slow', `${FIX}; echo thinking hard; sleep 500`);
     const terminal = await open(t, bench);
-    await approve(terminal, 'a');
+    await terminal.approve('a');
     terminal.keys('Tab', 'Tab');
     await terminal.shows(/thinking hard/);
     terminal.keys('C-c');

@@ -24,7 +24,7 @@ async function open(t, bench, choice = {}) {
     new Interrupt(),
   );
   const controller = new Controller(session);
-  const { stdin, lastFrame, unmount } = render(createElement(App, { controller }));
+  const { stdin, frames, lastFrame, unmount } = render(createElement(App, { controller }));
   const shows = (pattern) =>
     until(() => pattern.test(lastFrame()), pattern).catch(() => assert.match(lastFrame(), pattern));
   t.after(async () => {
@@ -38,7 +38,7 @@ async function open(t, bench, choice = {}) {
     stdin.write(keys);
     return shows(pattern);
   };
-  return { controller, session, shows, press, lastFrame };
+  return { controller, session, shows, press, frames, lastFrame };
 }
 
 test('it shows each state with its reason, and the details of a cell as text', async (t) => {
@@ -70,13 +70,13 @@ test('it shows each state with its reason, and the details of a cell as text', a
 test('keys take cells, rows, columns and what the filter shows; only a lone y approves', async (t) => {
   const bench = Bench.calc({ count: 2 });
   for (const key of ['one', 'two', 'three']) bench.agent(key, FIX, { max_cost_usd: 2 });
-  const { controller, session, shows, press } = await open(t, bench);
+  const { session, shows, press } = await open(t, bench);
   await press('\r', /Nothing is selected/);
   await press('r', /3 selected/);
   await press('c', /4 selected/);
   await press('aa/thr\ra', /2 selected/);
   await press('j \ry', /Review: 1 drive[\s\S]*b1 × three[\s\S]*At most: \$2\.00/);
-  await until(() => controller.review.isShown);
+  await shows(/y approve/);
   for (const keys of ['\r', 'yes', 'Y']) await press(keys, /Review/);
   await sleep(100);
   assert.equal(session.phase, 'idle');
@@ -87,6 +87,16 @@ test('keys take cells, rows, columns and what the filter shows; only a lone y ap
   await until(() => session.phase === 'idle');
   await shows(/○ ready/);
   assert.deepEqual(bench.launches, []);
+});
+
+test('the review offers y only once it would take it', async (t) => {
+  const { controller, press, frames } = await open(t, Bench.calc().agent('one'));
+  await press('a\r', /y approve/);
+  assert.equal(controller.review.isShown, true);
+  assert.doesNotMatch(
+    frames.find((frame) => frame.includes('Review: 1 drive')),
+    /y approve/,
+  );
 });
 
 test('a key looks at only the cells on the screen', async (t) => {

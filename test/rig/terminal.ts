@@ -11,23 +11,8 @@ export class Terminal {
     this.env = { ...ENV, LANG: 'C.UTF-8', ...env };
     const script = `echo before; ${shellWords([process.execPath, BIN, ...args])}; echo "exit $?"; sleep 600`;
     const size = ['-x', String(columns), '-y', String(rows)];
-    this.tmux(
-      '-f',
-      '/dev/null',
-      'start-server',
-      ';',
-      'set',
-      '-g',
-      'status',
-      'off',
-      ';',
-      'new',
-      '-d',
-      ...size,
-      '-c',
-      folder,
-      script,
-    );
+    const server = '-f /dev/null start-server ; set -g status off ;'.split(' ');
+    this.tmux(...server, 'new', '-d', ...size, '-c', folder, script);
   }
 
   tmux(...args) {
@@ -46,6 +31,14 @@ export class Terminal {
     await until(() => pattern.test(this.screen()), pattern).catch((error) => {
       throw new Error(`${error.message}:\n${this.screen()}`);
     });
+  }
+
+  /** Takes cells with `keys`, and approves them. A `y` with more keys on its heels would count as a paste. */
+  async approve(...keys) {
+    this.keys(...keys, 'Enter');
+    await this.shows(/y approve/);
+    this.keys('y');
+    await this.shows(/Space take/);
   }
 
   /** Waits until the free work is over. */
