@@ -13,7 +13,7 @@ export function hasCode(error: unknown, ...codes: string[]): boolean {
   return error instanceof Error && 'code' in error && codes.includes(String(error.code));
 }
 
-function unlessAbsent<Value>(read: () => Value): Value | undefined {
+export function unlessAbsent<Value>(read: () => Value): Value | undefined {
   try {
     return read();
   } catch (error) {

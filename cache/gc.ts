@@ -1,6 +1,5 @@
 import { join } from 'node:path';
 import { listFolder } from './files.ts';
-import { isLocked } from './lock.ts';
 
 /** Folders of large things, each of which is either in use or not. */
 const ITEM_FOLDERS = ['layers', 'snapshots', 'mirrors'];
@@ -14,8 +13,4 @@ export function garbageIn(cache: string, inUse?: Set<string>): string[] {
   if (!inUse) return within(cache);
   const items = ITEM_FOLDERS.flatMap((name) => within(join(cache, name))).filter((path) => !inUse.has(path));
   return [...items, ...SPARE_FOLDERS.map((name) => join(cache, name)).filter((path) => within(path).length > 0)];
-}
-
-export function hasLiveLock(folder: string): boolean {
-  return listFolder(folder).some((name) => isLocked(join(folder, name)));
 }

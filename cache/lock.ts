@@ -1,8 +1,9 @@
 import { rmSync, statSync, utimes } from 'node:fs';
 import { hostname } from 'node:os';
+import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { quickHash } from './digest.ts';
-import { hasCode, readText, writeOnce } from './files.ts';
+import { hasCode, listFolder, readText, writeOnce } from './files.ts';
 
 const HEARTBEAT_MS = 10_000;
 const POLL_MS = 100;
@@ -37,6 +38,10 @@ export async function withLock<Value>(path: string, work: () => Promise<Value>, 
 export function isLocked(path: string): boolean {
   const owner = readText(path);
   return owner !== undefined && isAlive(owner, path);
+}
+
+export function hasLiveLock(folder: string): boolean {
+  return listFolder(folder).some((name) => isLocked(join(folder, name)));
 }
 
 /** Breaking is itself locked, so that a slow breaker cannot remove the lock that a quicker one has just taken. */

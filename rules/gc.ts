@@ -1,16 +1,13 @@
 import { join } from 'node:path';
 import { removeFolder, sizeOf } from '../adapters/folders.ts';
-import { garbageIn, hasLiveLock } from '../cache/gc.ts';
+import { garbageIn } from '../cache/gc.ts';
+import { hasLiveLock } from '../cache/lock.ts';
 import { outputOf } from '../pipeline/outcome.ts';
-import type { Task } from '../pipeline/rule.ts';
 import type { Bench } from './bench/bench.ts';
 import { loadMatrix } from './bench/matrix.ts';
-import type { Bug } from './bench/project.ts';
 import { manifestsOf } from './bench/project.ts';
-import { install } from './install/install.ts';
-import { type Layer, layerPaths } from './install/layer.ts';
-import { setup } from './install/setup.ts';
-import { warm } from './install/warm.ts';
+import { layerPaths } from './install/layer.ts';
+import { layerTasks } from './install/layer-tasks.ts';
 import { snapshot, snapshotPath } from './snapshot.ts';
 import { readGraph } from './view/survey.ts';
 
@@ -27,10 +24,6 @@ export async function collectGarbage(bench: Bench, options: { all?: boolean; dry
   const garbage = paths.map((path) => ({ path, bytes: sizeOf(path) }));
   if (!options.dryRun) for (const path of paths) await removeFolder(path);
   return garbage;
-}
-
-function layerTasks(bug: Bug): Task<Layer>[] {
-  return [install.baseline, install.fix, warm.baseline, warm.fix, setup].map((rule) => rule(bug));
 }
 
 async function pathsInUse(bench: Bench): Promise<Set<string>> {

@@ -44,6 +44,8 @@ export class Run {
   readonly build: Build;
   /** How many tasks of each rule ran. */
   readonly ran = emptyTally();
+  /** True until any rule runs, the small ones included. */
+  isIdle = true;
   readonly errors = new Set<Error>();
   /** The cells that were launched. */
   readonly driven = new Set<Cell>();
@@ -130,6 +132,7 @@ export class Run {
   private count(event: BuildEvent): void {
     if (event.type === 'resolved' && event.outcome.status === 'failed') this.errors.add(event.outcome.error);
     if (event.type !== 'finished') return;
+    this.isIdle = false;
     // A worktree is an output of prepare, though one rule makes it for all of a bug's cells.
     const rule = event.changed.includes('worktree') ? 'prepare' : event.task.rule.name;
     if (rule in this.ran) this.ran[rule as Target] += 1;

@@ -5,7 +5,7 @@ import { quote } from '../../adapters/shell.ts';
 import { openBench, sandboxOf } from '../../rules/bench/bench.ts';
 import { buildTarget } from '../build-target.ts';
 import { EXIT } from '../exit.ts';
-import { matrixFrom, type SharedFlags, workCommand } from '../flags.ts';
+import { type SharedFlags, workCommand } from '../flags.ts';
 import { PACKAGE_ROOT } from '../package-root.ts';
 import { STARTED_IN } from '../views/paths.ts';
 import { print } from '../views/print.ts';
@@ -23,8 +23,8 @@ export function demoCommand(): Command {
       const flags = { ...given, ...shipped, sandbox: given.sandbox ?? (await usableSandbox()) };
       const spending = { driveJobs: flags.jobs, plain: flags.plain };
       const request = { target: 'summarize', flags, spending, approvesItself: true } as const;
-      const { exitCode } = await buildTarget(request, await matrixFrom(flags));
-      if (!flags.json && exitCode !== EXIT.interrupted) print(nextSteps(folder));
+      await buildTarget(request);
+      if (!flags.json && process.exitCode !== EXIT.interrupted) print(nextSteps(folder));
     });
 }
 

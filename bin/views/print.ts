@@ -9,14 +9,23 @@ export function inert(text: string): string {
   });
 }
 
+/** For text that is JSON, or inert already. */
+export function printAsIs(text: string): void {
+  process.stdout.write(`${text}\n`);
+}
+
 export function print(text: string): void {
-  process.stdout.write(`${inert(text)}\n`);
+  printAsIs(inert(text));
 }
 
 export function warn(text: string): void {
   process.stderr.write(`${inert(text)}\n`);
 }
 
+export function jsonText(value: object): string {
+  return JSON.stringify(value, null, 2);
+}
+
 export function printJson(value: object): void {
-  process.stdout.write(`${JSON.stringify(value, null, 2)}\n`);
+  printAsIs(jsonText(value));
 }

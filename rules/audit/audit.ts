@@ -2,8 +2,7 @@ import { digestOf } from '../../cache/digest.ts';
 import { digestPath } from '../../cache/path-digest.ts';
 import { defineRule } from '../../pipeline/rule.ts';
 import { arm } from '../arm/arm.ts';
-import type { Candidate } from '../bench/candidates.ts';
-import { contentsOf, isControl } from '../bench/candidates.ts';
+import { type Candidate, contentsOf, isControl } from '../bench/candidates.ts';
 import type { Cell } from '../bench/cell.ts';
 import type { Bug } from '../bench/project.ts';
 import { remember } from '../bench/remember.ts';
@@ -45,7 +44,8 @@ export const audit = defineRule({
   passes: (findings: Finding[]) => !findings.some(({ severity }) => severity === 'blocks'),
 });
 
-const storiesOf = remember(async (candidate: Candidate): Promise<(string | undefined)[]> => {
+/** The digests of what an agent brings of its own, such as Kitsoki's stories. */
+export const storiesOf = remember(async (candidate: Candidate): Promise<(string | undefined)[]> => {
   const { agentFolders } = await accessOf(candidate);
   return agentFolders.map((folder) => digestPath(folder, candidate.bench.records.memo));
 });
