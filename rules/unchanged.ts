@@ -35,8 +35,9 @@ export function watchCells({ bench, project }: Matrix): Watchlist {
 
 /** As they were loaded, and not only the chosen ones, since a report covers them all. */
 async function declarationsOf({ bench, project, known, candidates }: Matrix): Promise<unknown[]> {
-  const withoutOwners = (_: string, value: unknown): unknown => (value === bench || value === project ? null : value);
-  const written = JSON.stringify([{ ...project }, known], withoutOwners);
+  const links = new Set<unknown>([bench, project, project.mirror]);
+  const withoutLinks = (_: string, value: unknown): unknown => (links.has(value) ? null : value);
+  const written = JSON.stringify([{ ...project }, known], withoutLinks);
   return [written, known.map(contentsOf), await Promise.all(candidates.map(storiesOf))];
 }
 

@@ -44,7 +44,8 @@ function isInLitter(path: string): boolean {
   return path.split('/').some((part) => LITTER.test(part));
 }
 
-function ignoredBy(repository: Repository, tree: TreeEntry[], paths: string[]): Promise<Set<string>> {
+async function ignoredBy(repository: Repository, tree: TreeEntry[], paths: string[]): Promise<Set<string>> {
+  if (paths.length === 0) return new Set();
   return withScratch(async (folder) => {
     writeFiles(folder, await repository.files(tree.filter(({ path }) => posix.basename(path) === '.gitignore')));
     const args = [`--git-dir=${repository.folder}`, '--work-tree=.', 'check-ignore', '--no-index', '-z', '--stdin'];

@@ -1,12 +1,14 @@
 import { randomUUID } from 'node:crypto';
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
+import QuickLru from 'quick-lru';
 import type { Edits, FileContent } from '../folders.ts';
 import type { Call } from '../process.ts';
 import { fields, git, joinFields, line, tryGit } from './git.ts';
 
 export const SUBMODULE_MODE = '160000';
 const ABSENT_MODE = '000000';
+const KEPT_ANSWERS = 16;
 
 export interface TreeEntry {
   path: string;
@@ -19,10 +21,20 @@ export type Staging = (args: string[], options?: Call) => Promise<Buffer>;
 
 /** A bare repository of our own. Everything here works on objects, and nothing needs a checkout. */
 export class Repository {
+  private readonly answers = new QuickLru<string, Buffer>({ maxSize: KEPT_ANSWERS });
+
   constructor(readonly folder: string) {}
 
   run(args: string[], options: Call = {}): Promise<Buffer> {
     return git([`--git-dir=${this.folder}`, ...args], options);
+  }
+
+  /** For a question about trees that are named by id. Its answer never changes, and testing asks it again and again. */
+  private async ask(args: string[]): Promise<Buffer> {
+    const question = args.join('\0');
+    const answer = this.answers.get(question) ?? (await this.run(args));
+    this.answers.set(question, answer);
+    return answer;
   }
 
   /** The full id of each name, or undefined where there is none or more than one. */
@@ -33,7 +45,7 @@ export class Repository {
   }
 
   async list(tree: string): Promise<(TreeEntry & { size: number })[]> {
-    return fields(await this.run(['ls-tree', '-r', '-l', '-z', tree])).map((row) => {
+    return fields(await this.ask(['ls-tree', '-r', '-l', '-z', tree])).map((row) => {
       const tab = row.indexOf('\t');
       const [mode = '', , id = '', size] = row.slice(0, tab).split(/ +/);
       return { path: row.slice(tab + 1), mode, id, size: Number(size) || 0 };
@@ -72,7 +84,8 @@ export class Repository {
 
   /** What turns one tree into another. A deleted path has the mode 000000. */
   async changes(from: string, to: string, pathspecs: string[] = []): Promise<TreeEntry[]> {
-    const rows = fields(await this.run(['diff-tree', '-r', '-z', '--no-renames', from, to, '--', ...pathspecs]));
+    if (from === to) return [];
+    const rows = fields(await this.ask(['diff-tree', '-r', '-z', '--no-renames', from, to, '--', ...pathspecs]));
     return rows.flatMap((row, index) => {
       const [, mode = '', , id = ''] = row.split(' ');
       return index % 2 === 0 ? [{ path: rows[index + 1] ?? '', mode, id }] : [];
@@ -91,10 +104,9 @@ export class Repository {
   }
 
   /** The tree that a patch makes of `tree`. */
-  applyPatch(tree: string, patch: Buffer): Promise<string> {
-    return this.stage(tree, (run) =>
-      run(['apply', '--cached', '--allow-empty', '--whitespace=nowarn'], { input: patch }),
-    );
+  async applyPatch(tree: string, patch: Buffer): Promise<string> {
+    if (patch.length === 0) return tree;
+    return this.stage(tree, (run) => run(['apply', '--cached', '--whitespace=nowarn'], { input: patch }));
   }
 
   async applyEdits(tree: string, edits: Edits): Promise<string> {
@@ -105,7 +117,8 @@ export class Repository {
     return this.applyEntries(tree, entries);
   }
 
-  applyEntries(tree: string, entries: TreeEntry[]): Promise<string> {
+  async applyEntries(tree: string, entries: TreeEntry[]): Promise<string> {
+    if (entries.length === 0) return tree;
     const input = joinFields(entries.map(({ mode, id, path }) => `${mode} ${id}\t${path}`));
     return this.stage(tree, (run) => run(['update-index', '-z', '--index-info'], { input }));
   }
