@@ -1,17 +1,14 @@
 import { type Dependencies, findUp } from '../../adapters/ecosystems/ecosystem.ts';
-import { nearestPackage } from '../../adapters/ecosystems/package-json.ts';
-import { managerOf } from '../../adapters/ecosystems/package-manager.ts';
-import { runnerNamed } from '../../adapters/runners/index.ts';
 import { quote } from '../../adapters/shell.ts';
 import { canonical } from '../../cache/digest.ts';
 import type { BugEntry } from '../../manifest/edit.ts';
-import type { Reason } from '../arm/proof.ts';
 import type { Project } from '../bench/project.ts';
 import { dependenciesAt } from '../install/plan.ts';
 import { mayHoldTests } from '../testing/inline-tests.ts';
 import { testMatcher } from '../testing/layout.ts';
 import { testsIn } from '../testing/rust-tests.ts';
-import { detect, type Guess } from './detect.ts';
+import { detect } from './detect.ts';
+import type { Guess } from './guess.ts';
 import type { Lead } from './rank.ts';
 import type { Head } from './survey-head.ts';
 
@@ -20,8 +17,9 @@ const UNSET = { cwd: '.', runner_args: '', build: '' };
 
 export interface Proposal {
   entry: BugEntry;
-  /** Other settings to try, each if arming failed for one of its reasons. */
-  remedies: { reasons: Reason[]; settings: BugEntry }[];
+  /** What it was made from. */
+  tree: Dependencies;
+  guess?: Guess;
 }
 
 /** The manifest entry that a commit would have, less its id and ticket. Undefined if it changes no test. */
@@ -38,7 +36,7 @@ export async function propose(project: Project, lead: Lead, head: Head): Promise
     ...overrides,
     ...moduleFor(guess, here, head),
   };
-  return { entry, remedies: await remediesFor(project, lead, here, guess) };
+  return { entry, tree: here, guess };
 }
 
 async function changedTests(project: Project, lead: Lead): Promise<Map<string, string>> {
@@ -64,30 +62,4 @@ function moduleFor(guess: Guess | undefined, here: Dependencies, head: Head): Bu
   if (guess?.runner !== 'go' || findUp(here, ['go.mod'])) return {};
   const name = head.tree.files.get('go.mod')?.match(/^module (\S+)/m)?.[1] ?? 'project';
   return { install: `go mod init ${quote(name)} && go mod tidy` };
-}
-
-async function remediesFor(
-  project: Project,
-  lead: Lead,
-  here: Dependencies,
-  guess: Guess | undefined,
-): Promise<Proposal['remedies']> {
-  const remedies: Proposal['remedies'] = [];
-  if (/time ?zone|\bDST\b|daylight|\bUTC\b/i.test(lead.message)) {
-    remedies.push({ reasons: ['green-at-baseline', 'red-at-fix'], settings: { env: { TZ: 'America/New_York' } } });
-  }
-  if (runnerNamed(guess?.runner)?.ecosystem.name !== 'node') return remedies;
-  const scripts = nearestPackage(here)?.scripts;
-  if (scripts?.build && !guess?.build) remedies.push({ reasons: ['red-at-fix'], settings: { build: 'npm run build' } });
-  if (managerOf(here) === 'npm') {
-    const install = `npm install --legacy-peer-deps --ignore-scripts --before=${await dayAfter(project, lead)}`;
-    remedies.push({ reasons: ['install-failed', 'red-at-fix'], settings: { install } });
-  }
-  return remedies;
-}
-
-/** Commit dates can run backwards, so this takes the newest among recent ancestors. */
-async function dayAfter(project: Project, lead: Lead): Promise<string> {
-  const times = (await project.mirror.run(['log', '-200', '--format=%ct', lead.id])).toString().split('\n').map(Number);
-  return new Date((Math.max(...times) + 86_400) * 1000).toISOString().slice(0, 10);
 }

@@ -8,7 +8,7 @@ import { type Project, projectFrom, readManifest } from '../bench/project.ts';
 import { updateMirror } from '../clone.ts';
 import type { RunOptions } from '../run.ts';
 import { type Checkup, notRun, runTestsOnce } from './checkup.ts';
-import type { Guess } from './detect.ts';
+import type { Guess } from './guess.ts';
 import { candidatesOnPath, candidatesText, IGNORE_RULES, manifestText } from './starter-files.ts';
 import { surveyHead } from './survey-head.ts';
 

@@ -1,7 +1,7 @@
 import { stringify } from 'yaml';
 import { RUNNERS } from '../../adapters/runners/index.ts';
 import { findProgram } from '../../adapters/toolchains.ts';
-import type { Guess } from './detect.ts';
+import type { Guess } from './guess.ts';
 
 interface StarterCandidate {
   key: string;

@@ -6,7 +6,8 @@ import { dependenciesAt } from '../install/plan.ts';
 import { groupBy } from '../maps.ts';
 import { mayHoldTests } from '../testing/inline-tests.ts';
 import { testMatcher } from '../testing/layout.ts';
-import { detect, type Guess } from './detect.ts';
+import { detect } from './detect.ts';
+import type { Guess } from './guess.ts';
 
 const SAMPLE = 200;
 

@@ -10,6 +10,7 @@ import { type BugView, viewBug } from '../view/bug.ts';
 import { propose } from './entries.ts';
 import type { IssueFinder } from './issues.ts';
 import type { Lead } from './rank.ts';
+import { remediesFor } from './remedies.ts';
 import type { Head } from './survey-head.ts';
 import { ticketFor } from './ticket.ts';
 
@@ -40,13 +41,16 @@ export async function tryLead(prospect: Prospect, lead: Lead): Promise<Trial> {
 
   const first = await armEntry(prospect, proposal.entry, `try-${lead.id.slice(0, 10)}`);
   if (first.state === 'armed') return appraise(prospect, lead, proposal.entry, first);
-  const remedies = proposal.remedies.filter(({ reasons }) => first.reason && reasons.includes(first.reason));
-  for (const [index, { settings }] of remedies.entries()) {
+  const { reason, detail } = first;
+  if (!reason) return { verdict: 'error', detail };
+
+  const remedies = await remediesFor({ ...proposal, project: prospect.project, lead, reason, detail });
+  for (const [index, settings] of remedies.entries()) {
     const entry = { ...proposal.entry, ...settings };
     const view = await armEntry(prospect, entry, `${first.bug.id}-${index + 2}`);
     if (view.state === 'armed') return appraise(prospect, lead, entry, view);
   }
-  return { verdict: first.reason ?? 'error', detail: first.detail };
+  return { verdict: reason, detail };
 }
 
 async function armEntry({ project, manifest, build }: Prospect, entry: BugEntry, id: string): Promise<BugView> {
