@@ -12,7 +12,7 @@ import { editManifest, manifestTextOf } from './manifest-file.ts';
 import { Notebook } from './notebook.ts';
 import { type Lead, type Range, rankHistory } from './rank.ts';
 import { surveyHead } from './survey-head.ts';
-import { type Prospect, type Trial, tryLead } from './try-lead.ts';
+import { NO_LEAD, type Prospect, type Trial, tryLead } from './try-lead.ts';
 
 export interface MineOptions extends Range {
   limit: number;
@@ -57,6 +57,7 @@ class Miner {
     await this.tryInTurn(leads, {
       project,
       keepsAll,
+      isChosen: this.wanted.commit !== undefined,
       manifest: manifestTextOf(project),
       head: await surveyHead(project),
       build: new Build({ ...options, records: project.bench.records }),
@@ -67,14 +68,15 @@ class Miner {
 
   private async untriedLeads(): Promise<Lead[]> {
     const { project, wanted, funnel } = this;
-    const { scanned, leads } = await rankHistory(project, wanted);
+    const { scanned, leads: ranked } = await rankHistory(project, wanted);
+    const leads = wanted.commit ? ranked : ranked.filter(({ id }) => this.notebook.standingVerdict(id) !== NO_LEAD);
     const kept = leads.filter(({ kind }) => kind !== 'feature' || this.keepsAll);
     funnel.scanned = scanned;
     funnel.leads = leads.length;
     if (kept.length < leads.length) funnel.set_apart['likely-feature'] = leads.length - kept.length;
 
     const unlisted = kept.filter(({ id }) => !project.bugs.some(({ fixSha }) => id.startsWith(fixSha)));
-    return wanted.retry || wanted.commit ? unlisted : unlisted.filter(({ id }) => !this.notebook.isSettled(id));
+    return wanted.retry || wanted.commit ? unlisted : unlisted.filter(({ id }) => !this.notebook.standingVerdict(id));
   }
 
   /** Never has more leads under way than there is room for, should they all arm. */
@@ -100,6 +102,10 @@ class Miner {
     const verdict = trial.entry && this.isRepeat(trial) ? 'repeat' : trial.verdict;
     if (trial.entry && verdict === 'armed') this.append(lead, trial.entry);
     if (verdict !== 'error') this.notebook.note(lead.id, verdict);
+    if (verdict === NO_LEAD) {
+      this.funnel.leads -= 1;
+      return;
+    }
     countTrial(this.funnel, lead, verdict, trial.detail);
     this.onTrial(this.funnel);
   }

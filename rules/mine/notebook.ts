@@ -18,10 +18,10 @@ export class Notebook {
     this.settings = digestOf([project.settings, project.leaveOut, includeFeatures]).slice(0, 16);
   }
 
-  /** A bug that was mined and is no longer in the manifest was removed on purpose. */
-  isSettled(commit: string): boolean {
+  /** "armed" stands under any settings: if that bug is no longer in the manifest, it was removed on purpose. */
+  standingVerdict(commit: string): string | undefined {
     const note = this.notes[commit];
-    return note?.verdict === 'armed' || note?.settings === this.settings;
+    return note?.verdict === 'armed' || note?.settings === this.settings ? note.verdict : undefined;
   }
 
   note(commit: string, verdict: string): void {

@@ -23,7 +23,12 @@ export interface Prospect {
   issues: IssueFinder;
   /** Keep likely features and compile-only REDs too. */
   keepsAll: boolean;
+  /** The user named the commits, and wants a word on each. */
+  isChosen: boolean;
 }
+
+/** A Rust file may hold tests, so a commit can turn out to have changed none. It was no lead then. */
+export const NO_LEAD = 'no-lead';
 
 /** `verdict` is "armed", a reason why it did not arm, or why it is set apart. */
 export interface Trial {
@@ -36,7 +41,7 @@ export interface Trial {
 /** Arms a commit through the graph, so that the work is not done again when its bug is first run. */
 export async function tryLead(prospect: Prospect, lead: Lead): Promise<Trial> {
   const proposal = await propose(prospect.project, lead, prospect.head);
-  if (!proposal) return { verdict: 'no-tests' };
+  if (!proposal) return { verdict: prospect.isChosen ? 'no-tests' : NO_LEAD };
   if (!proposal.entry.runner && !prospect.project.settings.runner) return { verdict: 'no-runner' };
 
   const first = await armEntry(prospect, proposal.entry, `try-${lead.id.slice(0, 10)}`);

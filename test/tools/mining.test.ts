@@ -1,0 +1,27 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { bakeoff, needs } from '../rig/cli.ts';
+import { Repo, scratch } from '../rig/repo.ts';
+
+/** Runs `init` on a repository, and gives a function that mines it. */
+async function minerOf(repo) {
+  const folder = scratch();
+  await bakeoff(folder, ['init', repo.folder]);
+  return async (...args) => JSON.parse((await bakeoff(folder, ['mine', '--json', ...args])).stdout);
+}
+
+const CRATE = { 'Cargo.toml': '[package]\nname = "calc"\nversion = "1.0.0"\nedition = "2021"\n' };
+const FIVE = '#[cfg(test)]\nmod tests {\n#[test] fn five() { assert_eq!(super::five(), 5); }\n}\n';
+const five = (value) => `pub fn five() -> i32 { ${value} }\n`;
+
+test('a Rust commit that changes no test is neither counted nor tried', needs('cargo'), async () => {
+  const repo = new Repo();
+  repo.commit({ ...CRATE, 'src/lib.rs': five(3) });
+  const untested = repo.commit({ 'src/lib.rs': five(4) }, 'Fix five being three');
+  repo.commit({ 'src/lib.rs': five(5) + FIVE }, 'Fix five being four');
+  const mine = await minerOf(repo);
+  const counts = ({ leads, tried, rejected }) => [leads, tried, rejected];
+  assert.deepEqual(counts(await mine()), [1, 1, {}]);
+  assert.deepEqual(counts(await mine()), [1, 0, {}]);
+  assert.deepEqual(counts(await mine('--commit', untested)), [1, 1, { 'no-tests': 1 }]);
+});
