@@ -15,14 +15,14 @@ export interface Setback {
   tree: Dependencies;
   guess?: Guess;
   reason: Reason;
-  /** What arming said of it. */
-  detail: string;
+  /** What the oracle printed with the fix, if it got to run. */
+  log: string;
 }
 
 /** Gives other settings to try, if they could mend this setback. */
 type Remedy = (setback: Setback) => BugEntry | undefined | Promise<BugEntry | undefined>;
 
-const REMEDIES: Remedy[] = [outsideUtc, withBuildScript, withPackagesOfItsDay];
+const REMEDIES: Remedy[] = [outsideUtc, withBuildScript, withPackagesOfItsDay, withoutLintErrors];
 
 export async function remediesFor(setback: Setback): Promise<BugEntry[]> {
   const found = await Promise.all(REMEDIES.map((remedy) => remedy(setback)));
@@ -45,6 +45,12 @@ async function withPackagesOfItsDay(setback: Setback): Promise<BugEntry | undefi
   if (reason !== 'install-failed' && reason !== 'red-at-fix') return undefined;
   if (ecosystemOf(guess) !== 'node' || managerOf(tree) !== 'npm') return undefined;
   return { install: `npm install --legacy-peer-deps --ignore-scripts --before=${await dayAfter(setback)}` };
+}
+
+/** Each Rust release warns of more, and a crate that denies warnings stops compiling. */
+function withoutLintErrors({ guess, log }: Setback): BugEntry | undefined {
+  if (ecosystemOf(guess) !== 'rust' || !/\[(deny|forbid)\(/.test(log)) return undefined;
+  return { env: { RUSTFLAGS: '--cap-lints=warn' } };
 }
 
 function ecosystemOf(guess: Guess | undefined): string | undefined {

@@ -49,7 +49,8 @@ export async function tryLead(prospect: Prospect, lead: Lead): Promise<Trial> {
   const { reason, detail } = first;
   if (!reason) return { verdict: 'error', detail };
 
-  const remedies = await remediesFor({ ...proposal, project: prospect.project, lead, reason, detail });
+  const log = first.arming?.logs.fix ?? '';
+  const remedies = await remediesFor({ ...proposal, project: prospect.project, lead, reason, log });
   for (const [index, settings] of remedies.entries()) {
     const entry = { ...proposal.entry, ...settings };
     const view = await armEntry(prospect, entry, `${first.bug.id}-${index + 2}`);

@@ -25,3 +25,12 @@ test('a Rust commit that changes no test is neither counted nor tried', needs('c
   assert.deepEqual(counts(await mine()), [1, 0, {}]);
   assert.deepEqual(counts(await mine('--commit', untested)), [1, 1, { 'no-tests': 1 }]);
 });
+
+test('a crate that denies warnings arms, though a newer compiler warns of it', needs('cargo'), async () => {
+  const repo = new Repo();
+  const strict = '#![deny(warnings)]\nfn unused() {}\n';
+  repo.commit({ ...CRATE, 'src/lib.rs': strict + five(4) });
+  repo.commit({ 'src/lib.rs': strict + five(5) + FIVE }, 'Fix five being four');
+  const mine = await minerOf(repo);
+  assert.equal((await mine()).armed, 1);
+});
