@@ -2,10 +2,13 @@ import { spawnSync } from 'node:child_process';
 import { median } from '../../rules/summarize/statistics.ts';
 import { BIN, ENV } from '../rig/cli.ts';
 
+/** Extra certificates would add their loading time to each start of Node, which a sandboxed test does not pay. */
+const PLAIN_ENV = { ...ENV, NODE_EXTRA_CA_CERTS: undefined };
+
 /** One run of a command: its wall time in seconds, its peak memory in MB, and its stdout. */
 export function timed(cwd, command, env = {}) {
   const began = performance.now();
-  const options = { cwd, env: { ...ENV, ...env }, encoding: 'utf8', maxBuffer: 2 ** 30 };
+  const options = { cwd, env: { ...PLAIN_ENV, ...env }, encoding: 'utf8', maxBuffer: 2 ** 30 };
   const { status, stdout, stderr } = spawnSync('/usr/bin/time', ['-f', 'peak %M', ...command], options);
   if (status !== 0) {
     throw new Error(`${command.join(' ')} exited with ${status}:\n${stdout.slice(-2000)}${stderr.slice(-2000)}`);
@@ -29,7 +32,8 @@ export function race(rounds, ...sides) {
 }
 
 export function report(work, figure, target, isMet) {
-  console.log(`| ${work} | ${figure} | ${target} | ${isMet ? 'met' : 'MISSED'} |`);
+  const verdict = isMet ? 'met' : 'MISSED';
+  console.log(`| ${work} | ${figure} | ${target ? `${target} | ${verdict}` : '|'} |`);
 }
 
 export function reportRatio(work, ours, peer, peerName, most) {
