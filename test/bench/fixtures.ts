@@ -21,8 +21,8 @@ export function benchOfBugs(count, { files = {}, ...options } = {}) {
   return bench;
 }
 
-/** A shell command that makes `megabytes` of dependencies, in files of 20 KB. */
-export function installOf(megabytes) {
+/** A shell command that fills a folder with `megabytes` of text, in files of 20 KB. */
+export function filesOf(megabytes, folder) {
   const text = `head -c ${megabytes * 750_000} /dev/urandom | base64`;
-  return `mkdir -p node_modules/dep && ${text} | split -b 20000 -a 4 - node_modules/dep/f`;
+  return `mkdir -p ${folder} && ${text} | split -b 20000 -a 4 - ${folder}/f`;
 }

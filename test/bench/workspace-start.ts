@@ -1,6 +1,6 @@
 import { Workspace } from '../../adapters/sandbox/workspace.ts';
 import { scratch, write } from '../rig/repo.ts';
-import { installOf } from './fixtures.ts';
+import { filesOf } from './fixtures.ts';
 import { reportRatio, timed } from './measure.ts';
 
 export async function workspaceStart() {
@@ -8,7 +8,7 @@ export async function workspaceStart() {
   for (let index = 0; index < 20_000; index += 1) {
     write(`${folder}/snapshot`, { [`src/d${index % 200}/f${index}.js`]: `// ${index}\n` });
   }
-  timed(folder, ['sh', '-c', `mkdir -p layer/workspace && cd layer/workspace && ${installOf(300)}`]);
+  timed(folder, ['sh', '-c', filesOf(300, 'layer/workspace/node_modules/dep')]);
   await startWorkspace(folder);
   const ours = await startWorkspace(folder);
   const copy = timed(folder, ['cp', '-a', '.', scratch()]);

@@ -12,14 +12,18 @@ export async function freePort() {
   return port;
 }
 
-async function listening(t, port, child) {
-  t.after(() => child.kill('SIGKILL'));
-  await until(async () => {
+export function answering(port) {
+  return until(async () => {
     const socket = connect(port, '127.0.0.1');
     const answers = await once(socket, 'connect').catch(() => false);
     socket.destroy();
     return answers;
   });
+}
+
+async function listening(t, port, child) {
+  t.after(() => child.kill('SIGKILL'));
+  await answering(port);
   return child;
 }
 
