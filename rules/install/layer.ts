@@ -1,5 +1,6 @@
 import { existsSync, mkdirSync, readdirSync, rmdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { stripVTControlCharacters } from 'node:util';
 import { lastLines } from '../../adapters/excerpt.ts';
 import { moveFolder, parentsOf, removeFolder } from '../../adapters/folders.ts';
 import { registryAccess } from '../../adapters/sandbox/registry-access.ts';
@@ -67,7 +68,8 @@ export function buildLayer(bug: Bug, recipe: Recipe, context: Context): Promise<
     context.signal.throwIfAborted();
     if (exit.code !== 0) {
       const how = exit.timedOut ? 'timed out' : `exited with ${exit.code}`;
-      const failure = `"${lastLines(recipe.command, 1)}" ${how}:\n${maskSecrets(lastLines(exit.output, 12))}`;
+      const output = maskSecrets(stripVTControlCharacters(exit.output));
+      const failure = `"${lastLines(recipe.command, 1)}" ${how}:\n${lastLines(output, 12)}`;
       return { ...emptyLayer(context), failure };
     }
     removeGiven(workspace.host.workspace, given);

@@ -1,5 +1,6 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { stripVTControlCharacters } from 'node:util';
 import type { Exit } from '../../adapters/process.ts';
 import { readJunit } from '../../adapters/runners/formats/junit.ts';
 import { readTap } from '../../adapters/runners/formats/tap.ts';
@@ -57,7 +58,8 @@ export class TestTree {
       const { tests, broken, log = '' } = await this.read(command, report, exit);
       const isUnexplained = exit.code !== 0 && !tests.some(({ status }) => status === 'failed');
       const trouble = broken || (isUnexplained && !selectedNothing(command, exit)) ? 'load-error' : undefined;
-      return { command: command.script, exitCode: exit.code, output: exit.output + log, tests: byId(tests), trouble };
+      const output = exit.output + stripVTControlCharacters(log);
+      return { command: command.script, exitCode: exit.code, output, tests: byId(tests), trouble };
     } catch (error) {
       if (!(error instanceof NoReport)) throw error;
       return troubled(command.script, exit, error.message as Trouble);
@@ -80,7 +82,7 @@ export class TestTree {
     const ours = { CI: 'true', BAKEOFF_REPORT: join(inside.io, 'report'), BAKEOFF_GUEST: guest };
     const exit = await this.workspace.run({ script, cwd, env: { ...ours, ...env }, timeoutMs, signal: this.signal });
     this.signal.throwIfAborted();
-    return { ...exit, output: exit.output.replaceAll(`${inside.workspace}/`, '') };
+    return { ...exit, output: stripVTControlCharacters(exit.output).replaceAll(`${inside.workspace}/`, '') };
   }
 }
 

@@ -101,3 +101,12 @@ test('strength names the hunks of the fix that the oracle does not need', async 
   });
   assert.match((await bench.cli('readiness')).stdout, /the oracle needs 1 of 2 hunks; not lib\.js:5/);
 });
+
+test('the colours in a log are left out', async () => {
+  const red = "printf '\\033[31mout of luck\\033[0m\\n'; exit 1";
+  const bench = benchWith({
+    oracle: [nodeTest(ADDS), '', { oracle: { run: red } }],
+    install: [nodeTest(ADDS), '', { install: red }],
+  });
+  for (const { detail } of (await bench.json('arm')).bugs) assert.match(detail, /^out of luck$/m);
+});
