@@ -51,12 +51,14 @@ export async function tryLead(prospect: Prospect, lead: Lead): Promise<Trial> {
 
   const log = first.arming?.logs.fix ?? '';
   const remedies = await remediesFor({ ...proposal, project: prospect.project, lead, reason, log });
+  const details = [detail];
   for (const [index, settings] of remedies.entries()) {
     const entry = { ...proposal.entry, ...settings };
     const view = await armEntry(prospect, entry, `${first.bug.id}-${index + 2}`);
     if (view.state === 'armed') return appraise(prospect, lead, entry, view);
+    details.push(`Then, with ${JSON.stringify(settings)}:\n${view.detail}`);
   }
-  return { verdict: reason, detail };
+  return { verdict: reason, detail: details.join('\n\n') };
 }
 
 async function armEntry({ project, manifest, build }: Prospect, entry: BugEntry, id: string): Promise<BugView> {

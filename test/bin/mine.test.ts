@@ -7,7 +7,7 @@ import { test } from 'node:test';
 import { parse } from 'yaml';
 import { detect } from '../../rules/mine/detect.ts';
 import { nodeTest, states } from '../rig/bench.ts';
-import { bakeoff } from '../rig/cli.ts';
+import { bakeoff, needs } from '../rig/cli.ts';
 import { Repo, scratch, write } from '../rig/repo.ts';
 
 function history() {
@@ -109,6 +109,14 @@ test("a ticket is the linked issue's text, found through pages and a rate limit,
   write(folder, { 'projects/repo/manifest.yaml': empty });
   await cli('mine', '--commit', commit);
   assert.deepEqual([bugs()[0].ticket_source, asked.length, asked[3]], ['issue', 4, '/repos/someone/calc/issues/7']);
+});
+
+test('a rejection says why each other setting failed too', needs('npm'), async () => {
+  const { repo, fix } = history();
+  repo.commit({ 'package.json': JSON.stringify({ scripts: { build: 'echo No compiler here; exit 1' } }) });
+  fix('a', 'Fix something that its own test denies', 2);
+  const { commits } = await (await benchOn(repo)).cli('mine');
+  assert.match(commits[0].detail, /Then, with {"build":.*\n[\s\S]*^No compiler here$/m);
 });
 
 test('each part of a monorepo gets its own runner and folder', () => {
