@@ -16,11 +16,15 @@ export interface Checkup {
   failed: number;
   /** What to mend, if no test passed. */
   problem?: string;
+  /** What may keep bugs from arming, though init can go on. */
+  warnings: string[];
 }
+
+const SETTINGS = 'install, build, cwd or runner_args';
 
 const checkup = defineRule({
   name: 'test',
-  version: 1,
+  version: 2,
   id: (bug: Bug) => bug.name,
   needs: siteNeeds,
   gates: siteGates,
@@ -38,15 +42,20 @@ export async function runTestsOnce(project: Project, commit: string, options: Ru
 }
 
 export function notRun(problem: string): Checkup {
-  return { passed: 0, failed: 0, problem };
+  return { passed: 0, failed: 0, problem, warnings: [] };
 }
 
-function checkupOf({ tests, command, output }: TestRun): Checkup {
+export function isClean({ failed, problem, warnings }: Checkup): boolean {
+  return failed === 0 && !problem && warnings.length === 0;
+}
+
+function checkupOf({ tests, command, output, trouble }: TestRun): Checkup {
   const count = (wanted: TestStatus): number => [...tests.values()].filter((status) => status === wanted).length;
   const counts = { passed: count('passed'), failed: count('failed') };
-  if (counts.passed > 0) return counts;
-  const remedy = 'No test passed. Set install, build, cwd or runner_args.';
-  return { ...counts, problem: `${remedy}\n$ ${command}\n${lastLines(output, 15)}` };
+  const log = `$ ${command}\n${lastLines(output, 15)}`;
+  if (counts.passed === 0) return { ...notRun(`No test passed. Set ${SETTINGS}.\n${log}`), ...counts };
+  const warning = `Some tests did not load, and bugs that they cover will not arm. Set ${SETTINGS}.\n${log}`;
+  return { ...counts, warnings: trouble ? [warning] : [] };
 }
 
 /** The rules work on bugs, so this is one whose baseline and fix are the same commit. */

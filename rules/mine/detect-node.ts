@@ -1,13 +1,16 @@
 import { posix } from 'node:path';
 import type { Dependencies } from '../../adapters/ecosystems/ecosystem.ts';
-import { type PackageJson, readPackage } from '../../adapters/ecosystems/package-json.ts';
+import { nearestPackage, type PackageJson, readPackage } from '../../adapters/ecosystems/package-json.ts';
 import { parentsOf } from '../../adapters/folders.ts';
-import type { Guess } from './guess.ts';
+import { ecosystemOf, type Guess } from './guess.ts';
 
 const PACKAGED_RUNNERS = ['vitest', 'jest', 'ava', 'mocha', 'tape'];
 const RUNNERS = [...PACKAGED_RUNNERS, 'node-test'];
 const NODE_TEST = /\b(node|tsx)\b[^&|;]* --test\b|\bborp\b/;
 const USES_BUILT_OUTPUT = /(\bfrom |require\()['"][./]+\/(dist|build|distribution)\b/;
+
+/** A project's setting holds for its older commits too, which may have no such script. */
+const BUILD = 'npm run build --if-present';
 
 /** The flags of a package's test script that its tests cannot do without. */
 const NEEDED_FLAGS: Record<string, RegExp> = {
@@ -38,9 +41,15 @@ export function detectNode(tree: Dependencies, file: string, text: string): Gues
     runner,
     cwd: owner?.folder === '.' ? undefined : owner?.folder,
     runner_args: flags && command.match(flags)?.join(' '),
-    build: USES_BUILT_OUTPUT.test(text) && owner?.json.scripts?.build ? 'npm run build' : undefined,
+    build: USES_BUILT_OUTPUT.test(text) && owner?.json.scripts?.build ? BUILD : undefined,
     env: command.includes('experimental-vm-modules') ? { NODE_OPTIONS: '--experimental-vm-modules' } : undefined,
   };
+}
+
+/** A build that the tests may need, though none of them says so: they may import a sibling package by its name. */
+export function untriedBuild(tree: Dependencies, guess: Guess | undefined): string | undefined {
+  if (ecosystemOf(guess) !== 'node' || guess?.build) return undefined;
+  return nearestPackage({ ...tree, cwd: guess?.cwd ?? '.' })?.scripts?.build ? BUILD : undefined;
 }
 
 /** The nearest comes first. */

@@ -1,3 +1,5 @@
+import { runnerNamed } from '../../adapters/runners/index.ts';
+
 /** Test settings, as the manifest spells them. */
 export type Guess = {
   runner: string;
@@ -6,3 +8,7 @@ export type Guess = {
   build?: string;
   env?: Record<string, string>;
 };
+
+export function ecosystemOf(guess: Guess | undefined): string | undefined {
+  return runnerNamed(guess?.runner)?.ecosystem.name;
+}

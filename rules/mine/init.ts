@@ -7,17 +7,21 @@ import type { Bench } from '../bench/bench.ts';
 import { type Project, projectFrom, readManifest } from '../bench/project.ts';
 import { updateMirror } from '../clone.ts';
 import type { RunOptions } from '../run.ts';
-import { type Checkup, notRun, runTestsOnce } from './checkup.ts';
+import { type Checkup, isClean, notRun, runTestsOnce } from './checkup.ts';
+import { untriedBuild } from './detect-node.ts';
 import type { Guess } from './guess.ts';
 import { candidatesOnPath, candidatesText, IGNORE_RULES, manifestText } from './starter-files.ts';
-import { surveyHead } from './survey-head.ts';
+import { type Head, surveyHead } from './survey-head.ts';
 
 const NO_RUNNER = 'No test framework was recognised. Set project.runner in the manifest.';
 const LONGEST_ID = 64;
 
-export interface Beginning extends Checkup {
-  project: string;
+interface Tested extends Checkup {
   settings?: Guess;
+}
+
+export interface Beginning extends Tested {
+  project: string;
   written: string[];
   agents: string[];
 }
@@ -40,15 +44,27 @@ export async function init(
 
   const bare = await load();
   await updateMirror(bare, options.signal);
-  const { id: head, guess } = await surveyHead(bare);
+  const head = await surveyHead(bare);
+  const tested = await bestSettings(head, async (guess) => runTestsOnce(await load(guess), head.id, options));
+  options.signal.throwIfAborted();
   const candidates = candidatesOnPath();
   const written = writeNewFiles({
-    [path]: manifestText(id, repo, guess),
+    [path]: manifestText(id, repo, tested.settings),
     [join(bench.root, 'candidates.yaml')]: candidatesText(candidates),
     [join(bench.artifacts, '.gitignore')]: IGNORE_RULES,
   });
-  const checkup = guess ? await runTestsOnce(await load(guess), head, options) : notRun(NO_RUNNER);
-  return { project: id, settings: guess, written, agents: candidates.map(({ agent }) => agent), ...checkup };
+  return { project: id, written, agents: candidates.map(({ agent }) => agent), ...tested };
+}
+
+/** The guess, or the guess with a build step if more tests pass that way. */
+async function bestSettings({ tree, guess }: Head, test: (guess: Guess) => Promise<Checkup>): Promise<Tested> {
+  if (!guess) return notRun(NO_RUNNER);
+  const plain = { settings: guess, ...(await test(guess)) };
+  const build = untriedBuild(tree, guess);
+  if (isClean(plain) || !build) return plain;
+  const settings = { ...guess, build };
+  const built = { settings, ...(await test(settings)) };
+  return built.passed > plain.passed ? built : plain;
 }
 
 function idOf(source: string): string {

@@ -1,11 +1,10 @@
 import type { Dependencies } from '../../adapters/ecosystems/ecosystem.ts';
-import { nearestPackage } from '../../adapters/ecosystems/package-json.ts';
 import { managerOf } from '../../adapters/ecosystems/package-manager.ts';
-import { runnerNamed } from '../../adapters/runners/index.ts';
 import type { BugEntry } from '../../manifest/edit.ts';
 import type { Reason } from '../arm/proof.ts';
 import type { Project } from '../bench/project.ts';
-import type { Guess } from './guess.ts';
+import { untriedBuild } from './detect-node.ts';
+import { ecosystemOf, type Guess } from './guess.ts';
 import type { Lead } from './rank.ts';
 
 /** A commit that did not arm as it was first proposed. */
@@ -35,9 +34,9 @@ function outsideUtc({ lead, reason, guess }: Setback): BugEntry | undefined {
   return { env: { ...guess?.env, TZ: 'America/New_York' } };
 }
 
-function withBuildScript({ reason, tree, guess }: Setback): BugEntry | undefined {
-  if (reason !== 'red-at-fix' || ecosystemOf(guess) !== 'node' || guess?.build) return undefined;
-  return nearestPackage(tree)?.scripts?.build ? { build: 'npm run build' } : undefined;
+function withBuildScript({ project, reason, tree, guess }: Setback): BugEntry | undefined {
+  const build = untriedBuild(tree, guess);
+  return reason === 'red-at-fix' && build && build !== project.settings.build ? { build } : undefined;
 }
 
 async function withPackagesOfItsDay(setback: Setback): Promise<BugEntry | undefined> {
@@ -51,10 +50,6 @@ async function withPackagesOfItsDay(setback: Setback): Promise<BugEntry | undefi
 function withoutLintErrors({ guess, log }: Setback): BugEntry | undefined {
   if (ecosystemOf(guess) !== 'rust' || !/\[(deny|forbid)\(/.test(log)) return undefined;
   return { env: { RUSTFLAGS: '--cap-lints=warn' } };
-}
-
-function ecosystemOf(guess: Guess | undefined): string | undefined {
-  return runnerNamed(guess?.runner)?.ecosystem.name;
 }
 
 /** Commit dates can run backwards, so this takes the newest among recent ancestors. */

@@ -111,6 +111,22 @@ test("a ticket is the linked issue's text, found through pages and a rate limit,
   assert.deepEqual([bugs()[0].ticket_source, asked.length, asked[3]], ['issue', 4, '/repos/someone/calc/issues/7']);
 });
 
+async function initWith(json) {
+  const { repo } = history();
+  const test = `require('built');\n${nodeTest(['is built', 'true'])}`;
+  repo.commit({ 'package.json': JSON.stringify(json), 'test/built.test.js': test });
+  const folder = scratch();
+  const { stdout } = await bakeoff(folder, ['init', repo.folder, '--sandbox', 'none']);
+  return stdout + readFileSync(join(folder, 'projects/repo/manifest.yaml'), 'utf8');
+}
+
+test('init keeps a build that makes more tests pass, and else says that some did not load', needs('npm'), async () => {
+  const helps = await initWith({ scripts: { build: 'mkdir -p node_modules && touch node_modules/built.js' } });
+  assert.match(helps, /2 tests passed, 0 failed.\nNext[\s\S]*^ {2}build: npm run build/m);
+  const idle = await initWith({ scripts: { build: 'true' } });
+  assert.match(idle, /1 test passed[\s\S]*Some tests did not load[\s\S]*^ {2}# build:/m);
+});
+
 test('a rejection says why each other setting failed too', needs('npm'), async () => {
   const { repo, fix } = history();
   repo.commit({ 'package.json': JSON.stringify({ scripts: { build: 'echo No compiler here; exit 1' } }) });
