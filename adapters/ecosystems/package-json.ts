@@ -6,6 +6,7 @@ export interface PackageJson {
   bin?: unknown;
   scripts?: Record<string, string>;
   workspaces?: unknown;
+  engines?: { node?: unknown };
   packageManager?: string;
   dependencies?: Record<string, string>;
   devDependencies?: Record<string, string>;

@@ -9,6 +9,7 @@ import { updateMirror } from '../clone.ts';
 import type { RunOptions } from '../run.ts';
 import { type Checkup, isClean, notRun, runTestsOnce } from './checkup.ts';
 import { untriedBuild } from './detect-node.ts';
+import { nodeWarnings } from './engines.ts';
 import type { Guess } from './guess.ts';
 import { candidatesOnPath, candidatesText, IGNORE_RULES, manifestText } from './starter-files.ts';
 import { type Head, surveyHead } from './survey-head.ts';
@@ -47,13 +48,14 @@ export async function init(
   const head = await surveyHead(bare);
   const tested = await bestSettings(head, async (guess) => runTestsOnce(await load(guess), head.id, options));
   options.signal.throwIfAborted();
+  const warnings = [...tested.warnings, ...(await nodeWarnings(bench, head.tree))];
   const candidates = candidatesOnPath();
   const written = writeNewFiles({
     [path]: manifestText(id, repo, tested.settings),
     [join(bench.root, 'candidates.yaml')]: candidatesText(candidates),
     [join(bench.artifacts, '.gitignore')]: IGNORE_RULES,
   });
-  return { project: id, written, agents: candidates.map(({ agent }) => agent), ...tested };
+  return { project: id, written, agents: candidates.map(({ agent }) => agent), ...tested, warnings };
 }
 
 /** The guess, or the guess with a build step if more tests pass that way. */

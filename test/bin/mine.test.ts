@@ -127,6 +127,11 @@ test('init keeps a build that makes more tests pass, and else says that some did
   assert.match(idle, /1 test passed[\s\S]*Some tests did not load[\s\S]*^ {2}# build:/m);
 });
 
+test('init says when the Node on PATH is not one that the package asks for', needs('npm'), async () => {
+  assert.match(await initWith({ engines: { node: '>=999' } }), /asks for Node >=999, and PATH has \d+/);
+  assert.doesNotMatch(await initWith({ engines: { node: '>=8' } }), /asks for Node/);
+});
+
 test('a rejection says why each other setting failed too', needs('npm'), async () => {
   const { repo, fix } = history();
   repo.commit({ 'package.json': JSON.stringify({ scripts: { build: 'echo No compiler here; exit 1' } }) });
