@@ -4,8 +4,8 @@ import { dirname, isAbsolute, join, relative } from 'node:path';
 import { mustCall } from './process.ts';
 
 export const FILE_MODE = '100644';
-export const PROGRAM_MODE = '100755';
-export const LINK_MODE = '120000';
+const PROGRAM_MODE = '100755';
+const LINK_MODE = '120000';
 
 export interface FileContent {
   mode: string;

@@ -6,7 +6,7 @@ import { isLocked, type Release, tryLock } from './lock.ts';
 import { seal, unseal } from './sealed.ts';
 
 /** The version of what the ledger stores. Every document carries it. */
-export const FORMAT = 1;
+const FORMAT = 1;
 
 const CLAIM = 'claim.json';
 

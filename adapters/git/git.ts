@@ -30,17 +30,10 @@ function configured(settings: string[]): string[] {
   return settings.flatMap((setting) => ['-c', setting]);
 }
 
-export function gitCommand(args: string[], env: Environment = {}): { args: string[]; env: Environment } {
-  return {
-    args: [...configured([...FIXED, ...NEUTRAL]), ...args],
-    env: { PATH: process.env.PATH, ...NEUTRAL_ENVIRONMENT, ...env },
-  };
-}
-
 /** git on a repository of our own, with nothing of the user's configuration. */
 export function tryGit(args: string[], options: Call = {}): Promise<Reply> {
-  const command = gitCommand(args, options.env);
-  return call('git', command.args, { ...options, env: command.env });
+  const env = { PATH: process.env.PATH, ...NEUTRAL_ENVIRONMENT, ...options.env };
+  return call('git', [...configured([...FIXED, ...NEUTRAL]), ...args], { ...options, env });
 }
 
 export async function git(args: string[], options: Call = {}): Promise<Buffer> {

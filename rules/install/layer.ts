@@ -34,7 +34,7 @@ export function emptyLayer(context: Context): Layer {
   return { key: digestOf(context.key), filled: false };
 }
 
-export function layerPath(project: Project, layer: Layer): string {
+function layerPath(project: Project, layer: Layer): string {
   return join(project.bench.cache, 'layers', layer.key.slice(0, 16));
 }
 

@@ -24,7 +24,7 @@ export function signTest(wins: number, losses: number): number {
 }
 
 /** The fewest wins, with no loss, that are significant after Bonferroni's correction for `pairs` comparisons. */
-export function winsNeeded(pairs: number): number {
+function winsNeeded(pairs: number): number {
   let wins = 1;
   while (signTest(wins, 0) * Math.max(1, pairs) >= SIGNIFICANCE) wins += 1;
   return wins;
