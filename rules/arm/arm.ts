@@ -26,7 +26,7 @@ export type Arming = Armed | { armed: false; reason: Reason; logs: Logs };
 /** Proves the oracle RED without the real fix and GREEN with it, by the very steps that score an attempt. */
 export const arm = defineRule({
   name: 'arm',
-  version: 1,
+  version: 2,
   id: (bug: Bug) => bug.name,
   needs: siteNeeds,
   gates: siteGates,

@@ -29,7 +29,7 @@ export function compareOracle(noop: TestRun[], reference: TestRun[]): OracleFind
   if (all.some((run) => run.trouble === 'timeout')) return { reason: 'timeout' };
   const flaky = [...new Set([...unsteady(noop), ...unsteady(reference)])].sort();
   const failToPass = steadilyPassing(reference).filter((id) => noop.every((run) => isRed(id, run)));
-  if (failToPass.length === 0) return { reason: whyNotArmed(reference, flaky) };
+  if (failToPass.length === 0) return { reason: whyNotArmed(noop, reference, flaky) };
   const ranAtBaseline = noop.some((run) => failToPass.some((id) => run.tests.has(id)));
   return { fail_to_pass: failToPass, flaky, red: ranAtBaseline ? 'assertion' : 'compile' };
 }
@@ -45,11 +45,17 @@ function isRed(id: string, run: TestRun): boolean {
   return run.trouble !== undefined && run.trouble !== 'report-too-large' && run.trouble !== 'could-not-run';
 }
 
-function whyNotArmed(reference: TestRun[], flaky: string[]): Reason {
-  if (flaky.length > 0) return 'flaky';
-  const statuses = reference.flatMap((run) => [...run.tests.values()]);
-  if (statuses.includes('failed') || reference.some((run) => run.trouble)) return 'red-at-fix';
-  return statuses.includes('passed') ? 'green-at-baseline' : 'no-tests';
+/** A test with the time in its name is unsteady too, but is the cause only if nothing else explains a failure. */
+function whyNotArmed(noop: TestRun[], reference: TestRun[], flaky: string[]): Reason {
+  const wasRed = (id: string): boolean => [...noop, ...reference].some((run) => isRed(id, run));
+  if (flaky.some(wasRed)) return 'flaky';
+  if (reference.some(wentBadly)) return 'red-at-fix';
+  if (flaky.length > 0 && noop.some(wentBadly)) return 'flaky';
+  return everPassing(reference).length > 0 ? 'green-at-baseline' : 'no-tests';
+}
+
+function wentBadly(run: TestRun): boolean {
+  return run.trouble !== undefined || [...run.tests.values()].includes('failed');
 }
 
 function everPassing(runs: TestRun[]): string[] {

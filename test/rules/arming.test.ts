@@ -6,6 +6,8 @@ import { Repo } from '../rig/repo.ts';
 const ADDS = ['adds', 'lib.add(2, 3) === 5'];
 const EVERY_SECOND_RUN = "(require('fs').appendFileSync('runs', 'x'), require('fs').statSync('runs').size % 2)";
 
+const renamedEachRun = (check) => nodeTest(['NAME', check]).replace(/['"]NAME['"]/, 'crypto.randomUUID()');
+
 /** [the oracle, the reason, more settings] */
 const ORACLES = {
   empty: ['', 'no-tests'],
@@ -14,6 +16,9 @@ const ORACLES = {
   filter: [nodeTest(ADDS), 'no-tests', { oracle_match: 'absent' }],
   green: [nodeTest(['holds', 'true']), 'green-at-baseline'],
   flaky: [nodeTest(['adds', `${EVERY_SECOND_RUN} && ${ADDS[1]}`]), 'flaky', { repeats: 3 }],
+  renamed: [renamedEachRun(ADDS[1]), 'flaky', { repeats: 2 }],
+  'renamed-green': [renamedEachRun('true'), 'green-at-baseline', { repeats: 2 }],
+  'renamed-beside-red': [`${renamedEachRun('true')};test('no', () => assert.fail());`, 'red-at-fix', { repeats: 2 }],
   hangs: [nodeTest(['adds', `${ADDS[1]} || (() => { for (;;); })()`]), 'timeout', { timeout: 1 }],
   install: [nodeTest(ADDS), 'install-failed', { install: 'exit 3' }],
   setup: [nodeTest(ADDS), 'setup-failed', { oracle: { setup: 'exit 3' } }],
