@@ -1,4 +1,4 @@
-import { accessSync, constants, existsSync, realpathSync, statSync } from 'node:fs';
+import { accessSync, constants, existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import { basename, delimiter, dirname, join } from 'node:path';
 import { call } from './process.ts';
 
@@ -14,7 +14,7 @@ const TOOLCHAINS = {
   node: {
     version: ['--version'],
     home: ['-p', 'path.resolve(process.execPath, "../..")'],
-    parts: ['bin', 'lib/node_modules/npm', 'lib/node_modules/corepack', 'include'],
+    parts: ['bin', 'lib/node_modules/npm', 'lib/node_modules/corepack', 'include', 'ssl/cacert.pem', 'ssl/cert.pem'],
   },
   python3: {
     version: ['--version'],
@@ -79,8 +79,15 @@ export function installedToolchains(): Promise<Installation> {
 async function locate(name: string, tool: Toolchain): Promise<Installation> {
   const home = await homeOf(name, tool);
   if (!home) return { folders: [], bins: [] };
-  const folders = tool.parts.map((part) => join(home, part)).filter((folder) => existsSync(folder));
+  const parts = tool.parts.includes('lib') ? tool.parts : [...tool.parts, ...sharedLibraries(home)];
+  const folders = parts.map((part) => join(home, part)).filter((folder) => existsSync(folder));
   return { folders, bins: [join(home, 'bin')] };
+}
+
+/** A program from conda loads these, and finds its certificates in `ssl`. */
+function sharedLibraries(home: string): string[] {
+  const names = existsSync(join(home, 'lib')) ? readdirSync(join(home, 'lib')) : [];
+  return names.filter((name) => /\.so\.\d+$/.test(name)).map((name) => join('lib', name));
 }
 
 async function homeOf(name: string, tool: Toolchain): Promise<string | undefined> {

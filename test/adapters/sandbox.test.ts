@@ -6,7 +6,7 @@ import { test } from 'node:test';
 import { findProgram } from '../../adapters/toolchains.ts';
 import { Bench, states } from '../rig/bench.ts';
 import { bakeoff, needs, ROOT } from '../rig/cli.ts';
-import { scratch } from '../rig/repo.ts';
+import { scratch, write } from '../rig/repo.ts';
 
 test('an agent finds nothing of the bench, the checkout, another cell or our variables', needs('bwrap'), async () => {
   const bench = Bench.calc({ sandbox: 'bubblewrap' });
@@ -19,6 +19,17 @@ test('an agent finds nothing of the bench, the checkout, another cell or our var
   });
   await bench.approve();
   assert.equal(bench.attempt('second', { file: 'stream.log' }), '/workspace yes\n');
+});
+
+test('a Node outside the system comes with its libraries, and not with its neighbours', needs('bwrap'), async () => {
+  const prefix = scratch();
+  cpSync(process.execPath, join(prefix, 'bin/node'));
+  write(prefix, { 'lib/libnode.so.127': '', 'lib/node_modules/private/index.js': '', 'lib/notes.txt': '' });
+  const bench = Bench.calc({ sandbox: 'bubblewrap' });
+  bench.env = { PATH: `${prefix}/bin:${process.env.PATH}` };
+  bench.agent('mine', `ls '${prefix}/lib'`);
+  await bench.approve();
+  assert.equal(bench.attempt('mine', { file: 'stream.log' }), 'libnode.so.127\n');
 });
 
 test('without bubblewrap free work says so once, and a drive needs --sandbox none', async () => {
