@@ -29,6 +29,8 @@ const TOOLCHAINS = {
 
 export type ToolName = keyof typeof TOOLCHAINS;
 
+export const TOOL_NAMES = Object.keys(TOOLCHAINS) as ToolName[];
+
 /** Stands in front of the real program, so it stays the same when the version changes. */
 const VERSION_MANAGER = /\/shims\/|\/(rustup|volta-shim|mise)$|\/\.cargo\/bin\//;
 

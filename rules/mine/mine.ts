@@ -27,25 +27,27 @@ export function mine(
   options: RunOptions,
   onTrial: (funnel: Funnel) => void,
 ): Promise<Funnel> {
-  const lock = project.bench.records.lockPath(`mine ${project.id}`);
-  return withLock(lock, () => new Miner(project, wanted, options, onTrial).run(), options.signal);
+  const run = async (): Promise<Funnel> => {
+    const notebook = await Notebook.open(project, wanted.includeFeatures);
+    return new Miner(project, notebook, wanted, options, onTrial).run();
+  };
+  return withLock(project.bench.records.lockPath(`mine ${project.id}`), run, options.signal);
 }
 
 class Miner {
   private readonly funnel: Funnel;
-  private readonly notebook: Notebook;
   private readonly keepsAll: boolean;
   private readonly ids: Set<string>;
   private readonly fixes = new Set<string>();
 
   constructor(
     private readonly project: Project,
+    private readonly notebook: Notebook,
     private readonly wanted: MineOptions,
     private readonly options: RunOptions,
     private readonly onTrial: (funnel: Funnel) => void,
   ) {
     this.funnel = emptyFunnel(capsulesOf(project).length);
-    this.notebook = new Notebook(project, wanted.includeFeatures);
     this.keepsAll = wanted.includeFeatures === true || wanted.commit !== undefined;
     this.ids = new Set(project.bugs.map(({ id }) => id));
   }

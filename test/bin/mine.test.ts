@@ -1,10 +1,11 @@
 import assert from 'node:assert/strict';
 import { once } from 'node:events';
-import { readFileSync } from 'node:fs';
+import { readFileSync, symlinkSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { parse } from 'yaml';
+import { findProgram } from '../../adapters/toolchains.ts';
 import { detect } from '../../rules/mine/detect.ts';
 import { nodeTest, states } from '../rig/bench.ts';
 import { bakeoff, needs } from '../rig/cli.ts';
@@ -109,6 +110,18 @@ test("a ticket is the linked issue's text, found through pages and a rate limit,
   write(folder, { 'projects/repo/manifest.yaml': empty });
   await cli('mine', '--commit', commit);
   assert.deepEqual([bugs()[0].ticket_source, asked.length, asked[3]], ['issue', 4, '/repos/someone/calc/issues/7']);
+});
+
+test('a rejected commit is tried again once the toolchains have changed', needs('go'), async () => {
+  const { repo, fix } = history();
+  fix('a', 'Fix something that its own test denies', 2);
+  const bin = scratch();
+  const install = (name) => symlinkSync(findProgram(name), join(bin, name));
+  ['git', 'node', 'sh', 'bash', 'cp', 'mv', 'rm', 'chmod'].forEach(install);
+  const { cli } = await benchOn(repo, { PATH: bin });
+  assert.deepEqual([(await cli('mine')).tried, (await cli('mine')).tried], [1, 0]);
+  install('go');
+  assert.equal((await cli('mine')).tried, 1);
 });
 
 async function initWith(json) {
