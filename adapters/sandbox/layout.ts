@@ -26,6 +26,9 @@ export const ACCOUNTS = {
   group: 'agent:x:1000:\n',
 };
 
+/** Tests and agents make commits, which git refuses from nobody. */
+export const GIT_IDENTITY = '[user]\nname = agent\nemail = agent@example.invalid\n';
+
 export interface WorkspaceSpec {
   sandbox: Sandbox;
   /** A new, empty folder. The caller removes it. */

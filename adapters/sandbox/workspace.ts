@@ -11,6 +11,7 @@ import { findProgram, installedToolchains } from '../toolchains.ts';
 import { isSystemPath, type Mount } from './bubblewrap.ts';
 import {
   ACCOUNTS,
+  GIT_IDENTITY,
   LAYERED,
   lowersOf,
   type Places,
@@ -115,6 +116,7 @@ export class Workspace {
     const { folder, sandbox } = this.spec;
     for (const path of Object.values(this.host)) mkdirSync(path, { recursive: true });
     for (const [name, text] of Object.entries(ACCOUNTS)) writeFileSync(join(folder, name), text);
+    writeFileSync(join(this.host.home, '.gitconfig'), GIT_IDENTITY);
     for (const place of LAYERED) {
       if (sandbox.overlay) mkdirSync(join(folder, `${place}.work`));
       else for (const lower of lowersOf(this.spec, place)) await copyFolder(lower, this.host[place]);

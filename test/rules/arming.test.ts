@@ -4,6 +4,7 @@ import { Bench, calcRepo, nodeTest, TICKETS } from '../rig/bench.ts';
 import { Repo } from '../rig/repo.ts';
 
 const ADDS = ['adds', 'lib.add(2, 3) === 5'];
+const COMMIT = 'cd "$(mktemp -d)" && git init && git -c user.useConfigOnly=true commit --allow-empty -m first';
 const EVERY_SECOND_RUN = "(require('fs').appendFileSync('runs', 'x'), require('fs').statSync('runs').size % 2)";
 
 const renamedEachRun = (check) => nodeTest(['NAME', check]).replace(/['"]NAME['"]/, 'crypto.randomUUID()');
@@ -24,6 +25,7 @@ const ORACLES = {
   setup: [nodeTest(ADDS), 'setup-failed', { oracle: { setup: 'exit 3' } }],
   absent: [nodeTest(ADDS), 'red-at-fix', { oracle: { run: 'no-such-runner' } }],
   'set-up': [`require('../made');${nodeTest(ADDS)}`, null, { oracle: { setup: 'touch made.js' } }],
+  commits: [`require('child_process').execSync(${JSON.stringify(COMMIT)});${nodeTest(ADDS)}`, null],
 };
 
 function benchWith(oracles, files) {

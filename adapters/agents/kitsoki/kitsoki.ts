@@ -75,7 +75,6 @@ async function converse<Value>(
   mkdirSync(join(job.host.io, 'kitsoki'));
   writeFileSync(join(job.host.io, 'kitsoki/.kitsoki.yaml'), JSON.stringify({ harness_profiles: profiles }));
   writeFileSync(join(job.host.io, 'thread.md'), job.prompt);
-  writeFileSync(join(job.host.home, '.gitconfig'), '[user]\nname = agent\nemail = agent@example.invalid\n');
   // The server insists on this script of its checkout. The story edits in place, and has no use for it.
   mkdirSync(join(job.host.io, 'kitsoki/scripts'));
   writeFileSync(join(job.host.io, 'kitsoki/scripts/dev-workspace.sh'), '#!/bin/sh\nexit 1\n', { mode: 0o755 });
