@@ -37,9 +37,9 @@ export function candidatesText(candidates: StarterCandidate[]): string {
 
 export function manifestText(id: string, repo: string, guess: Guess | undefined): string {
   const project = stringify({ project: { id, repo, ...guess } }, { lineWidth: 0 });
-  return `${project}${commentedOut(hintsFor(guess))}
+  return `# "bakeoff mine" adds to the bugs, and keeps your edits.
+${project}${commentedOut(hintsFor(guess))}
 
-# "bakeoff mine" adds to these, and keeps your edits.
 bugs: []
 `;
 }

@@ -65,7 +65,7 @@ test('init and mine make an armed benchmark, and later try only what is new', as
 
   fix('d', 'Fix the last value being zero as well');
   assert.deepEqual([(await cli('mine')).tried, (await cli('mine')).tried, bugs().length], [1, 0, 3]);
-  assert.match(text(), /^# My own note/);
+  assert.match(text(), /^# My own note\n# "bakeoff mine" adds/);
 
   const command = "printf '# A value is zero\\nI read it, and expected to get one.' > TICKET.md";
   write(folder, { 'candidates.yaml': JSON.stringify({ candidates: [{ key: 'writer', command }] }) });
