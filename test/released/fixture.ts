@@ -1,0 +1,21 @@
+import { cpSync, renameSync } from 'node:fs';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { scratch } from '../rig/repo.ts';
+
+/** Folders that git would ignore or refuse, with the names that they have in a fixture. */
+export const STORED_NAMES = { '.artifacts': 'dot-artifacts', 'tools/.git': 'tools/dot-git' };
+
+export function fixturePath(format, name) {
+  return fileURLToPath(new URL(`../fixtures/format-${format}/${name}`, import.meta.url));
+}
+
+/** A copy of the bench that the release of this format wrote. */
+export function copyReleasedBench(format) {
+  const folder = join(scratch(), 'bench');
+  cpSync(fixturePath(format, 'bench'), folder, { recursive: true });
+  for (const [name, stored] of Object.entries(STORED_NAMES)) {
+    renameSync(join(folder, stored), join(folder, name));
+  }
+  return folder;
+}
