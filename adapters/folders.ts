@@ -1,4 +1,12 @@
-import { lstatSync, mkdirSync, mkdtempSync, readdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import {
+  lstatSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, isAbsolute, join, relative } from 'node:path';
 import { mustCall } from './process.ts';
@@ -27,7 +35,11 @@ export function writeFiles(root: string, edits: Edits): void {
 }
 
 /** Relative paths of the files and links below `root`. Links are not followed, and `skip` prunes. */
-export function listFiles(root: string, skip: (path: string) => boolean = () => false, folder = ''): string[] {
+export function listFiles(
+  root: string,
+  skip: (path: string) => boolean = () => false,
+  folder = '',
+): string[] {
   return readdirSync(join(root, folder), { withFileTypes: true }).flatMap((entry) => {
     const path = folder + entry.name;
     if (skip(path)) return [];
@@ -68,7 +80,12 @@ export async function moveFolder(from: string, to: string): Promise<void> {
 
 /** Go's module cache and an overlay's work folder forbid even their owner to write. */
 export async function removeFolder(path: string): Promise<void> {
-  await mustCall('sh', ['-c', 'rm -rf "$1" 2>/dev/null || { chmod -R u+rwX "$1"; rm -rf "$1"; }', 'sh', path]);
+  await mustCall('sh', [
+    '-c',
+    'rm -rf "$1" 2>/dev/null || { chmod -R u+rwX "$1"; rm -rf "$1"; }',
+    'sh',
+    path,
+  ]);
 }
 
 export function makeScratch(parent = tmpdir()): string {
@@ -76,7 +93,10 @@ export function makeScratch(parent = tmpdir()): string {
   return mkdtempSync(join(parent, 'bakeoff-'));
 }
 
-export async function withScratch<Value>(work: (folder: string) => Promise<Value>, parent?: string): Promise<Value> {
+export async function withScratch<Value>(
+  work: (folder: string) => Promise<Value>,
+  parent?: string,
+): Promise<Value> {
   const folder = makeScratch(parent);
   try {
     return await work(folder);

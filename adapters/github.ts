@@ -19,7 +19,8 @@ export class GitHub {
   constructor(private readonly repository: { owner: string; repo: string }) {
     const retry = (seconds: number, _: object, __: object, count: number): boolean =>
       seconds <= LONGEST_WAIT_S && count < 2;
-    const fetchInTime: typeof fetch = (url, init) => fetch(url, { ...init, signal: AbortSignal.timeout(TIMEOUT_MS) });
+    const fetchInTime: typeof fetch = (url, init) =>
+      fetch(url, { ...init, signal: AbortSignal.timeout(TIMEOUT_MS) });
     this.octokit = new (Octokit.plugin(throttling, paginateRest))({
       auth: process.env.GITHUB_TOKEN || process.env.GH_TOKEN || undefined,
       baseUrl: process.env.GITHUB_API_URL || undefined,
@@ -36,7 +37,12 @@ export class GitHub {
     });
     const data = (await asked.catch(unlessAbsent))?.data;
     return data
-      ? { title: data.title, body: data.body ?? '', url: data.html_url, isPullRequest: 'pull_request' in data }
+      ? {
+          title: data.title,
+          body: data.body ?? '',
+          url: data.html_url,
+          isPullRequest: 'pull_request' in data,
+        }
       : null;
   }
 

@@ -40,7 +40,11 @@ export async function call(program: string, args: string[], options: Call = {}):
 }
 
 /** Like `call`, for a tool that is not expected to fail. */
-export async function mustCall(program: string, args: string[], options: Call = {}): Promise<Buffer> {
+export async function mustCall(
+  program: string,
+  args: string[],
+  options: Call = {},
+): Promise<Buffer> {
   const reply = await call(program, args, options);
   if (!reply.ok) throw new Error(`${program} failed: ${reply.stderr}`);
   return reply.stdout;
@@ -109,14 +113,21 @@ export async function supervise(command: string[], options: Supervision): Promis
   // A process that escaped both could hold the pipes open for ever.
   await Promise.race([child, sleep(2000, undefined, { ref: false })]);
   for (const stream of child.stdio) stream?.destroy();
-  return { code, timedOut, output: excerpt.toString(), seconds: (performance.now() - began) / 1000 };
+  return {
+    code,
+    timedOut,
+    output: excerpt.toString(),
+    seconds: (performance.now() - began) / 1000,
+  };
 }
 
 /** Ends the processes of ours whose environment holds `marker`. Only Linux can list them. */
 export async function endMarked(marker: string): Promise<void> {
   if (process.platform !== 'linux') return;
   for (let round = 0; round < 100; round += 1) {
-    const marked = readdirSync('/proc').filter((name) => /^\d+$/.test(name) && environmentOf(name).includes(marker));
+    const marked = readdirSync('/proc').filter(
+      (name) => /^\d+$/.test(name) && environmentOf(name).includes(marker),
+    );
     if (marked.length === 0) return;
     for (const pid of marked) kill(Number(pid));
     await sleep(10);

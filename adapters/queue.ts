@@ -18,7 +18,11 @@ export class Switchboard {
   private constructor(private readonly connection: Redis) {}
 
   static async connect(url: string): Promise<Switchboard> {
-    const connection = new Redis(url, { maxRetriesPerRequest: null, lazyConnect: true, retryStrategy: () => 500 });
+    const connection = new Redis(url, {
+      maxRetriesPerRequest: null,
+      lazyConnect: true,
+      retryStrategy: () => 500,
+    });
     connection.on('error', () => {});
     if (await inTime(connection.connect().then(() => true))) return new Switchboard(connection);
     connection.disconnect();
@@ -81,13 +85,16 @@ export class Switchboard {
 
   private queueOf(lane: string): Queue {
     const queue =
-      this.queues.get(lane) ?? new Queue(lane, { connection: this.connection, prefix: PREFIX }).on('error', () => {});
+      this.queues.get(lane) ??
+      new Queue(lane, { connection: this.connection, prefix: PREFIX }).on('error', () => {});
     this.queues.set(lane, queue);
     return queue;
   }
 }
 
 function inTime<Value>(asking: Promise<Value>): Promise<Value | undefined> {
-  const silence = new Promise<undefined>((resolve) => setTimeout(() => resolve(undefined), PATIENCE_MS).unref());
+  const silence = new Promise<undefined>((resolve) =>
+    setTimeout(() => resolve(undefined), PATIENCE_MS).unref(),
+  );
   return Promise.race([asking.catch(() => undefined), silence]);
 }

@@ -14,7 +14,14 @@ const TOOLCHAINS = {
   node: {
     version: ['--version'],
     home: ['-p', 'path.resolve(process.execPath, "../..")'],
-    parts: ['bin', 'lib/node_modules/npm', 'lib/node_modules/corepack', 'include', 'ssl/cacert.pem', 'ssl/cert.pem'],
+    parts: [
+      'bin',
+      'lib/node_modules/npm',
+      'lib/node_modules/corepack',
+      'include',
+      'ssl/cacert.pem',
+      'ssl/cert.pem',
+    ],
   },
   python3: {
     version: ['--version'],
@@ -35,7 +42,9 @@ export const TOOL_NAMES = Object.keys(TOOLCHAINS) as ToolName[];
 const VERSION_MANAGER = /\/shims\/|\/(rustup|volta-shim|mise)$|\/\.cargo\/bin\//;
 
 export function findProgram(name: string, path = process.env.PATH ?? ''): string | undefined {
-  const places = name.includes('/') ? [name] : path.split(delimiter).map((folder) => join(folder, name));
+  const places = name.includes('/')
+    ? [name]
+    : path.split(delimiter).map((folder) => join(folder, name));
   return places.find((place) => existsSync(place) && isProgram(place));
 }
 
@@ -71,7 +80,9 @@ let installed: Promise<Installation> | undefined;
 
 /** Every toolchain that this machine has. Many live under HOME, which a sandbox otherwise hides. */
 export function installedToolchains(): Promise<Installation> {
-  installed ??= Promise.all(Object.entries(TOOLCHAINS).map(([name, tool]) => locate(name, tool))).then((found) => ({
+  installed ??= Promise.all(
+    Object.entries(TOOLCHAINS).map(([name, tool]) => locate(name, tool)),
+  ).then((found) => ({
     folders: found.flatMap((installation) => installation.folders),
     bins: found.flatMap((installation) => installation.bins),
   }));
@@ -95,7 +106,8 @@ function sharedLibraries(home: string): string[] {
 async function homeOf(name: string, tool: Toolchain): Promise<string | undefined> {
   const found = findProgram(name);
   if (!found) return undefined;
-  if (!tool.home || (name === 'node' && stampOf(name))) return dirname(dirname(realpathSync(found)));
+  if (!tool.home || (name === 'node' && stampOf(name)))
+    return dirname(dirname(realpathSync(found)));
   const reply = await call(found, tool.home, { cwd: '/' });
   return reply.ok ? reply.stdout.toString().trim() : undefined;
 }

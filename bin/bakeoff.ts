@@ -19,6 +19,10 @@ function report(error: unknown): number {
   const message = error instanceof Error ? error.message : String(error);
   if (process.argv.includes('--json')) printJson({ ok: false, error: message });
   if (error instanceof CommanderError) return EXIT.usage;
-  warn(process.env.BAKEOFF_DEBUG && error instanceof Error ? (error.stack ?? message) : `error: ${message}`);
+  warn(
+    process.env.BAKEOFF_DEBUG && error instanceof Error
+      ? (error.stack ?? message)
+      : `error: ${message}`,
+  );
   return error instanceof InputError ? EXIT.usage : EXIT.failed;
 }

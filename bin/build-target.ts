@@ -13,7 +13,8 @@ export async function buildTarget(request: Request, given?: Matrix): Promise<voi
   if (request.spending) checkSpendingFlags(request.spending);
   const matrix = given ?? (await matrixFrom(request.flags));
   if (request.spending && matrix.candidates.length === 0) {
-    const remedy = 'List some in candidates.yaml, or try the free controls with --candidate reference,noop.';
+    const remedy =
+      'List some in candidates.yaml, or try the free controls with --candidate reference,noop.';
     throw new InputError(`There is no candidate to drive. ${remedy}`);
   }
   if (wantsTui(request)) return showFinish(await executeInTui(matrix, request), request);
@@ -26,12 +27,20 @@ export async function buildTarget(request: Request, given?: Matrix): Promise<voi
   process.exitCode = exitCode;
 }
 
-export async function showFinish(finish: Finish, request: Request, moreJson: object = {}): Promise<void> {
+export async function showFinish(
+  finish: Finish,
+  request: Request,
+  moreJson: object = {},
+): Promise<void> {
   printAsIs(await finishText(finish, request, moreJson));
   process.exitCode = finish.exitCode;
 }
 
-async function finishText(finish: Finish, request: Request, moreJson: object = {}): Promise<string> {
+async function finishText(
+  finish: Finish,
+  request: Request,
+  moreJson: object = {},
+): Promise<string> {
   if (request.flags.json) return jsonText({ ...finishJson(finish), ...moreJson });
   return inert(await outcomeText(finish, request));
 }

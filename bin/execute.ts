@@ -41,13 +41,18 @@ export function execute(matrix: Matrix, request: Request): Promise<Finish> {
   return withLog(request.flags, async (options, interrupt) => {
     const run = new Run(matrix, request.target, options);
     await run.advance();
-    if (request.strength) await Promise.all(matrix.bugs.map((bug) => run.build.resolve(strength(bug))));
+    if (request.strength)
+      await Promise.all(matrix.bugs.map((bug) => run.build.resolve(strength(bug))));
     const refusal = await spendAsFlagged(run, request, interrupt);
     return finish(run, request, { refusal, interrupted: interrupt.windDown.aborted });
   });
 }
 
-async function spendAsFlagged(run: Run, request: Request, interrupt: Interrupt): Promise<Finish['refusal']> {
+async function spendAsFlagged(
+  run: Run,
+  request: Request,
+  interrupt: Interrupt,
+): Promise<Finish['refusal']> {
   const { spending, approvesItself } = request;
   const digest = spending?.yes || approvesItself ? run.plan().digest : spending?.approve;
   if (!spending || digest === undefined) return undefined;
@@ -68,9 +73,17 @@ export async function finish(
   const headline = await run.publish(request);
   const survey = await run.survey();
   const plan = reaches(run.target, 'drive') ? run.plan() : planOf([]);
-  const needsApproval = request.spending !== undefined && (refusal !== undefined || plan.offers.length > 0);
+  const needsApproval =
+    request.spending !== undefined && (refusal !== undefined || plan.offers.length > 0);
   const exitCode = needsApproval ? EXIT.approval : exitCodeOf(run, survey);
-  return { run, survey, plan, refusal, headline, exitCode: interrupted ? EXIT.interrupted : exitCode };
+  return {
+    run,
+    survey,
+    plan,
+    refusal,
+    headline,
+    exitCode: interrupted ? EXIT.interrupted : exitCode,
+  };
 }
 
 function exitCodeOf(run: Run, { bugs, cells }: Survey): number {
@@ -79,7 +92,8 @@ function exitCodeOf(run: Run, { bugs, cells }: Survey): number {
   const failures = [
     run.errors.size > 0,
     bugs.some(({ state, arming }) => state === 'rejected' && (asked('arm') || !arming)),
-    asked('audit') && cells.some(({ findings }) => findings?.some(({ severity }) => severity === 'blocks')),
+    asked('audit') &&
+      cells.some(({ findings }) => findings?.some(({ severity }) => severity === 'blocks')),
     asked('audit') && cells.some(({ state }) => state === 'blocked'),
     asked('drive') && cells.some(({ state }) => state === 'error'),
     cells.some(({ cell, state }) => state === 'interrupted' && run.driven.has(cell)),

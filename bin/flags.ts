@@ -26,7 +26,9 @@ export interface SpendingFlags {
 export function enterBench(folder: string | undefined): void {
   if (folder === undefined) return;
   if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory()) {
-    throw new InputError(`-C ${folder} is not a folder. Create it, or name the folder that holds projects/.`);
+    throw new InputError(
+      `-C ${folder} is not a folder. Create it, or name the folder that holds projects/.`,
+    );
   }
   process.chdir(folder);
 }
@@ -46,10 +48,16 @@ export function matrixCommand(name: string, description: string): Command {
   return workCommand(name, description)
     .option('--project <id>', 'a project, or the path of a manifest (default: the only one)')
     .option('--bug <ids>', 'a comma list, or repeat the flag (default: all)', commaList)
-    .option('--candidate <keys>', 'likewise; "reference" and "noop" are built in (default: all listed)', commaList)
+    .option(
+      '--candidate <keys>',
+      'likewise; "reference" and "noop" are built in (default: all listed)',
+      commaList,
+    )
     .option('--candidates <file>', 'a candidates file other than candidates.yaml')
     .option('--trials <n>', 'attempts for each bug and candidate (default: 1)', wholeNumber)
-    .addOption(new Option('--trial <n>', 'only this trial').argParser(wholeNumber).conflicts('trials'))
+    .addOption(
+      new Option('--trial <n>', 'only this trial').argParser(wholeNumber).conflicts('trials'),
+    )
     .option('--repo-dir <dir>', 'a checkout to read the history from')
     .option('--results <dir>', 'where the result files are, under cells/', (path) => resolve(path));
 }
@@ -58,18 +66,29 @@ export function withSpendingFlags(command: Command): Command {
   return command
     .option('--approve <digest>', 'run exactly the plan with this digest')
     .option('--max-cost <usd>', 'start no drive that could take this run past the amount', dollars)
-    .addOption(new Option('--yes', 'approve whatever the plan is; needs --max-cost').conflicts('approve'))
+    .addOption(
+      new Option('--yes', 'approve whatever the plan is; needs --max-cost').conflicts('approve'),
+    )
     .option('--drive-jobs <n>', 'drives to run at once', wholeNumber, 1)
     .option('--queue <url>', 'send arming, drives and scoring to workers, through this Redis')
-    .option('--provider-jobs <n>', "with --queue: one provider's drives at once (default: --drive-jobs)", wholeNumber)
+    .option(
+      '--provider-jobs <n>',
+      "with --queue: one provider's drives at once (default: --drive-jobs)",
+      wholeNumber,
+    )
     .option('--plain', 'print a log and the plan, even on a terminal');
 }
 
 export function checkSpendingFlags({ yes, maxCost }: SpendingFlags): void {
-  if (yes && maxCost === undefined) throw new InputError('--yes approves without looking, so it needs --max-cost USD.');
+  if (yes && maxCost === undefined)
+    throw new InputError('--yes approves without looking, so it needs --max-cost USD.');
 }
 
-export async function matrixFrom(flags: SharedFlags, options: BenchOptions = {}, quiet = false): Promise<Matrix> {
+export async function matrixFrom(
+  flags: SharedFlags,
+  options: BenchOptions = {},
+  quiet = false,
+): Promise<Matrix> {
   const bench = openBench('.', { sandbox: flags.sandbox, results: flags.results, ...options });
   const matrix = await loadMatrix(bench, flags);
   if (!quiet) for (const warning of matrix.warnings) warn(`warning: ${warning}`);
@@ -88,6 +107,7 @@ export function wholeNumber(value: string): number {
 }
 
 function dollars(value: string): number {
-  if (!/^\$?(\d+\.?\d*|\.\d+)$/.test(value)) throw new InvalidArgumentError('Give an amount in USD, such as 12.50.');
+  if (!/^\$?(\d+\.?\d*|\.\d+)$/.test(value))
+    throw new InvalidArgumentError('Give an amount in USD, such as 12.50.');
   return Number(value.replace('$', ''));
 }

@@ -21,9 +21,14 @@ export class Interrupt {
 
   /** Takes over the signals until the returned function is called. Only a person at a terminal is asked twice. */
   listen(drivesAreRunning: () => boolean): () => void {
-    const onInterrupt = (): void => this.request(process.stdin.isTTY === true && drivesAreRunning());
+    const onInterrupt = (): void =>
+      this.request(process.stdin.isTTY === true && drivesAreRunning());
     const onTerminate = (): void => this.request(false);
     process.on('SIGINT', onInterrupt).on('SIGTERM', onTerminate).on('SIGHUP', onTerminate);
-    return () => void process.off('SIGINT', onInterrupt).off('SIGTERM', onTerminate).off('SIGHUP', onTerminate);
+    return () =>
+      void process
+        .off('SIGINT', onInterrupt)
+        .off('SIGTERM', onTerminate)
+        .off('SIGHUP', onTerminate);
   }
 }

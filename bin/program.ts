@@ -23,7 +23,12 @@ import { enterBench } from './flags.ts';
 
 const GROUPS: Record<string, (() => Command)[]> = {
   'Start here:': [demoCommand, initCommand, mineCommand, runCommand, statusCommand, showCommand],
-  'Before spending, and before publishing:': [smokeCommand, preflightCommand, readinessCommand, completionCommand],
+  'Before spending, and before publishing:': [
+    smokeCommand,
+    preflightCommand,
+    readinessCommand,
+    completionCommand,
+  ],
   'One step, with all that it needs:': [
     cloneCommand,
     installCommand,
@@ -46,7 +51,8 @@ export function program(): Command {
     .exitOverride()
     .hook('preAction', () => enterBench(root.opts<{ C?: string }>().C));
   for (const [heading, commands] of Object.entries(GROUPS)) {
-    for (const command of commands) root.addCommand(command().copyInheritedSettings(root).helpGroup(heading));
+    for (const command of commands)
+      root.addCommand(command().copyInheritedSettings(root).helpGroup(heading));
   }
   return root;
 }

@@ -27,7 +27,8 @@ export async function unlessUnchanged(
   const question = JSON.stringify(['rerun', STARTED_IN, process.argv.slice(2)]);
   const inputs = mayRepeat(request) ? await stampOfInputs(matrix) : undefined;
   const kept = inputs ? memo.get<Kept>(question) : undefined;
-  if (kept && kept.inputs === inputs && isUntouched(kept.watchlist)) return { text: kept.text, exitCode: EXIT.done };
+  if (kept && kept.inputs === inputs && isUntouched(kept.watchlist))
+    return { text: kept.text, exitCode: EXIT.done };
 
   // Taken before the work, so that a change made while it goes on is never taken as seen.
   const before = inputs && { inputs, watchlist: watchCells(matrix) };
@@ -42,5 +43,7 @@ function mayRepeat({ target, flags, copies = {} }: Request): boolean {
 }
 
 function isSettled({ run, survey, exitCode }: Finish): boolean {
-  return exitCode === EXIT.done && run.isIdle && survey.cells.every(({ state }) => state === 'scored');
+  return (
+    exitCode === EXIT.done && run.isIdle && survey.cells.every(({ state }) => state === 'scored')
+  );
 }

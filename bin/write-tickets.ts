@@ -26,7 +26,9 @@ export async function writeTickets(key: string, flags: SharedFlags & SpendingFla
   if (!candidate || !findAgent(candidate.agent)) {
     throw new InputError(`${key} starts no agent, so it cannot write tickets.`);
   }
-  const bugs = matrix.bugs.filter((bug) => flags.bug || bug.needsReview || bug.ticketSource === 'commit');
+  const bugs = matrix.bugs.filter(
+    (bug) => flags.bug || bug.needsReview || bug.ticketSource === 'commit',
+  );
   const cells = bugs.map((bug) => ticketCell(bug, candidate));
   const { run, plan } = await withLog(flags, async (options, { windDown }) => {
     const run = new Run({ ...matrix, bugs }, 'clone', options);
@@ -41,7 +43,12 @@ export async function writeTickets(key: string, flags: SharedFlags & SpendingFla
 }
 
 /** Returns what is left to approve. */
-async function spendAsFlagged(run: Run, cells: Cell[], flags: SpendingFlags, windDown: AbortSignal): Promise<Plan> {
+async function spendAsFlagged(
+  run: Run,
+  cells: Cell[],
+  flags: SpendingFlags,
+  windDown: AbortSignal,
+): Promise<Plan> {
   const tasks = cells.map(writeTicket);
   await run.advance();
   for (const cell of cells.filter(abandonedEntry)) await recover(cell);
@@ -63,7 +70,8 @@ async function adoptAll(run: Run, cells: Cell[]): Promise<string[]> {
   const written: string[] = [];
   for (const cell of cells) {
     const standing = outputOf(run.peek(writeTicket(cell)));
-    if (standing?.status === 'usable' && (await adoptTicket(cell.bug, standing as Usable))) written.push(cell.bug.id);
+    if (standing?.status === 'usable' && (await adoptTicket(cell.bug, standing as Usable)))
+      written.push(cell.bug.id);
   }
   return written;
 }

@@ -10,7 +10,9 @@ export function sha256(content: string | Uint8Array): string {
 
 /** Names local work, where speed matters and nobody forges. */
 export function quickHash(content: string | Uint8Array): string {
-  return typeof content === 'string' ? h64ToString(content) : h64Raw(content).toString(16).padStart(16, '0');
+  return typeof content === 'string'
+    ? h64ToString(content)
+    : h64Raw(content).toString(16).padStart(16, '0');
 }
 
 /** The digest of a value's meaning: the order of its keys, and keys left undefined, change nothing. */

@@ -1,5 +1,13 @@
 import { randomUUID } from 'node:crypto';
-import { linkSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  linkSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
 import { dirname, join } from 'node:path';
 
 // Reads are synchronous on purpose: over thousands of small files, promises cost several times the I/O.
@@ -54,7 +62,11 @@ export function writeOnce(path: string, content: Content, { flush } = { flush: t
   }
 }
 
-function withDraft(path: string, file: { content: Content; flush: boolean }, publish: (draft: string) => void): void {
+function withDraft(
+  path: string,
+  file: { content: Content; flush: boolean },
+  publish: (draft: string) => void,
+): void {
   const draft = join(dirname(path), `.${randomUUID()}.tmp`);
   mkdirSync(dirname(path), { recursive: true });
   try {

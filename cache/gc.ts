@@ -11,6 +11,11 @@ const SPARE_FOLDERS = ['tmp', 'downloads', 'histories', 'memo'];
 export function garbageIn(cache: string, inUse?: Set<string>): string[] {
   const within = (folder: string): string[] => listFolder(folder).map((name) => join(folder, name));
   if (!inUse) return within(cache);
-  const items = ITEM_FOLDERS.flatMap((name) => within(join(cache, name))).filter((path) => !inUse.has(path));
-  return [...items, ...SPARE_FOLDERS.map((name) => join(cache, name)).filter((path) => within(path).length > 0)];
+  const items = ITEM_FOLDERS.flatMap((name) => within(join(cache, name))).filter(
+    (path) => !inUse.has(path),
+  );
+  return [
+    ...items,
+    ...SPARE_FOLDERS.map((name) => join(cache, name)).filter((path) => within(path).length > 0),
+  ];
 }

@@ -15,14 +15,21 @@ export function tryLock(path: string): Release | undefined {
   const owner = readText(path);
   if (owner !== undefined && !isAlive(owner, path)) breakLock(path, owner);
   if (!writeOnce(path, describe(process.pid), { flush: false })) return undefined;
-  const heartbeat = setInterval(() => utimes(path, new Date(), new Date(), () => {}), HEARTBEAT_MS).unref();
+  const heartbeat = setInterval(
+    () => utimes(path, new Date(), new Date(), () => {}),
+    HEARTBEAT_MS,
+  ).unref();
   return () => {
     clearInterval(heartbeat);
     rmSync(path, { force: true });
   };
 }
 
-export async function withLock<Value>(path: string, work: () => Promise<Value>, signal?: AbortSignal): Promise<Value> {
+export async function withLock<Value>(
+  path: string,
+  work: () => Promise<Value>,
+  signal?: AbortSignal,
+): Promise<Value> {
   let release = tryLock(path);
   while (!release) {
     await sleep(POLL_MS, undefined, { signal });

@@ -1,5 +1,14 @@
 import { createHash } from 'node:crypto';
-import { closeSync, lstatSync, openSync, readdirSync, readlinkSync, readSync, type Stats, statSync } from 'node:fs';
+import {
+  closeSync,
+  lstatSync,
+  openSync,
+  readdirSync,
+  readlinkSync,
+  readSync,
+  type Stats,
+  statSync,
+} from 'node:fs';
 import { quickHash } from './digest.ts';
 import type { Memo } from './memo.ts';
 
@@ -18,7 +27,9 @@ export function digestPath(path: string, memo: Memo): string | undefined {
   const top = statSync(path, { throwIfNoEntry: false });
   if (!top) return undefined;
   const stamps = [path];
-  walk(path, '', top, (name, stats) => stamps.push(`${name} ${stats.size} ${stats.ctimeMs} ${stats.ino}`));
+  walk(path, '', top, (name, stats) =>
+    stamps.push(`${name} ${stats.size} ${stats.ctimeMs} ${stats.ino}`),
+  );
   const question = `digest ${quickHash(stamps.join('\n'))}`;
   return memo.get<string>(question) ?? memo.set(question, digestContent(path, top));
 }

@@ -20,7 +20,12 @@ export interface RemoteSettings {
 export function remoteSettings(env = process.env): RemoteSettings | undefined {
   const { TURBO_API: api, TURBO_TOKEN: token, TURBO_TEAM: team = 'bakeoff' } = env;
   if (!api || !token || env.BAKEOFF_SHARED_CACHE === '0') return undefined;
-  return { api: api.replace(/\/$/, ''), token, team, signingKey: env.TURBO_REMOTE_CACHE_SIGNATURE_KEY || token };
+  return {
+    api: api.replace(/\/$/, ''),
+    token,
+    team,
+    signingKey: env.TURBO_REMOTE_CACHE_SIGNATURE_KEY || token,
+  };
 }
 
 /** A signed store over the Turborepo Remote Cache API. Whatever is wrong with the server or an entry, it throws. */
@@ -63,8 +68,15 @@ export class RemoteCache {
     const response = await this.request(address, { method: 'GET' }, ANSWER_MS);
     if (!response) return undefined;
     const body = Buffer.from(await response.arrayBuffer());
-    const [signature, content] = [body.subarray(0, SIGNATURE_BYTES), body.subarray(SIGNATURE_BYTES)];
-    if (signature.length === SIGNATURE_BYTES && timingSafeEqual(signature, this.sign(address, content))) return content;
+    const [signature, content] = [
+      body.subarray(0, SIGNATURE_BYTES),
+      body.subarray(SIGNATURE_BYTES),
+    ];
+    if (
+      signature.length === SIGNATURE_BYTES &&
+      timingSafeEqual(signature, this.sign(address, content))
+    )
+      return content;
     throw new Error('an entry has the wrong signature');
   }
 
@@ -74,7 +86,11 @@ export class RemoteCache {
       'content-type': 'application/octet-stream',
       'x-artifact-tag': this.sign(address, body).toString('base64'),
     };
-    const response = await this.request(address, { method: 'PUT', body, headers }, ANSWER_MS + content.length / 100);
+    const response = await this.request(
+      address,
+      { method: 'PUT', body, headers },
+      ANSWER_MS + content.length / 100,
+    );
     if (!response) throw new Error('the server answered 404');
     await response.body?.cancel();
   }
@@ -90,7 +106,11 @@ export class RemoteCache {
     return hmac.digest();
   }
 
-  private async request(address: string, init: RequestInit, answerMs: number): Promise<Response | undefined> {
+  private async request(
+    address: string,
+    init: RequestInit,
+    answerMs: number,
+  ): Promise<Response | undefined> {
     const { api, team, token } = this.settings;
     const query = new URLSearchParams(team.startsWith('team_') ? { teamId: team } : { slug: team });
     const url = `${api}/v8/artifacts/${address}?${query}`;
@@ -98,7 +118,9 @@ export class RemoteCache {
     const timer = setTimeout(() => silence.abort(new Error('the server is too slow')), answerMs);
     const signal = AbortSignal.any([silence.signal, AbortSignal.timeout(TRANSFER_MS)]);
     const headers = { ...init.headers, authorization: `Bearer ${token}` };
-    const response = await fetch(url, { ...init, headers, signal }).finally(() => clearTimeout(timer));
+    const response = await fetch(url, { ...init, headers, signal }).finally(() =>
+      clearTimeout(timer),
+    );
     if (response.ok) return response;
     await response.body?.cancel();
     if (response.status === 404) return undefined;

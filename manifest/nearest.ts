@@ -14,5 +14,7 @@ export function suggest(word: string, known: readonly string[]): string {
   const guess = nearest(word, known);
   if (guess) return `Did you mean "${guess}"?`;
   const more = known.length > 12 ? ', …' : '';
-  return known.length > 0 ? `Use one of: ${known.slice(0, 12).join(', ')}${more}.` : 'There are none yet.';
+  return known.length > 0
+    ? `Use one of: ${known.slice(0, 12).join(', ')}${more}.`
+    : 'There are none yet.';
 }

@@ -2,7 +2,14 @@ import schema from './candidates.schema.json' with { type: 'json' };
 import { type Path, Source } from './source.ts';
 import type { CandidateSpec, CandidatesFile, Price } from './types.ts';
 import { validate } from './validate.ts';
-import { checkKnown, checkUnique, innerPath, listOf, milliseconds, type OneOrMany } from './values.ts';
+import {
+  checkKnown,
+  checkUnique,
+  innerPath,
+  listOf,
+  milliseconds,
+  type OneOrMany,
+} from './values.ts';
 
 interface WrittenCandidate {
   key: string;
@@ -32,7 +39,11 @@ interface WrittenCandidate {
 const CONTROLS = ['reference', 'noop'];
 
 /** Reads candidates.yaml. `agents` are the names that `agent` may have, beside the controls. */
-export function parseCandidates(text: string, name: string, agents: readonly string[]): CandidatesFile {
+export function parseCandidates(
+  text: string,
+  name: string,
+  agents: readonly string[],
+): CandidatesFile {
   const source = new Source(text, name);
   const written = validate<{ candidates?: WrittenCandidate[] }>(source, schema);
   const candidates = (written.candidates ?? []).map((candidate, index) => {
@@ -47,7 +58,8 @@ export function parseCandidates(text: string, name: string, agents: readonly str
 
 function readCandidate(source: Source, at: Path, candidate: WrittenCandidate): CandidateSpec {
   const { env, base_url: baseUrl } = candidate;
-  if (baseUrl && !URL.canParse(baseUrl)) source.refuse([...at, 'base_url'], `"${baseUrl}" is not a URL. Correct it.`);
+  if (baseUrl && !URL.canParse(baseUrl))
+    source.refuse([...at, 'base_url'], `"${baseUrl}" is not a URL. Correct it.`);
   return {
     key: candidate.key,
     where: source.where(at),
@@ -72,29 +84,44 @@ function readCandidate(source: Source, at: Path, candidate: WrittenCandidate): C
     price: candidate.price,
     rehearsal: candidate.rehearsal ?? false,
     kitsokiRoot: candidate.kitsoki_root,
-    stallTimeoutMs: milliseconds(source, [...at, 'stall_timeout'], candidate.stall_timeout ?? '15m'),
+    stallTimeoutMs: milliseconds(
+      source,
+      [...at, 'stall_timeout'],
+      candidate.stall_timeout ?? '15m',
+    ),
   };
 }
 
 function readAgent(source: Source, at: Path, candidate: WrittenCandidate): string {
   const { key, command, profile } = candidate;
   const control = CONTROLS.find((name) => name === key.toLowerCase());
-  const agent = candidate.agent ?? (profile && 'kitsoki') ?? (command && 'command') ?? control ?? '';
+  const agent =
+    candidate.agent ?? (profile && 'kitsoki') ?? (command && 'command') ?? control ?? '';
   if (!agent) source.refuse(at, `${key} has no "agent". Add one, such as "agent: claude-code".`);
   if (control && agent !== key) {
     source.refuse([...at, 'key'], `"${control}" is a built-in control. Choose another key.`);
   }
-  if (agent === 'command' && !command?.trim()) source.refuse(at, `${key} has no "command". Add the command to run.`);
-  if (agent === 'kitsoki' && !profile) source.refuse(at, `${key} has no "profile". Add the harness profile to use.`);
+  if (agent === 'command' && !command?.trim())
+    source.refuse(at, `${key} has no "command". Add the command to run.`);
+  if (agent === 'kitsoki' && !profile)
+    source.refuse(at, `${key} has no "profile". Add the harness profile to use.`);
   return agent;
 }
 
 /** In a list, each file keeps its own path. */
-function readFiles(source: Source, at: Path, files: WrittenCandidate['files']): Record<string, string> {
-  const pairs = isMapping(files) ? Object.entries(files) : listOf(files).map((path) => [path, path] as const);
+function readFiles(
+  source: Source,
+  at: Path,
+  files: WrittenCandidate['files'],
+): Record<string, string> {
+  const pairs = isMapping(files)
+    ? Object.entries(files)
+    : listOf(files).map((path) => [path, path] as const);
   return Object.fromEntries(pairs.map(([target, from]) => [innerPath(source, at, target), from]));
 }
 
-function isMapping(value: OneOrMany | Record<string, string> | undefined): value is Record<string, string> {
+function isMapping(
+  value: OneOrMany | Record<string, string> | undefined,
+): value is Record<string, string> {
   return typeof value === 'object' && !Array.isArray(value);
 }

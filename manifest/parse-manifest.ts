@@ -1,8 +1,23 @@
 import schema from './manifest.schema.json' with { type: 'json' };
 import { type Path, Source } from './source.ts';
-import type { BugSpec, Manifest, OracleSpec, ProjectSpec, ReportSpec, TestSettings, TicketSource } from './types.ts';
+import type {
+  BugSpec,
+  Manifest,
+  OracleSpec,
+  ProjectSpec,
+  ReportSpec,
+  TestSettings,
+  TicketSource,
+} from './types.ts';
 import { validate } from './validate.ts';
-import { checkKnown, checkUnique, innerPath, listOf, milliseconds, type OneOrMany } from './values.ts';
+import {
+  checkKnown,
+  checkUnique,
+  innerPath,
+  listOf,
+  milliseconds,
+  type OneOrMany,
+} from './values.ts';
 
 interface WrittenOracle {
   target?: string;
@@ -61,7 +76,14 @@ interface WrittenBug extends WrittenSettings {
   ticket_ref?: string;
 }
 
-const DEFAULTS: TestSettings = { cwd: '.', env: {}, timeoutMs: 600_000, repeats: 3, protect: [], suite: true };
+const DEFAULTS: TestSettings = {
+  cwd: '.',
+  env: {},
+  timeoutMs: 600_000,
+  repeats: 3,
+  protect: [],
+  suite: true,
+};
 
 /** Reads manifest.yaml. Defaults are filled in, so that spelling one out changes nothing. */
 export function parseManifest(text: string, name: string, runners: readonly string[]): Manifest {
@@ -81,14 +103,23 @@ export function parseManifest(text: string, name: string, runners: readonly stri
 }
 
 /** Where every oracle brings its own command, a runner that we do not know is only a label. */
-function checkRunner(source: Source, project: WrittenProject, bugs: WrittenBug[], runners: readonly string[]): void {
+function checkRunner(
+  source: Source,
+  project: WrittenProject,
+  bugs: WrittenBug[],
+  runners: readonly string[],
+): void {
   const isLabel = bugs.length > 0 && bugs.every((bug) => bug.oracle?.run ?? project.oracle?.run);
   if (!isLabel) checkKnown(source, ['project', 'runner'], project.runner, runners);
 }
 
 function readProject(source: Source, project: WrittenProject): ProjectSpec {
   const ownVariable = `${project.id.toUpperCase().replaceAll('-', '_')}_REPO`;
-  const variables = project.repo_envs ?? ['BUGFIX_BAKEOFF_REPO', 'BUGFIX_BAKEOFF_META_REPO', ownVariable];
+  const variables = project.repo_envs ?? [
+    'BUGFIX_BAKEOFF_REPO',
+    'BUGFIX_BAKEOFF_META_REPO',
+    ownVariable,
+  ];
   const subdir = project.repo_subdir;
   return {
     id: project.id,
@@ -104,7 +135,12 @@ function readProject(source: Source, project: WrittenProject): ProjectSpec {
   };
 }
 
-function readSettings(source: Source, at: Path, written: WrittenSettings, inherited: TestSettings): TestSettings {
+function readSettings(
+  source: Source,
+  at: Path,
+  written: WrittenSettings,
+  inherited: TestSettings,
+): TestSettings {
   const { cwd, timeout, tests } = written;
   return {
     runner: written.runner ?? inherited.runner,
@@ -113,7 +149,10 @@ function readSettings(source: Source, at: Path, written: WrittenSettings, inheri
     build: command(written.build ?? inherited.build),
     cwd: cwd === undefined ? inherited.cwd : innerPath(source, [...at, 'cwd'], cwd),
     env: { ...inherited.env, ...written.env },
-    timeoutMs: timeout === undefined ? inherited.timeoutMs : milliseconds(source, [...at, 'timeout'], timeout),
+    timeoutMs:
+      timeout === undefined
+        ? inherited.timeoutMs
+        : milliseconds(source, [...at, 'timeout'], timeout),
     repeats: written.repeats ?? inherited.repeats,
     tests: tests === undefined ? inherited.tests : listOf(tests),
     protect: [...inherited.protect, ...listOf(written.protect)],
@@ -127,7 +166,10 @@ function readBug(source: Source, at: Path, bug: WrittenBug, inherited: TestSetti
   const settings = readSettings(source, at, bug, inherited);
   const oracle = readOracle(source, at, bug);
   if (!settings.runner && !oracle.run && !bug.reference_only) {
-    source.refuse(at, `nothing says how to run the oracle of ${bug.id}. Set project.runner, or give oracle.run.`);
+    source.refuse(
+      at,
+      `nothing says how to run the oracle of ${bug.id}. Set project.runner, or give oracle.run.`,
+    );
   }
   return {
     id: bug.id,
@@ -150,7 +192,9 @@ function readBug(source: Source, at: Path, bug: WrittenBug, inherited: TestSetti
 function readOracle(source: Source, at: Path, bug: WrittenBug): OracleSpec {
   const { target, inject = 'append', match, run, setup, report } = bug.oracle ?? {};
   const oracle: OracleSpec = {
-    fromFix: listOf(bug.oracle_from_fix).map((path) => innerPath(source, [...at, 'oracle_from_fix'], path)),
+    fromFix: listOf(bug.oracle_from_fix).map((path) =>
+      innerPath(source, [...at, 'oracle_from_fix'], path),
+    ),
     match: (bug.oracle_match ?? match) || undefined,
     run: command(run),
     setup: command(setup),
@@ -165,13 +209,25 @@ function readOracle(source: Source, at: Path, bug: WrittenBug): OracleSpec {
       'this oracle has no place to go. Set oracle.target to a file in the repository.',
     );
   } else if (oracle.fromFix.length === 0 && !bug.reference_only) {
-    source.refuse(at, `${bug.id} has no oracle. List the fix's test files in oracle_from_fix, or give oracle_test.`);
+    source.refuse(
+      at,
+      `${bug.id} has no oracle. List the fix's test files in oracle_from_fix, or give oracle_test.`,
+    );
   }
   return oracle;
 }
 
-function readReport(source: Source, at: Path, report: ReportSpec | undefined): ReportSpec | undefined {
-  return report && { format: report.format, path: innerPath(source, [...at, 'report', 'path'], report.path) };
+function readReport(
+  source: Source,
+  at: Path,
+  report: ReportSpec | undefined,
+): ReportSpec | undefined {
+  return (
+    report && {
+      format: report.format,
+      path: innerPath(source, [...at, 'report', 'path'], report.path),
+    }
+  );
 }
 
 function command(written: string | undefined): string | undefined {

@@ -1,4 +1,14 @@
-import { type Document, isAlias, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, visit } from 'yaml';
+import {
+  type Document,
+  isAlias,
+  isMap,
+  isNode,
+  isScalar,
+  isSeq,
+  LineCounter,
+  parseDocument,
+  visit,
+} from 'yaml';
 import { InputError } from './input-error.ts';
 
 export type Path = (string | number)[];
@@ -36,7 +46,9 @@ export class Source {
     let offset = 0;
     for (const step of path) {
       if (isAlias(node)) node = node.resolve(this.document);
-      const pair = isMap(node) ? node.items.find(({ key }) => isScalar(key) && key.value === step) : undefined;
+      const pair = isMap(node)
+        ? node.items.find(({ key }) => isScalar(key) && key.value === step)
+        : undefined;
       node = isSeq(node) ? node.items[Number(step)] : pair?.value;
       const marker = pair?.key ?? node;
       if (isNode(marker)) offset = marker.range?.[0] ?? offset;
@@ -54,7 +66,8 @@ export class Source {
 
   throwIfRefused(): void {
     const problems = [...new Set(this.problems)];
-    if (problems.length > 20) problems.splice(20, Infinity, `… and ${problems.length - 20} more problems.`);
+    if (problems.length > 20)
+      problems.splice(20, Infinity, `… and ${problems.length - 20} more problems.`);
     if (problems.length > 0) throw new InputError(...problems);
   }
 
@@ -73,8 +86,11 @@ export class Source {
   }
 
   private syntaxError(offset: number, cause: string): InputError {
-    const remedy = 'Indent with spaces, and put quotes around a value that holds ": " or starts with a symbol.';
-    return new InputError(`${this.name}:${this.lines.linePos(offset).line}: not valid YAML. ${cause}. ${remedy}`);
+    const remedy =
+      'Indent with spaces, and put quotes around a value that holds ": " or starts with a symbol.';
+    return new InputError(
+      `${this.name}:${this.lines.linePos(offset).line}: not valid YAML. ${cause}. ${remedy}`,
+    );
   }
 }
 

@@ -21,7 +21,13 @@ const TYPE_WORDS: Record<string, string> = {
 
 /** Checks a file against its schema, and reports every problem at once. */
 export function validate<Shape>(source: Source, schema: object): Shape {
-  const ajv = new Ajv({ allErrors: true, verbose: true, coerceTypes: true, allowUnionTypes: true, strictTypes: false });
+  const ajv = new Ajv({
+    allErrors: true,
+    verbose: true,
+    coerceTypes: true,
+    allowUnionTypes: true,
+    strictTypes: false,
+  });
   const check = ajv.compile(schema);
   check(source.data);
   for (const error of check.errors ?? []) explain(source, error);
@@ -36,14 +42,20 @@ function explain(source: Source, error: ErrorObject): void {
     explainUnknownKey(source, path, String(error.params.additionalProperty), schema);
   } else if (error.keyword === 'required') {
     const key = String(error.params.missingProperty);
-    source.refuse(path, `${nameOf(path)} has no "${key}". Add it: ${schema.properties?.[key]?.description ?? ''}`);
+    source.refuse(
+      path,
+      `${nameOf(path)} has no "${key}". Add it: ${schema.properties?.[key]?.description ?? ''}`,
+    );
   } else if (error.keyword === 'enum') {
     source.refuse(
       path,
       `${nameOf(path)} cannot be ${show(error.data)}. ${suggest(String(error.data), schema.enum ?? [])}`,
     );
   } else {
-    source.refuse(path, `${nameOf(path)} ${expectation(error, schema)}, but it is ${show(error.data)}.`);
+    source.refuse(
+      path,
+      `${nameOf(path)} ${expectation(error, schema)}, but it is ${show(error.data)}.`,
+    );
   }
 }
 
@@ -51,7 +63,11 @@ function explain(source: Source, error: ErrorObject): void {
 function explainUnknownKey(source: Source, path: Path, key: string, schema: SchemaNode): void {
   const guess = nearest(key, Object.keys(schema.properties ?? {}));
   if (guess) source.refuse([...path, key], `unknown key "${key}". Did you mean "${guess}"?`);
-  else source.warn([...path, key], `unknown key "${key}" is ignored. Remove it, or name it "x-${key}".`);
+  else
+    source.warn(
+      [...path, key],
+      `unknown key "${key}" is ignored. Remove it, or name it "x-${key}".`,
+    );
 }
 
 function expectation(error: ErrorObject, schema: SchemaNode): string {

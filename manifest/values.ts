@@ -16,7 +16,10 @@ export function innerPath(source: Source, at: Path, written: string): string {
   const path = posix.normalize(written.replaceAll('\\', '/')).replace(/(.)\/$/, '$1');
   const parts = path.toLowerCase().split('/');
   if (posix.isAbsolute(path) || parts.includes('..') || parts.includes('.git')) {
-    source.refuse(at, `"${written}" leaves its folder. Use a relative path with no ".." or ".git" in it.`);
+    source.refuse(
+      at,
+      `"${written}" leaves its folder. Use a relative path with no ".." or ".git" in it.`,
+    );
   }
   return path;
 }
@@ -30,7 +33,12 @@ export function milliseconds(source: Source, at: Path, written: string): number 
   return Math.round(time);
 }
 
-export function checkKnown(source: Source, at: Path, word: string | undefined, known: readonly string[]): void {
+export function checkKnown(
+  source: Source,
+  at: Path,
+  word: string | undefined,
+  known: readonly string[],
+): void {
   if (word === undefined || known.includes(word)) return;
   source.refuse(at, `unknown ${at.at(-1)} "${word}". ${suggest(word, known)}`);
 }
@@ -42,7 +50,10 @@ export function checkUnique(source: Source, list: string, field: string, ids: st
     const first = firstAt.get(id.toLowerCase());
     if (first === undefined) firstAt.set(id.toLowerCase(), index);
     else {
-      source.refuse([list, index, field], `"${id}" is taken, at ${source.where([list, first])}. Rename one of them.`);
+      source.refuse(
+        [list, index, field],
+        `"${id}" is taken, at ${source.where([list, first])}. Rename one of them.`,
+      );
     }
   });
 }

@@ -85,9 +85,14 @@ export class Build {
     const gates = await gating;
     if ('unmet' in needs) return needs.unmet;
 
-    const key = { rule: rule.name, version: rule.version, inputs: await rule.inputs(subject, needs.outputs) };
+    const key = {
+      rule: rule.name,
+      version: rule.version,
+      inputs: await rule.inputs(subject, needs.outputs),
+    };
     const lookup = this.shelf.find(task, key);
-    if (lookup.found && (this.options.readOnly || isSettled(task, lookup.output))) return done(task, lookup.output);
+    if (lookup.found && (this.options.readOnly || isSettled(task, lookup.output)))
+      return done(task, lookup.output);
     const changed = lookup.found ? [] : lookup.changed;
     if (this.options.readOnly) return { status: 'missing', changed };
     if ('unmet' in gates) return gates.unmet;
@@ -107,7 +112,8 @@ export class Build {
     for (const { name, task, pending } of started) {
       const outcome = await pending;
       if (outcome.status === 'done' && outcome.passed) outputs[name] = outcome.output;
-      else unmet ??= outcome.status === 'unmet' ? outcome : { status: 'unmet', cause: task, outcome };
+      else
+        unmet ??= outcome.status === 'unmet' ? outcome : { status: 'unmet', cause: task, outcome };
     }
     return unmet ? { unmet } : { outputs };
   }
@@ -115,7 +121,8 @@ export class Build {
   private schedule<Output>(job: Job<Output>): Promise<Outcome<Output>> {
     const address = job.task.rule.stored ? job.task.name : addressOf(job.key);
     const lock = this.options.records.lockPath(address);
-    const exclusively = (): Promise<Outcome> => withLock(lock, () => this.runOnce(job), this.options.signal);
+    const exclusively = (): Promise<Outcome> =>
+      withLock(lock, () => this.runOnce(job), this.options.signal);
     const run = this.runs.get(address) ?? this.pool(exclusively);
     this.runs.set(address, run);
     return run as Promise<Outcome<Output>>;
@@ -131,7 +138,10 @@ export class Build {
     return done(job.task, restored);
   }
 
-  private async execute<Output>(job: Job<Output>, grant: Partial<RunContext>): Promise<Outcome<Output>> {
+  private async execute<Output>(
+    job: Job<Output>,
+    grant: Partial<RunContext>,
+  ): Promise<Outcome<Output>> {
     const { task, key, changed } = job;
     const { listener, signal } = this.options;
     // A long run of rules that never wait must still let keys and signals in.
@@ -140,7 +150,13 @@ export class Build {
     const began = performance.now();
     listener({ type: 'started', task, changed });
     const progress = (text: string): void => listener({ type: 'progress', task, text });
-    const context = { ...grant, key, signal, progress, notice: (text: string) => this.notice(text) };
+    const context = {
+      ...grant,
+      key,
+      signal,
+      progress,
+      notice: (text: string) => this.notice(text),
+    };
     let outcome: Outcome<Output>;
     try {
       const output = (await (this.options.executor ?? LOCAL).run(job, context)) as Output;
@@ -149,7 +165,13 @@ export class Build {
     } catch (error) {
       outcome = this.failure(error);
     }
-    listener({ type: 'finished', task, outcome, changed, seconds: (performance.now() - began) / 1000 });
+    listener({
+      type: 'finished',
+      task,
+      outcome,
+      changed,
+      seconds: (performance.now() - began) / 1000,
+    });
     return outcome;
   }
 

@@ -17,7 +17,9 @@ export function addressOf(key: Key): string {
 /** The names of the inputs that differ: the whole explanation of why something is stale. */
 export function changedInputs(before: Inputs, after: Inputs): string[] {
   const changed = Object.keys(after).filter((name) => before[name] !== after[name]);
-  const removed = Object.keys(before).filter((name) => before[name] !== undefined && !(name in after));
+  const removed = Object.keys(before).filter(
+    (name) => before[name] !== undefined && !(name in after),
+  );
   return changed.concat(removed).sort();
 }
 

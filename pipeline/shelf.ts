@@ -22,19 +22,31 @@ export class Shelf {
     }
     const files = this.fingerprints(task, record.output, fresh);
     const changed = Object.keys(files).filter((name) => files[name] !== record.files[name]);
-    return changed.length === 0 ? { found: true, output: record.output } : { found: false, changed };
+    return changed.length === 0
+      ? { found: true, output: record.output }
+      : { found: false, changed };
   }
 
   keep<Output>(task: Task<Output>, key: Key, output: Output): void {
     if (task.rule.stored) return;
-    const record: CacheRecord<Output> = { key, output, files: this.fingerprints(task, output, true) };
+    const record: CacheRecord<Output> = {
+      key,
+      output,
+      files: this.fingerprints(task, output, true),
+    };
     this.records.write(addressOf(key), record);
     this.records.markLatest(task.name, addressOf(key));
   }
 
-  private fingerprints<Output>(task: Task<Output>, output: Output, fresh: boolean): CacheRecord<Output>['files'] {
+  private fingerprints<Output>(
+    task: Task<Output>,
+    output: Output,
+    fresh: boolean,
+  ): CacheRecord<Output>['files'] {
     const paths = Object.entries(task.rule.outputs?.(task.subject, output) ?? {});
-    return Object.fromEntries(paths.map(([name, path]) => [name, this.records.fingerprint(path, fresh) ?? null]));
+    return Object.fromEntries(
+      paths.map(([name, path]) => [name, this.records.fingerprint(path, fresh) ?? null]),
+    );
   }
 }
 

@@ -15,7 +15,11 @@ export interface Spending {
 type Launch = (offer: Offer, halted: string | undefined) => Promise<Outcome>;
 
 /** Runs approved offers in their order, within the budget. Returns those that did not start. */
-export async function spendOn(offers: Offer[], spending: Spending, launch: Launch): Promise<Offer[]> {
+export async function spendOn(
+  offers: Offer[],
+  spending: Spending,
+  launch: Launch,
+): Promise<Offer[]> {
   const budget = new Budget(spending.maxCost);
   const halts = new Map<string, string>();
   const running = new Set<Promise<void>>();

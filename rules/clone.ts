@@ -16,7 +16,11 @@ export const clone = defineRule({
   name: 'clone',
   version: 1,
   id: (project: Project) => project.id,
-  inputs: (project) => ({ project: project.id, source: digestOf(project.repo), commits: digestOf(wanted(project)) }),
+  inputs: (project) => ({
+    project: project.id,
+    source: digestOf(project.repo),
+    commits: digestOf(wanted(project)),
+  }),
   run: (project, _, context) => fetchCommits(project, context),
   outputs: (project) => ({ mirror: project.mirror.identityFile }),
   settled: (output: Clone) => Object.keys(output.missing).length === 0,
@@ -38,11 +42,15 @@ async function absent(project: Project, names: string[]): Promise<string[]> {
 
 async function fetchCommits(project: Project, { signal }: Context): Promise<Clone> {
   const { mirror } = project;
-  if (mirror.exists && (await absent(project, wanted(project))).length === 0) return { missing: {} };
+  if (mirror.exists && (await absent(project, wanted(project))).length === 0)
+    return { missing: {} };
   const source = await updateMirror(project, signal);
-  for (const name of await absent(project, wanted(project))) await mirror.fetchCommit(source, name, signal);
+  for (const name of await absent(project, wanted(project)))
+    await mirror.fetchCommit(source, name, signal);
   const missing = await absent(project, wanted(project));
-  return { missing: Object.fromEntries(missing.map((name) => [name, whyMissing(project, source, name)])) };
+  return {
+    missing: Object.fromEntries(missing.map((name) => [name, whyMissing(project, source, name)])),
+  };
 }
 
 /** Fetches what is new in the project's source, and returns that source. */
@@ -51,7 +59,9 @@ export async function updateMirror(project: Project, signal?: AbortSignal): Prom
   const complaint = await project.mirror.update(source, signal);
   if (!complaint) return source;
   const remedy = 'Check the address and your access to it, or pass a checkout with --repo-dir.';
-  throw new Error(`Could not clone ${withoutPassword(source)}: ${withoutPassword(complaint)}\n${remedy}`);
+  throw new Error(
+    `Could not clone ${withoutPassword(source)}: ${withoutPassword(complaint)}\n${remedy}`,
+  );
 }
 
 function whyMissing(project: Project, source: string, name: string): string {

@@ -17,9 +17,14 @@ export interface Garbage {
 }
 
 /** Frees what no bug of the bench uses, or with `all` the whole cache. It never looks outside the cache. */
-export async function collectGarbage(bench: Bench, options: { all?: boolean; dryRun?: boolean }): Promise<Garbage[]> {
-  const isBusy = hasLiveLock(join(bench.cache, 'locks')) || hasLiveLock(join(bench.artifacts, 'running'));
-  if (isBusy && !options.dryRun) throw new Error('Another bakeoff is at work in this bench. Run gc when it has ended.');
+export async function collectGarbage(
+  bench: Bench,
+  options: { all?: boolean; dryRun?: boolean },
+): Promise<Garbage[]> {
+  const isBusy =
+    hasLiveLock(join(bench.cache, 'locks')) || hasLiveLock(join(bench.artifacts, 'running'));
+  if (isBusy && !options.dryRun)
+    throw new Error('Another bakeoff is at work in this bench. Run gc when it has ended.');
   const paths = garbageIn(bench.cache, options.all ? undefined : await pathsInUse(bench));
   const garbage = paths.map((path) => ({ path, bytes: sizeOf(path) }));
   if (!options.dryRun) for (const path of paths) await removeFolder(path);
@@ -35,7 +40,11 @@ async function pathsInUse(bench: Bench): Promise<Set<string>> {
     for (const bug of matrix.bugs) {
       const layers = layerTasks(bug).flatMap((task) => outputOf(peek(task)) ?? []);
       const tree = outputOf(peek(snapshot(bug)));
-      paths.push(project.mirror.folder, ...layerPaths(project, layers), ...(tree ? [snapshotPath(project, tree)] : []));
+      paths.push(
+        project.mirror.folder,
+        ...layerPaths(project, layers),
+        ...(tree ? [snapshotPath(project, tree)] : []),
+      );
     }
   }
   return new Set(paths);

@@ -58,8 +58,15 @@ async function gatherFacts(bug: Bug, cloned: Clone): Promise<Inspection> {
 
   const names = [bug.fixSha, baselineName(bug), `${bug.fixSha}^`].map((name) => `${name}^{commit}`);
   const [fixCommit = '', baselineCommit = '', parent = null] = await project.mirror.resolve(names);
-  const filling = { mirror: project.mirror, source: () => sourceOf(project), isLeftOut: matcher(project.leaveOut) };
-  const trees = { baseline: await filledTree(baselineCommit, filling), fix: await filledTree(fixCommit, filling) };
+  const filling = {
+    mirror: project.mirror,
+    source: () => sourceOf(project),
+    isLeftOut: matcher(project.leaveOut),
+  };
+  const trees = {
+    baseline: await filledTree(baselineCommit, filling),
+    fix: await filledTree(fixCommit, filling),
+  };
   return {
     found: true,
     commits: { fix: fixCommit, baseline: baselineCommit, parent },

@@ -5,7 +5,10 @@ export function getOrAdd<Key, Value>(map: Map<Key, Value>, key: Key, make: () =>
 }
 
 /** As Map.groupBy, which Node 20 lacks. */
-export function groupBy<Item, Group>(items: Item[], groupOf: (item: Item) => Group): Map<Group, Item[]> {
+export function groupBy<Item, Group>(
+  items: Item[],
+  groupOf: (item: Item) => Group,
+): Map<Group, Item[]> {
   const groups = new Map<Group, Item[]>();
   for (const item of items) getOrAdd(groups, groupOf(item), () => []).push(item);
   return groups;

@@ -73,12 +73,18 @@ export class Run {
       if (collect) await Promise.all(cells.map((cell) => collect(cell, signal)));
       for (const cell of cells.filter(abandonedEntry)) await recover(cell);
     }
-    const forBugs = bugs.flatMap((bug) => bugTasks(this.target, bug)).map((task) => this.build.resolve(task));
+    const forBugs = bugs
+      .flatMap((bug) => bugTasks(this.target, bug))
+      .map((task) => this.build.resolve(task));
     const waiting = cells.values();
     const takeCells = async (): Promise<void> => {
-      for (const cell of waiting) for (const task of this.tasksOf([cell])) await this.build.resolve(task);
+      for (const cell of waiting)
+        for (const task of this.tasksOf([cell])) await this.build.resolve(task);
     };
-    await Promise.all([...forBugs, ...Array.from({ length: this.options.jobs + CELLS_AHEAD }, takeCells)]);
+    await Promise.all([
+      ...forBugs,
+      ...Array.from({ length: this.options.jobs + CELLS_AHEAD }, takeCells),
+    ]);
   }
 
   /** The output of a task that this run has built. If it did not pass, throws with what is wrong with its bug. */
@@ -86,7 +92,8 @@ export class Run {
     const outcome = this.peek(task);
     if (outcome?.status === 'done' && outcome.passed) return outcome.output as Passed;
     const { reason, detail } = viewBug(bug, this.peek);
-    const cause = [reason, detail].filter(Boolean).join(': ') || `"bakeoff ${task.rule.name}" says why`;
+    const cause =
+      [reason, detail].filter(Boolean).join(': ') || `"bakeoff ${task.rule.name}" says why`;
     throw [...this.errors][0] ?? new Error(`${task.name} did not pass. ${cause}`);
   }
 
@@ -95,7 +102,11 @@ export class Run {
   }
 
   /** Drives `cells` if `digest` is that of their plan, scoring each as it ends. Returns what did not start. */
-  async spend(digest: string, spending: Spending, cells = this.matrix.cells): Promise<Offer[] | 'void'> {
+  async spend(
+    digest: string,
+    spending: Spending,
+    cells = this.matrix.cells,
+  ): Promise<Offer[] | 'void'> {
     const plan = this.plan(cells);
     if (plan.digest === digest) await refuseUnsafePlan(this.matrix.bench, plan, spending.maxCost);
     const scoring: Promise<unknown>[] = [];
@@ -111,7 +122,10 @@ export class Run {
   /** Writes the result files and, for the last target, the reports. Returns the report's headline. */
   async publish(options: { narrow?: boolean; copies?: Copies } = {}): Promise<string | undefined> {
     if (this.target === 'summarize') {
-      const publication = { ...scopeOf(this.matrix, options.narrow ?? false), copies: options.copies ?? {} };
+      const publication = {
+        ...scopeOf(this.matrix, options.narrow ?? false),
+        copies: options.copies ?? {},
+      };
       return outputOf(await this.build.resolve(summarize(publication)));
     }
     if (reaches(this.target, 'drive')) for (const cell of this.matrix.cells) writeResult(cell);
@@ -130,7 +144,8 @@ export class Run {
   }
 
   private count(event: BuildEvent): void {
-    if (event.type === 'resolved' && event.outcome.status === 'failed') this.errors.add(event.outcome.error);
+    if (event.type === 'resolved' && event.outcome.status === 'failed')
+      this.errors.add(event.outcome.error);
     if (event.type !== 'finished') return;
     this.isIdle = false;
     // A worktree is an output of prepare, though one rule makes it for all of a bug's cells.

@@ -10,7 +10,11 @@ const LABELLED_SECRET =
 
 /** Replaces these exact values, as they are and as JSON would write them. */
 export function masker(values: string[]): (text: string) => string {
-  const forms = values.flatMap((value) => [value, ...value.split('\n'), JSON.stringify(value).slice(1, -1)]);
+  const forms = values.flatMap((value) => [
+    value,
+    ...value.split('\n'),
+    JSON.stringify(value).slice(1, -1),
+  ]);
   const secrets = [...new Set(forms)].filter((form) => form.length >= SHORTEST_SECRET);
   secrets.sort((left, right) => right.length - left.length);
   return (text) => secrets.reduce((masked, secret) => masked.replaceAll(secret, MASK), text);
@@ -25,7 +29,9 @@ export function secretsIn(variables: Record<string, string | undefined>): string
 
 /** For output in which the secrets are not known: masks whatever is labelled as one. */
 export function maskSecrets(text: string): string {
-  return text.replace(LABELLED_SECRET, `$1${MASK}`).replace(/\/\/[^/\s@:]+:[^/\s@]+@/g, `//${MASK}@`);
+  return text
+    .replace(LABELLED_SECRET, `$1${MASK}`)
+    .replace(/\/\/[^/\s@:]+:[^/\s@]+@/g, `//${MASK}@`);
 }
 
 export function isSecretName(name: string): boolean {

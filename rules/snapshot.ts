@@ -24,7 +24,8 @@ export function snapshotPath(project: Project, tree: string): string {
 
 async function replaceSnapshot(project: Project, tree: string, context: Context): Promise<string> {
   const path = snapshotPath(project, tree);
-  if (existsSync(path)) context.notice(`A worktree was edited. It is kept in ${setAside(project.bench, path)}.`);
+  if (existsSync(path))
+    context.notice(`A worktree was edited. It is kept in ${setAside(project.bench, path)}.`);
   await makeSnapshot(project, tree);
   return tree;
 }

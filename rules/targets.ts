@@ -12,7 +12,16 @@ import { prepare } from './prepare/prepare.ts';
 import { score } from './score/score.ts';
 
 /** The rules that are also commands, in the order of the graph. */
-export const TARGETS = ['clone', 'install', 'arm', 'prepare', 'audit', 'drive', 'score', 'summarize'] as const;
+export const TARGETS = [
+  'clone',
+  'install',
+  'arm',
+  'prepare',
+  'audit',
+  'drive',
+  'score',
+  'summarize',
+] as const;
 
 export type Target = (typeof TARGETS)[number];
 

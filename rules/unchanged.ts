@@ -23,12 +23,18 @@ const UNREAD = /\/(stream\.log|transcript\.jsonl|prompt\.md|records\/\w+\/\w+\.j
 /** Stands for the manifests, what the candidates bring, and all that the graph holds of the bugs. */
 export async function stampOfInputs(matrix: Matrix): Promise<string> {
   const isDriving = hasLiveLock(join(matrix.bench.artifacts, 'running'));
-  return quickHash(JSON.stringify([await declarationsOf(matrix), await bugOutcomesOf(matrix), isDriving]));
+  return quickHash(
+    JSON.stringify([await declarationsOf(matrix), await bugOutcomesOf(matrix), isDriving]),
+  );
 }
 
 /** The files of the cells and the reports, which are too many to read each time. */
 export function watchCells({ bench, project }: Matrix): Watchlist {
-  const folders = [join(bench.ledger.folder, project.id), join(bench.cache, 'records'), bench.output];
+  const folders = [
+    join(bench.ledger.folder, project.id),
+    join(bench.cache, 'records'),
+    bench.output,
+  ];
   if (!isInside(bench.results, bench.output)) folders.push(join(bench.results, 'cells'));
   return watchlistOf(folders, (path) => !UNREAD.test(path));
 }

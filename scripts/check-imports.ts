@@ -24,7 +24,10 @@ function wrongImports(file: string): string[] {
   return [...readFileSync(file, 'utf8').matchAll(RELATIVE_IMPORT)]
     .map((match) => posix.join(posix.dirname(file), match[1] ?? ''))
     .filter((target) => !allowed.includes(layerOf(target)))
-    .map((target) => `${file} imports ${target}, but ${layer}/ may import only from: ${allowed.join(', ')}`);
+    .map(
+      (target) =>
+        `${file} imports ${target}, but ${layer}/ may import only from: ${allowed.join(', ')}`,
+    );
 }
 
 const files = glob.sync(Object.keys(MAY_IMPORT).map((layer) => `${layer}/**/*.{ts,tsx}`));

@@ -26,7 +26,14 @@ function needsInstall() {
 const toStderr = { stdio: ['ignore', 2, 2] };
 
 if (needsInstall()) {
-  const flags = ['--include=dev', '--ignore-scripts', '--global=false', '--dry-run=false', '--no-audit', '--no-fund'];
+  const flags = [
+    '--include=dev',
+    '--ignore-scripts',
+    '--global=false',
+    '--dry-run=false',
+    '--no-audit',
+    '--no-fund',
+  ];
   execFileSync('npm', ['ci', ...flags], toStderr);
 }
 if (modified('dist/bakeoff.js') < newestSource()) {

@@ -10,9 +10,12 @@ async function metaCheckout(folder: string): Promise<string> {
   const meta = join(folder, 'meta');
   await rebuildHistory(readFileSync('projects/tab/history.mbox', 'utf8'), join(folder, 'tab'));
   await git(['init', '--quiet', meta]);
-  await git(['-c', 'protocol.file.allow=always', 'submodule', 'add', join(folder, 'tab'), 'services/tab'], {
-    cwd: meta,
-  });
+  await git(
+    ['-c', 'protocol.file.allow=always', 'submodule', 'add', join(folder, 'tab'), 'services/tab'],
+    {
+      cwd: meta,
+    },
+  );
   return meta;
 }
 
@@ -27,7 +30,17 @@ await withScratch(async (folder) => {
       '--candidates',
       resolve('candidates.yaml'),
     ];
-    const args = ['-C', bench, 'smoke', ...cells, '--candidate', 'careful', '--prepare', 'all', ...more];
+    const args = [
+      '-C',
+      bench,
+      'smoke',
+      ...cells,
+      '--candidate',
+      'careful',
+      '--prepare',
+      'all',
+      ...more,
+    ];
     execFileSync(process.execPath, ['dist/bakeoff.js', ...args], { stdio: 'inherit' });
   }
 });

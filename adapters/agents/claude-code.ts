@@ -7,7 +7,11 @@ const FLAGS = [
   '--setting-sources project --strict-mcp-config --no-session-persistence --disallowedTools WebSearch,WebFetch',
 ].join(' ');
 
-const QUIET = { CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1', DISABLE_AUTOUPDATER: '1', DISABLE_TELEMETRY: '1' };
+const QUIET = {
+  CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
+  DISABLE_AUTOUPDATER: '1',
+  DISABLE_TELEMETRY: '1',
+};
 
 export const claudeCode: Agent = {
   name: 'claude-code',
@@ -37,7 +41,11 @@ export const claudeCode: Agent = {
       CLAUDE_CODE_MAX_RETRIES: retries,
       ...(job.baseUrl && { ANTHROPIC_BASE_URL: job.baseUrl }),
     };
-    return job.run({ script: `exec claude ${FLAGS} ${shellWords(chosen)}`, env, input: job.prompt });
+    return job.run({
+      script: `exec claude ${FLAGS} ${shellWords(chosen)}`,
+      env,
+      input: job.prompt,
+    });
   },
 
   reader: () => new ClaudeReader(),
@@ -68,7 +76,10 @@ interface Block {
 
 type Line =
   | { type: 'assistant' | 'user'; message: { model?: string; content: Block[] } }
-  | { type: 'stream_event'; event: { type: string; message?: { usage: CallUsage }; usage?: CallUsage } }
+  | {
+      type: 'stream_event';
+      event: { type: string; message?: { usage: CallUsage }; usage?: CallUsage };
+    }
   | {
       type: 'result';
       subtype: string;
@@ -98,10 +109,15 @@ class ClaudeReader extends StreamReader<Line> {
   private count({ type, message, usage }: Extract<Line, { type: 'stream_event' }>['event']): void {
     const started = type === 'message_start' ? message?.usage : undefined;
     if (started) {
-      const { input_tokens: input, cache_read_input_tokens: read, cache_creation_input_tokens: write } = started;
+      const {
+        input_tokens: input,
+        cache_read_input_tokens: read,
+        cache_creation_input_tokens: write,
+      } = started;
       this.calls.push({ input, read, write, output: 0 });
     }
-    if (type === 'message_delta') Object.assign(this.calls.at(-1) ?? {}, { output: usage?.output_tokens });
+    if (type === 'message_delta')
+      Object.assign(this.calls.at(-1) ?? {}, { output: usage?.output_tokens });
   }
 
   /** `modelUsage` has every call, while `usage` lacks the last after a budget stop. */
@@ -115,7 +131,8 @@ class ClaudeReader extends StreamReader<Line> {
     }));
     const isGuessed = models.some(({ costBasis }) => costBasis === 'unknown');
     if (models.length > 0) this.final = sumOfCalls(calls, isGuessed ? null : result.total_cost_usd);
-    if (result.subtype === 'error_max_budget_usd') this.outcome = { kind: 'budget', reason: 'reached its cap' };
+    if (result.subtype === 'error_max_budget_usd')
+      this.outcome = { kind: 'budget', reason: 'reached its cap' };
     else if (result.subtype === 'error_max_turns') this.finish('reached its limit of turns');
     else return result.is_error ? this.fail(result.result ?? result.subtype) : this.finish();
     return [];
@@ -127,6 +144,9 @@ function eventsOf({ type, text = '', name = '', input, content = '' }: Block): T
   if (type === 'tool_use') return [{ type: 'tool', name, text: JSON.stringify(input) }];
   if (type !== 'tool_result') return [];
   return [
-    { type: 'output', text: typeof content === 'string' ? content : content.map((part) => part.text).join('\n') },
+    {
+      type: 'output',
+      text: typeof content === 'string' ? content : content.map((part) => part.text).join('\n'),
+    },
   ];
 }

@@ -87,7 +87,12 @@ class CodexReader extends StreamReader<Line> {
   usage(): Usage | undefined {
     const calls = (this.final ? [this.final] : this.recordedCalls()).map((tokens) => {
       const { cached_input_tokens: read = 0, cache_write_input_tokens: write = 0 } = tokens;
-      return { input: tokens.input_tokens - read - write, read, write, output: tokens.output_tokens };
+      return {
+        input: tokens.input_tokens - read - write,
+        read,
+        write,
+        output: tokens.output_tokens,
+      };
     });
     return calls.length > 0 ? sumOfCalls(calls, null) : undefined;
   }
@@ -107,15 +112,20 @@ class CodexReader extends StreamReader<Line> {
   private recordedCalls(): Tokens[] {
     const files = existsSync(this.sessions) ? listFiles(this.sessions) : [];
     const lines = files.flatMap(
-      (file) => readUntrusted(join(this.sessions, file))?.match(/^.*"token_usage_record".*$/gm) ?? [],
+      (file) =>
+        readUntrusted(join(this.sessions, file))?.match(/^.*"token_usage_record".*$/gm) ?? [],
     );
-    return lines.flatMap((line) => parseJsonLine<{ payload?: { usage?: Tokens } }>(line)?.payload?.usage ?? []);
+    return lines.flatMap(
+      (line) => parseJsonLine<{ payload?: { usage?: Tokens } }>(line)?.payload?.usage ?? [],
+    );
   }
 }
 
 function eventsOf(item: Item): TranscriptEvent[] {
-  if (item.type === 'agent_message' || item.type === 'reasoning') return [{ type: 'message', text: item.text ?? '' }];
-  if (item.type === 'command_execution') return [{ type: 'output', text: item.aggregated_output ?? '' }];
+  if (item.type === 'agent_message' || item.type === 'reasoning')
+    return [{ type: 'message', text: item.text ?? '' }];
+  if (item.type === 'command_execution')
+    return [{ type: 'output', text: item.aggregated_output ?? '' }];
   if (item.type === 'error') return [{ type: 'error', text: item.message ?? '' }];
   return [{ type: 'tool', name: item.type, text: JSON.stringify(item) }];
 }

@@ -4,7 +4,12 @@ import { shellWords } from '../shell.ts';
 import { type Agent, flag, type Job, type TranscriptEvent, type Usage } from './agent.ts';
 import { StreamReader, sumOfCalls } from './stream-reader.ts';
 
-const THINKING_BUDGETS: Record<string, number> = { minimal: 128, low: 1024, medium: 8192, high: 24_576 };
+const THINKING_BUDGETS: Record<string, number> = {
+  minimal: 128,
+  low: 1024,
+  medium: 8192,
+  high: 24_576,
+};
 
 export const gemini: Agent = {
   name: 'gemini',
@@ -12,16 +17,23 @@ export const gemini: Agent = {
 
   needs: async ({ effort }) => ({
     programs: ['gemini'],
-    hosts: ['generativelanguage', 'cloudcode-pa', 'oauth2', 'www'].map((name) => `${name}.googleapis.com:443`),
+    hosts: ['generativelanguage', 'cloudcode-pa', 'oauth2', 'www'].map(
+      (name) => `${name}.googleapis.com:443`,
+    ),
     login: { keys: ['GEMINI_API_KEY'], subscriptions: [], file: '.gemini/oauth_creds.json' },
     problems:
-      effort && !budgetOf(effort) ? [`gemini has no effort "${effort}". Use low, medium, high or a number.`] : [],
+      effort && !budgetOf(effort)
+        ? [`gemini has no effort "${effort}". Use low, medium, high or a number.`]
+        : [],
   }),
 
   drive(job) {
     mkdirSync(join(job.host.home, '.gemini'), { recursive: true });
     writeFileSync(join(job.host.home, '.gemini/settings.json'), JSON.stringify(settingsFor(job)));
-    const env = { GEMINI_CLI_NO_RELAUNCH: 'true', ...(job.baseUrl && { GOOGLE_GEMINI_BASE_URL: job.baseUrl }) };
+    const env = {
+      GEMINI_CLI_NO_RELAUNCH: 'true',
+      ...(job.baseUrl && { GOOGLE_GEMINI_BASE_URL: job.baseUrl }),
+    };
     const script = `exec gemini -o stream-json --approval-mode yolo --skip-trust ${shellWords(flag('-m', job.model))}`;
     return job.run({ script, env, input: job.prompt });
   },
@@ -34,13 +46,17 @@ function budgetOf(effort: string): number {
 }
 
 function settingsFor({ env, model, effort }: Job): object {
-  const thinking = effort && { generateContentConfig: { thinkingConfig: { thinkingBudget: budgetOf(effort) } } };
+  const thinking = effort && {
+    generateContentConfig: { thinkingConfig: { thinkingBudget: budgetOf(effort) } },
+  };
   return {
     security: { auth: { selectedType: env.GEMINI_API_KEY ? 'gemini-api-key' : 'oauth-personal' } },
     privacy: { usageStatisticsEnabled: false },
     general: { enableAutoUpdate: false, maxAttempts: 2 },
     tools: { exclude: ['google_web_search', 'web_fetch'] },
-    ...(thinking && { modelConfigs: { customOverrides: [{ match: { model }, modelConfig: thinking }] } }),
+    ...(thinking && {
+      modelConfigs: { customOverrides: [{ match: { model }, modelConfig: thinking }] },
+    }),
   };
 }
 
@@ -63,18 +79,25 @@ class GeminiReader extends StreamReader<Line> {
   usage(): Usage | undefined {
     if (!this.stats?.total_tokens) return undefined;
     const { total_tokens: total, input_tokens: input, cached } = this.stats;
-    return sumOfCalls([{ input: input - cached, read: cached, write: 0, output: total - input }], null);
+    return sumOfCalls(
+      [{ input: input - cached, read: cached, write: 0, output: total - input }],
+      null,
+    );
   }
 
   protected take(line: Line): TranscriptEvent[] {
-    if (line.type === 'message') return line.role === 'assistant' ? [{ type: 'message', text: line.content }] : [];
+    if (line.type === 'message')
+      return line.role === 'assistant' ? [{ type: 'message', text: line.content }] : [];
     if (line.type === 'tool_use') {
       return [{ type: 'tool', name: line.tool_name, text: JSON.stringify(line.parameters) }];
     }
     if (line.type === 'tool_result') return [{ type: 'output', text: line.output ?? '' }];
     if (line.type !== 'result') return [];
     this.stats = line.stats;
-    if (line.error?.type === 'FatalTurnLimitedError') return this.finish('reached its limit of turns');
-    return line.status === 'success' ? this.finish() : this.fail(line.error?.message ?? line.status);
+    if (line.error?.type === 'FatalTurnLimitedError')
+      return this.finish('reached its limit of turns');
+    return line.status === 'success'
+      ? this.finish()
+      : this.fail(line.error?.message ?? line.status);
   }
 }

@@ -25,13 +25,21 @@ export const opencode: Agent = {
     return {
       programs: ['opencode'],
       hosts: known ? [`${known.host}:443`] : [],
-      login: { keys: known ? [known.key] : [], subscriptions: [], file: '.local/share/opencode/auth.json' },
-      problems: model?.includes('/') ? [] : ['opencode needs a model with its provider. Write it as provider/model.'],
+      login: {
+        keys: known ? [known.key] : [],
+        subscriptions: [],
+        file: '.local/share/opencode/auth.json',
+      },
+      problems: model?.includes('/')
+        ? []
+        : ['opencode needs a model with its provider. Write it as provider/model.'],
     };
   },
 
   drive(job) {
-    const provider = job.baseUrl ? { [providerOf(job.model)]: { options: { baseURL: job.baseUrl } } } : {};
+    const provider = job.baseUrl
+      ? { [providerOf(job.model)]: { options: { baseURL: job.baseUrl } } }
+      : {};
     const config = {
       share: 'disabled',
       snapshot: false,
@@ -41,7 +49,11 @@ export const opencode: Agent = {
     const env = Object.fromEntries(DISABLED.map((feature) => [`OPENCODE_DISABLE_${feature}`, '1']));
     const chosen = shellWords([...flag('-m', job.model), ...flag('--variant', job.effort)]);
     const script = `exec opencode ${FLAGS} ${chosen}`;
-    return job.run({ script, env: { ...env, OPENCODE_CONFIG_CONTENT: JSON.stringify(config) }, input: job.prompt });
+    return job.run({
+      script,
+      env: { ...env, OPENCODE_CONFIG_CONTENT: JSON.stringify(config) },
+      input: job.prompt,
+    });
   },
 
   reader: () => new OpencodeReader(),
@@ -53,7 +65,12 @@ function providerOf(model: string | undefined): string {
 
 interface Step {
   cost: number;
-  tokens: { input: number; output: number; reasoning: number; cache: { read: number; write: number } };
+  tokens: {
+    input: number;
+    output: number;
+    reasoning: number;
+    cache: { read: number; write: number };
+  };
 }
 
 type Line =

@@ -29,7 +29,10 @@ export abstract class StreamReader<Line> implements Reader {
     const unexplained = `exit ${exit.code ?? 'by a signal'}: ${lastLines(exit.output, 1).slice(0, 300)}`;
     const ending = this.outcome ?? { kind: 'interrupted', reason: unexplained };
     if (this.hasSpoken() || changedFiles) return ending;
-    return { kind: 'blocked', reason: ending.kind === 'finished' ? 'the model said nothing' : ending.reason };
+    return {
+      kind: 'blocked',
+      reason: ending.kind === 'finished' ? 'the model said nothing' : ending.reason,
+    };
   }
 
   protected takeText(text: string): TranscriptEvent[] {

@@ -1,7 +1,8 @@
 import { type Ecosystem, findUp } from './ecosystem.ts';
 
 /** Every package that the tests import, but for the project's own and those that it replaces with local folders. */
-const OTHERS = '{{if or .Standard (and .Module (not .Module.Main) (not .Module.Replace))}}{{.ImportPath}}{{end}}';
+const OTHERS =
+  '{{if or .Standard (and .Module (not .Module.Main) (not .Module.Replace))}}{{.ImportPath}}{{end}}';
 
 export const go: Ecosystem = {
   name: 'go',
@@ -14,7 +15,9 @@ export const go: Ecosystem = {
 
   defaultInstall(dependencies) {
     const module = dependencies.files.get(findUp(dependencies, ['go.mod']) ?? '') ?? '';
-    return /^require\b/m.test(module) || findUp(dependencies, ['go.work']) ? 'go mod download' : undefined;
+    return /^require\b/m.test(module) || findUp(dependencies, ['go.work'])
+      ? 'go mod download'
+      : undefined;
   },
 
   warm: () => `go list -e -deps -test -f '${OTHERS}' ./... | grep -v ' ' | xargs go build; true`,

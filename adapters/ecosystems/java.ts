@@ -1,7 +1,16 @@
 import type { Ecosystem } from './ecosystem.ts';
 
 /** Plugins that judge style, licences or coverage. They say nothing of a fix, and need files that install lacks. */
-const SKIPPED = ['checkstyle', 'rat', 'enforcer', 'license', 'jacoco', 'animal.sniffer', 'spotless.check', 'pmd'];
+const SKIPPED = [
+  'checkstyle',
+  'rat',
+  'enforcer',
+  'license',
+  'jacoco',
+  'animal.sniffer',
+  'spotless.check',
+  'pmd',
+];
 
 export const MAVEN = [
   'mvn --batch-mode --quiet -DfailIfNoTests=false -Dsurefire.failIfNoSpecifiedTests=false',
@@ -20,13 +29,19 @@ export const java: Ecosystem = {
   toolchain: ['java', 'mvn'],
   marker: /^pom\.xml$/,
   dependencyFile: /(^|\/)(pom\.xml|\.mvn\/(extensions\.xml|[^/]+\.config))$/,
-  configuration: ['**/{pom.xml,mvnw,junit-platform.properties}', '**/.mvn/**', '**/META-INF/services/org.junit.*'],
+  configuration: [
+    '**/{pom.xml,mvnw,junit-platform.properties}',
+    '**/.mvn/**',
+    '**/META-INF/services/org.junit.*',
+  ],
   plainInstall: /^mvn( +-\S+)* +dependency:(go-offline|resolve)( +-\S+)*$/,
   declared: (_, text) => text,
   defaultInstall: () => INSTALL,
 
   environment: ({ deps, home }) => ({
     bins: [],
-    env: { MAVEN_OPTS: `-Dmaven.repo.local=${deps}/maven -Duser.home=${home} -XX:TieredStopAtLevel=1` },
+    env: {
+      MAVEN_OPTS: `-Dmaven.repo.local=${deps}/maven -Duser.home=${home} -XX:TieredStopAtLevel=1`,
+    },
   }),
 };

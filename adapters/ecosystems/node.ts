@@ -3,7 +3,8 @@ import type { Ecosystem } from './ecosystem.ts';
 import { type PackageJson, packagesOf, readPackage } from './package-json.ts';
 import { installCommand, provideManager } from './package-manager.ts';
 
-const DECLARING_FIELD = /[dD]ependencies|^(name|private|overrides|resolutions|workspaces|packageManager|pnpm)$/;
+const DECLARING_FIELD =
+  /[dD]ependencies|^(name|private|overrides|resolutions|workspaces|packageManager|pnpm)$/;
 const LIFECYCLE_SCRIPTS = ['preinstall', 'install', 'postinstall', 'prepare', 'prepublish'];
 const DEPENDENCY_FILES = [
   /package(-lock)?\.json|npm-shrinkwrap\.json|\.npmrc/,
@@ -33,19 +34,25 @@ export const node: Ecosystem = {
     if (name !== 'package.json') return JSON.stringify(withoutOwnVersion(json));
     const fields = Object.entries(json).filter(([field]) => DECLARING_FIELD.test(field));
     // Members of a workspace are linked to each other by version.
-    return JSON.stringify({ ...Object.fromEntries(fields), version: path === name ? undefined : json.version });
+    return JSON.stringify({
+      ...Object.fromEntries(fields),
+      version: path === name ? undefined : json.version,
+    });
   },
 
   defaultInstall(dependencies) {
     const packages = packagesOf(dependencies);
-    const declaresAny = packages.some(({ json }) => json.dependencies || json.devDependencies || json.workspaces);
+    const declaresAny = packages.some(
+      ({ json }) => json.dependencies || json.devDependencies || json.workspaces,
+    );
     return declaresAny ? installCommand(dependencies) : undefined;
   },
 
   needsSource(dependencies, command) {
     const runsScripts = command !== undefined && !command.includes('--ignore-scripts');
     const packages = packagesOf(dependencies);
-    const hasMembers = packages.some(({ json }) => json.workspaces) || dependencies.files.has('pnpm-workspace.yaml');
+    const hasMembers =
+      packages.some(({ json }) => json.workspaces) || dependencies.files.has('pnpm-workspace.yaml');
     return packages.some(({ path, json }) => {
       const versions = Object.values({ ...json.dependencies, ...json.devDependencies });
       if (versions.some((version) => /^(file:|portal:|\.{0,2}\/)/.test(version))) return true;
@@ -79,6 +86,8 @@ export const node: Ecosystem = {
 /** A lockfile's root version changes at each release, while no dependency does. */
 function withoutOwnVersion(lockfile: PackageJson): PackageJson {
   const root = lockfile.packages?.[''];
-  const packages = root ? { ...lockfile.packages, '': { ...root, version: undefined } } : lockfile.packages;
+  const packages = root
+    ? { ...lockfile.packages, '': { ...root, version: undefined } }
+    : lockfile.packages;
   return { ...lockfile, version: undefined, packages };
 }

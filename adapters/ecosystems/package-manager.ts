@@ -20,7 +20,8 @@ export function installCommand(dependencies: Dependencies): string {
 
 /** Puts into the layer the pnpm or yarn that this commit was made with. */
 export function provideManager(manager: string, dependencies: Dependencies): string {
-  const add = (release: string): string => `npm install --global --prefix "$BAKEOFF_DEPS/node" ${quote(release)}`;
+  const add = (release: string): string =>
+    `npm install --global --prefix "$BAKEOFF_DEPS/node" ${quote(release)}`;
   const pinned = pinnedManager(dependencies)?.match(new RegExp(`^${manager}@([\\d.]+)`))?.[1];
   const lockfile = dependencies.files.get(findUp(dependencies, LOCKFILES) ?? '') ?? '';
   if (manager === 'yarn') return add(yarnRelease(pinned, lockfile));

@@ -9,7 +9,11 @@ interface PyProject {
   project?: { name?: string; dependencies?: string[]; 'optional-dependencies'?: Groups };
   'dependency-groups'?: Groups;
   tool?: {
-    poetry?: { dependencies?: object; 'dev-dependencies'?: object; group?: Record<string, { dependencies?: object }> };
+    poetry?: {
+      dependencies?: object;
+      'dev-dependencies'?: object;
+      group?: Record<string, { dependencies?: object }>;
+    };
   };
 }
 
@@ -31,12 +35,14 @@ export const python: Ecosystem = {
     '**/*.{dist-info,egg-info}/**',
     '{,src/}{pytest,_pytest,pluggy,unittest}{,.py}',
   ],
-  plainInstall: /^(((python3? -m|uv) )?pip3? install( +(-r +\S+|-[qU]|--[\w-]+|["']?\w[\w.<>=!~,[\]-]*["']?))+)$/,
+  plainInstall:
+    /^(((python3? -m|uv) )?pip3? install( +(-r +\S+|-[qU]|--[\w-]+|["']?\w[\w.<>=!~,[\]-]*["']?))+)$/,
 
   declared(path, text) {
     const name = posix.basename(path);
     if (name === 'pyproject.toml') return rewriteToml(text, declaredByPyProject);
-    if (name === 'uv.lock') return withFixedVersion(text, (entry) => /^source = \{ (editable|virtual) /m.test(entry));
+    if (name === 'uv.lock')
+      return withFixedVersion(text, (entry) => /^source = \{ (editable|virtual) /m.test(entry));
     if (name.startsWith('setup.')) return setupRequirements(text).join('\n');
     return text.replace(OWN_PROJECT_LINE, '');
   },
@@ -47,14 +53,17 @@ export const python: Ecosystem = {
     }
     const { files, cwd } = dependencies;
     const paths = [...files.keys()].map((path) => posix.relative(cwd, path));
-    const lists = paths.filter((path) => TEST_REQUIREMENTS.test(path)).flatMap((path) => ['-r', path]);
+    const lists = paths
+      .filter((path) => TEST_REQUIREMENTS.test(path))
+      .flatMap((path) => ['-r', path]);
     return `pip install ${shellWords(['pytest', ...requirementsOf(dependencies), ...lists])}`;
   },
 
   prelude(_, command) {
     if (!/(^|[\s;&(])(pip3?|uv|poetry) /.test(command)) return undefined;
     // setuptools bundles other libraries, and one of them may be a later release of the project.
-    const venv = 'python3 -m venv "$BAKEOFF_DEPS/venv" && hash -r && pip uninstall --quiet --yes setuptools';
+    const venv =
+      'python3 -m venv "$BAKEOFF_DEPS/venv" && hash -r && pip uninstall --quiet --yes setuptools';
     const manager = command.match(/\b(uv|poetry) /)?.[1];
     return manager ? `${venv} && pip install --quiet ${manager}` : venv;
   },
@@ -75,7 +84,10 @@ export const python: Ecosystem = {
 };
 
 function declaredByPyProject(content: PyProject): object {
-  const project = { ...only(content.project, /^name$|dependencies$|^requires-python$/), version: '0.0.0' };
+  const project = {
+    ...only(content.project, /^name$|dependencies$|^requires-python$/),
+    version: '0.0.0',
+  };
   const poetry = only(content.tool?.poetry, /dependencies$|^group$/);
   const tool = { ...only(content.tool, /^uv$/), poetry };
   return { ...only(content, /^dependency-groups$/), ...(content.project && { project }), tool };
@@ -88,21 +100,32 @@ function requirementsOf({ files, cwd }: Dependencies): string[] {
   const groups = { ...content.project?.['optional-dependencies'], ...content['dependency-groups'] };
   const forTests = Object.values(only(groups, TEST_GROUP)).flat();
   const poetry = content.tool?.poetry;
-  const byPoetry = [poetry?.dependencies, poetry?.['dev-dependencies'], poetry?.group?.test?.dependencies];
+  const byPoetry = [
+    poetry?.dependencies,
+    poetry?.['dev-dependencies'],
+    poetry?.group?.test?.dependencies,
+  ];
   const all = [
     ...(content.project?.dependencies ?? []),
     ...(forTests.length > 0 ? forTests : (groups.dev ?? [])),
     ...byPoetry.flatMap((table) => Object.keys(table ?? {})),
     ...setupRequirements(`${text('setup.py')}\n${text('setup.cfg')}`),
   ];
-  const isOther = (one: string): boolean => one !== 'python' && !one.startsWith(`${content.project?.name}[`);
+  const isOther = (one: string): boolean =>
+    one !== 'python' && !one.startsWith(`${content.project?.name}[`);
   return [...new Set(all.filter((one) => typeof one === 'string').filter(isOther))].sort();
 }
 
 /** The lists that setup.py and setup.cfg spell out. Running setup.py would take the source. */
 function setupRequirements(text: string): string[] {
-  const inLists = [...text.matchAll(SETUP_LISTS)].flatMap(([, list = '']) => [...list.matchAll(/(["'])(.+?)\1/g)]);
-  const inSections = [...text.matchAll(/^(?:install_requires|tests?(?:ing)?) *=\n((?:[ \t]+\S.*\n?)+)/gm)];
+  const inLists = [...text.matchAll(SETUP_LISTS)].flatMap(([, list = '']) => [
+    ...list.matchAll(/(["'])(.+?)\1/g),
+  ]);
+  const inSections = [
+    ...text.matchAll(/^(?:install_requires|tests?(?:ing)?) *=\n((?:[ \t]+\S.*\n?)+)/gm),
+  ];
   const lines = inSections.flatMap(([, block = '']) => block.trim().split(/\s*\n\s*/));
-  return [...inLists.map(([, , requirement = '']) => requirement), ...lines].filter((one) => /^\w/.test(one));
+  return [...inLists.map(([, , requirement = '']) => requirement), ...lines].filter((one) =>
+    /^\w/.test(one),
+  );
 }

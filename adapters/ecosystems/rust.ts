@@ -18,7 +18,10 @@ export const rust: Ecosystem = {
   toolchain: ['rustc'],
   marker: /^Cargo\.toml$/,
   dependencyFile: /(^|\/)(Cargo\.(toml|lock)|\.cargo\/config(\.toml)?)$/,
-  configuration: ['**/{Cargo.toml,Cargo.lock,build.rs,rust-toolchain,rust-toolchain.toml}', '**/.cargo/**'],
+  configuration: [
+    '**/{Cargo.toml,Cargo.lock,build.rs,rust-toolchain,rust-toolchain.toml}',
+    '**/.cargo/**',
+  ],
   plainInstall: /^cargo fetch( +--[\w-]+)*$/,
 
   /** With no targets of its own, a package needs only an empty src/lib.rs. */
@@ -37,7 +40,9 @@ export const rust: Ecosystem = {
     [...files.values()].some((text) => /dependencies[\].]/.test(text)) ? 'cargo fetch' : undefined,
 
   placeholders: ({ files }) =>
-    [...files.keys()].filter((path) => path.endsWith('Cargo.toml')).map((path) => posix.join(path, '../src/lib.rs')),
+    [...files.keys()]
+      .filter((path) => path.endsWith('Cargo.toml'))
+      .map((path) => posix.join(path, '../src/lib.rs')),
 
   warm({ paths, cwd }, [file = `${cwd}/src`]) {
     const manifest = posix.relative(cwd, posix.join(packageOf(file, paths), 'Cargo.toml'));
@@ -60,5 +65,7 @@ export const rust: Ecosystem = {
 /** The folder of the package that a file belongs to. */
 export function packageOf(file: string, paths: string[]): string {
   const folder = posix.dirname(file);
-  return folder === '.' || paths.includes(`${folder}/Cargo.toml`) ? folder : packageOf(folder, paths);
+  return folder === '.' || paths.includes(`${folder}/Cargo.toml`)
+    ? folder
+    : packageOf(folder, paths);
 }

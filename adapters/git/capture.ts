@@ -29,12 +29,18 @@ export async function capturePatch(
   const ignored = await ignoredBy(repository, entries, untracked);
   const paths = found.filter((path) => !ignored.has(path));
 
-  const growth = paths.reduce((sum, path) => sum + lstatSync(join(folder, path)).size - (sizes.get(path) ?? 0), 0);
+  const growth = paths.reduce(
+    (sum, path) => sum + lstatSync(join(folder, path)).size - (sizes.get(path) ?? 0),
+    0,
+  );
   if (growth > MAX_PATCH_MB * 2 ** 20) return { tooLarge: true };
 
   const unseen = entries.filter(({ path }) => skipped.has(path) || isInLitter(path));
   const seen = await repository.stage(undefined, (run) =>
-    run([`--work-tree=${folder}`, 'update-index', '--add', '-z', '--stdin'], { cwd: folder, input: joinFields(paths) }),
+    run([`--work-tree=${folder}`, 'update-index', '--add', '-z', '--stdin'], {
+      cwd: folder,
+      input: joinFields(paths),
+    }),
   );
   const patch = await repository.diff(baseline, await repository.applyEntries(seen, unseen));
   return patch.length > MAX_PATCH_MB * 2 ** 20 ? { tooLarge: true } : { patch };
@@ -44,13 +50,30 @@ function isInLitter(path: string): boolean {
   return path.split('/').some((part) => LITTER.test(part));
 }
 
-async function ignoredBy(repository: Repository, tree: TreeEntry[], paths: string[]): Promise<Set<string>> {
+async function ignoredBy(
+  repository: Repository,
+  tree: TreeEntry[],
+  paths: string[],
+): Promise<Set<string>> {
   if (paths.length === 0) return new Set();
   return withScratch(async (folder) => {
-    writeFiles(folder, await repository.files(tree.filter(({ path }) => posix.basename(path) === '.gitignore')));
-    const args = [`--git-dir=${repository.folder}`, '--work-tree=.', 'check-ignore', '--no-index', '-z', '--stdin'];
+    writeFiles(
+      folder,
+      await repository.files(tree.filter(({ path }) => posix.basename(path) === '.gitignore')),
+    );
+    const args = [
+      `--git-dir=${repository.folder}`,
+      '--work-tree=.',
+      'check-ignore',
+      '--no-index',
+      '-z',
+      '--stdin',
+    ];
     // The "./" keeps a name that starts with ":" from being read as a pathspec.
-    const reply = await tryGit(args, { cwd: folder, input: joinFields(paths.map((path) => `./${path}`)) });
+    const reply = await tryGit(args, {
+      cwd: folder,
+      input: joinFields(paths.map((path) => `./${path}`)),
+    });
     return new Set(fields(reply.stdout).map((path) => path.slice(2)));
   });
 }

@@ -1,10 +1,19 @@
 import { type Call, call, type Environment, type Reply } from '../process.ts';
 
 /** Settings that hold whoever's machine this is. */
-const FIXED = ['core.hooksPath=/dev/null', 'core.fsmonitor=false', 'gc.auto=0', 'maintenance.auto=false'];
+const FIXED = [
+  'core.hooksPath=/dev/null',
+  'core.fsmonitor=false',
+  'gc.auto=0',
+  'maintenance.auto=false',
+];
 
 /** The user's own git set-up must change no key and no verdict. */
-const NEUTRAL = ['core.excludesFile=/dev/null', 'core.attributesFile=/dev/null', 'core.quotePath=false'];
+const NEUTRAL = [
+  'core.excludesFile=/dev/null',
+  'core.attributesFile=/dev/null',
+  'core.quotePath=false',
+];
 
 const NEUTRAL_ENVIRONMENT: Environment = {
   LC_ALL: 'C',
@@ -21,7 +30,8 @@ const NEUTRAL_ENVIRONMENT: Environment = {
 };
 
 /** Set when bakeoff is called from a git hook. They would point git at the wrong repository. */
-const LOCATION_VARIABLE = /^GIT_(DIR|WORK_TREE|INDEX_FILE|OBJECT_DIRECTORY|COMMON_DIR|NAMESPACE|PREFIX)$/;
+const LOCATION_VARIABLE =
+  /^GIT_(DIR|WORK_TREE|INDEX_FILE|OBJECT_DIRECTORY|COMMON_DIR|NAMESPACE|PREFIX)$/;
 
 /** Keeps git from converting anything between a repository and its files. */
 export const VERBATIM_ATTRIBUTES = '* -text -eol -filter -ident -working-tree-encoding !diff\n';
@@ -45,7 +55,11 @@ export async function git(args: string[], options: Call = {}): Promise<Buffer> {
 /** git on the user's repository, which takes the user's credentials, proxies and trusted folders. */
 export function gitAsUser(args: string[], options: Call = {}): Promise<Reply> {
   const inherited = Object.entries(process.env).filter(([name]) => !LOCATION_VARIABLE.test(name));
-  const env = { ...Object.fromEntries(inherited), GIT_TERMINAL_PROMPT: '0', GIT_OPTIONAL_LOCKS: '0' };
+  const env = {
+    ...Object.fromEntries(inherited),
+    GIT_TERMINAL_PROMPT: '0',
+    GIT_OPTIONAL_LOCKS: '0',
+  };
   return call('git', [...configured(FIXED), ...args], { ...options, env });
 }
 

@@ -14,7 +14,10 @@ const SEPARATOR = Buffer.from('\x01\x02');
 const FORMAT = '--format=%x01%x02%H %ct %P%x00%B';
 
 /** Newest first. `selection` is anything that `git log` takes. */
-export async function* commitsIn(repository: Repository, selection: string[]): AsyncGenerator<Commit> {
+export async function* commitsIn(
+  repository: Repository,
+  selection: string[],
+): AsyncGenerator<Commit> {
   const flags = ['-z', '--name-only', '--no-renames', '--diff-merges=first-parent', FORMAT];
   const output = await repository.run(['log', ...flags, ...selection]);
   for (let start = output.indexOf(SEPARATOR); start >= 0; ) {

@@ -32,16 +32,25 @@ export class Mirror extends Repository {
     const complaint = this.exists ? undefined : await this.create(source, signal);
     if (complaint) return complaint;
     const deepen = this.isShallow ? ['--unshallow'] : [];
-    return this.fetch(source, ['+refs/heads/*:refs/heads/*', '+refs/tags/*:refs/tags/*', `+HEAD:${SOURCE_HEAD}`], {
-      flags: deepen,
-      signal,
-    });
+    return this.fetch(
+      source,
+      ['+refs/heads/*:refs/heads/*', '+refs/tags/*:refs/tags/*', `+HEAD:${SOURCE_HEAD}`],
+      {
+        flags: deepen,
+        signal,
+      },
+    );
   }
 
   /** Asks for one commit that no branch or tag leads to. */
   async fetchCommit(source: string, name: string, signal?: AbortSignal): Promise<boolean> {
-    const id = isUrl(source) ? name : await askCheckout(source, ['rev-parse', '--verify', `${name}^{commit}`]);
-    return id !== undefined && (await this.fetch(source, [`+${id}:refs/bakeoff/${id}`], { signal })) === undefined;
+    const id = isUrl(source)
+      ? name
+      : await askCheckout(source, ['rev-parse', '--verify', `${name}^{commit}`]);
+    return (
+      id !== undefined &&
+      (await this.fetch(source, [`+${id}:refs/bakeoff/${id}`], { signal })) === undefined
+    );
   }
 
   /** For a worker, which is sent trees and no history. */
@@ -61,10 +70,19 @@ export class Mirror extends Repository {
     refspecs: string[],
     { flags = [], signal }: { flags?: string[]; signal?: AbortSignal },
   ): Promise<string | undefined> {
-    const options = ['--quiet', '--no-tags', '--update-shallow', '--no-recurse-submodules', ...flags];
-    const reply = await gitAsUser([`--git-dir=${this.folder}`, 'fetch', ...options, '--', source, ...refspecs], {
-      signal,
-    });
+    const options = [
+      '--quiet',
+      '--no-tags',
+      '--update-shallow',
+      '--no-recurse-submodules',
+      ...flags,
+    ];
+    const reply = await gitAsUser(
+      [`--git-dir=${this.folder}`, 'fetch', ...options, '--', source, ...refspecs],
+      {
+        signal,
+      },
+    );
     return reply.ok ? undefined : reply.stderr;
   }
 

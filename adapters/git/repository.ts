@@ -40,7 +40,9 @@ export class Repository {
   /** The full id of each name, or undefined where there is none or more than one. */
   async resolve(names: string[]): Promise<(string | undefined)[]> {
     const input = names.map((name) => `${name}\n`).join('');
-    const answers = (await this.run(['cat-file', '--batch-check=%(objectname)'], { input })).toString().split('\n');
+    const answers = (await this.run(['cat-file', '--batch-check=%(objectname)'], { input }))
+      .toString()
+      .split('\n');
     return names.map((_, index) => answers[index]?.match(/^[0-9a-f]+$/)?.[0]);
   }
 
@@ -54,7 +56,9 @@ export class Repository {
 
   /** The ids of a tree and of all that it holds. */
   async objectsOf(tree: string): Promise<Set<string>> {
-    return new Set(line(await this.run(['rev-list', '--objects', '--no-object-names', tree])).split('\n'));
+    return new Set(
+      line(await this.run(['rev-list', '--objects', '--no-object-names', tree])).split('\n'),
+    );
   }
 
   /** The content of each blob, named by id or as "tree:path". Undefined where there is none. */
@@ -74,18 +78,27 @@ export class Repository {
   /** The text of those of `paths` that `tree` has. */
   async texts(tree: string, paths: string[]): Promise<Map<string, string>> {
     const blobs = await this.blobs(paths.map((path) => `${tree}:${path}`));
-    return new Map(paths.flatMap((path, index) => (blobs[index] ? [[path, String(blobs[index])]] : [])));
+    return new Map(
+      paths.flatMap((path, index) => (blobs[index] ? [[path, String(blobs[index])]] : [])),
+    );
   }
 
   async files(entries: TreeEntry[]): Promise<Map<string, FileContent>> {
     const blobs = await this.blobs(entries.map((entry) => entry.id));
-    return new Map(entries.map(({ path, mode }, index) => [path, { mode, content: blobs[index] ?? Buffer.alloc(0) }]));
+    return new Map(
+      entries.map(({ path, mode }, index) => [
+        path,
+        { mode, content: blobs[index] ?? Buffer.alloc(0) },
+      ]),
+    );
   }
 
   /** What turns one tree into another. A deleted path has the mode 000000. */
   async changes(from: string, to: string, pathspecs: string[] = []): Promise<TreeEntry[]> {
     if (from === to) return [];
-    const rows = fields(await this.ask(['diff-tree', '-r', '-z', '--no-renames', from, to, '--', ...pathspecs]));
+    const rows = fields(
+      await this.ask(['diff-tree', '-r', '-z', '--no-renames', from, to, '--', ...pathspecs]),
+    );
     return rows.flatMap((row, index) => {
       const [, mode = '', , id = ''] = row.split(' ');
       return index % 2 === 0 ? [{ path: rows[index + 1] ?? '', mode, id }] : [];
@@ -100,19 +113,32 @@ export class Repository {
 
   /** A binary-safe patch. */
   diff(from: string, to: string): Promise<Buffer> {
-    return this.run(['diff-tree', '-r', '-p', '--binary', '--full-index', '--no-renames', from, to]);
+    return this.run([
+      'diff-tree',
+      '-r',
+      '-p',
+      '--binary',
+      '--full-index',
+      '--no-renames',
+      from,
+      to,
+    ]);
   }
 
   /** The tree that a patch makes of `tree`. */
   async applyPatch(tree: string, patch: Buffer): Promise<string> {
     if (patch.length === 0) return tree;
-    return this.stage(tree, (run) => run(['apply', '--cached', '--whitespace=nowarn'], { input: patch }));
+    return this.stage(tree, (run) =>
+      run(['apply', '--cached', '--whitespace=nowarn'], { input: patch }),
+    );
   }
 
   async applyEdits(tree: string, edits: Edits): Promise<string> {
     const entries: TreeEntry[] = [];
     for (const [path, file] of edits) {
-      entries.push(file ? { path, mode: file.mode, id: await this.store(file.content) } : removal(path, tree));
+      entries.push(
+        file ? { path, mode: file.mode, id: await this.store(file.content) } : removal(path, tree),
+      );
     }
     return this.applyEntries(tree, entries);
   }
@@ -132,11 +158,16 @@ export class Repository {
   }
 
   async store(content: Buffer): Promise<string> {
-    return line(await this.run(['hash-object', '-w', '--no-filters', '--stdin'], { input: content }));
+    return line(
+      await this.run(['hash-object', '-w', '--no-filters', '--stdin'], { input: content }),
+    );
   }
 
   /** Starts from `tree`, or from nothing, and returns the tree that `change` leaves. */
-  async stage(tree: string | undefined, change: (run: Staging) => Promise<unknown>): Promise<string> {
+  async stage(
+    tree: string | undefined,
+    change: (run: Staging) => Promise<unknown>,
+  ): Promise<string> {
     const env = { GIT_INDEX_FILE: join(this.folder, `index-${randomUUID()}`) };
     const run: Staging = (args, options) => this.run(args, { ...options, env });
     try {

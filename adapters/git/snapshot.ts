@@ -6,11 +6,21 @@ import type { Repository } from './repository.ts';
 export const SNAPSHOT_BRANCH = 'main';
 
 /** Makes a new repository in `folder` with one commit, of exactly `tree`, and no other object. */
-export async function writeSnapshot(source: Repository, tree: string, folder: string): Promise<void> {
+export async function writeSnapshot(
+  source: Repository,
+  tree: string,
+  folder: string,
+): Promise<void> {
   const run = (...args: string[]): Promise<Buffer> => git(args, { cwd: folder });
   const format = tree.length === 64 ? 'sha256' : 'sha1';
   mkdirSync(folder, { recursive: true });
-  await run('init', '--quiet', '--template=', `--initial-branch=${SNAPSHOT_BRANCH}`, `--object-format=${format}`);
+  await run(
+    'init',
+    '--quiet',
+    '--template=',
+    `--initial-branch=${SNAPSHOT_BRANCH}`,
+    `--object-format=${format}`,
+  );
   mkdirSync(join(folder, '.git/info'));
   writeFileSync(join(folder, '.git/info/attributes'), VERBATIM_ATTRIBUTES);
 
@@ -25,6 +35,8 @@ export async function writeSnapshot(source: Repository, tree: string, folder: st
 
 /** The ids of every object in a checkout's repository, reachable or not. */
 export async function objectsIn(folder: string): Promise<Set<string>> {
-  const ids = await git(['cat-file', '--batch-all-objects', '--batch-check=%(objectname)'], { cwd: folder });
+  const ids = await git(['cat-file', '--batch-all-objects', '--batch-check=%(objectname)'], {
+    cwd: folder,
+  });
   return new Set(line(ids).split('\n'));
 }

@@ -8,7 +8,9 @@ export default async function* report(events) {
     if (type !== 'test:pass' && type !== 'test:fail') continue;
 
     const failed = type === 'test:fail';
-    const file = data.file?.startsWith('file:') ? decodeURIComponent(new URL(data.file).pathname) : data.file;
+    const file = data.file?.startsWith('file:')
+      ? decodeURIComponent(new URL(data.file).pathname)
+      : data.file;
     // Node reports a file as if it were a test when the file fails to load, exits early or has no tests.
     const isFile = data.nesting === 0 && (!file || resolve(data.name) === file);
     if (isFile && failed) yield line({ broken: true });
@@ -16,7 +18,10 @@ export default async function* report(events) {
 
     const title = [...titles.slice(0, data.nesting), data.name].join(' > ');
     const outcome = failed ? 'failed' : 'passed';
-    yield line({ id: `${relative('.', file ?? '')}::${title}`, status: data.skip || data.todo ? 'skipped' : outcome });
+    yield line({
+      id: `${relative('.', file ?? '')}::${title}`,
+      status: data.skip || data.todo ? 'skipped' : outcome,
+    });
   }
   yield line({ done: true });
 }

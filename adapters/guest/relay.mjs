@@ -7,7 +7,8 @@ const { socket, local } = JSON.parse(process.argv[2]);
 const OWN_SERVER = /^(\w+) (?:http:\/\/)?(localhost|127\.0\.0\.1):(\d+)/;
 
 function join(client, server, first) {
-  for (const end of [client, server]) end.on('error', () => [client, server].map((one) => one.destroy()));
+  for (const end of [client, server])
+    end.on('error', () => [client, server].map((one) => one.destroy()));
   if (first) server.write(first);
   client.pipe(server).pipe(client);
 }
@@ -18,9 +19,14 @@ async function serveProxy(client) {
   client.pause();
   const [start, method, host, port] = first.toString('latin1').match(OWN_SERVER) ?? [];
   const own = start && connect(Number(port), host);
-  if (!own || !(await once(own, 'connect').catch(() => false))) return join(client, connect(socket), first);
+  if (!own || !(await once(own, 'connect').catch(() => false)))
+    return join(client, connect(socket), first);
   if (method !== 'CONNECT') {
-    return join(client, own, Buffer.concat([Buffer.from(`${method} `), first.subarray(start.length)]));
+    return join(
+      client,
+      own,
+      Buffer.concat([Buffer.from(`${method} `), first.subarray(start.length)]),
+    );
   }
   client.write('HTTP/1.1 200 OK\r\n\r\n');
   join(client, own);
@@ -29,14 +35,18 @@ async function serveProxy(client) {
 /** Clients often bypass a proxy for loopback, so an allowed local server is also found on its own port. */
 async function serveLocal(client, { host, port }) {
   const gateway = connect(socket);
-  gateway.write(`CONNECT ${host.includes(':') ? `[${host}]` : host}:${port} HTTP/1.1\r\nHost: gateway\r\n\r\n`);
+  gateway.write(
+    `CONNECT ${host.includes(':') ? `[${host}]` : host}:${port} HTTP/1.1\r\nHost: gateway\r\n\r\n`,
+  );
   const [reply] = await once(gateway, 'data');
   if (!reply.toString().startsWith('HTTP/1.1 200')) throw new Error('refused');
   join(client, gateway);
 }
 
 async function listen(host, port, serve) {
-  const server = createServer((client) => serve(client.on('error', () => {})).catch(() => client.destroy()));
+  const server = createServer((client) =>
+    serve(client.on('error', () => {})).catch(() => client.destroy()),
+  );
   await once(server.listen(port, host), 'listening');
   return server.address().port;
 }
@@ -45,5 +55,13 @@ for (const target of local) {
   await listen(target.host, target.port, (client) => serveLocal(client, target)).catch(() => {});
 }
 const proxy = `http://127.0.0.1:${await listen('127.0.0.1', 0, serveProxy)}`;
-const env = { ...process.env, HTTP_PROXY: proxy, HTTPS_PROXY: proxy, http_proxy: proxy, https_proxy: proxy };
-spawn('/bin/sh', ['-c', process.argv[3]], { env, stdio: 'inherit' }).on('exit', (code) => process.exit(code ?? 137));
+const env = {
+  ...process.env,
+  HTTP_PROXY: proxy,
+  HTTPS_PROXY: proxy,
+  http_proxy: proxy,
+  https_proxy: proxy,
+};
+spawn('/bin/sh', ['-c', process.argv[3]], { env, stdio: 'inherit' }).on('exit', (code) =>
+  process.exit(code ?? 137),
+);

@@ -16,7 +16,10 @@ function follow(row) {
   }
   const test = tests.get(row.test);
   if (test && row.type === 'assert' && !row.ok && !row.todo) {
-    console.error(`✗ ${test.titles.join(' > ')}: ${row.name}`, { expected: row.expected, actual: row.actual });
+    console.error(`✗ ${test.titles.join(' > ')}: ${row.name}`, {
+      expected: row.expected,
+      actual: row.actual,
+    });
     test.status = 'failed';
     process.exitCode = 1;
   }

@@ -26,7 +26,9 @@ export const ava: Runner = {
 
   async read(path) {
     const { tests, broken, log } = await readTap(path);
-    const troubles = tests.filter((test) => test.status === 'failed' && FILE_TROUBLES.some((one) => one.test(test.id)));
+    const troubles = tests.filter(
+      (test) => test.status === 'failed' && FILE_TROUBLES.some((one) => one.test(test.id)),
+    );
     const real = tests.filter((test) => !troubles.includes(test));
     return {
       tests: real.map(({ id, status }) => ({ id: id.replace(FILE_PREFIX, ''), status })),

@@ -9,7 +9,8 @@ const STATUSES: Record<string, TestStatus> = { ok: 'passed', FAILED: 'failed', i
 const TARGET = /^\s+(?:Running (?:unittests )?(\S+) \(.*\/([^/]+)-[0-9a-f]+\)|Doc-tests (\S+))$/;
 const CRASH = /^error: could not compile|process didn't exit successfully/;
 const LISTED = /^(.+): test$/;
-const RESULT = /^test (.+?)(?: - (?:should panic|compile fail|compile))? \.\.\. (ok|FAILED|ignored)/;
+const RESULT =
+  /^test (.+?)(?: - (?:should panic|compile fail|compile))? \.\.\. (ok|FAILED|ignored)/;
 
 export const cargo: Runner = {
   name: 'cargo',
@@ -30,7 +31,11 @@ export const cargo: Runner = {
   async read(path) {
     const reading = new Reading();
     await eachReportLine(path, (line) => reading.take(line));
-    return { tests: reading.tests, broken: reading.crashed || reading.part !== 'between', log: reading.log };
+    return {
+      tests: reading.tests,
+      broken: reading.crashed || reading.part !== 'between',
+      log: reading.log,
+    };
   },
 };
 
@@ -50,7 +55,8 @@ class Reading {
       this.tests.push({ id: idOf(this.target, name), status });
     if (this.part === 'between') this.takeHeading(line);
     this.followParts(line);
-    if (result !== 'ok' && !LISTED.test(line)) this.log = `${this.log}${line}\n`.slice(-MAX_LOG_LENGTH);
+    if (result !== 'ok' && !LISTED.test(line))
+      this.log = `${this.log}${line}\n`.slice(-MAX_LOG_LENGTH);
   }
 
   private takeHeading(line: string): void {
@@ -78,8 +84,12 @@ function targetsOf({ files, paths }: Selection): string[][] {
   if (files.length === 0) return [['--workspace']];
   const packages = [...new Set(files.map((file) => packageOf(file, paths)))];
   return packages.map((folder) => {
-    const own = files.filter((file) => packageOf(file, paths) === folder).map((file) => posix.relative(folder, file));
-    const flags = own.map((file) => targetOf(file, (path) => paths.includes(posix.join(folder, path))));
+    const own = files
+      .filter((file) => packageOf(file, paths) === folder)
+      .map((file) => posix.relative(folder, file));
+    const flags = own.map((file) =>
+      targetOf(file, (path) => paths.includes(posix.join(folder, path))),
+    );
     const chosen = flags.includes('--tests') ? ['--tests'] : [...new Set(flags)];
     return [`--manifest-path=${posix.join(folder, 'Cargo.toml')}`, ...chosen];
   });
@@ -88,5 +98,7 @@ function targetsOf({ files, paths }: Selection): string[][] {
 function targetOf(file: string, exists: (path: string) => boolean): string {
   const name = file.match(/^tests\/([^/]+)\.rs$/)?.[1];
   if (name && !exists('tests/tests.rs') && !exists('tests/main.rs')) return `--test=${name}`;
-  return file.startsWith('src/') && exists('src/lib.rs') && !exists('src/main.rs') ? '--lib' : '--tests';
+  return file.startsWith('src/') && exists('src/lib.rs') && !exists('src/main.rs')
+    ? '--lib'
+    : '--tests';
 }

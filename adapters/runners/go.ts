@@ -3,7 +3,13 @@ import { go as ecosystem } from '../ecosystems/go.ts';
 import { parseJsonLine } from '../lines.ts';
 import { quote, shellWords } from '../shell.ts';
 import { eachReportLine, MAX_LOG_LENGTH } from './report-file.ts';
-import { operands, type Runner, type Selection, type TestResult, type TestStatus } from './runner.ts';
+import {
+  operands,
+  type Runner,
+  type Selection,
+  type TestResult,
+  type TestStatus,
+} from './runner.ts';
 
 interface GoEvent {
   Action: string;
@@ -36,7 +42,8 @@ export const go: Runner = {
         Output: `${line}\n`,
       };
       const [id, status] = [`${Package}::${Test}`, STATUSES[Action]];
-      if (Output && !CHATTER.test(Output) && report.log.length < MAX_LOG_LENGTH) report.log += Output;
+      if (Output && !CHATTER.test(Output) && report.log.length < MAX_LOG_LENGTH)
+        report.log += Output;
       if (Action === 'run') unfinished.add(id);
       if (status && unfinished.delete(id)) tests.push({ id, status });
       // A panic fails its test, and hides all that come after it.

@@ -10,7 +10,18 @@ import type { Runner } from './runner.ts';
 import { tape } from './tape.ts';
 import { vitest } from './vitest.ts';
 
-export const RUNNERS: Runner[] = [nodeTest, ava, vitest, jest, mocha, tape, pytest, go, cargo, maven];
+export const RUNNERS: Runner[] = [
+  nodeTest,
+  ava,
+  vitest,
+  jest,
+  mocha,
+  tape,
+  pytest,
+  go,
+  cargo,
+  maven,
+];
 
 export function runnerNamed(name: string | undefined): Runner | undefined {
   return RUNNERS.find((runner) => runner.name === name);

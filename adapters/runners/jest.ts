@@ -3,7 +3,8 @@ import { shellWords } from '../shell.ts';
 import { readJestJson } from './formats/jest-json.ts';
 import { JAVASCRIPT_TEST, operands, option, type Runner } from './runner.ts';
 
-const FLAGS = '--ci --forceExit --watchman=false --coverage=false --json --outputFile="$BAKEOFF_REPORT"';
+const FLAGS =
+  '--ci --forceExit --watchman=false --coverage=false --json --outputFile="$BAKEOFF_REPORT"';
 
 export const jest: Runner = {
   name: 'jest',

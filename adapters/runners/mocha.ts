@@ -9,7 +9,10 @@ export const mocha: Runner = {
   testFile: JAVASCRIPT_TEST,
 
   command({ files, match, allTests, args }) {
-    const selection = shellWords([...option('--grep', match), ...operands(files.length > 0 ? files : allTests)]);
+    const selection = shellWords([
+      ...option('--grep', match),
+      ...operands(files.length > 0 ? files : allTests),
+    ]);
     return `mocha ${args} --exit --no-bail --reporter "$BAKEOFF_GUEST/mocha-reporter.cjs" ${selection}`;
   },
 

@@ -19,7 +19,9 @@ export const nodeTest: Runner = {
   command({ files, match, allTests, args }) {
     // Node finds JavaScript tests by itself, but not TypeScript ones.
     const chosen =
-      files.length > 0 ? files : allTests.filter((path) => TYPESCRIPT.test(path) && path.includes('.test.'));
+      files.length > 0
+        ? files
+        : allTests.filter((path) => TYPESCRIPT.test(path) && path.includes('.test.'));
     const loader = chosen.some((file) => TYPESCRIPT.test(file)) ? TSX_IF_INSTALLED : '';
     const selection = shellWords([...option('--test-name-pattern', match), ...operands(chosen)]);
     return ['node', loader, args, '--test', REPORTERS, selection].filter(Boolean).join(' ');

@@ -3,7 +3,8 @@ import { shellWords } from '../shell.ts';
 import { readJestJson } from './formats/jest-json.ts';
 import { JAVASCRIPT_TEST, operands, option, type Runner } from './runner.ts';
 
-const FLAGS = '--coverage.enabled=false --reporter=default --reporter=json --outputFile.json="$BAKEOFF_REPORT"';
+const FLAGS =
+  '--coverage.enabled=false --reporter=default --reporter=json --outputFile.json="$BAKEOFF_REPORT"';
 
 export const vitest: Runner = {
   name: 'vitest',

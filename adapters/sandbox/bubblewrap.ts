@@ -2,7 +2,14 @@ import { existsSync, lstatSync, readdirSync, readlinkSync, realpathSync } from '
 import { isInside } from '../folders.ts';
 
 export const CONFINEMENT = [
-  ...['--unshare-user', '--unshare-pid', '--unshare-ipc', '--unshare-uts', '--die-with-parent', '--new-session'],
+  ...[
+    '--unshare-user',
+    '--unshare-pid',
+    '--unshare-ipc',
+    '--unshare-uts',
+    '--die-with-parent',
+    '--new-session',
+  ],
   ...['--cap-drop', 'ALL', '--uid', '1000', '--gid', '1000', '--hostname', 'bakeoff'],
 ];
 
@@ -30,10 +37,15 @@ export interface Mount {
 
 export function systemArguments(hidden: string[]): string[] {
   const folders = SYSTEM_FOLDERS.filter((path) => existsSync(path));
-  const settings = [...readdirSync('/etc').filter((name) => SYSTEM_SETTINGS.test(name)), ...NESTED_SETTINGS];
+  const settings = [
+    ...readdirSync('/etc').filter((name) => SYSTEM_SETTINGS.test(name)),
+    ...NESTED_SETTINGS,
+  ];
   return [
     ...folders.flatMap((path) =>
-      lstatSync(path).isSymbolicLink() ? ['--symlink', readlinkSync(path), path] : ['--ro-bind', path, path],
+      lstatSync(path).isSymbolicLink()
+        ? ['--symlink', readlinkSync(path), path]
+        : ['--ro-bind', path, path],
     ),
     ...folders.flatMap((path) => maskArguments({ from: path }, hidden)),
     ...settings.flatMap((name) => ['--ro-bind-try', `/etc/${name}`, `/etc/${name}`]),

@@ -65,20 +65,28 @@ export class Gateway {
       throw new RequestError(`bakeoff: ${host} is not among this candidate's allow_hosts.`, 403);
     }
     if (LOOPBACK.test(host)) return {};
-    return { upstreamProxyUrl: getProxyForUrl(`${isHttp ? 'http' : 'https'}://${name}:${port}`) || undefined };
+    return {
+      upstreamProxyUrl:
+        getProxyForUrl(`${isHttp ? 'http' : 'https'}://${name}:${port}`) || undefined,
+    };
   }
 }
 
 function allowanceOf(written: string): Allowance {
   if (written.includes('://')) {
     const { hostname, port, protocol } = new URL(written);
-    return { host: hostname.replace(/^\[|\]$/g, ''), port: Number(port) || (protocol === 'http:' ? 80 : 443) };
+    return {
+      host: hostname.replace(/^\[|\]$/g, ''),
+      port: Number(port) || (protocol === 'http:' ? 80 : 443),
+    };
   }
   const [, host = '', port] = written.toLowerCase().match(/^\[?(.*?)\]?(?::(\d+))?$/) ?? [];
   return { host, port: port ? Number(port) : undefined };
 }
 
 function covers(allowance: Allowance, host: string, port: number): boolean {
-  const isHost = allowance.host.startsWith('*.') ? host.endsWith(allowance.host.slice(1)) : host === allowance.host;
+  const isHost = allowance.host.startsWith('*.')
+    ? host.endsWith(allowance.host.slice(1))
+    : host === allowance.host;
   return isHost && (allowance.port ?? port) === port;
 }

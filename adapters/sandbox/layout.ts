@@ -2,7 +2,13 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { GUEST_FOLDER } from '../guest-folder.ts';
 import { installedToolchains } from '../toolchains.ts';
-import { CONFINEMENT, isSystemPath, type Mount, mountArguments, systemArguments } from './bubblewrap.ts';
+import {
+  CONFINEMENT,
+  isSystemPath,
+  type Mount,
+  mountArguments,
+  systemArguments,
+} from './bubblewrap.ts';
 import type { Sandbox } from './sandbox.ts';
 
 /** The folders of a workspace: the tree, the package stores, a private HOME, our own files, and /tmp. */
@@ -44,7 +50,13 @@ export interface WorkspaceSpec {
 
 export function placesIn(folder: string): Places {
   const at = (name: string): string => join(folder, name);
-  return { workspace: at('workspace'), deps: at('deps'), home: at('home'), io: at('io'), tmp: at('tmp') };
+  return {
+    workspace: at('workspace'),
+    deps: at('deps'),
+    home: at('home'),
+    io: at('io'),
+    tmp: at('tmp'),
+  };
 }
 
 /** Lowest first. The snapshot lies on top, so that no layer can change a tracked file. */
@@ -54,9 +66,15 @@ export function lowersOf(spec: WorkspaceSpec, place: keyof Places): string[] {
 }
 
 /** All that bubblewrap shows a command, which is nothing else of this machine. */
-export async function sandboxArguments(spec: WorkspaceSpec, more: Mount[], online: boolean): Promise<string[]> {
+export async function sandboxArguments(
+  spec: WorkspaceSpec,
+  more: Mount[],
+  online: boolean,
+): Promise<string[]> {
   const { folder, tools, hidden } = spec;
-  const toolchains = [...(await installedToolchains()).folders, ...tools].filter((path) => !isSystemPath(path));
+  const toolchains = [...(await installedToolchains()).folders, ...tools].filter(
+    (path) => !isSystemPath(path),
+  );
   const mounts: Mount[] = [
     ...(['home', 'io', 'tmp'] as const).map((place) => mountOf(spec, place)),
     ...Object.keys(ACCOUNTS).map((name) => ({ from: join(folder, name), to: `/etc/${name}` })),

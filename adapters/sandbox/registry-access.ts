@@ -35,7 +35,9 @@ export function networkEnvironment(): Record<string, string> {
 /** Read-only mounts of the files and folders that variables point at, such as a company's CA bundle. */
 export function mountsNamedIn(env: Record<string, string>): Mount[] {
   const paths = Object.values(env).filter((value) => isAbsolute(value) && existsSync(value));
-  return paths.filter((path) => !isSystemPath(path) && !path.startsWith('/etc/ssl/certs')).map((from) => ({ from }));
+  return paths
+    .filter((path) => !isSystemPath(path) && !path.startsWith('/etc/ssl/certs'))
+    .map((from) => ({ from }));
 }
 
 /**
@@ -52,12 +54,23 @@ export function registryAccess(workspace: Workspace, downloads: string): Partial
   const settings = SYSTEM_SETTINGS.filter((path) => existsSync(path)).map((from) => ({ from }));
   return {
     online: true,
-    env: { ...inherited, npm_config_cache: `${cache}/npm`, PIP_CACHE_DIR: `${cache}/pip`, UV_CACHE_DIR: `${cache}/uv` },
-    mounts: [...mountsNamedIn(inherited), ...settings, { from: downloads, to: cache, writable: true }],
+    env: {
+      ...inherited,
+      npm_config_cache: `${cache}/npm`,
+      PIP_CACHE_DIR: `${cache}/pip`,
+      UV_CACHE_DIR: `${cache}/uv`,
+    },
+    mounts: [
+      ...mountsNamedIn(inherited),
+      ...settings,
+      { from: downloads, to: cache, writable: true },
+    ],
   };
 }
 
 function variablesMatching(...patterns: RegExp[]): Record<string, string> {
-  const variables = Object.entries(process.env).filter(([name]) => patterns.some((pattern) => pattern.test(name)));
+  const variables = Object.entries(process.env).filter(([name]) =>
+    patterns.some((pattern) => pattern.test(name)),
+  );
   return Object.fromEntries(variables.map(([name, value]) => [name, value ?? '']));
 }

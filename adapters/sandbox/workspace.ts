@@ -66,7 +66,8 @@ export class Workspace {
 
   async apply(edits: Edits): Promise<void> {
     const deleted = [...edits.keys()].filter((path) => edits.get(path) === null);
-    if (deleted.length > 0) await this.housekeep('xargs -0 rm -f --', { input: joinFields(deleted) });
+    if (deleted.length > 0)
+      await this.housekeep('xargs -0 rm -f --', { input: joinFields(deleted) });
     writeFiles(this.host.workspace, edits);
   }
 
@@ -94,7 +95,8 @@ export class Workspace {
     const cwd = join(this.inside.workspace, command.cwd ?? '.');
     const env = await this.environment(command, cwd);
     const shell = ['/bin/sh', '-c', `cd ${shellWords([cwd])} || exit 126\n${command.script}`];
-    if (!this.isSandboxed) return supervise(shell, { ...command, cwd: this.spec.folder, env, marker: this.marker });
+    if (!this.isSandboxed)
+      return supervise(shell, { ...command, cwd: this.spec.folder, env, marker: this.marker });
     // The environment is inherited, not passed as arguments, which anybody can list.
     const view = await sandboxArguments(this.spec, command.mounts ?? [], command.online ?? false);
     const bubblewrap = [findProgram('bwrap') ?? 'bwrap', ...view];
@@ -108,7 +110,11 @@ export class Workspace {
   private async housekeep(script: string, options: Partial<Command>): Promise<void> {
     // With the system's PATH alone: the workspace's own programs are not to be trusted.
     const trusted = shellWords(['bash', '-c', script]);
-    const exit = await this.run({ ...options, script: `PATH=/usr/bin:/bin ${trusted}`, timeoutMs: 3_600_000 });
+    const exit = await this.run({
+      ...options,
+      script: `PATH=/usr/bin:/bin ${trusted}`,
+      timeoutMs: 3_600_000,
+    });
     if (exit.code !== 0) throw new Error(`Could not work in the workspace: ${exit.output.trim()}`);
   }
 
@@ -119,7 +125,8 @@ export class Workspace {
     writeFileSync(join(this.host.home, '.gitconfig'), GIT_IDENTITY);
     for (const place of LAYERED) {
       if (sandbox.overlay) mkdirSync(join(folder, `${place}.work`));
-      else for (const lower of lowersOf(this.spec, place)) await copyFolder(lower, this.host[place]);
+      else
+        for (const lower of lowersOf(this.spec, place)) await copyFolder(lower, this.host[place]);
     }
     if (!this.isSandboxed) relocate(this.host, SANDBOXED, this.host);
   }
@@ -127,8 +134,12 @@ export class Workspace {
   private async environment(command: Command, cwd: string): Promise<Environment> {
     const tools = toolEnvironment({ ...this.inside, cwd, online: command.online ?? false });
     const hostPath = (process.env.PATH ?? '').split(delimiter);
-    const toolchains = (await installedToolchains()).bins.filter((folder) => !['/usr/bin', '/bin'].includes(folder));
-    const system = this.isSandboxed ? [...hostPath.filter(isSystemPath), '/usr/bin', '/bin'] : hostPath;
+    const toolchains = (await installedToolchains()).bins.filter(
+      (folder) => !['/usr/bin', '/bin'].includes(folder),
+    );
+    const system = this.isSandboxed
+      ? [...hostPath.filter(isSystemPath), '/usr/bin', '/bin']
+      : hostPath;
     const extra = this.spec.tools.flatMap((folder) => [join(folder, 'bin'), folder]);
     const path = [...(command.bins ?? []), ...tools.bins, ...extra, ...toolchains, ...system];
     return {

@@ -18,7 +18,12 @@ export function auditCommand(): Command {
       const request = { target: 'audit', flags } as const;
       const finish = await execute(matrix, request);
       const handoffs = handoffsOf(finish.survey);
-      const markdown = writePage(matrix, '-handoffs', { json: handoffs, text: handoffsPage(handoffs) }, flags.markdown);
+      const markdown = writePage(
+        matrix,
+        '-handoffs',
+        { json: handoffs, text: handoffsPage(handoffs) },
+        flags.markdown,
+      );
       const { ok, ...findings } = handoffs;
       await showFinish(finish, request, { ...findings, markdown });
       if (!flags.json) print(`Status: ${ok ? 'ready' : 'blocked'}. Audit: ${fromUser(markdown)}`);

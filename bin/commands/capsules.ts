@@ -15,11 +15,14 @@ export function capsulesCommand(): Command {
     .action(async (flags: { project?: string[]; json?: boolean }) => {
       const bench = openBench('.', { readOnly: true });
       const names = flags.project ?? [...manifestsOf(bench).keys()];
-      const paths = (names.length > 0 ? names : [undefined]).map((name) => findManifest(bench, name));
+      const paths = (names.length > 0 ? names : [undefined]).map((name) =>
+        findManifest(bench, name),
+      );
       const projects = await Promise.all(paths.map((path) => loadProject(bench, path)));
       const capsules = projects.flatMap(capsulesOf).map(capsuleOf);
       const ids = projects.map(({ id }) => id);
-      if (flags.json) return printJson({ ok: true, count: capsules.length, projects: ids, capsules });
+      if (flags.json)
+        return printJson({ ok: true, count: capsules.length, projects: ids, capsules });
       const rows = capsules.map(({ ref, fix_sha, title }) => [
         String(ref),
         String(fix_sha).slice(0, 10),

@@ -14,12 +14,19 @@ const SHIPPED = join(PACKAGE_ROOT, 'projects/demo');
 const CANDIDATES = ['careful', 'hasty', 'offline', 'reference', 'noop'];
 
 export function demoCommand(): Command {
-  return workCommand('demo', 'try it all on a small library with scripted agents: no key, network or cost')
+  return workCommand(
+    'demo',
+    'try it all on a small library with scripted agents: no key, network or cost',
+  )
     .option('--plain', 'print a log, even on a terminal')
     .action(async (given: SharedFlags & { plain?: boolean }) => {
       const folder = layOutBench();
       // The demo approves its own plan, so it reads the shipped candidates and never a file that a person may edit.
-      const shipped = { project: 'demo', candidates: join(SHIPPED, 'candidates.yaml'), candidate: CANDIDATES };
+      const shipped = {
+        project: 'demo',
+        candidates: join(SHIPPED, 'candidates.yaml'),
+        candidate: CANDIDATES,
+      };
       const flags = { ...given, ...shipped, sandbox: given.sandbox ?? (await usableSandbox()) };
       const spending = { driveJobs: flags.jobs, plain: flags.plain };
       const request = { target: 'summarize', flags, spending, approvesItself: true } as const;
@@ -34,10 +41,13 @@ async function usableSandbox(): Promise<SharedFlags['sandbox']> {
 
 /** Enters the demo's bench: this folder if it is empty or is that bench, and otherwise a new one inside it. */
 function layOutBench(): string {
-  const isHere = readdirSync('.').length === 0 || (existsSync('rehearse') && existsSync('projects/demo'));
+  const isHere =
+    readdirSync('.').length === 0 || (existsSync('rehearse') && existsSync('projects/demo'));
   const folder = join(process.cwd(), isHere ? '.' : 'bakeoff-demo');
   for (const name of readdirSync(SHIPPED)) {
-    const place = ['candidates.yaml', 'rehearse'].includes(name) ? folder : join(folder, 'projects/demo');
+    const place = ['candidates.yaml', 'rehearse'].includes(name)
+      ? folder
+      : join(folder, 'projects/demo');
     cpSync(join(SHIPPED, name), join(place, name), { recursive: true, force: false });
   }
   process.chdir(folder);

@@ -1,6 +1,11 @@
 import type { Command } from 'commander';
 import { buildTarget } from '../build-target.ts';
-import { matrixCommand, type SharedFlags, type SpendingFlags, withSpendingFlags } from '../flags.ts';
+import {
+  matrixCommand,
+  type SharedFlags,
+  type SpendingFlags,
+  withSpendingFlags,
+} from '../flags.ts';
 
 type Flags = SharedFlags &
   SpendingFlags & {
@@ -9,11 +14,14 @@ type Flags = SharedFlags &
   };
 
 export function driveCommand(): Command {
-  return withSpendingFlags(matrixCommand('drive', 'let the candidates try the bugs, once you approve'))
+  return withSpendingFlags(
+    matrixCommand('drive', 'let the candidates try the bugs, once you approve'),
+  )
     .option('--score', 'score each attempt too')
     .option('--no-drive', 'only prepare and audit')
     .action(async (flags: Flags) => {
-      if (flags.drive) await buildTarget({ target: flags.score ? 'score' : 'drive', flags, spending: flags });
+      if (flags.drive)
+        await buildTarget({ target: flags.score ? 'score' : 'drive', flags, spending: flags });
       else await buildTarget({ target: 'audit', flags });
     });
 }

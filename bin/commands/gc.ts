@@ -15,9 +15,14 @@ export function gcCommand(): Command {
       const garbage = await collectGarbage(bench, flags);
       const removed = garbage.map(({ path, bytes }) => ({ path: shownPath(bench, path), bytes }));
       const total = garbage.reduce((sum, { bytes }) => sum + bytes, 0);
-      if (flags.json) return printJson({ ok: true, dry_run: flags.dryRun ?? false, freed_bytes: total, removed });
+      if (flags.json)
+        return printJson({ ok: true, dry_run: flags.dryRun ?? false, freed_bytes: total, removed });
       const rows = table(removed.map(({ path, bytes }) => [size(bytes), path])).split('\n');
-      print([...atMost(30, rows), `${flags.dryRun ? 'Would free' : 'Freed'} ${size(total)}.`].join('\n').trim());
+      print(
+        [...atMost(30, rows), `${flags.dryRun ? 'Would free' : 'Freed'} ${size(total)}.`]
+          .join('\n')
+          .trim(),
+      );
     });
 }
 

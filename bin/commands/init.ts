@@ -22,11 +22,21 @@ export function initCommand(): Command {
     });
 }
 
-function initText({ project, settings, written, agents, passed, failed, problem, warnings }: Beginning): string {
+function initText({
+  project,
+  settings,
+  written,
+  agents,
+  passed,
+  failed,
+  problem,
+  warnings,
+}: Beginning): string {
   return [
     ...written.map((path) => `Wrote ${fromUser(path)}`),
     `Agents on PATH: ${agents.join(', ') || 'none'}`,
-    problem ?? `${settings?.runner} ran the tests: ${counted(passed, 'test')} passed, ${failed} failed.`,
+    problem ??
+      `${settings?.runner} ran the tests: ${counted(passed, 'test')} passed, ${failed} failed.`,
     ...warnings,
     `${problem ? 'Then' : 'Next'}: bakeoff mine --project ${project}`,
   ].join('\n');

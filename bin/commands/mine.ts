@@ -18,12 +18,18 @@ import { withLog } from '../with-log.ts';
 type Flags = SharedFlags & SpendingFlags & MineOptions & { writeTickets?: string };
 
 export function mineCommand(): Command {
-  const command = matrixCommand('mine', "find the repository's fixed bugs, arm them, and add them to the manifest")
+  const command = matrixCommand(
+    'mine',
+    "find the repository's fixed bugs, arm them, and add them to the manifest",
+  )
     .option('--limit <n>', 'stop when the manifest has this many bugs', wholeNumber, 30)
     .option('--since <when>', 'only commits after this date, tag or commit')
     .option('--path <paths>', 'only fixes to source below these paths', commaList)
     .option('--commit <ids>', 'only these commits, whatever they look like', commaList)
-    .option('--include-features', 'also keep likely features, and oracles that only fail to compile')
+    .option(
+      '--include-features',
+      'also keep likely features, and oracles that only fail to compile',
+    )
     .option('--retry', 'try again the commits that were rejected or removed')
     .option(
       '--write-tickets <candidate>',
@@ -47,6 +53,9 @@ async function mineHistory(flags: Flags): Promise<void> {
   if (flags.json) printJson({ ok: funnel.total > 0, project: project.id, ...funnel });
   else print(funnelText(funnel));
   const failure = funnel.armed === 0 ? funnel.commits.find(({ detail }) => detail) : undefined;
-  if (failure) warn(`\n${failure.commit.slice(0, 10)} was ${failure.verdict}:\n${indent(failure.detail ?? '')}`);
+  if (failure)
+    warn(
+      `\n${failure.commit.slice(0, 10)} was ${failure.verdict}:\n${indent(failure.detail ?? '')}`,
+    );
   passOrFail(funnel.total > 0);
 }

@@ -19,8 +19,13 @@ interface Flags extends SharedFlags {
 export function pendingCommand(): Command {
   return matrixCommand('pending', 'record that cells are blocked before any attempt')
     .requiredOption('--reason <text>', 'what blocks them')
-    .option('--rehearse', 'prove the report, deck and completion in a temporary store, and record nothing')
-    .action(async (flags: Flags) => (flags.rehearse ? rehearse : record)(await matrixFrom(flags), flags));
+    .option(
+      '--rehearse',
+      'prove the report, deck and completion in a temporary store, and record nothing',
+    )
+    .action(async (flags: Flags) =>
+      (flags.rehearse ? rehearse : record)(await matrixFrom(flags), flags),
+    );
 }
 
 async function record(matrix: Matrix, flags: Flags): Promise<void> {
@@ -34,7 +39,8 @@ async function rehearse(matrix: Matrix, flags: Flags): Promise<void> {
   const result = await withLog(flags, (options) => rehearsePending(matrix, flags.reason, options));
   const verdict = `The rehearsal ${result.ok ? 'passed' : 'failed'}. The real results were not touched.`;
   const errors = result.errors.map((error) => `error: ${error}`);
-  if (flags.json) printJson({ ...result, status: result.completion.status, checks: result.completion.checks });
+  if (flags.json)
+    printJson({ ...result, status: result.completion.status, checks: result.completion.checks });
   else print([...completionLabels(result.completion), ...errors, verdict].join('\n'));
   passOrFail(result.ok);
 }

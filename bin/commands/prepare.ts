@@ -13,7 +13,11 @@ import { print } from '../views/print.ts';
 
 export function prepareCommand(): Command {
   return matrixCommand('prepare', "write each cell's prompt and handoff")
-    .option('--to <dir>', "also write one cell's workspace here, to drive an agent by hand", (path) => resolve(path))
+    .option(
+      '--to <dir>',
+      "also write one cell's workspace here, to drive an agent by hand",
+      (path) => resolve(path),
+    )
     .action(async (flags: SharedFlags & { to?: string }) => {
       if (flags.to) await prepareCopy(flags, flags.to);
       else await buildTarget({ target: 'prepare', flags });

@@ -31,9 +31,16 @@ export function completionCommand(): Command {
     .action(async (flags: Flags) => {
       const assessment = await assessed(flags);
       const { completion } = assessment;
-      show(assessment, '-completion', { json: completion, text: completionPage(completion) }, flags);
+      show(
+        assessment,
+        '-completion',
+        { json: completion, text: completionPage(completion) },
+        flags,
+      );
       const { result_evidence_complete: hasEvidence, live_scored: isLive } = completion.checks;
-      passOrFail((hasEvidence || !flags.requireResultEvidence) && (isLive || !flags.requireLiveScored));
+      passOrFail(
+        (hasEvidence || !flags.requireResultEvidence) && (isLive || !flags.requireLiveScored),
+      );
     });
 }
 

@@ -15,7 +15,11 @@ interface Flags extends SharedFlags {
 
 export function scoreCommand(): Command {
   return matrixCommand('score', 'judge the attempts that are already paid for')
-    .option('--tree <dir>', "record this folder as one cell's attempt, labelled as imported", (path) => resolve(path))
+    .option(
+      '--tree <dir>',
+      "record this folder as one cell's attempt, labelled as imported",
+      (path) => resolve(path),
+    )
     .option('--accept-interrupted', 'score interrupted attempts as they stand')
     .action(async (flags: Flags) => {
       const matrix = await matrixFrom(flags);

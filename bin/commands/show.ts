@@ -17,12 +17,19 @@ interface Flags extends SharedFlags {
 }
 
 export function showCommand(): Command {
-  return matrixCommand('show', "show a cell's ticket, transcript, patch and verdict, or a bug's arming; only reads")
+  return matrixCommand(
+    'show',
+    "show a cell's ticket, transcript, patch and verdict, or a bug's arming; only reads",
+  )
     .argument('[bug]')
     .argument('[candidate]')
     .option('--logs', "show the oracle's output at the baseline and with the fix")
     .action(async (bug: string | undefined, candidate: string | undefined, given: Flags) => {
-      const flags = { ...given, bug: bug ? [bug] : given.bug, candidate: candidate ? [candidate] : given.candidate };
+      const flags = {
+        ...given,
+        bug: bug ? [bug] : given.bug,
+        candidate: candidate ? [candidate] : given.candidate,
+      };
       const { matrix, bugs, cells } = await survey(await matrixFrom(flags, { readOnly: true }));
       const isCell = !flags.logs && (flags.candidate !== undefined || cells.length === 1);
       if (isCell) onlyCell(matrix, 'show');
@@ -35,27 +42,41 @@ export function showCommand(): Command {
 }
 
 function showCell(view: CellView, flags: Flags): void {
-  const texts = Object.fromEntries(Object.entries(DETAILS).map(([name, read]) => [name, read(view)]));
+  const texts = Object.fromEntries(
+    Object.entries(DETAILS).map(([name, read]) => [name, read(view)]),
+  );
   const { attempt = null, verdict = null } = view.evidence ?? {};
-  if (flags.json) printJson({ ok: true, ...cellJson(view), ticket: view.cell.bug.ticket, ...texts, attempt, verdict });
+  if (flags.json)
+    printJson({
+      ok: true,
+      ...cellJson(view),
+      ticket: view.cell.bug.ticket,
+      ...texts,
+      attempt,
+      verdict,
+    });
   else print(sections(texts));
 }
 
 function showBug(view: BugView, flags: Flags): void {
   const { bug, arming, detail } = view;
   const texts = {
-    overview: `${bug.id}: ${arming ? describeArming(arming) : `${armingWord(view)}\n${detail}`}`.trim(),
+    overview:
+      `${bug.id}: ${arming ? describeArming(arming) : `${armingWord(view)}\n${detail}`}`.trim(),
     ticket: paragraphs([bug.title, bug.ticket]),
     'fail-to-pass': arming?.armed ? arming.proof.fail_to_pass.join('\n') : '',
     'oracle at the baseline': arming?.logs.baseline ?? '',
     'oracle with the fix': arming?.logs.fix ?? '',
   };
-  if (flags.json) printJson({ ok: true, ...bugJson(view), ticket: bug.ticket, logs: arming?.logs ?? null });
+  if (flags.json)
+    printJson({ ok: true, ...bugJson(view), ticket: bug.ticket, logs: arming?.logs ?? null });
   else print(sections(texts));
 }
 
 function sections(texts: Record<string, string>): string {
   return paragraphs(
-    Object.entries(texts).map(([name, text]) => text && (name === 'overview' ? text : `── ${name}\n${text}`)),
+    Object.entries(texts).map(
+      ([name, text]) => text && (name === 'overview' ? text : `── ${name}\n${text}`),
+    ),
   );
 }

@@ -11,22 +11,42 @@ import { atMost, paragraphs } from '../views/text.ts';
 import { withLog } from '../with-log.ts';
 
 export function smokeCommand(): Command {
-  return matrixCommand('smoke', 'the whole no-cost gate: preflight, arming, audit, readiness and a rehearsal')
+  return matrixCommand(
+    'smoke',
+    'the whole no-cost gate: preflight, arming, audit, readiness and a rehearsal',
+  )
     .addOption(
-      new Option('--prepare <cells>', 'which cells to prepare').choices(['first', 'all', 'none']).default('first'),
+      new Option('--prepare <cells>', 'which cells to prepare')
+        .choices(['first', 'all', 'none'])
+        .default('first'),
     )
     .action(async (flags: SharedFlags & { prepare: Preparation }) => {
       const matrix = await matrixFrom(flags);
       const result = await withLog(flags, (options) => smoke(matrix, flags.prepare, options));
       const { survey, page, completion, ...rest } = result;
       if (flags.json) {
-        printJson({ ...rest, ...surveyJson(survey), checks: completion.checks, completion, markdown: page });
+        printJson({
+          ...rest,
+          ...surveyJson(survey),
+          checks: completion.checks,
+          completion,
+          markdown: page,
+        });
       } else print(smokeText(result));
       passOrFail(result.ok);
     });
 }
 
-function smokeText({ ok, survey, readiness, completion, handoffs, rehearsed, errors, page }: Smoke): string {
+function smokeText({
+  ok,
+  survey,
+  readiness,
+  completion,
+  handoffs,
+  rehearsed,
+  errors,
+  page,
+}: Smoke): string {
   const prepared = `${handoffs.prepared_cells} of ${handoffs.selected_cells} prepared`;
   const outcome = ok ? 'passed' : 'failed';
   const labels = [
@@ -38,7 +58,9 @@ function smokeText({ ok, survey, readiness, completion, handoffs, rehearsed, err
   ];
   return paragraphs([
     matrixText(survey),
-    ok && completion.drive_commands.length > 0 && `To drive:\n${atMost(3, completion.drive_commands).join('\n')}`,
+    ok &&
+      completion.drive_commands.length > 0 &&
+      `To drive:\n${atMost(3, completion.drive_commands).join('\n')}`,
     labels.join('\n'),
     errors.map((error) => `error: ${error}`).join('\n'),
     `Smoke ${outcome}. Readiness: ${fromUser(page)}`,

@@ -8,10 +8,18 @@ import { matrixText } from '../views/matrix.ts';
 import { print, printJson } from '../views/print.ts';
 
 export function statusCommand(): Command {
-  const command = matrixCommand('status', 'show the matrix, and what changed for anything stale; only reads');
+  const command = matrixCommand(
+    'status',
+    'show the matrix, and what changed for anything stale; only reads',
+  );
   return command.action(async (flags: SharedFlags) => {
     const found = await survey(await matrixFrom(flags, { readOnly: true }));
     if (!flags.json) return print(matrixText(found));
-    printJson({ ok: true, ran: emptyTally(), ...surveyJson(found), plan: planJson(await plannedDrives(found)) });
+    printJson({
+      ok: true,
+      ran: emptyTally(),
+      ...surveyJson(found),
+      plan: planJson(await plannedDrives(found)),
+    });
   });
 }

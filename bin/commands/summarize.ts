@@ -1,7 +1,12 @@
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
 import { scopeOf } from '../../rules/summarize/collect.ts';
-import { differingFiles, type Publication, publish, reportPath } from '../../rules/summarize/summarize.ts';
+import {
+  differingFiles,
+  type Publication,
+  publish,
+  reportPath,
+} from '../../rules/summarize/summarize.ts';
 import { buildTarget } from '../build-target.ts';
 import { passOrFail } from '../exit.ts';
 import { matrixCommand, matrixFrom, type SharedFlags } from '../flags.ts';
@@ -25,7 +30,11 @@ export function summarizeCommand(): Command {
     .option('--stored', 'use attempts/ and the manifests alone: clone, install and test nothing')
     .option('--check', 'write nothing, and fail if a report on disk differs from its evidence')
     .action(async (flags: Flags) => {
-      const copies = { 'report.md': flags.markdown, 'deck.slidey.json': flags.deck, 'report.csv': flags.csv };
+      const copies = {
+        'report.md': flags.markdown,
+        'deck.slidey.json': flags.deck,
+        'report.csv': flags.csv,
+      };
       if (!flags.stored && !flags.check) {
         await buildTarget({ target: 'summarize', flags, narrow: true, copies });
         return;
@@ -44,7 +53,9 @@ async function writeStored(publication: Publication, flags: Flags): Promise<void
 
 async function check(publication: Publication, flags: Flags): Promise<void> {
   const differing = await differingFiles(publication);
-  const lines = differing.map((path) => `${fromUser(path)} differs from its evidence. Summarize again.`);
+  const lines = differing.map(
+    (path) => `${fromUser(path)} differs from its evidence. Summarize again.`,
+  );
   if (flags.json) printJson({ ok: differing.length === 0, differing });
   else print(lines.join('\n') || 'Every report matches its evidence.');
   passOrFail(differing.length === 0);

@@ -4,9 +4,11 @@ import { buildTarget } from '../build-target.ts';
 import { matrixCommand, type SharedFlags } from '../flags.ts';
 
 function targetCommand(target: Target, description: string): Command {
-  return matrixCommand(target, description).action(async (flags: SharedFlags & { strength?: boolean }) => {
-    await buildTarget({ target, flags, strength: flags.strength });
-  });
+  return matrixCommand(target, description).action(
+    async (flags: SharedFlags & { strength?: boolean }) => {
+      await buildTarget({ target, flags, strength: flags.strength });
+    },
+  );
 }
 
 export function cloneCommand(): Command {

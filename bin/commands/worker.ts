@@ -5,7 +5,10 @@ import { type SharedFlags, workCommand } from '../flags.ts';
 import { withLog } from '../with-log.ts';
 
 export function workerCommand(): Command {
-  return workCommand('worker', 'arm, drive and score for a coordinator, keeping its files in this folder')
+  return workCommand(
+    'worker',
+    'arm, drive and score for a coordinator, keeping its files in this folder',
+  )
     .requiredOption('--queue <url>', 'the Redis that "run --queue" uses')
     .action(async (flags: SharedFlags & { queue: string }) => {
       const { board, remote } = await connectQueue(flags.queue);

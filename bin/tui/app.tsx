@@ -19,15 +19,25 @@ export function App({ controller }: { controller: Controller }): ReactNode {
   const { grid, mode, review, session } = controller;
   grid.show(session.board);
 
-  const footer = [...statusRows(controller, width), [{ text: keysHint(controller), dimColor: true }]];
+  const footer = [
+    ...statusRows(controller, width),
+    [{ text: keysHint(controller), dimColor: true }],
+  ];
   const body = Math.max(4, height - 1 - footer.length);
   const legend = legendRows(width);
-  const gridHeight = Math.max(2, Math.min(grid.bugs.length + 1, Math.floor((body - legend.length) * 0.55)));
+  const gridHeight = Math.max(
+    2,
+    Math.min(grid.bugs.length + 1, Math.floor((body - legend.length) * 0.55)),
+  );
   const main = (
     <>
       <Grid grid={grid} width={width} height={gridHeight} />
       <Lines rows={[[], ...legend]} />
-      <Detail controller={controller} width={width} height={Math.max(1, body - gridHeight - legend.length - 1)} />
+      <Detail
+        controller={controller}
+        width={width}
+        height={Math.max(1, body - gridHeight - legend.length - 1)}
+      />
     </>
   );
   return (
@@ -52,7 +62,10 @@ function useLiveScreen(controller: Controller): { width: number; height: number 
   useEffect(() => {
     controller.onChange = redraw;
     stdout.on('resize', redraw);
-    const timers = [setInterval(redraw, REDRAW_MS), setInterval(() => controller.watch(), WATCH_MS)];
+    const timers = [
+      setInterval(redraw, REDRAW_MS),
+      setInterval(() => controller.watch(), WATCH_MS),
+    ];
     return () => {
       stdout.off('resize', redraw);
       for (const timer of timers) clearInterval(timer);
@@ -72,7 +85,11 @@ function headerRow({ session, grid }: Controller): Row {
   return [
     { text: `bakeoff ${board.matrix.project.id}`, bold: true },
     { text: `  ${figures.join(' · ')}` },
-    { text: grid.taken.size > 0 ? `  ${grid.taken.size} selected` : '', color: 'cyanBright', bold: true },
+    {
+      text: grid.taken.size > 0 ? `  ${grid.taken.size} selected` : '',
+      color: 'cyanBright',
+      bold: true,
+    },
   ];
 }
 
@@ -81,8 +98,16 @@ function statusRows({ session, grid, mode }: Controller, width: number): Row[] {
   if (mode === 'opening') return [[{ text: 'One moment…' }]];
   if (session.message) return wrapped(session.message, width, { color: 'yellow' }).slice(0, 4);
   const doing = [...session.board.doing.values()].join(', ');
-  if (session.phase !== 'idle') return [[{ text: `▸ ${doing || 'checking what changed'}`, color: 'blueBright' }]];
-  return [[{ text: grid.filter ? `/${grid.filter}  (Esc clears)` : (session.notices.at(-1) ?? ''), dimColor: true }]];
+  if (session.phase !== 'idle')
+    return [[{ text: `▸ ${doing || 'checking what changed'}`, color: 'blueBright' }]];
+  return [
+    [
+      {
+        text: grid.filter ? `/${grid.filter}  (Esc clears)` : (session.notices.at(-1) ?? ''),
+        dimColor: true,
+      },
+    ],
+  ];
 }
 
 function keysHint({ mode, review }: Controller): string {

@@ -60,7 +60,8 @@ export class Board {
   private follow(event: BuildEvent): void {
     this.version += 1;
     if (event.type === 'started') this.doing.set(event.task.name, event.task.name);
-    if (event.type === 'progress') this.doing.set(event.task.name, `${event.task.name}: ${event.text}`);
+    if (event.type === 'progress')
+      this.doing.set(event.task.name, `${event.task.name}: ${event.text}`);
     if (event.type === 'finished') this.doing.delete(event.task.name);
     const isScore = event.type === 'resolved' && event.task.rule.name === 'score';
     if (isScore && outputOf(event.outcome)) this.scored.add(event.task.id);

@@ -24,7 +24,12 @@ const MOVES: Record<string, [rows: number, columns: number]> = {
   g: [-Infinity, 0],
   G: [Infinity, 0],
 };
-const SCOPES: Record<string, Parameters<GridState['toggle']>[0]> = { ' ': 'cell', r: 'row', c: 'column', a: 'all' };
+const SCOPES: Record<string, Parameters<GridState['toggle']>[0]> = {
+  ' ': 'cell',
+  r: 'row',
+  c: 'column',
+  a: 'all',
+};
 
 export interface Review {
   plan: Plan;
@@ -84,7 +89,8 @@ export class Controller {
     this.back();
     if (key === 'q' && isStopping) return;
     this.session.stop();
-    this.session.message = 'Starting no more drives, and waiting for those running. Ctrl-C ends them.';
+    this.session.message =
+      'Starting no more drives, and waiting for those running. Ctrl-C ends them.';
   }
 
   private back(): void {
@@ -135,7 +141,8 @@ export class Controller {
   }
 
   private turnSection(step: number): void {
-    this.section = SECTIONS.at((SECTIONS.indexOf(this.section) + step) % SECTIONS.length) ?? 'overview';
+    this.section =
+      SECTIONS.at((SECTIONS.indexOf(this.section) + step) % SECTIONS.length) ?? 'overview';
   }
 
   private scrollBy(lines: number): void {
@@ -147,8 +154,10 @@ export class Controller {
   private askForReview(): void {
     const { session } = this;
     if (session.phase === 'broken') return;
-    if (session.phase !== 'idle') session.message = 'Work is still running. Review when it has ended.';
-    else if (this.grid.taken.size === 0) session.message = 'Nothing is selected. Space takes a cell, and a takes all.';
+    if (session.phase !== 'idle')
+      session.message = 'Work is still running. Review when it has ended.';
+    else if (this.grid.taken.size === 0)
+      session.message = 'Nothing is selected. Space takes a cell, and a takes all.';
     else this.openReview();
   }
 

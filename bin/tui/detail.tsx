@@ -8,7 +8,11 @@ import { Lines, type Row, type Style, wrapped } from './line.tsx';
 /** Scrolling goes by line, so a very long one is taken as several. */
 const LINE = /[^\n]{1,300}\n?|\n/gu;
 
-const DIFF_STYLES: Record<string, Style> = { '+': { color: 'green' }, '-': { color: 'red' }, '@': { color: 'cyan' } };
+const DIFF_STYLES: Record<string, Style> = {
+  '+': { color: 'green' },
+  '-': { color: 'red' },
+  '@': { color: 'cyan' },
+};
 
 interface Props {
   controller: Controller;
@@ -25,11 +29,14 @@ export function Detail({ controller, width, height }: Props): ReactNode {
   const lines = useMemo(() => linesOf(board, cell, section), [board, cell, section, moment]);
 
   const room = height - 1;
-  const rowsOf = (line: string): Row[] => wrapped(line, width, section === 'patch' ? DIFF_STYLES[line[0] ?? ''] : {});
+  const rowsOf = (line: string): Row[] =>
+    wrapped(line, width, section === 'patch' ? DIFF_STYLES[line[0] ?? ''] : {});
   controller.scrollLimit = lastPage(lines, room, rowsOf);
   const first = controller.scroll ?? (section === 'transcript' ? controller.scrollLimit : 0);
   const rows = lines.slice(first, first + room).flatMap(rowsOf);
-  return <Lines rows={[tabs(section, width, controller.scrollLimit > 0), ...rows]} height={height} />;
+  return (
+    <Lines rows={[tabs(section, width, controller.scrollLimit > 0), ...rows]} height={height} />
+  );
 }
 
 function linesOf(board: Board, cell: Cell | undefined, section: Section): string[] {

@@ -53,10 +53,15 @@ export class GridState {
 
   /** Takes the cells that wait for approval, or lets them go if all are taken. Returns how many there are. */
   toggle(scope: 'cell' | 'row' | 'column' | 'all'): number {
-    const bugs = scope === 'cell' || scope === 'row' ? this.bugs.slice(this.row, this.row + 1) : this.bugs;
+    const bugs =
+      scope === 'cell' || scope === 'row' ? this.bugs.slice(this.row, this.row + 1) : this.bugs;
     const isOneColumn = scope === 'cell' || scope === 'column';
-    const candidates = isOneColumn ? this.candidates.slice(this.column, this.column + 1) : this.candidates;
-    const cells = bugs.flatMap((bug) => candidates.flatMap((candidate) => this.board.cellsAt(bug, candidate)));
+    const candidates = isOneColumn
+      ? this.candidates.slice(this.column, this.column + 1)
+      : this.candidates;
+    const cells = bugs.flatMap((bug) =>
+      candidates.flatMap((candidate) => this.board.cellsAt(bug, candidate)),
+    );
     const offered = cells.filter((cell) => this.board.isOffered(cell));
     const release = offered.every((cell) => this.taken.has(cell));
     for (const cell of offered) {

@@ -28,7 +28,10 @@ export function Grid({ grid, width, height }: Props): ReactNode {
 
   const position = grid.bugs.length >= height ? `${grid.row + 1}/${grid.bugs.length}` : 'bug';
   const heading: Row = [
-    { text: fit(position, widths.id) + fit('oracle', ARMING_WIDTH - 1) + (left > 0 ? '‹' : ' '), dimColor: true },
+    {
+      text: fit(position, widths.id) + fit('oracle', ARMING_WIDTH - 1) + (left > 0 ? '‹' : ' '),
+      dimColor: true,
+    },
     ...candidates.map(({ key }) => ({ text: fit(` ${key}`, widths.cell), bold: true })),
     { text: left + fitting < grid.candidates.length ? '›' : '', dimColor: true },
   ];
@@ -39,7 +42,12 @@ export function Grid({ grid, width, height }: Props): ReactNode {
       armingSpan(grid, bug),
       ...candidates.map((candidate) => cellSpan(grid, bug, candidate, widths.cell)),
     ]);
-  return <Lines rows={[heading, ...(rows.length > 0 ? rows : [[{ text: 'No bug matches.' }]])]} height={height} />;
+  return (
+    <Lines
+      rows={[heading, ...(rows.length > 0 ? rows : [[{ text: 'No bug matches.' }]])]}
+      height={height}
+    />
+  );
 }
 
 /** The first of `size` items to show, moved only as far as it takes to keep the cursor among them. */
@@ -50,7 +58,8 @@ function useWindow(cursor: number, size: number, count: number): number {
 }
 
 function widthsOf(bugs: Bug[], candidates: Candidate[]): { id: number; cell: number } {
-  const longest = (names: string[]): number => names.reduce((most, name) => Math.max(most, name.length), 0);
+  const longest = (names: string[]): number =>
+    names.reduce((most, name) => Math.max(most, name.length), 0);
   const position = 2 * String(bugs.length).length + 1;
   return {
     id: Math.min(22, Math.max(position, longest(bugs.map(({ id }) => id))) + 2),

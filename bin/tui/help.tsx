@@ -15,6 +15,9 @@ const KEYS = {
 };
 
 export function Help({ height }: { height: number }): ReactNode {
-  const rows = Object.entries(KEYS).map(([keys, text]) => [{ text: `  ${keys.padEnd(18)}`, bold: true }, { text }]);
+  const rows = Object.entries(KEYS).map(([keys, text]) => [
+    { text: `  ${keys.padEnd(18)}`, bold: true },
+    { text },
+  ]);
   return <Lines rows={[[], [{ text: 'Help', bold: true }], [], ...rows]} height={height} />;
 }

@@ -3,14 +3,19 @@ import type { Finish, Request } from '../execute.ts';
 
 /** The TUI is for a person at a terminal who has not approved anything by flag. */
 export function wantsTui({ flags, spending }: Request): boolean {
-  if (!spending || flags.json || spending.plain || spending.yes || spending.approve !== undefined) return false;
-  return process.stdin.isTTY === true && process.stdout.isTTY === true && process.env.TERM !== 'dumb';
+  if (!spending || flags.json || spending.plain || spending.yes || spending.approve !== undefined)
+    return false;
+  return (
+    process.stdin.isTTY === true && process.stdout.isTTY === true && process.env.TERM !== 'dumb'
+  );
 }
 
 /** Loads Ink, which takes longer than a whole unchanged run. */
 export async function executeInTui(matrix: Matrix, request: Request): Promise<Finish> {
   // Ink decides as it loads that, with these set, nobody is watching. We know that there is a terminal.
-  const saved = Object.entries(process.env).filter(([name]) => ['CI', 'CONTINUOUS_INTEGRATION'].includes(name));
+  const saved = Object.entries(process.env).filter(([name]) =>
+    ['CI', 'CONTINUOUS_INTEGRATION'].includes(name),
+  );
   for (const [name] of saved) delete process.env[name];
   const { openTui } = await import('./open.tsx');
   Object.assign(process.env, Object.fromEntries(saved));

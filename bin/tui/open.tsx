@@ -21,7 +21,11 @@ export async function openTui(matrix: Matrix, request: Request): Promise<Finish>
   const restore = (): void => void process.stdout.write(RESTORE_SCREEN);
   process.stdout.write(ENTER_ALTERNATE_SCREEN);
   process.once('exit', restore);
-  const options = { stdout: keepingScrollback(process.stdout), exitOnCtrlC: false, patchConsole: false };
+  const options = {
+    stdout: keepingScrollback(process.stdout),
+    exitOnCtrlC: false,
+    patchConsole: false,
+  };
   const screen = render(<App controller={new Controller(session)} />, options);
   // If drawing fails, nobody can see or stop the drives any more.
   screen.waitUntilExit().catch((error: Error) => {
@@ -43,6 +47,9 @@ export async function openTui(matrix: Matrix, request: Request): Promise<Finish>
 
 /** When the window shrinks, Ink clears the screen, and would take the user's scrollback with it. */
 function keepingScrollback(stream: NodeJS.WriteStream): NodeJS.WriteStream {
-  const write = (text: string, done?: () => void): boolean => stream.write(text.replace(ERASE_SCROLLBACK, ''), done);
-  return new Proxy(stream, { get: (target, name) => (name === 'write' ? write : Reflect.get(target, name)) });
+  const write = (text: string, done?: () => void): boolean =>
+    stream.write(text.replace(ERASE_SCROLLBACK, ''), done);
+  return new Proxy(stream, {
+    get: (target, name) => (name === 'write' ? write : Reflect.get(target, name)),
+  });
 }

@@ -31,11 +31,19 @@ export function ReviewPane({ controller, review, width, height }: Props): ReactN
   const room = Math.max(1, height - terms.length - objection.length - 4);
   controller.scrollLimit = review.offers.length > room ? review.offers.length - 1 : 0;
   const first = controller.scroll ?? 0;
-  const offers = review.offers.slice(first, first + room).flatMap((line) => wrapped(`  ${line}`, width));
-  const more = controller.scrollLimit > 0 || offers.length > room ? `  from ${first + 1}; j and k scroll` : '';
+  const offers = review.offers
+    .slice(first, first + room)
+    .flatMap((line) => wrapped(`  ${line}`, width));
+  const more =
+    controller.scrollLimit > 0 || offers.length > room ? `  from ${first + 1}; j and k scroll` : '';
   const title: Row = [
     { text: `Review: ${counted(review.offers.length, 'drive')}`, bold: true, color: 'yellow' },
     { text: more, dimColor: true },
   ];
-  return <Lines rows={[[], title, [], ...offers.slice(0, room), [], ...terms, ...objection]} height={height} />;
+  return (
+    <Lines
+      rows={[[], title, [], ...offers.slice(0, room), [], ...terms, ...objection]}
+      height={height}
+    />
+  );
 }

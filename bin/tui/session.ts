@@ -75,13 +75,15 @@ export class Session {
   /** Resolves once the work has stopped. */
   async ended(): Promise<Finish> {
     const { windDown } = this.interrupt;
-    if (!windDown.aborted) await new Promise((resolve) => windDown.addEventListener('abort', resolve));
+    if (!windDown.aborted)
+      await new Promise((resolve) => windDown.addEventListener('abort', resolve));
     const wasCutShort = this.phase === 'working' || this.phase === 'driving';
     await this.work;
     const { run } = this.board;
     for (const cell of run.matrix.cells) if (this.driven.has(cell.name)) run.driven.add(cell);
     // Once the operator has approved a choice of cells, the rest were declined and need no approval.
-    const spending = this.driven.size > 0 || this.request.approvesItself ? undefined : this.request.spending;
+    const spending =
+      this.driven.size > 0 || this.request.approvesItself ? undefined : this.request.spending;
     const result = await finish(run, { ...this.request, spending }, { interrupted: false });
     return wasCutShort ? { ...result, exitCode: EXIT.interrupted } : result;
   }
@@ -140,7 +142,10 @@ export class Session {
 
   private boardOf(matrix: Matrix): Board {
     const options = { ...this.reach, jobs: this.request.flags.jobs, signal: this.interrupt.now };
-    return new Board(matrix, this.request.target, { ...options, listener: (event) => this.follow(event) });
+    return new Board(matrix, this.request.target, {
+      ...options,
+      listener: (event) => this.follow(event),
+    });
   }
 
   private follow(event: BuildEvent): void {

@@ -25,7 +25,8 @@ export function funnelText(funnel: Funnel): string {
   const { needs_review: thin, total } = funnel;
   return paragraphs([
     table(rows.map(([count, label]) => [String(count).padStart(6), label])),
-    thin.length > 0 && `Blocked until you, or --write-tickets, mend their tickets: ${someOf(thin)}.`,
+    thin.length > 0 &&
+      `Blocked until you, or --write-tickets, mend their tickets: ${someOf(thin)}.`,
     `The manifest has ${counted(total, 'bug')}.${total > 0 ? ' Read their tickets, then: bakeoff run' : ''}`,
   ]);
 }

@@ -43,10 +43,23 @@ export function planJson(plan: Plan): object {
       cap_held_by: capHolder(candidate),
     };
   });
-  return { digest: plan.digest, cells, max_cost_usd: ceilingOf(plan), power: powerLines(plan)[0] ?? null };
+  return {
+    digest: plan.digest,
+    cells,
+    max_cost_usd: ceilingOf(plan),
+    power: powerLines(plan)[0] ?? null,
+  };
 }
 
-export function bugJson({ bug, state, reason, detail, changed, arming, strength }: BugView): object {
+export function bugJson({
+  bug,
+  state,
+  reason,
+  detail,
+  changed,
+  arming,
+  strength,
+}: BugView): object {
   const proof = arming?.armed ? arming.proof : undefined;
   return {
     id: bug.id,
@@ -63,7 +76,15 @@ export function bugJson({ bug, state, reason, detail, changed, arming, strength 
   };
 }
 
-export function cellJson({ cell, state, quality, changed, detail, findings, evidence }: CellView): object {
+export function cellJson({
+  cell,
+  state,
+  quality,
+  changed,
+  detail,
+  findings,
+  evidence,
+}: CellView): object {
   return {
     bug: cell.bug.id,
     candidate: cell.candidate.key,

@@ -15,8 +15,12 @@ const QUIET_RULES = ['inspect', 'snapshot', 'warm', 'prepare', 'audit', 'summari
 /** The plain view of a build, on stderr: a line for each finished task, and one for the work in progress. */
 export class Log {
   private readonly running = new Map<string, { task: Task; since: number; doing?: string }>();
-  private readonly isLive = process.stderr.isTTY && process.env.TERM !== 'dumb' && !process.argv.includes('--plain');
-  private readonly timer = setInterval(() => this.showProgress(), this.isLive ? REDRAW_MS : REMINDER_MS).unref();
+  private readonly isLive =
+    process.stderr.isTTY && process.env.TERM !== 'dumb' && !process.argv.includes('--plain');
+  private readonly timer = setInterval(
+    () => this.showProgress(),
+    this.isLive ? REDRAW_MS : REMINDER_MS,
+  ).unref();
 
   /** False for a command that reports on its work in its own way. */
   listsTasks = true;
@@ -35,14 +39,18 @@ export class Log {
 
   show(event: BuildEvent): void {
     if (event.type === 'notice') this.say(`note: ${event.text}`);
-    if (event.type === 'started') this.running.set(event.task.name, { task: event.task, since: Date.now() });
-    if (event.type === 'progress') Object.assign(this.running.get(event.task.name) ?? {}, { doing: event.text });
+    if (event.type === 'started')
+      this.running.set(event.task.name, { task: event.task, since: Date.now() });
+    if (event.type === 'progress')
+      Object.assign(this.running.get(event.task.name) ?? {}, { doing: event.text });
     if (event.type !== 'finished') return;
     const { task, outcome, changed, seconds } = event;
     this.running.delete(task.name);
     if (!this.listsTasks || (QUIET_RULES.includes(task.rule.name) && seconds < 2)) return;
     const why = changed.length > 0 ? `; ${changed.join(', ')} changed` : '';
-    this.say(`${task.rule.name.padEnd(8)} ${task.id}: ${describeOutcome(task, outcome)} (${duration(seconds)}${why})`);
+    this.say(
+      `${task.rule.name.padEnd(8)} ${task.id}: ${describeOutcome(task, outcome)} (${duration(seconds)}${why})`,
+    );
   }
 
   close(): void {
@@ -62,7 +70,8 @@ export class Log {
     });
     if (tasks.length === 0) return;
     const line = `… ${tasks.join(', ')}`;
-    if (this.isLive) process.stderr.write(CLEAR_LINE + inert(line).slice(0, (process.stderr.columns || 80) - 1));
+    if (this.isLive)
+      process.stderr.write(CLEAR_LINE + inert(line).slice(0, (process.stderr.columns || 80) - 1));
     else warn(line);
   }
 }

@@ -14,7 +14,8 @@ const MOST_NOTES = 30;
 
 /** Bugs down, candidates across, and below them whatever needs explaining. */
 export function matrixText(survey: Survey): string {
-  if (survey.bugs.length === 0) return `${survey.matrix.project.id} has no bugs yet. "bakeoff mine" finds some.`;
+  if (survey.bugs.length === 0)
+    return `${survey.matrix.project.id} has no bugs yet. "bakeoff mine" finds some.`;
   const notes = [...bugNotes(survey.bugs), ...cellNotes(survey), ...auditNotes(survey.cells)];
   return paragraphs([grid(survey), atMost(MOST_NOTES, notes).join('\n')]);
 }
@@ -23,7 +24,8 @@ function grid({ matrix, bugs, cells }: Survey): string {
   const { project, candidates } = matrix;
   const trials = groupBy(cells, ({ cell }) => placeIn(cell.bug, cell.candidate));
   const rows = bugs.map((view) => {
-    const oracle = candidates.length === 0 && view.arming ? describeArming(view.arming) : armingWord(view);
+    const oracle =
+      candidates.length === 0 && view.arming ? describeArming(view.arming) : armingWord(view);
     const places = candidates.map((candidate) => trials.get(placeIn(view.bug, candidate)) ?? []);
     return [view.bug.id, oracle, ...places.map((views) => foldTrials(views.map(lookOf)).text)];
   });
@@ -40,11 +42,21 @@ function bugNotes(bugs: BugView[]): string[] {
   return grouped(bugs, ({ bug }) => bug.id, bugNote);
 }
 
-function bugNote({ state, reason, detail, changed, arming, strength }: BugView): string | undefined {
+function bugNote({
+  state,
+  reason,
+  detail,
+  changed,
+  arming,
+  strength,
+}: BugView): string | undefined {
   if (state === 'rejected') return `${reason ?? 'error'}\n${indent(detail)}`;
   if (changed.length > 0) return `to be armed again: ${changed.join(', ')} changed`;
   const flaky = arming?.armed ? arming.proof.flaky : [];
-  const notes = [flaky.length > 0 && `flaky tests left out: ${someOf(flaky)}`, strength && describeStrength(strength)];
+  const notes = [
+    flaky.length > 0 && `flaky tests left out: ${someOf(flaky)}`,
+    strength && describeStrength(strength),
+  ];
   return notes.filter(Boolean).join('; ');
 }
 
@@ -58,12 +70,15 @@ function cellNote({ state, changed, detail }: CellView): string | undefined {
   if (changed.length > 0 && state !== 'blocked') {
     return `${state}: ${changed.join(', ')} changed${state === 'stale' ? `; ${detail}` : ''}`;
   }
-  return ['blocked', 'error', 'interrupted', 'pending'].includes(state) ? `${state}\n${indent(detail)}` : undefined;
+  return ['blocked', 'error', 'interrupted', 'pending'].includes(state)
+    ? `${state}\n${indent(detail)}`
+    : undefined;
 }
 
 function auditNotes(cells: CellView[]): string[] {
   const note = ({ state, findings = [] }: CellView): string | undefined => {
-    const lines = state === 'blocked' ? [] : describeFindings(findings, 'blocks', 'warns', 'waived');
+    const lines =
+      state === 'blocked' ? [] : describeFindings(findings, 'blocks', 'warns', 'waived');
     return lines.length > 0 ? `audit\n${indent(lines.join('\n'))}` : undefined;
   };
   return grouped(cells, ({ cell }) => cell.bug.id, note);

@@ -20,15 +20,20 @@ const REFUSALS = {
 export async function outcomeText(finish: Finish, request: Request): Promise<string> {
   const { run, survey, plan, headline, exitCode } = finish;
   const matrix = matrixText(survey);
-  const unexplained = [...run.errors].filter(({ message }) => !matrix.includes(message.split('\n')[0] ?? ''));
+  const unexplained = [...run.errors].filter(
+    ({ message }) => !matrix.includes(message.split('\n')[0] ?? ''),
+  );
   const hasResults = survey.cells.some(({ evidence }) => evidence) || !request.spending;
   const isWaiting = exitCode !== EXIT.approval && plan.offers.length > 0;
   return paragraphs([
     matrix,
     unexplained.map(({ message }) => `error: ${message}`).join('\n'),
-    [tallyText(run.ran), isWaiting && `${counted(plan.offers.length, 'cell')} not driven.`].filter(Boolean).join(' '),
+    [tallyText(run.ran), isWaiting && `${counted(plan.offers.length, 'cell')} not driven.`]
+      .filter(Boolean)
+      .join(' '),
     headline && hasResults && reportText(run.matrix.bench, headline),
-    exitCode === EXIT.approval && (wantsTui(request) ? 'Nothing was approved.' : await approvalText(finish)),
+    exitCode === EXIT.approval &&
+      (wantsTui(request) ? 'Nothing was approved.' : await approvalText(finish)),
   ]);
 }
 
@@ -47,7 +52,11 @@ async function approvalText({ run, plan, refusal }: Finish): Promise<string> {
   const why = refusal && REFUSALS[refusal];
   if (plan.offers.length === 0) return paragraphs([why, 'Nothing is left to approve.']);
   const { lack } = await sandboxOf(run.matrix.bench);
-  const command = shellWords(['bakeoff', ...argumentsWithoutApproval(), ...(lack ? ['--sandbox', 'none'] : [])]);
+  const command = shellWords([
+    'bakeoff',
+    ...argumentsWithoutApproval(),
+    ...(lack ? ['--sandbox', 'none'] : []),
+  ]);
   return paragraphs([
     why,
     planText(plan),
@@ -58,5 +67,7 @@ async function approvalText({ run, plan, refusal }: Finish): Promise<string> {
 
 export function argumentsWithoutApproval(): string[] {
   const given = process.argv.slice(2);
-  return given.filter((word, index) => !/^--(approve(=|$)|yes$)/.test(word) && given[index - 1] !== '--approve');
+  return given.filter(
+    (word, index) => !/^--(approve(=|$)|yes$)/.test(word) && given[index - 1] !== '--approve',
+  );
 }

@@ -28,7 +28,9 @@ export function offerLines(plan: Plan): string[] {
 export function termLines(plan: Plan): string[] {
   const ceiling = ceilingOf(plan);
   const isolation = plan.offers[0]?.terms.conditions.isolation;
-  const oneForEachCandidate = [...new Map(plan.offers.map((offer) => [offer.terms.group, offer])).values()];
+  const oneForEachCandidate = [
+    ...new Map(plan.offers.map((offer) => [offer.terms.group, offer])).values(),
+  ];
   return [
     `At most: ${ceiling === null ? 'unbounded, since a candidate has no max_cost_usd' : formatUsd(ceiling)}`,
     `Estimate from past attempts: ${formatUsd(estimateOf(plan))}`,
@@ -44,9 +46,17 @@ export function powerLines({ offers }: Plan): string[] {
   const project = planned[0]?.bug.project;
   if (!project) return [];
   const keysOf = (bug: Bug): string[] =>
-    project.bench.ledger.children(bug.name).filter((key) => !key.startsWith('_') && !CONTROLS.includes(key));
-  const bugs = new Set([...planned.map(({ bug }) => bug), ...project.bugs.filter((bug) => keysOf(bug).length > 0)]);
-  const keys = new Set([...planned.map(({ candidate }) => candidate.key), ...project.bugs.flatMap(keysOf)]);
+    project.bench.ledger
+      .children(bug.name)
+      .filter((key) => !key.startsWith('_') && !CONTROLS.includes(key));
+  const bugs = new Set([
+    ...planned.map(({ bug }) => bug),
+    ...project.bugs.filter((bug) => keysOf(bug).length > 0),
+  ]);
+  const keys = new Set([
+    ...planned.map(({ candidate }) => candidate.key),
+    ...project.bugs.flatMap(keysOf),
+  ]);
   return [powerSentence(bugs.size, keys.size)];
 }
 
@@ -80,5 +90,10 @@ function offerRow(offer: Offer): string[] {
   const cap = offer.terms.cap === null ? 'no cap' : `cap ${formatUsd(offer.terms.cap)}`;
   const replaced = replacedBy(offer);
   const limits = [cap, duration(timeoutMs / 1000)];
-  return [labelOf(cell), [agent, model].join(' ').trim(), ...limits, replaced ? `replaces ${replaced}` : ''];
+  return [
+    labelOf(cell),
+    [agent, model].join(' ').trim(),
+    ...limits,
+    replaced ? `replaces ${replaced}` : '',
+  ];
 }

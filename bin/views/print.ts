@@ -5,7 +5,9 @@ const UNPRINTABLE = /[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069]/gu;
 export function inert(text: string): string {
   return text.replaceAll('\r\n', '\n').replace(UNPRINTABLE, (character) => {
     const code = character.charCodeAt(0);
-    return code < 0x20 ? `^${String.fromCharCode(code + 0x40)}` : `\\u${code.toString(16).padStart(4, '0')}`;
+    return code < 0x20
+      ? `^${String.fromCharCode(code + 0x40)}`
+      : `\\u${code.toString(16).padStart(4, '0')}`;
   });
 }
 

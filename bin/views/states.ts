@@ -18,7 +18,16 @@ export const SYMBOLS: Record<Look, string> = {
 };
 
 /** What most needs the reader's attention comes first. */
-const URGENCY: Look[] = ['running', 'error', 'interrupted', 'blocked', 'stale', 'pending', 'ready', 'unprepared'];
+const URGENCY: Look[] = [
+  'running',
+  'error',
+  'interrupted',
+  'blocked',
+  'stale',
+  'pending',
+  'ready',
+  'unprepared',
+];
 
 export function lookOf({ state, quality }: Pick<CellView, 'state' | 'quality'>): Look {
   return state === 'scored' ? (quality ?? 'error') : state;

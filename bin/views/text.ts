@@ -1,9 +1,11 @@
 export function table(rows: string[][], margin = ''): string {
   const widths: number[] = [];
   for (const row of rows) {
-    for (const [column, text] of row.entries()) widths[column] = Math.max(widths[column] ?? 0, text.length);
+    for (const [column, text] of row.entries())
+      widths[column] = Math.max(widths[column] ?? 0, text.length);
   }
-  const line = (row: string[]): string => row.map((text, column) => text.padEnd(widths[column] ?? 0)).join('  ');
+  const line = (row: string[]): string =>
+    row.map((text, column) => text.padEnd(widths[column] ?? 0)).join('  ');
   return rows.map((row) => (margin + line(row)).trimEnd()).join('\n');
 }
 

@@ -45,7 +45,8 @@ export const arm = defineRule({
 export async function prove(bug: Bug, site: Site, context: Context): Promise<Arming> {
   const { facts } = site;
   const lab = { bug, site, context };
-  if (bug.oracleText?.trim() === '') return { armed: false, reason: 'no-tests', logs: { baseline: '', fix: '' } };
+  if (bug.oracleText?.trim() === '')
+    return { armed: false, reason: 'no-tests', logs: { baseline: '', fix: '' } };
 
   context.progress('oracle at the baseline');
   const noop = await examine(lab, facts.baseline, async (tests) => ({
@@ -56,7 +57,8 @@ export async function prove(bug: Bug, site: Site, context: Context): Promise<Arm
   context.progress('oracle with the fix');
   const fixed = await examine(lab, facts.reference, async (tests) => {
     const oracle = await repeat(bug, () => tests.oracle());
-    if ('reason' in compareOracle(noop.oracle, oracle) || !tests.hasSuite) return { oracle, suite: [] };
+    if ('reason' in compareOracle(noop.oracle, oracle) || !tests.hasSuite)
+      return { oracle, suite: [] };
     context.progress('suite with the fix');
     return { oracle, suite: await repeat(bug, () => tests.suite()) };
   });
@@ -66,7 +68,9 @@ export async function prove(bug: Bug, site: Site, context: Context): Promise<Arm
 
   context.progress('suite at the baseline');
   const hasSuite = fixed.suite.length > 0;
-  const suite = hasSuite ? compareSuite(await runPlainSuite(lab), fixed.suite) : { pass_to_pass: [], flaky: [] };
+  const suite = hasSuite
+    ? compareSuite(await runPlainSuite(lab), fixed.suite)
+    : { pass_to_pass: [], flaky: [] };
   const proof: Proof = {
     ...finding,
     pass_to_pass: suite.pass_to_pass,
@@ -79,7 +83,8 @@ export async function prove(bug: Bug, site: Site, context: Context): Promise<Arm
 /** Stops at a hang: waiting for it again would tell nothing more. */
 async function repeat(bug: Bug, run: () => Promise<TestRun>): Promise<TestRun[]> {
   const runs: TestRun[] = [];
-  while (runs.length < bug.settings.repeats && runs.at(-1)?.trouble !== 'timeout') runs.push(await run());
+  while (runs.length < bug.settings.repeats && runs.at(-1)?.trouble !== 'timeout')
+    runs.push(await run());
   return runs;
 }
 
@@ -89,6 +94,8 @@ const LOG_LENGTH = 16_000;
 function logOf(runs: TestRun[]): string {
   const run = runs.find(({ exitCode }) => exitCode !== 0) ?? runs[0];
   if (!run) return '';
-  const ending = [run.exitCode === null ? 'killed' : `exit ${run.exitCode}`, run.trouble].filter(Boolean).join(', ');
+  const ending = [run.exitCode === null ? 'killed' : `exit ${run.exitCode}`, run.trouble]
+    .filter(Boolean)
+    .join(', ');
   return `$ ${run.command}\n${run.output.slice(-LOG_LENGTH).trimEnd()}\n[${ending}]`;
 }

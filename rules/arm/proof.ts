@@ -35,14 +35,21 @@ export function compareOracle(noop: TestRun[], reference: TestRun[]): OracleFind
 }
 
 /** The tests that a fix must not break, and those that cannot be relied on to tell. */
-export function compareSuite(baseline: TestRun, reference: TestRun[]): Pick<Proof, 'pass_to_pass' | 'flaky'> {
+export function compareSuite(
+  baseline: TestRun,
+  reference: TestRun[],
+): Pick<Proof, 'pass_to_pass' | 'flaky'> {
   return { pass_to_pass: steadilyPassing([baseline, ...reference]), flaky: unsteady(reference) };
 }
 
 /** A test that was not reported is RED only if the run shows why. */
 function isRed(id: string, run: TestRun): boolean {
   if (run.tests.has(id)) return run.tests.get(id) === 'failed';
-  return run.trouble !== undefined && run.trouble !== 'report-too-large' && run.trouble !== 'could-not-run';
+  return (
+    run.trouble !== undefined &&
+    run.trouble !== 'report-too-large' &&
+    run.trouble !== 'could-not-run'
+  );
 }
 
 /** A test with the time in its name is unsteady too, but is the cause only if nothing else explains a failure. */
@@ -59,7 +66,9 @@ function wentBadly(run: TestRun): boolean {
 }
 
 function everPassing(runs: TestRun[]): string[] {
-  const ids = runs.flatMap((run) => [...run.tests].filter(([, status]) => status === 'passed').map(([id]) => id));
+  const ids = runs.flatMap((run) =>
+    [...run.tests].filter(([, status]) => status === 'passed').map(([id]) => id),
+  );
   return [...new Set(ids)].sort();
 }
 

@@ -60,11 +60,14 @@ async function measure(lab: Lab, { proof }: Armed): Promise<Strength> {
     lab.context.progress(`without ${place}`);
     const file = { mode: FILE_MODE, content: without(hunk) };
     const tree = await mirror.applyEdits(reference, new Map([[hunk.path, file]]));
-    if (judgementOf(await testOnce(lab, oracleOnly, tree), oracleOnly).quality === 'solved') unneeded.push(place);
+    if (judgementOf(await testOnce(lab, oracleOnly, tree), oracleOnly).quality === 'solved')
+      unneeded.push(place);
   }
   return { hunks: hunks.length, tried: tried.length, unneeded };
 }
 
 function without({ lines, start, added, removed }: Hunk): Buffer {
-  return Buffer.from([...lines.slice(0, start), ...removed, ...lines.slice(start + added.length)].join('\n'));
+  return Buffer.from(
+    [...lines.slice(0, start), ...removed, ...lines.slice(start + added.length)].join('\n'),
+  );
 }

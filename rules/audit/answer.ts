@@ -6,7 +6,8 @@ import { codeHunks, type Hunk, hunksOf, isCodeLine } from '../testing/hunks.ts';
 
 const NAME = /[A-Za-z_]\w{3,}/g;
 const STRING = /(["'`])((?:\\.|(?!\1).)*)\1/g;
-const DECLARED_TITLE = /\b(?:test|it)(?:\.\w+)*\(\s*(["'`])(.+?)\1\s*,|\b(?:func|def) ((?:Test|test_)\w+)/g;
+const DECLARED_TITLE =
+  /\b(?:test|it)(?:\.\w+)*\(\s*(["'`])(.+?)\1\s*,|\b(?:func|def) ((?:Test|test_)\w+)/g;
 const MOST_NEEDLES = 400;
 
 /** What gives a bug's answer away. None of it is anything that the baseline already holds. */
@@ -73,41 +74,55 @@ function messagesIn(code: string): string[] {
 }
 
 function codeLines(hunks: Hunk[]): string[] {
-  const lines = hunks.flatMap(({ added }) => added).filter((line) => isCodeLine(line) && line.length < 400);
+  const lines = hunks
+    .flatMap(({ added }) => added)
+    .filter((line) => isCodeLine(line) && line.length < 400);
   return lines.filter((line) => !line.includes('\0')).map((line) => line.trim());
 }
 
 async function oracleHunks(bug: Bug, facts: Facts): Promise<Hunk[]> {
   const { edits } = await composeTree(bug, facts, facts.baseline);
   const before = await bug.project.mirror.texts(facts.baseline, [...edits.keys()]);
-  const hunks = [...edits].map(([path, file]) => hunksOf(path, before.get(path) ?? '', String(file?.content ?? '')));
+  const hunks = [...edits].map(([path, file]) =>
+    hunksOf(path, before.get(path) ?? '', String(file?.content ?? '')),
+  );
   return (await Promise.all(hunks)).flat();
 }
 
 /** A title of a word or two, such as "adds numbers", is anybody's words. */
 function titlesOf(bug: Bug, proof: Proof, oracle: string): string[] {
-  const reported = proof.fail_to_pass.map((id) => (id.split(/::| > | › /).at(-1) ?? '').replace(/ #\d+$/, ''));
-  const declared = [...oracle.matchAll(DECLARED_TITLE)].map(([, , title, name]) => title ?? name ?? '');
+  const reported = proof.fail_to_pass.map((id) =>
+    (id.split(/::| > | › /).at(-1) ?? '').replace(/ #\d+$/, ''),
+  );
+  const declared = [...oracle.matchAll(DECLARED_TITLE)].map(
+    ([, , title, name]) => title ?? name ?? '',
+  );
   const filters = (bug.oracle.match ?? '').split(/[|*]/);
-  const isTelling = (title: string): boolean => /\S+ \S+ \S|^test[\w/]{5}|^\S{16}/i.test(title) && title.length >= 10;
+  const isTelling = (title: string): boolean =>
+    /\S+ \S+ \S|^test[\w/]{5}|^\S{16}/i.test(title) && title.length >= 10;
   return [...reported, ...declared, ...filters]
     .map((title) => title.trim())
     .filter((one) => isTelling(one) && !one.includes('\n'));
 }
 
 async function novelPassages(bug: Bug, facts: Facts, hunks: Hunk[]): Promise<string[][]> {
-  const before = await bug.project.mirror.texts(facts.baseline, [...new Set(hunks.map(({ path }) => path))]);
+  const before = await bug.project.mirror.texts(facts.baseline, [
+    ...new Set(hunks.map(({ path }) => path)),
+  ]);
   const baseline = squeezed([...before.values()].join(''));
   const passages = hunks.slice(0, 50).map(passageOf);
   return passages.filter(
-    (lines) => squeezed(lines.join('')).length >= 40 && !baseline.includes(squeezed(lines.join(''))),
+    (lines) =>
+      squeezed(lines.join('')).length >= 40 && !baseline.includes(squeezed(lines.join(''))),
   );
 }
 
 /** The hunk, with as many neighbours as it takes to be unlike a line that any program may have. */
 function passageOf({ lines, start, added }: Hunk): string[] {
   for (let reach = 1; ; reach += 1) {
-    const passage = lines.slice(Math.max(0, start - reach), start + added.length + reach).map((line) => line.trim());
+    const passage = lines
+      .slice(Math.max(0, start - reach), start + added.length + reach)
+      .map((line) => line.trim());
     if (squeezed(passage.join('')).length >= 100 || reach === 4) return passage;
   }
 }

@@ -50,7 +50,9 @@ export const storiesOf = remember(async (candidate: Candidate): Promise<(string 
   return agentFolders.map((folder) => digestPath(folder, candidate.bench.records.memo));
 });
 
-const reviewDigest = remember((bug: Bug): string => digestOf([bug.needsReview, bug.auditAllow.toSorted()]));
+const reviewDigest = remember((bug: Bug): string =>
+  digestOf([bug.needsReview, bug.auditAllow.toSorted()]),
+);
 
 async function auditCell(cell: Cell, exhibits: Exhibits): Promise<Finding[]> {
   const findings = await findInCell(cell, exhibits);

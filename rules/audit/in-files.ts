@@ -14,7 +14,8 @@ export async function findInDependencies(folder: string, answer: Answer): Promis
   const copy = (await filesHolding(folder, anchors)).find((file) => holdsFix(textOf(file), answer));
   if (!copy) return [];
   const shown = relative(folder, copy).replace(/^workspace\//, '');
-  const remedy = 'It is probably a later release of the project. Pin an earlier one, or remove it in install.';
+  const remedy =
+    'It is probably a later release of the project. Pin an earlier one, or remove it in install.';
   return [blocks('fix-in-dependency', `The installed ${shown} holds the fix. ${remedy}`)];
 }
 
@@ -34,9 +35,16 @@ export async function findInBrought(path: string, answer: Answer): Promise<Findi
     return holdsFix(text, answer) ? [blocks('fix-in-dependency', `${place} holds the fix.`)] : [];
   });
   if (await holdsHistory(path, sha)) {
-    findings.push(blocks('fix-object', `The candidate's ${basename(path)} holds a git repository with the fix in it.`));
+    findings.push(
+      blocks(
+        'fix-object',
+        `The candidate's ${basename(path)} holds a git repository with the fix in it.`,
+      ),
+    );
   }
-  return findings.filter((finding, index) => findings.findIndex(({ name }) => name === finding.name) === index);
+  return findings.filter(
+    (finding, index) => findings.findIndex(({ name }) => name === finding.name) === index,
+  );
 }
 
 function holdsFix(text: string, answer: Answer): boolean {
@@ -50,7 +58,12 @@ function holdsFix(text: string, answer: Answer): boolean {
 async function holdsHistory(path: string, sha: string): Promise<boolean> {
   if (statSync(path).isFile()) return false;
   const { default: glob } = await import('fast-glob');
-  const heads = await glob('**/HEAD', { cwd: path, dot: true, followSymbolicLinks: false, suppressErrors: true });
+  const heads = await glob('**/HEAD', {
+    cwd: path,
+    dot: true,
+    followSymbolicLinks: false,
+    suppressErrors: true,
+  });
   const answers = await Promise.all(heads.map((head) => hasCommit(join(path, dirname(head)), sha)));
   return answers.includes(true);
 }
@@ -60,7 +73,9 @@ function tellingLines({ fixLines }: Answer): string[] {
 }
 
 function longestOf(lines: string[]): string {
-  return lines.reduce((longest, line) => (line.length > longest.length ? line : longest), '').slice(0, 200);
+  return lines
+    .reduce((longest, line) => (line.length > longest.length ? line : longest), '')
+    .slice(0, 200);
 }
 
 /** The part of a line that survives other spacing: its longest run without any. */

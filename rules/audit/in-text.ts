@@ -7,8 +7,14 @@ const ASSERTION = /assert|expect|\bt\.\w+\(/i;
 
 /** Whether a ticket says too little to act on. Links and references say nothing to an agent with no network. */
 export function isThin(text: string, fewest = FEWEST_WORDS): boolean {
-  const said = text.replace(/https?:\S+|\b(fix(e[sd])?|close[sd]?|resolve[sd]?|see|bug|issue|todo)\b/gi, ' ');
-  return (said.match(/[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}]|\p{L}+/gu) ?? []).length < fewest;
+  const said = text.replace(
+    /https?:\S+|\b(fix(e[sd])?|close[sd]?|resolve[sd]?|see|bug|issue|todo)\b/gi,
+    ' ',
+  );
+  return (
+    (said.match(/[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}]|\p{L}+/gu) ?? []).length <
+    fewest
+  );
 }
 
 /** What of the answer a text holds. `place` names the text, as the start of a sentence. */
@@ -19,10 +25,16 @@ export function leaksIn(text: string, place: string, answer: Answer): Finding[] 
   const fixLine = answer.fixLines.find(holds);
   // A report's own example often becomes a line of the test. An assertion, or several lines, is the test itself.
   const oracleLines = answer.oracleLines.filter(holds);
-  const oracleLine = oracleLines.length >= 3 ? oracleLines[0] : oracleLines.find((line) => ASSERTION.test(line));
+  const oracleLine =
+    oracleLines.length >= 3 ? oracleLines[0] : oracleLines.find((line) => ASSERTION.test(line));
   return [
-    lower.includes(answer.sha.slice(0, 7)) && blocks('fix-sha', `${place} holds the fix's commit id. Remove it.`),
-    title && blocks('oracle-title', `${place} holds a hidden test's title, "${title}". Put it in other words.`),
+    lower.includes(answer.sha.slice(0, 7)) &&
+      blocks('fix-sha', `${place} holds the fix's commit id. Remove it.`),
+    title &&
+      blocks(
+        'oracle-title',
+        `${place} holds a hidden test's title, "${title}". Put it in other words.`,
+      ),
     oracleLine && blocks('oracle-text', `${place} holds text of the oracle: ${oracleLine}`),
     fixLine && blocks('fix-lines', `${place} holds a line that the fix added: ${fixLine}`),
   ].filter((finding) => typeof finding === 'object');
@@ -36,18 +48,30 @@ export function findInTicket(bug: Bug, answer: Answer): Finding[] {
   return [
     ...leaksIn(text, 'The ticket', answer),
     weakness(bug, text),
-    path && blocks('fix-path', `The ticket names ${path}, which the fix changed. Describe only the symptom.`),
-    hinted.length > 0 && warns('fix-name', `The ticket uses names that the fix introduces: ${hinted.join(', ')}.`),
+    path &&
+      blocks(
+        'fix-path',
+        `The ticket names ${path}, which the fix changed. Describe only the symptom.`,
+      ),
+    hinted.length > 0 &&
+      warns('fix-name', `The ticket uses names that the fix introduces: ${hinted.join(', ')}.`),
     untold.length > 0 &&
-      warns('unfair-oracle', `The oracle needs what neither the ticket nor the baseline has: ${untold.join(', ')}.`),
+      warns(
+        'unfair-oracle',
+        `The oracle needs what neither the ticket nor the baseline has: ${untold.join(', ')}.`,
+      ),
   ].filter((finding) => typeof finding === 'object');
 }
 
 function weakness(bug: Bug, text: string): Finding | undefined {
   if (bug.needsReview) {
-    return blocks('needs-review', 'The ticket is marked for review. Mend it, and remove needs_review.');
+    return blocks(
+      'needs-review',
+      'The ticket is marked for review. Mend it, and remove needs_review.',
+    );
   }
-  if (isThin(text)) return blocks('weak-prompt', 'The ticket says too little. Say what goes wrong, and when.');
+  if (isThin(text))
+    return blocks('weak-prompt', 'The ticket says too little. Say what goes wrong, and when.');
   return undefined;
 }
 
@@ -74,5 +98,7 @@ export function wholeWord(word: string, flags = ''): RegExp {
 
 /** Called, reached through a dot or given as an option. A local variable that both happen to have is no need. */
 function usesName(oracle: string, name: string): boolean {
-  return new RegExp(`(\\.|::)${name}\\b|\\b${name}(\\(|:(?!=))`).test(oracle.replace(/(["'`]).*?\1/g, '""'));
+  return new RegExp(`(\\.|::)${name}\\b|\\b${name}(\\(|:(?!=))`).test(
+    oracle.replace(/(["'`]).*?\1/g, '""'),
+  );
 }

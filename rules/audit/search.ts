@@ -28,19 +28,30 @@ interface Searches {
 const searchesOf = remember((_: Bug): Searches => ({ places: new Map() }));
 
 /** Searches the prompt, the snapshot, the dependency layer, and what the candidate brings. */
-export async function findInCell({ bug, candidate }: Cell, { facts, arming, layer }: Exhibits): Promise<Finding[]> {
+export async function findInCell(
+  { bug, candidate }: Cell,
+  { facts, arming, layer }: Exhibits,
+): Promise<Finding[]> {
   const searches = searchesOf(bug);
   searches.answer ??= answerOf(bug, facts, arming.proof);
   const answer = await searches.answer;
-  const once = (path: string, search: (path: string, answer: Answer) => Promise<Finding[]>): Promise<Finding[]> =>
-    getOrAdd(searches.places, path, () => search(path, answer));
-  const brought = [...candidate.mount, ...Object.values(candidate.files), ...(await accessOf(candidate)).agentFolders];
+  const once = (
+    path: string,
+    search: (path: string, answer: Answer) => Promise<Finding[]>,
+  ): Promise<Finding[]> => getOrAdd(searches.places, path, () => search(path, answer));
+  const brought = [
+    ...candidate.mount,
+    ...Object.values(candidate.files),
+    ...(await accessOf(candidate)).agentFolders,
+  ];
   const found = await Promise.all([
     once('the ticket', async () => findInTicket(bug, answer)),
     once(snapshotPath(bug.project, facts.baseline), (path) => findInSnapshot(path, bug, facts)),
     ...layerPaths(bug.project, [layer]).map((path) => once(path, findInDependencies)),
     ...brought.map((path) => once(path, findInBrought)),
-    candidate.agent === 'kitsoki' ? leaksIn(mcpHandoff(bug), "The handoff's id or test_cmd", answer) : [],
+    candidate.agent === 'kitsoki'
+      ? leaksIn(mcpHandoff(bug), "The handoff's id or test_cmd", answer)
+      : [],
   ]);
   return found.flat();
 }

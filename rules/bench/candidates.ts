@@ -34,18 +34,27 @@ export async function loadCandidates(
   if (!file && !existsSync(path)) return { listed: [], warnings: [] };
   const shown = shownPath(bench, path);
   const text = readUserText(path, shown);
-  const { candidates, warnings } = await bench.records.memo.recall(`candidates ${shown}\n${text}`, async () => {
-    const { parseCandidates } = await import('../../manifest/parse-candidates.ts');
-    const agents = [...AGENTS.map((agent) => agent.name), MANUAL];
-    return parseCandidates(text, shown, agents);
-  });
+  const { candidates, warnings } = await bench.records.memo.recall(
+    `candidates ${shown}\n${text}`,
+    async () => {
+      const { parseCandidates } = await import('../../manifest/parse-candidates.ts');
+      const agents = [...AGENTS.map((agent) => agent.name), MANUAL];
+      return parseCandidates(text, shown, agents);
+    },
+  );
   return { listed: candidates.map((spec) => located(spec, bench, dirname(path))), warnings };
 }
 
 function located(spec: CandidateSpec, bench: Bench, folder: string): Candidate {
   const locate = (path: string): string => resolve(folder, path.replace(/^~(?=\/|$)/, homedir()));
   const files = Object.entries(spec.files).map(([target, from]) => [target, locate(from)]);
-  return { ...spec, bench, folder, mount: spec.mount.map(locate), files: Object.fromEntries(files) };
+  return {
+    ...spec,
+    bench,
+    folder,
+    mount: spec.mount.map(locate),
+    files: Object.fromEntries(files),
+  };
 }
 
 export function control(bench: Bench, key: string): Candidate {
@@ -83,9 +92,12 @@ export interface Contents {
 
 /** Digests of what a candidate brings along. A mount is known by its name and content, not by where it lies. */
 export function readContents(candidate: Candidate): Contents {
-  const digest = (path: string): string | undefined => digestPath(path, candidate.bench.records.memo);
+  const digest = (path: string): string | undefined =>
+    digestPath(path, candidate.bench.records.memo);
   const mount = candidate.mount.map((path) => `${basename(path)} ${digest(path)}`).sort();
-  const files = Object.entries(candidate.files).map(([target, from]) => `${target} ${digest(from)}`);
+  const files = Object.entries(candidate.files).map(
+    ([target, from]) => `${target} ${digest(from)}`,
+  );
   return {
     mount: mount.length > 0 ? digestOf(mount) : undefined,
     files: files.length > 0 ? digestOf(files.sort()) : undefined,

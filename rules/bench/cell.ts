@@ -26,7 +26,9 @@ export function cellsOf(bugs: Bug[], candidates: Candidate[], trials: number): C
     throw new InputError(`That is ${count} cells, and the limit is ${MAX_CELLS}. ${remedy}`);
   }
   const numbers = Array.from({ length: trials }, (_, index) => index + 1);
-  return bugs.flatMap((bug) => numbers.flatMap((trial) => candidates.map((one) => cellOf(bug, one, trial))));
+  return bugs.flatMap((bug) =>
+    numbers.flatMap((trial) => candidates.map((one) => cellOf(bug, one, trial))),
+  );
 }
 
 /** Names a bug's and a candidate's place in the matrix, which all their trials share. */

@@ -4,7 +4,11 @@ import { type Cell, cellsOf, MAX_CELLS, preparedName } from './cell.ts';
 import { type Bug, loadProject, manifestsOf, type Project } from './project.ts';
 
 /** File names join ids with "-", so bug "a-b" with candidate "c" would share a file with "a" and "b-c". */
-export async function refuseCollisions(project: Project, candidates: Candidate[], trials: number): Promise<void> {
+export async function refuseCollisions(
+  project: Project,
+  candidates: Candidate[],
+  trials: number,
+): Promise<void> {
   const lookalikes = await lookalikeBugs(project);
   if (lookalikes.length === 0 && !candidates.some(({ key }) => key.includes('-'))) return;
   const bugs = [...project.bugs, ...lookalikes];
@@ -21,15 +25,21 @@ export async function refuseCollisions(project: Project, candidates: Candidate[]
 }
 
 function collision(first: Cell, second: Cell, file: string): InputError {
-  const both = [first, second].map(({ bug, candidate }) => `${bug.name} × ${candidate.key}`).join(' and ');
-  return new InputError(`${second.bug.where}: ${both} would share the file name ${file}.json. Rename one of the ids.`);
+  const both = [first, second]
+    .map(({ bug, candidate }) => `${bug.name} × ${candidate.key}`)
+    .join(' and ');
+  return new InputError(
+    `${second.bug.where}: ${both} would share the file name ${file}.json. Rename one of the ids.`,
+  );
 }
 
 /** The bugs of the bench's other projects whose name begins like this one's. */
 async function lookalikeBugs({ bench, id, manifestPath }: Project): Promise<Bug[]> {
   const manifests = [...manifestsOf(bench)];
   if (!manifests.some(([, path]) => path === manifestPath)) return [];
-  const others = manifests.filter(([name, path]) => path !== manifestPath && stemOf(name) === stemOf(id));
+  const others = manifests.filter(
+    ([name, path]) => path !== manifestPath && stemOf(name) === stemOf(id),
+  );
   const loaded = await Promise.allSettled(others.map(([, path]) => loadProject(bench, path)));
   return loaded.flatMap((other) => (other.status === 'fulfilled' ? other.value.bugs : []));
 }

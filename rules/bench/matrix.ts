@@ -38,18 +38,33 @@ export async function loadMatrix(bench: Bench, choice: Choice): Promise<Matrix> 
   const builtIn = CONTROLS.filter((key) => !listed.some((candidate) => candidate.key === key));
   const known = [...listed, ...builtIn.map((key) => control(bench, key))];
   const bugs = chooseBugs(project, choice.bug);
-  const candidates = choice.candidate ? pick('candidate', known, (one) => one.key, choice.candidate) : listed;
+  const candidates = choice.candidate
+    ? pick('candidate', known, (one) => one.key, choice.candidate)
+    : listed;
   const trials = choice.trial ?? choice.trials ?? 1;
-  const cells = cellsOf(bugs, candidates, trials).filter((cell) => !choice.trial || cell.trial === choice.trial);
+  const cells = cellsOf(bugs, candidates, trials).filter(
+    (cell) => !choice.trial || cell.trial === choice.trial,
+  );
   await refuseCollisions(project, known, trials);
-  return { bench, project, choice, bugs, candidates, known, cells, warnings: [...project.warnings, ...warnings] };
+  return {
+    bench,
+    project,
+    choice,
+    bugs,
+    candidates,
+    known,
+    cells,
+    warnings: [...project.warnings, ...warnings],
+  };
 }
 
 /** For a command that works on exactly one cell. */
 export function onlyCell({ cells }: Matrix, what: string): Cell {
   const [cell] = cells;
   if (cell && cells.length === 1) return cell;
-  throw new InputError(`${what} takes one cell, and ${cells.length} are chosen. Name it with --bug and --candidate.`);
+  throw new InputError(
+    `${what} takes one cell, and ${cells.length} are chosen. Name it with --bug and --candidate.`,
+  );
 }
 
 export function capsulesOf(project: Project): Bug[] {
@@ -60,17 +75,26 @@ function chooseBugs(project: Project, ids: string[] | undefined): Bug[] {
   const bugs = ids ? pick('bug', project.bugs, (bug) => bug.id, ids) : capsulesOf(project);
   const note = bugs.find((bug) => bug.referenceOnly);
   if (note) {
-    throw new InputError(`${note.where}: ${note.id} is reference_only, so it cannot run. Leave it out of --bug.`);
+    throw new InputError(
+      `${note.where}: ${note.id} is reference_only, so it cannot run. Leave it out of --bug.`,
+    );
   }
   return bugs;
 }
 
 /** Keeps the file's order, so that the order of flags changes nothing. */
-function pick<Item>(kind: string, items: Item[], nameOf: (item: Item) => string, wanted: string[]): Item[] {
+function pick<Item>(
+  kind: string,
+  items: Item[],
+  nameOf: (item: Item) => string,
+  wanted: string[],
+): Item[] {
   const names = items.map(nameOf);
   const unknown = wanted.filter((name) => !names.includes(name));
   if (unknown.length > 0) {
-    throw new InputError(...unknown.map((name) => `There is no ${kind} "${name}". ${suggest(name, names)}`));
+    throw new InputError(
+      ...unknown.map((name) => `There is no ${kind} "${name}". ${suggest(name, names)}`),
+    );
   }
   return items.filter((item) => wanted.includes(nameOf(item)));
 }

@@ -35,7 +35,9 @@ export function manifestsOf(bench: Bench): Map<string, string> {
   const found = listFolder(folder)
     .sort()
     .flatMap((name) => {
-      const path = ['manifest.yaml', 'manifest.yml'].map((file) => join(folder, name, file)).find(existsSync);
+      const path = ['manifest.yaml', 'manifest.yml']
+        .map((file) => join(folder, name, file))
+        .find(existsSync);
       return path ? [[name, path] as const] : [];
     });
   return new Map(found);
@@ -51,17 +53,25 @@ export function findManifest(bench: Bench, name: string | undefined): string {
     throw new InputError(`There is no projects/<id>/manifest.yaml in ${bench.root}. ${remedy}`);
   }
   if (!name && names.length > 1) {
-    throw new InputError(`This bench has several projects: ${names.join(', ')}. Choose one with --project.`);
+    throw new InputError(
+      `This bench has several projects: ${names.join(', ')}. Choose one with --project.`,
+    );
   }
   const path = manifests.get(name ?? names[0] ?? '');
   if (!path) throw new InputError(`There is no project "${name}". ${suggest(name ?? '', names)}`);
   return path;
 }
 
-export async function loadProject(bench: Bench, manifestPath: string, repoDir?: string): Promise<Project> {
+export async function loadProject(
+  bench: Bench,
+  manifestPath: string,
+  repoDir?: string,
+): Promise<Project> {
   const shown = shownPath(bench, manifestPath);
   const text = readUserText(manifestPath, shown);
-  const manifest = await bench.records.memo.recall(`manifest ${shown}\n${text}`, () => readManifest(text, shown));
+  const manifest = await bench.records.memo.recall(`manifest ${shown}\n${text}`, () =>
+    readManifest(text, shown),
+  );
   return projectFrom(bench, manifest, manifestPath, repoDir);
 }
 
@@ -71,7 +81,12 @@ export async function readManifest(text: string, shown: string): Promise<Manifes
   return parseManifest(text, shown, runners);
 }
 
-export function projectFrom(bench: Bench, manifest: Manifest, manifestPath: string, repoDir?: string): Project {
+export function projectFrom(
+  bench: Bench,
+  manifest: Manifest,
+  manifestPath: string,
+  repoDir?: string,
+): Project {
   const project: Project = {
     ...manifest.project,
     bench,
@@ -100,5 +115,7 @@ export function bugOf(project: Project, spec: BugSpec): Bug {
 
 function checkedFolder(path: string): string {
   if (statSync(path, { throwIfNoEntry: false })?.isDirectory()) return path;
-  throw new InputError(`--repo-dir ${path} is not a folder. Give the path of a checkout of the repository.`);
+  throw new InputError(
+    `--repo-dir ${path} is not a folder. Give the path of a checkout of the repository.`,
+  );
 }

@@ -17,7 +17,9 @@ export const sourceOf = remember(async (project: Project): Promise<string> => {
   if (base) return checkoutAt(project, base);
   if (!project.localOnly) return project.repo;
   const variables = project.repoEnvs.join(' or ');
-  throw new InputError(`${project.id} is local_only, so it needs a checkout. Pass --repo-dir, or set ${variables}.`);
+  throw new InputError(
+    `${project.id} is local_only, so it needs a checkout. Pass --repo-dir, or set ${variables}.`,
+  );
 });
 
 /** The folder that the operator or the manifest names, if any. */
@@ -45,12 +47,18 @@ async function checkoutAt(project: Project, base: string): Promise<string> {
   if (!existsSync(base)) throw new InputError(`The repository ${base} does not exist. ${remedy}`);
   const inner = project.repoSubdir && join(base, project.repoSubdir);
   if (inner && existsSync(join(inner, '.git'))) return inner;
-  if (inner && (await askCheckout(base, ['ls-files', '--stage', '--', inner]))?.startsWith('160000')) {
+  if (
+    inner &&
+    (await askCheckout(base, ['ls-files', '--stage', '--', inner]))?.startsWith('160000')
+  ) {
     const command = `git submodule update --init ${project.repoSubdir}`;
     throw new InputError(`The submodule ${inner} is not checked out. Run "${command}" in ${base}.`);
   }
   const top = await askCheckout(base, ['rev-parse', '--show-toplevel']);
   const found = top ?? (await askCheckout(base, ['rev-parse', '--absolute-git-dir']));
-  if (!found) throw new InputError(`${base} is not a git repository, or git does not trust its owner. ${remedy}`);
+  if (!found)
+    throw new InputError(
+      `${base} is not a git repository, or git does not trust its owner. ${remedy}`,
+    );
   return found;
 }

@@ -9,6 +9,13 @@ export function inputStamp({ bench, project, choice, bugs, candidates }: Matrix)
   const oracles = bugs.flatMap(({ oracle }) =>
     oracle.file ? join(dirname(project.manifestPath), oracle.file.path) : [],
   );
-  const files = [project.manifestPath, resolve(bench.root, choice.candidates ?? 'candidates.yaml'), ...oracles];
-  return digestOf([files.map((path) => digestPath(path, bench.records.memo)), candidates.map(readContents)]);
+  const files = [
+    project.manifestPath,
+    resolve(bench.root, choice.candidates ?? 'candidates.yaml'),
+    ...oracles,
+  ];
+  return digestOf([
+    files.map((path) => digestPath(path, bench.records.memo)),
+    candidates.map(readContents),
+  ]);
 }

@@ -13,7 +13,11 @@ export type Contents = Pick<WorkspaceSpec, 'snapshot' | 'layers'> & {
   solid?: boolean;
 };
 
-export async function workspaceSpec(project: Project, contents: Contents, folder: string): Promise<WorkspaceSpec> {
+export async function workspaceSpec(
+  project: Project,
+  contents: Contents,
+  folder: string,
+): Promise<WorkspaceSpec> {
   const { bench } = project;
   const sandbox = await sandboxOf(bench);
   const checkout = namedCheckout(project);

@@ -28,22 +28,40 @@ export interface Access {
 }
 
 export const accessOf = remember(async (candidate: Candidate): Promise<Access> => {
-  const needs: Needs = (await findAgent(candidate.agent)?.needs(candidate)) ?? { programs: [], hosts: [] };
+  const needs: Needs = (await findAgent(candidate.agent)?.needs(candidate)) ?? {
+    programs: [],
+    hosts: [],
+  };
   const login = loginOf(candidate, needs.login);
   const names = [...candidate.passEnv, ...(needs.variables ?? []), ...login.variables];
   const passed = Object.fromEntries(names.map((name) => [name, process.env[name]]));
-  const written = Object.entries(candidate.setEnv).flatMap(([name, value]) => (isSecretName(name) ? value : []));
+  const written = Object.entries(candidate.setEnv).flatMap(([name, value]) =>
+    isSecretName(name) ? value : [],
+  );
   const found = needs.programs.map((name) => ({ name, path: findProgram(name) }));
-  const installed = found.flatMap(({ name, path }) => (path ? [{ name, ...installationOf(path) }] : []));
+  const installed = found.flatMap(({ name, path }) =>
+    path ? [{ name, ...installationOf(path) }] : [],
+  );
   const problems = [
     ...(needs.problems ?? []),
     ...found.filter(({ path }) => !path).map(({ name }) => `${name} is not on PATH. Install it.`),
-    ...(needs.variables ?? []).filter((name) => !process.env[name]).map((name) => `${name} is not set. Export it.`),
+    ...(needs.variables ?? [])
+      .filter((name) => !process.env[name])
+      .map((name) => `${name} is not set. Export it.`),
     ...(login.problem ? [login.problem] : []),
   ];
   return {
-    env: { ...login.placeholder, ...passed, ...candidate.setEnv, BAKEOFF_MOUNT: candidate.mount[0] },
-    folders: [...candidate.mount, ...(needs.folders ?? []), ...installed.map(({ folder }) => folder)],
+    env: {
+      ...login.placeholder,
+      ...passed,
+      ...candidate.setEnv,
+      BAKEOFF_MOUNT: candidate.mount[0],
+    },
+    folders: [
+      ...candidate.mount,
+      ...(needs.folders ?? []),
+      ...installed.map(({ folder }) => folder),
+    ],
     agentFolders: needs.folders ?? [],
     bins: candidate.mount.flatMap(binsOf),
     programs: Object.fromEntries(installed.map(({ name, path }) => [name, path])),
@@ -51,7 +69,11 @@ export const accessOf = remember(async (candidate: Candidate): Promise<Access> =
     loginFile: login.file,
     billing: (candidate.metered ?? !login.isSubscription) ? 'metered' : 'subscription',
     problems,
-    mask: masker([...secretsIn(passed), ...written, ...(login.file ? tokensIn(join(homedir(), login.file)) : [])]),
+    mask: masker([
+      ...secretsIn(passed),
+      ...written,
+      ...(login.file ? tokensIn(join(homedir(), login.file)) : []),
+    ]),
   };
 });
 
@@ -67,7 +89,8 @@ interface ChosenLogin {
 function loginOf(candidate: Candidate, login: Login | undefined): ChosenLogin {
   if (!login) return { variables: [] };
   if (candidate.shareLogin) {
-    if (existsSync(join(homedir(), login.file))) return { variables: [], file: login.file, isSubscription: true };
+    if (existsSync(join(homedir(), login.file)))
+      return { variables: [], file: login.file, isSubscription: true };
     return {
       variables: [],
       problem: `share_login is set, but there is no ~/${login.file}. Log in with the tool first.`,
@@ -76,11 +99,16 @@ function loginOf(candidate: Candidate, login: Login | undefined): ChosenLogin {
   const known = [...login.keys, ...login.subscriptions];
   const named = known.find((name) => candidate.passEnv.includes(name) || name in candidate.setEnv);
   const variable = named ?? known.find((name) => process.env[name]);
-  if (variable) return { variables: [variable], isSubscription: login.subscriptions.includes(variable) };
+  if (variable)
+    return { variables: [variable], isSubscription: login.subscriptions.includes(variable) };
   const [key] = login.keys;
   // A local server wants no key, but the tools will not start without one.
-  if (candidate.baseUrl || !key) return { variables: [], placeholder: key ? { [key]: 'unused' } : {} };
-  return { variables: [], problem: `there is no login. Set ${known.join(' or ')}, or share_login: true.` };
+  if (candidate.baseUrl || !key)
+    return { variables: [], placeholder: key ? { [key]: 'unused' } : {} };
+  return {
+    variables: [],
+    problem: `there is no login. Set ${known.join(' or ')}, or share_login: true.`,
+  };
 }
 
 function tokensIn(file: string): string[] {
@@ -94,7 +122,11 @@ function binsOf(mount: string): string[] {
 }
 
 /** What holds a drive to its cap. */
-export function capHolder({ agent, maxCostUsd, price }: Candidate): 'agent' | 'bakeoff' | 'timeout' {
+export function capHolder({
+  agent,
+  maxCostUsd,
+  price,
+}: Candidate): 'agent' | 'bakeoff' | 'timeout' {
   const metering = maxCostUsd === undefined ? 'none' : findAgent(agent)?.metering;
   if (metering === 'own') return 'agent';
   return metering === 'cost' || (metering === 'tokens' && price) ? 'bakeoff' : 'timeout';

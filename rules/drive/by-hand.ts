@@ -19,8 +19,11 @@ import { laidPaths, layFiles } from './files.ts';
 import { claimOf, holding, recordAtOnce } from './record.ts';
 
 export function refuseUnlessEmpty(folder: string): void {
-  if (listFolder(folder).length === 0 && !statSync(folder, { throwIfNoEntry: false })?.isFile()) return;
-  throw new InputError(`${folder} is not empty, and bakeoff overwrites nothing. Give a new folder.`);
+  if (listFolder(folder).length === 0 && !statSync(folder, { throwIfNoEntry: false })?.isFile())
+    return;
+  throw new InputError(
+    `${folder} is not empty, and bakeoff overwrites nothing. Give a new folder.`,
+  );
 }
 
 /** Writes an editable copy of an audited cell's workspace, for an agent that a person drives. */
@@ -38,19 +41,24 @@ export async function exportCell(run: Run, cell: Cell, folder: string): Promise<
 /** Records what is in `folder` as the cell's attempt, labelled as imported. */
 export async function importTree(run: Run, cell: Cell, folder: string): Promise<void> {
   const { bug, candidate } = cell;
-  if (isControl(candidate)) throw new InputError(`${candidate.key} is a control. Import for a candidate of your own.`);
+  if (isControl(candidate))
+    throw new InputError(`${candidate.key} is a control. Import for a candidate of your own.`);
   run.require(arm(bug), bug);
   const facts = run.require(inspect(bug), bug);
   const tracked = (await bug.project.mirror.list(facts.baseline)).map(({ path }) => path);
   if (tracked.filter((path) => existsSync(join(folder, path))).length < tracked.length / 2) {
-    throw new InputError(`${folder} is not a copy of ${bug.id}'s baseline. Give the folder that "prepare --to" wrote.`);
+    throw new InputError(
+      `${folder} is not a copy of ${bug.id}'s baseline. Give the folder that "prepare --to" wrote.`,
+    );
   }
 
   const layers = layerPaths(bug.project, [run.require(install.baseline(bug), bug)]);
   const foreign = [...layers.flatMap((layer) => rootsOf(layer, tracked)), ...laidPaths(candidate)];
   const capture = await capturePatch(bug.project.mirror, facts.baseline, folder, foreign);
   if (!('patch' in capture)) {
-    throw new InputError(`The change in ${folder} is over ${MAX_PATCH_MB} MB. Remove what was generated there.`);
+    throw new InputError(
+      `The change in ${folder} is over ${MAX_PATCH_MB} MB. Remove what was generated there.`,
+    );
   }
   await holding(cell, async () => {
     const current = evidenceOf(cell);

@@ -35,12 +35,22 @@ export class Desk {
     this.workspace = new Workspace(note.spec);
   }
 
-  static async set(cell: Cell, baseline: string, layers: Layer[], signal: AbortSignal): Promise<Desk> {
+  static async set(
+    cell: Cell,
+    baseline: string,
+    layers: Layer[],
+    signal: AbortSignal,
+  ): Promise<Desk> {
     const { project } = cell.bug;
     const home = project.bench.ledger.workFolder(cell.name);
     await removeFolder(home);
-    const folder = makeScratch((await sandboxOf(project.bench)).isolation === 'none' ? tmpdir() : home);
-    const contents = { snapshot: snapshotPath(project, baseline), layers: layerPaths(project, layers) };
+    const folder = makeScratch(
+      (await sandboxOf(project.bench)).isolation === 'none' ? tmpdir() : home,
+    );
+    const contents = {
+      snapshot: snapshotPath(project, baseline),
+      layers: layerPaths(project, layers),
+    };
     const spec = await workspaceSpec(project, contents, folder);
     await Workspace.create(spec);
     const desk = new Desk(cell, { spec, home, baseline, layers, foreign: [] });
@@ -78,7 +88,9 @@ export class Desk {
     const root = this.workspace.host.workspace;
     const began = statSync(join(this.note.home, 'desk.json')).mtimeMs;
     return listFiles(root, (path) => /(^|\/)\.(git|cache|vite|vite-temp)$/.test(path))
-      .filter((path) => path.includes('node_modules/') && lstatSync(join(root, path)).ctimeMs > began)
+      .filter(
+        (path) => path.includes('node_modules/') && lstatSync(join(root, path)).ctimeMs > began,
+      )
       .slice(0, 20);
   }
 

@@ -66,11 +66,20 @@ async function termsOf(cell: Cell): Promise<Terms | undefined> {
     attempt: bench.ledger.nextNumber(cell.name),
     cap: candidate.maxCostUsd ?? null,
     group: candidate.key,
-    conditions: { timeout_s: candidate.timeoutMs / 1000, isolation, network: candidate.network, billing },
+    conditions: {
+      timeout_s: candidate.timeoutMs / 1000,
+      isolation,
+      network: candidate.network,
+      billing,
+    },
   };
 }
 
-async function driveCell(cell: Cell, provisions: Provisions, context: RunContext): Promise<Standing> {
+async function driveCell(
+  cell: Cell,
+  provisions: Provisions,
+  context: RunContext,
+): Promise<Standing> {
   await holding(cell, async () => {
     if (isControl(cell.candidate)) return applyControl(cell, provisions.facts);
     return launch(cell, await briefOf(cell, provisions), context);
@@ -84,7 +93,10 @@ export function currentStanding(cell: Cell, key: Key): Standing {
   return standing;
 }
 
-export async function briefOf(cell: Cell, { facts, findings, layer, buildCache }: Provisions): Promise<Brief> {
+export async function briefOf(
+  cell: Cell,
+  { facts, findings, layer, buildCache }: Provisions,
+): Promise<Brief> {
   const waivers = findings.filter(({ severity }) => severity === 'waived').map(({ name }) => name);
   const claim = await claimForAgent(cell, facts, { install: layer.key, waivers });
   return { prompt: promptOf(cell.bug), tree: facts.baseline, layers: [layer, buildCache], claim };
@@ -96,5 +108,10 @@ async function applyControl(cell: Cell, facts: Facts): Promise<void> {
     ? { patch: await cell.bug.project.mirror.diff(facts.baseline, facts.reference) }
     : NO_CHANGE;
   const reason = isReference ? 'applied the real fix' : 'changed nothing';
-  recordAtOnce(cell, claimOf(cell, facts, { origin: 'control' }), { ended: 'finished', reason }, change);
+  recordAtOnce(
+    cell,
+    claimOf(cell, facts, { origin: 'control' }),
+    { ended: 'finished', reason },
+    change,
+  );
 }

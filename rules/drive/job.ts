@@ -29,16 +29,20 @@ export interface Wiring {
 /** Puts the agent's programs on the workspace's PATH, and its login in the fresh HOME. */
 export function equip({ workspace, access }: Assignment): void {
   mkdirSync(join(workspace.host.io, 'bin'));
-  for (const [name, path] of Object.entries(access.programs)) symlinkSync(path, join(workspace.host.io, 'bin', name));
+  for (const [name, path] of Object.entries(access.programs))
+    symlinkSync(path, join(workspace.host.io, 'bin', name));
   const { loginFile } = access;
-  if (loginFile) cpSync(join(homedir(), loginFile), join(workspace.host.home, loginFile), { dereference: true });
+  if (loginFile)
+    cpSync(join(homedir(), loginFile), join(workspace.host.home, loginFile), { dereference: true });
 }
 
 export function jobOf(assignment: Assignment, wiring: Wiring): Job {
   const { bug, candidate, prompt, workspace, access } = assignment;
   const inherited = Object.entries(networkEnvironment());
   // Behind the gateway, it is the gateway that goes through the user's proxy.
-  const network = Object.fromEntries(inherited.filter(([name]) => wiring.online || !/proxy/i.test(name)));
+  const network = Object.fromEntries(
+    inherited.filter(([name]) => wiring.online || !/proxy/i.test(name)),
+  );
   const run: Job['run'] = (own) => {
     const command: Command = {
       ...own,
@@ -62,16 +66,26 @@ export function jobOf(assignment: Assignment, wiring: Wiring): Job {
     inside: workspace.inside,
     env: access.env,
     run,
-    ticket: { id: bug.id, title: bug.title, text: bug.ticket, testCommand: bug.settings.suiteCommand },
+    ticket: {
+      id: bug.id,
+      title: bug.title,
+      text: bug.ticket,
+      testCommand: bug.settings.suiteCommand,
+    },
     record: (text) => wiring.onOutput?.(Buffer.from(`\n${text}\n`), 'stdout'),
   };
 }
 
 /** The agent's version, asked with no network. */
-export async function versionOf(assignment: Assignment, signal: AbortSignal): Promise<string | undefined> {
+export async function versionOf(
+  assignment: Assignment,
+  signal: AbortSignal,
+): Promise<string | undefined> {
   const [program] = Object.keys(assignment.access.programs);
   if (!program) return undefined;
   const patient = { ...assignment, candidate: { ...assignment.candidate, timeoutMs: 60_000 } };
-  const { output } = await jobOf(patient, { signal }).run({ script: `${quote(program)} --version 2>/dev/null` });
+  const { output } = await jobOf(patient, { signal }).run({
+    script: `${quote(program)} --version 2>/dev/null`,
+  });
   return output.match(/\d+\.\d+[\w.-]*/)?.[0];
 }

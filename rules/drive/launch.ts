@@ -29,12 +29,23 @@ export interface Brief {
   claim: Claim;
 }
 
-export async function claimForAgent(cell: Cell, facts: Facts, details: Partial<Claim>): Promise<Claim> {
+export async function claimForAgent(
+  cell: Cell,
+  facts: Facts,
+  details: Partial<Claim>,
+): Promise<Claim> {
   const { env, billing } = await accessOf(cell.candidate);
   const { isolation } = await sandboxOf(cell.candidate.bench);
   const variables = Object.keys(env).filter((name) => env[name] !== undefined);
   const network = isolation === 'none' ? 'open' : cell.candidate.network;
-  return claimOf(cell, facts, { origin: 'agent', isolation, network, billing, variables, ...details });
+  return claimOf(cell, facts, {
+    origin: 'agent',
+    isolation,
+    network,
+    billing,
+    variables,
+    ...details,
+  });
 }
 
 /** Runs an approved drive: claim, agent, patch, record. Once the claim is written, a crash loses nothing. */
@@ -47,7 +58,12 @@ export async function launch(cell: Cell, brief: Brief, context: RunContext): Pro
   const blocker = halted ? `not started: ${halted}` : access.problems[0];
   if (blocker) {
     const result = { ended: 'pending', reason: blocker, seconds: null, usage: null } as const;
-    return closeEntry(openEntry(cell, brief.claim, approved.attempt), brief.claim, result, NO_CHANGE);
+    return closeEntry(
+      openEntry(cell, brief.claim, approved.attempt),
+      brief.claim,
+      result,
+      NO_CHANGE,
+    );
   }
 
   const desk = await Desk.set(cell, brief.tree, brief.layers, signal);
@@ -65,9 +81,13 @@ export async function launch(cell: Cell, brief: Brief, context: RunContext): Pro
 export function refuseIfOutdated(cell: Cell, approved: Terms): void {
   const { candidate } = cell;
   if (candidate.bench.ledger.nextNumber(cell.name) !== approved.attempt) {
-    throw new Error('Another bakeoff has driven this cell since the approval, so this one did not.');
+    throw new Error(
+      'Another bakeoff has driven this cell since the approval, so this one did not.',
+    );
   }
   if (canonical(readContents(candidate)) !== canonical(contentsOf(candidate))) {
-    throw new Error(`The mount or files of ${candidate.key} changed after the approval. Run again for a new plan.`);
+    throw new Error(
+      `The mount or files of ${candidate.key} changed after the approval. Run again for a new plan.`,
+    );
   }
 }

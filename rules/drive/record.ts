@@ -8,7 +8,11 @@ import { driveKey } from './key.ts';
 
 export const NO_CHANGE: Capture = { patch: Buffer.alloc(0) };
 
-export function claimOf(cell: Cell, facts: Facts, details: Pick<Claim, 'origin'> & Partial<Claim>): Claim {
+export function claimOf(
+  cell: Cell,
+  facts: Facts,
+  details: Pick<Claim, 'origin'> & Partial<Claim>,
+): Claim {
   const { candidate } = cell;
   return {
     key: driveKey(cell, facts),
@@ -41,7 +45,8 @@ export async function holding<Value>(cell: Cell, work: () => Promise<Value>): Pr
 export function openEntry(cell: Cell, claim: Claim, number?: number, prompt?: string): Entry {
   const { ledger } = cell.bug.project.bench;
   const entry = ledger.claim(cell.name, number ?? ledger.nextNumber(cell.name), claim);
-  if (!entry) throw new Error(`Another bakeoff has just driven ${labelOf(cell)}, so this one did not.`);
+  if (!entry)
+    throw new Error(`Another bakeoff has just driven ${labelOf(cell)}, so this one did not.`);
   if (prompt) entry.add(FILES.prompt, prompt);
   return entry;
 }

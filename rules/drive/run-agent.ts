@@ -39,12 +39,15 @@ export async function runAgent(
 
   const capture = masked(await desk.capture(), access);
   const changedFiles = !('patch' in capture) || capture.patch.length > 0;
-  const ending = cutShort(exit, signal, watch.signal) ?? exit.ending ?? reader.ending(exit, changedFiles);
+  const ending =
+    cutShort(exit, signal, watch.signal) ?? exit.ending ?? reader.ending(exit, changedFiles);
   // Time that ran out before the model said a word was lost to the provider, and not by the model.
   const neverBegan = ending.kind === 'timeout' && reader.hasSpoken?.() === false && !changedFiles;
   const result: Result = {
     ended: ending.kind === 'blocked' || neverBegan ? 'pending' : ending.kind,
-    reason: access.mask(neverBegan ? 'the provider did not answer before the timeout' : ending.reason),
+    reason: access.mask(
+      neverBegan ? 'the provider did not answer before the timeout' : ending.reason,
+    ),
     seconds: Math.round(exit.seconds),
     usage: reader.usage() ?? null,
     refused_hosts: [...(gateway?.refused ?? [])].map(access.mask).sort(),
@@ -53,7 +56,11 @@ export async function runAgent(
   return { result, capture };
 }
 
-async function gatewayFor({ candidate, workspace, access }: Assignment): Promise<Gateway | undefined> {
+async function gatewayFor({
+  candidate,
+  workspace,
+  access,
+}: Assignment): Promise<Gateway | undefined> {
   if (!workspace.isSandboxed || candidate.network === 'open') return undefined;
   const { Gateway } = await import('../../adapters/sandbox/gateway.ts');
   return Gateway.open(access.hosts);
@@ -64,8 +71,11 @@ function watchOver(candidate: Candidate, reader: Reader): { signal: AbortSignal;
   const controller = new AbortController();
   const cap = capHolder(candidate) === 'bakeoff' ? candidate.maxCostUsd : undefined;
   const timer = setInterval(() => {
-    const isSpent = cap !== undefined && (costOfUsage(reader.usage(), candidate.price).usd ?? 0) > cap;
-    const ending: Ending | undefined = isSpent ? { kind: 'budget', reason: 'reached its cap' } : reader.givesUp?.();
+    const isSpent =
+      cap !== undefined && (costOfUsage(reader.usage(), candidate.price).usd ?? 0) > cap;
+    const ending: Ending | undefined = isSpent
+      ? { kind: 'budget', reason: 'reached its cap' }
+      : reader.givesUp?.();
     if (ending) controller.abort(ending);
   }, WATCH_MS);
   return { signal: controller.signal, stop: () => clearInterval(timer) };
@@ -81,5 +91,10 @@ function cutShort(exit: Exit, operator: AbortSignal, watch: AbortSignal): Ending
 /** Only added lines, since the others must match the baseline. latin1 keeps each byte as it is. */
 export function masked(capture: Capture, access: Access): Capture {
   if (!('patch' in capture)) return capture;
-  return { patch: Buffer.from(capture.patch.toString('latin1').replace(/^\+(?!\+\+ ).*/gm, access.mask), 'latin1') };
+  return {
+    patch: Buffer.from(
+      capture.patch.toString('latin1').replace(/^\+(?!\+\+ ).*/gm, access.mask),
+      'latin1',
+    ),
+  };
 }

@@ -40,7 +40,8 @@ class BoundedLog {
   }
 
   close(): void {
-    if (this.dropped > 0) this.write(this.gap(`[output-limit: ${this.dropped} characters left out]`));
+    if (this.dropped > 0)
+      this.write(this.gap(`[output-limit: ${this.dropped} characters left out]`));
     for (const lines of this.tail) this.write(lines);
     closeSync(this.file);
   }
@@ -66,8 +67,11 @@ export class Recorder {
     private readonly mask: (text: string) => string,
   ) {
     this.raw = new BoundedLog(entry.pathOf(FILES.stream), (note) => note);
-    this.transcript = new BoundedLog(entry.pathOf(FILES.transcript), (text) => JSON.stringify({ type: 'error', text }));
-    const splitter = (stream: Stream): LineSplitter => new LineSplitter((lines) => this.take(lines, stream));
+    this.transcript = new BoundedLog(entry.pathOf(FILES.transcript), (text) =>
+      JSON.stringify({ type: 'error', text }),
+    );
+    const splitter = (stream: Stream): LineSplitter =>
+      new LineSplitter((lines) => this.take(lines, stream));
     this.splitters = { stdout: splitter('stdout'), stderr: splitter('stderr') };
   }
 
@@ -86,7 +90,8 @@ export class Recorder {
   private take(lines: string, stream: Stream): void {
     const masked = this.mask(lines);
     this.raw.add(masked);
-    for (const event of this.reader.read(masked, stream)) this.transcript.add(JSON.stringify(event));
+    for (const event of this.reader.read(masked, stream))
+      this.transcript.add(JSON.stringify(event));
   }
 }
 

@@ -13,7 +13,10 @@ export function costOfUsage(usage: Usage | null | undefined, price: Price | unde
   if (!usage || !price || usage.input_tokens === null || usage.output_tokens === null) {
     return { usd: null, basis: 'unknown' };
   }
-  const uncached = Math.max(0, usage.input_tokens - usage.cached_input_tokens - usage.cache_write_tokens);
+  const uncached = Math.max(
+    0,
+    usage.input_tokens - usage.cached_input_tokens - usage.cache_write_tokens,
+  );
   const millionths =
     uncached * price.input +
     usage.cached_input_tokens * (price.cached_input ?? price.input) +

@@ -66,7 +66,12 @@ export interface Judgement {
   ignored_changes: string[];
   /** Whose version of the other tests ran. */
   tests_from: 'baseline' | 'fix' | 'attempt';
-  oracle: { command: string; exit_code: number | null; output_tail: string; truncated: boolean } | null;
+  oracle: {
+    command: string;
+    exit_code: number | null;
+    output_tail: string;
+    truncated: boolean;
+  } | null;
 }
 
 export interface Verdict extends Judgement {

@@ -55,10 +55,17 @@ export function evidenceOf(cell: Cell): Evidence | undefined {
 
 function judged(cell: Cell, entry: Entry): Pick<Evidence, 'state' | 'detail'> & Partial<Evidence> {
   const verdict = bestVerdict(cell.bug, entry);
-  if (!verdict) return { state: 'stale', changed: ['attempt'], detail: 'driven, and not scored yet' };
+  if (!verdict)
+    return { state: 'stale', changed: ['attempt'], detail: 'driven, and not scored yet' };
   const changed = changedSince(cell.bug, verdict);
-  if (changed.length > 0) return { state: 'stale', changed, detail: 'to be scored again, for free' };
-  return { state: verdict.quality ? 'scored' : 'error', quality: verdict.quality, detail: verdict.reason, verdict };
+  if (changed.length > 0)
+    return { state: 'stale', changed, detail: 'to be scored again, for free' };
+  return {
+    state: verdict.quality ? 'scored' : 'error',
+    quality: verdict.quality,
+    detail: verdict.reason,
+    verdict,
+  };
 }
 
 const lacksPaths = remember((candidate: Candidate): boolean => missingPaths(candidate).length > 0);
@@ -68,8 +75,16 @@ function expectedInputs(cell: Cell, { entry, attempt }: Recorded): Inputs {
   const { bug, candidate } = cell;
   const { inputs } = attempt.key;
   const named = [attempt, ...verdictsIn(entry)].map(({ commits }) => commits);
-  const baseline = named.some((commits) => isBaselineOf(bug, commits)) ? String(inputs.baseline) : '';
-  const expected = driveInputs(cell, baseline, attempt.commits.fix.startsWith(bug.fixSha) ? attempt.commits.fix : '');
+  const baseline = named.some((commits) => isBaselineOf(bug, commits))
+    ? String(inputs.baseline)
+    : '';
+  const expected = driveInputs(
+    cell,
+    baseline,
+    attempt.commits.fix.startsWith(bug.fixSha) ? attempt.commits.fix : '',
+  );
   // A machine that only reads reports need not have the agents.
-  return lacksPaths(candidate) ? { ...expected, mount: inputs.mount, files: inputs.files } : expected;
+  return lacksPaths(candidate)
+    ? { ...expected, mount: inputs.mount, files: inputs.files }
+    : expected;
 }

@@ -17,22 +17,32 @@ export type Standing =
   | { status: 'damaged'; entry: Entry };
 
 /** The one place that decides whether an attempt is current. `inputsFor` gives what its key should be today. */
-export function standingOf(cell: Cell, inputsFor: (recorded: Recorded) => Inputs): Standing | undefined {
+export function standingOf(
+  cell: Cell,
+  inputsFor: (recorded: Recorded) => Inputs,
+): Standing | undefined {
   const entries = cell.bug.project.bench.ledger.entries(cell.name);
   const newestFirst = entries.map((entry) => classify(cell, entry, inputsFor)).reverse();
   const first = (...statuses: Standing['status'][]): Standing | undefined =>
     newestFirst.find(({ status }) => statuses.includes(status));
   // A damaged entry may be the current one, so it must not be paid for again. A note never outranks real work.
-  const best = first('running') ?? first('usable', 'damaged') ?? first('interrupted') ?? first('pending');
-  return best ?? newestFirst.find((one) => one.status === 'stale' && one.attempt.ended !== 'pending');
+  const best =
+    first('running') ?? first('usable', 'damaged') ?? first('interrupted') ?? first('pending');
+  return (
+    best ?? newestFirst.find((one) => one.status === 'stale' && one.attempt.ended !== 'pending')
+  );
 }
 
 function classify(cell: Cell, entry: Entry, inputsFor: (recorded: Recorded) => Inputs): Standing {
   const attempt = attemptIn(entry);
   if (!attempt) return { status: 'damaged', entry };
   const recorded = { entry, attempt };
-  if (isUnfinished(entry) && cell.bug.project.bench.ledger.isHeld(cell.name)) return { status: 'running', ...recorded };
-  const changed = [...changedInputs(attempt.key.inputs, inputsFor(recorded)), ...raisedCaps(cell, attempt)];
+  if (isUnfinished(entry) && cell.bug.project.bench.ledger.isHeld(cell.name))
+    return { status: 'running', ...recorded };
+  const changed = [
+    ...changedInputs(attempt.key.inputs, inputsFor(recorded)),
+    ...raisedCaps(cell, attempt),
+  ];
   if (changed.length > 0) return { status: 'stale', changed, ...recorded };
   if (attempt.ended === 'pending') return { status: 'pending', ...recorded };
   const isUsable = attempt.ended !== 'interrupted' || entry.document(FILES.accepted) !== undefined;
@@ -48,7 +58,9 @@ export function attemptIn(entry: Entry): Attempt | undefined {
   if (!isUnfinished(entry)) return verifiedAttempt(entry);
   const claim = entry.claim<Claim>();
   const reason = 'bakeoff ended before the drive did';
-  return claim && { ...claim, ended: 'interrupted', reason, seconds: null, usage: null, patch: null };
+  return (
+    claim && { ...claim, ended: 'interrupted', reason, seconds: null, usage: null, patch: null }
+  );
 }
 
 const verifiedAttempt = remember((entry: Entry): Attempt | undefined => {
@@ -61,6 +73,7 @@ const verifiedAttempt = remember((entry: Entry): Attempt | undefined => {
 /** An attempt that a cap cut short says nothing of what the agent does with a higher one. */
 function raisedCaps({ candidate }: Cell, { ended, caps }: Attempt): string[] {
   if (ended === 'timeout' && candidate.timeoutMs / 1000 > caps.timeout_s) return ['timeout'];
-  if (ended === 'budget' && (candidate.maxCostUsd ?? Infinity) > (caps.cost_usd ?? Infinity)) return ['max_cost_usd'];
+  if (ended === 'budget' && (candidate.maxCostUsd ?? Infinity) > (caps.cost_usd ?? Infinity))
+    return ['max_cost_usd'];
   return [];
 }

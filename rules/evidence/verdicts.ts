@@ -6,13 +6,17 @@ import { judgingInputs } from '../testing/inputs.ts';
 import type { Verdict } from './documents.ts';
 
 const numbersAmong = remember((names: string[]): number[] => {
-  const numbers = names.flatMap((name) => name.match(/^verdict-(\d+)\.json$/)?.[1] ?? []).map(Number);
+  const numbers = names
+    .flatMap((name) => name.match(/^verdict-(\d+)\.json$/)?.[1] ?? [])
+    .map(Number);
   return numbers.sort((left, right) => right - left);
 });
 
 /** Newest first. One that was edited does not count, and scoring simply makes another. */
 export function verdictsIn(entry: Entry): Verdict[] {
-  return numbersAmong(entry.names).flatMap((number) => entry.document<Verdict>(`verdict-${number}.json`) ?? []);
+  return numbersAmong(entry.names).flatMap(
+    (number) => entry.document<Verdict>(`verdict-${number}.json`) ?? [],
+  );
 }
 
 export function addVerdict(entry: Entry, verdict: Verdict): void {

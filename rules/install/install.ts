@@ -47,5 +47,7 @@ export function toolVersion(bench: Bench, tool: ToolName): Promise<string> {
 
 function askVersion(bench: Bench, tool: ToolName): Promise<string> {
   const stamp = stampOf(tool);
-  return stamp ? bench.records.memo.recall(`version ${stamp}`, () => versionOf(tool)) : versionOf(tool);
+  return stamp
+    ? bench.records.memo.recall(`version ${stamp}`, () => versionOf(tool))
+    : versionOf(tool);
 }

@@ -88,7 +88,8 @@ export async function keepLayer(
   const path = layerPath(project, layer);
   await removeFolder(path);
   mkdirSync(path, { recursive: true });
-  for (const folder of folders) await moveFolder(join(workspace.spec.folder, folder), join(path, folder));
+  for (const folder of folders)
+    await moveFolder(join(workspace.spec.folder, folder), join(path, folder));
   return layer;
 }
 

@@ -23,12 +23,16 @@ export interface InstallPlan {
 }
 
 /** How to install each side's dependencies. Most fixes change none, and then both plans are the same. */
-export async function planInstalls(bug: Bug, trees: Record<Side, string>): Promise<Record<Side, InstallPlan>> {
+export async function planInstalls(
+  bug: Bug,
+  trees: Record<Side, string>,
+): Promise<Record<Side, InstallPlan>> {
   const { mirror } = bug.project;
   const before = await dependenciesAt(mirror, trees.baseline, bug.settings.cwd);
   const after = await dependenciesAt(mirror, trees.fix, bug.settings.cwd);
   const baseline = await planInstall(bug, before, async () => trees.baseline);
-  const declares = (dependencies: Dependencies): string => digestOf([...declared(dependencies, ECOSYSTEMS)]);
+  const declares = (dependencies: Dependencies): string =>
+    digestOf([...declared(dependencies, ECOSYSTEMS)]);
   if (declares(before) === declares(after)) return { baseline, fix: baseline };
 
   // Even an install that reads the source is given the baseline's, so that no layer is built from the fix.
@@ -40,7 +44,11 @@ export async function planInstalls(bug: Bug, trees: Record<Side, string>): Promi
   return { baseline, fix: await planInstall(bug, after, withNewDependencies) };
 }
 
-export async function dependenciesAt(repository: Repository, tree: string, cwd: string): Promise<Dependencies> {
+export async function dependenciesAt(
+  repository: Repository,
+  tree: string,
+  cwd: string,
+): Promise<Dependencies> {
   const paths = (await repository.list(tree)).map((entry) => entry.path);
   return { paths, cwd, files: await repository.texts(tree, paths.filter(isDependencyFile)) };
 }
@@ -52,26 +60,38 @@ async function planInstall(
 ): Promise<InstallPlan> {
   const { install: written, runner } = bug.settings;
   const own = runnerNamed(runner)?.ecosystem;
-  const ecosystems = own ? [own] : ECOSYSTEMS.filter((ecosystem) => isMarked(ecosystem, dependencies));
+  const ecosystems = own
+    ? [own]
+    : ECOSYSTEMS.filter((ecosystem) => isMarked(ecosystem, dependencies));
   const oracleFiles = bug.oracle.file ? [bug.oracle.file.target] : bug.oracle.fromFix;
-  const warm = ecosystems.flatMap((ecosystem) => ecosystem.warm?.(dependencies, oracleFiles) ?? []).at(0);
+  const warm = ecosystems
+    .flatMap((ecosystem) => ecosystem.warm?.(dependencies, oracleFiles) ?? [])
+    .at(0);
   const plan = { warm, toolchain: ecosystems.flatMap((ecosystem) => ecosystem.toolchain) };
   const command = written ?? own?.defaultInstall(dependencies);
   if (!command) return plan;
 
-  const known = written ? ECOSYSTEMS.find((ecosystem) => ecosystem.plainInstall.test(written)) : own;
+  const known = written
+    ? ECOSYSTEMS.find((ecosystem) => ecosystem.plainInstall.test(written))
+    : own;
   const readsOnlyFiles = known && !known.needsSource?.(dependencies, written);
-  const tree = readsOnlyFiles ? await treeOfFiles(bug.project.mirror, known, dependencies) : await wholeTree();
+  const tree = readsOnlyFiles
+    ? await treeOfFiles(bug.project.mirror, known, dependencies)
+    : await wholeTree();
   return { ...plan, work: { command: withPreludes(command, dependencies), tree } };
 }
 
 export function withPreludes(command: string, dependencies: Dependencies): string {
-  const preludes = ECOSYSTEMS.flatMap((ecosystem) => ecosystem.prelude?.(dependencies, command) ?? []);
+  const preludes = ECOSYSTEMS.flatMap(
+    (ecosystem) => ecosystem.prelude?.(dependencies, command) ?? [],
+  );
   return [...preludes.map((prelude) => `${prelude} || exit`), command].join('\n');
 }
 
 function isMarked(ecosystem: Ecosystem, { paths, cwd }: Dependencies): boolean {
-  return paths.some((path) => posix.dirname(path) === cwd && ecosystem.marker.test(posix.basename(path)));
+  return paths.some(
+    (path) => posix.dirname(path) === cwd && ecosystem.marker.test(posix.basename(path)),
+  );
 }
 
 function declared({ files }: Dependencies, ecosystems: Ecosystem[]): Map<string, string> {
@@ -82,9 +102,21 @@ function declared({ files }: Dependencies, ecosystems: Ecosystem[]): Map<string,
   return new Map(texts);
 }
 
-async function treeOfFiles(repository: Repository, ecosystem: Ecosystem, dependencies: Dependencies): Promise<string> {
-  const empty = [posix.join(dependencies.cwd, '.bakeoff'), ...(ecosystem.placeholders?.(dependencies) ?? [])];
-  const texts = [...empty.map((path) => [path, ''] as const), ...declared(dependencies, [ecosystem])];
-  const edits: Edits = new Map(texts.map(([path, text]) => [path, { mode: FILE_MODE, content: Buffer.from(text) }]));
+async function treeOfFiles(
+  repository: Repository,
+  ecosystem: Ecosystem,
+  dependencies: Dependencies,
+): Promise<string> {
+  const empty = [
+    posix.join(dependencies.cwd, '.bakeoff'),
+    ...(ecosystem.placeholders?.(dependencies) ?? []),
+  ];
+  const texts = [
+    ...empty.map((path) => [path, ''] as const),
+    ...declared(dependencies, [ecosystem]),
+  ];
+  const edits: Edits = new Map(
+    texts.map(([path, text]) => [path, { mode: FILE_MODE, content: Buffer.from(text) }]),
+  );
   return repository.applyEdits(await repository.stage(undefined, async () => {}), edits);
 }

@@ -23,7 +23,10 @@ export const setup = defineRule({
     const { mirror } = bug.project;
     const { edits } = await composeTree(bug, facts, facts.baseline);
     const tree = await mirror.applyEdits(facts.baseline, edits);
-    const command = withPreludes(bug.oracle.setup ?? '', await dependenciesAt(mirror, tree, bug.settings.cwd));
+    const command = withPreludes(
+      bug.oracle.setup ?? '',
+      await dependenciesAt(mirror, tree, bug.settings.cwd),
+    );
     return buildLayer(bug, { command, tree, onto: [installed] }, context);
   },
   ...LAYER_RULE,

@@ -7,7 +7,14 @@ import { withWorkspace } from '../bench/workspaces.ts';
 import { inspect } from '../inspect.ts';
 import { snapshot, snapshotPath } from '../snapshot.ts';
 import { install } from './install.ts';
-import { emptyLayer, INSTALL_TIMEOUT_MS, keepLayer, LAYER_RULE, type Layer, layerPaths } from './layer.ts';
+import {
+  emptyLayer,
+  INSTALL_TIMEOUT_MS,
+  keepLayer,
+  LAYER_RULE,
+  type Layer,
+  layerPaths,
+} from './layer.ts';
 import type { Side } from './plan.ts';
 
 function warmRule(side: Side): (bug: Bug) => Task<Layer, Layer> {
@@ -20,11 +27,15 @@ function warmRule(side: Side): (bug: Bug) => Task<Layer, Layer> {
     inputs: (bug, { facts, installed }) => {
       const { warm: command } = facts.installs[side];
       const { cwd, env } = bug.settings;
-      return command ? { warm: digestOf({ project: bug.project.id, command, cwd, env }), install: installed.key } : {};
+      return command
+        ? { warm: digestOf({ project: bug.project.id, command, cwd, env }), install: installed.key }
+        : {};
     },
     async run(bug, { facts, installed, worktree }, context) {
       const { warm: command } = facts.installs[side];
-      return command ? compileDependencies(bug, { command, installed, worktree }, context) : emptyLayer(context);
+      return command
+        ? compileDependencies(bug, { command, installed, worktree }, context)
+        : emptyLayer(context);
     },
     ...LAYER_RULE,
   });
@@ -41,7 +52,10 @@ function compileDependencies(
   { command, installed, worktree }: { command: string; installed: Layer; worktree: string },
   context: Context,
 ): Promise<Layer> {
-  const contents = { snapshot: snapshotPath(project, worktree), layers: layerPaths(project, [installed]) };
+  const contents = {
+    snapshot: snapshotPath(project, worktree),
+    layers: layerPaths(project, [installed]),
+  };
   return withWorkspace(project, contents, context, async (workspace) => {
     const { cwd, env } = settings;
     const exit = await workspace.run({

@@ -28,17 +28,28 @@ const checkup = defineRule({
   id: (bug: Bug) => bug.name,
   needs: siteNeeds,
   gates: siteGates,
-  inputs: (bug, { facts, layer }) => ({ tree: facts.baseline, ...judgingInputs(bug), install: layer.key }),
+  inputs: (bug, { facts, layer }) => ({
+    tree: facts.baseline,
+    ...judgingInputs(bug),
+    install: layer.key,
+  }),
   run: async (bug, site, context) => checkupOf(await runPlainSuite({ bug, site, context })),
 });
 
 /** Runs a commit's tests through the graph, so that mining finds its dependencies installed. */
-export async function runTestsOnce(project: Project, commit: string, options: RunOptions): Promise<Checkup> {
+export async function runTestsOnce(
+  project: Project,
+  commit: string,
+  options: RunOptions,
+): Promise<Checkup> {
   const bug = standInFor(project, commit);
   const build = new Build({ ...options, records: project.bench.records });
   const outcome = await build.resolve(checkup(bug));
   if (outcome.status === 'failed') return notRun(outcome.error.message);
-  return outputOf(outcome) ?? notRun(viewBug(bug, (task) => build.peek(task)).detail || 'The tests were not run.');
+  return (
+    outputOf(outcome) ??
+    notRun(viewBug(bug, (task) => build.peek(task)).detail || 'The tests were not run.')
+  );
 }
 
 export function notRun(problem: string): Checkup {
@@ -50,10 +61,12 @@ export function isClean({ failed, problem, warnings }: Checkup): boolean {
 }
 
 function checkupOf({ tests, command, output, trouble }: TestRun): Checkup {
-  const count = (wanted: TestStatus): number => [...tests.values()].filter((status) => status === wanted).length;
+  const count = (wanted: TestStatus): number =>
+    [...tests.values()].filter((status) => status === wanted).length;
   const counts = { passed: count('passed'), failed: count('failed') };
   const log = `$ ${command}\n${lastLines(output, 15)}`;
-  if (counts.passed === 0) return { ...notRun(`No test passed. Set ${SETTINGS}.\n${log}`), ...counts };
+  if (counts.passed === 0)
+    return { ...notRun(`No test passed. Set ${SETTINGS}.\n${log}`), ...counts };
   const warning = `Some tests did not load, and bugs that they cover will not arm. Set ${SETTINGS}.\n${log}`;
   return { ...counts, warnings: trouble ? [warning] : [] };
 }

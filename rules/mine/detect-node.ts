@@ -1,6 +1,10 @@
 import { posix } from 'node:path';
 import type { Dependencies } from '../../adapters/ecosystems/ecosystem.ts';
-import { nearestPackage, type PackageJson, readPackage } from '../../adapters/ecosystems/package-json.ts';
+import {
+  nearestPackage,
+  type PackageJson,
+  readPackage,
+} from '../../adapters/ecosystems/package-json.ts';
 import { parentsOf } from '../../adapters/folders.ts';
 import { ecosystemOf, type Guess } from './guess.ts';
 
@@ -42,7 +46,9 @@ export function detectNode(tree: Dependencies, file: string, text: string): Gues
     cwd: owner?.folder === '.' ? undefined : owner?.folder,
     runner_args: flags && command.match(flags)?.join(' '),
     build: USES_BUILT_OUTPUT.test(text) && owner?.json.scripts?.build ? BUILD : undefined,
-    env: command.includes('experimental-vm-modules') ? { NODE_OPTIONS: '--experimental-vm-modules' } : undefined,
+    env: command.includes('experimental-vm-modules')
+      ? { NODE_OPTIONS: '--experimental-vm-modules' }
+      : undefined,
   };
 }
 
@@ -66,7 +72,8 @@ function testCommandsOf({ scripts = {} }: PackageJson): string[] {
 }
 
 function commandFor(runner: string, { commands }: Package): string | undefined {
-  const call = runner === 'node-test' ? NODE_TEST : new RegExp(`(^|[\\s/_])${runner}(\\.js)?(\\s|$)`);
+  const call =
+    runner === 'node-test' ? NODE_TEST : new RegExp(`(^|[\\s/_])${runner}(\\.js)?(\\s|$)`);
   return commands.find((command) => call.test(command));
 }
 
@@ -80,5 +87,7 @@ function scriptedRunner(packages: Package[]): string | undefined {
 }
 
 function installedRunner(packages: Package[]): string | undefined {
-  return packages.flatMap(({ json }) => PACKAGED_RUNNERS.filter((runner) => json.devDependencies?.[runner]))[0];
+  return packages.flatMap(({ json }) =>
+    PACKAGED_RUNNERS.filter((runner) => json.devDependencies?.[runner]),
+  )[0];
 }

@@ -6,7 +6,8 @@ import type { Guess } from './guess.ts';
 
 /** How a test file of this tree is run, if we can tell. `text` is the file's content. */
 export function detect(tree: Dependencies, file: string, text = ''): Guess | undefined {
-  if (file.endsWith('.py')) return runIn(nearest(tree, file, ['pyproject.toml', 'setup.py', 'setup.cfg']), 'pytest');
+  if (file.endsWith('.py'))
+    return runIn(nearest(tree, file, ['pyproject.toml', 'setup.py', 'setup.cfg']), 'pytest');
   if (file.endsWith('.go')) return runIn(nearest(tree, file, ['go.mod']), 'go');
   if (file.endsWith('.rs')) return runIn(outermost(tree, file, 'Cargo.toml'), 'cargo');
   if (/\.(java|kt)$/.test(file)) return runIn(outermost(tree, file, 'pom.xml'), 'maven');

@@ -10,5 +10,7 @@ export async function nodeWarnings(bench: Bench, tree: Dependencies): Promise<st
   if (typeof wanted !== 'string') return [];
   const found = await toolVersion(bench, 'node');
   if (satisfies(found, wanted)) return [];
-  return [`package.json asks for Node ${wanted}, and PATH has ${found}. Put that Node first on PATH before you mine.`];
+  return [
+    `package.json asks for Node ${wanted}, and PATH has ${found}. Put that Node first on PATH before you mine.`,
+  ];
 }

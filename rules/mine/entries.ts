@@ -23,7 +23,11 @@ export interface Proposal {
 }
 
 /** The manifest entry that a commit would have, less its id and ticket. Undefined if it changes no test. */
-export async function propose(project: Project, lead: Lead, head: Head): Promise<Proposal | undefined> {
+export async function propose(
+  project: Project,
+  lead: Lead,
+  head: Head,
+): Promise<Proposal | undefined> {
   const oracle = await changedTests(project, lead);
   if (oracle.size === 0) return undefined;
   const tree = await dependenciesAt(project.mirror, lead.id, '.');
@@ -40,11 +44,17 @@ export async function propose(project: Project, lead: Lead, head: Head): Promise
 }
 
 async function changedTests(project: Project, lead: Lead): Promise<Map<string, string>> {
-  const paths = lead.paths.filter((path) => testMatcher(project.settings)(path) || mayHoldTests(project, path));
+  const paths = lead.paths.filter(
+    (path) => testMatcher(project.settings)(path) || mayHoldTests(project, path),
+  );
   const before = await project.mirror.texts(lead.parents[0] ?? '', paths);
   const hasNewTests = (path: string, text: string): boolean =>
     !mayHoldTests(project, path) || testsIn(text).join() !== testsIn(before.get(path) ?? '').join();
-  return new Map([...(await project.mirror.texts(lead.id, paths))].filter(([path, text]) => hasNewTests(path, text)));
+  return new Map(
+    [...(await project.mirror.texts(lead.id, paths))].filter(([path, text]) =>
+      hasNewTests(path, text),
+    ),
+  );
 }
 
 /** Only what differs from today's tree is overridden, so the user's own settings hold wherever they can. */

@@ -31,7 +31,12 @@ export function emptyFunnel(total: number): Funnel {
   };
 }
 
-export function countTrial(funnel: Funnel, lead: Lead, verdict: string, detail: string | undefined): void {
+export function countTrial(
+  funnel: Funnel,
+  lead: Lead,
+  verdict: string,
+  detail: string | undefined,
+): void {
   const [subject = ''] = lead.message.split('\n', 1);
   funnel.tried += 1;
   funnel.commits.push({ commit: lead.id, subject, verdict, detail });

@@ -37,7 +37,9 @@ export async function init(
   const id = name ?? idOf(source);
   const path = join(bench.root, 'projects', id, 'manifest.yaml');
   if (existsSync(path)) {
-    throw new InputError(`projects/${id}/manifest.yaml exists already. Edit it, or choose another --project.`);
+    throw new InputError(
+      `projects/${id}/manifest.yaml exists already. Edit it, or choose another --project.`,
+    );
   }
   const repo = addressFrom(dirname(path), source);
   const load = async (guess?: Guess): Promise<Project> =>
@@ -46,7 +48,9 @@ export async function init(
   const bare = await load();
   await updateMirror(bare, options.signal);
   const head = await surveyHead(bare);
-  const tested = await bestSettings(head, async (guess) => runTestsOnce(await load(guess), head.id, options));
+  const tested = await bestSettings(head, async (guess) =>
+    runTestsOnce(await load(guess), head.id, options),
+  );
   options.signal.throwIfAborted();
   const warnings = [...tested.warnings, ...(await nodeWarnings(bench, head.tree))];
   const candidates = candidatesOnPath();
@@ -55,11 +59,20 @@ export async function init(
     [join(bench.root, 'candidates.yaml')]: candidatesText(candidates),
     [join(bench.artifacts, '.gitignore')]: IGNORE_RULES,
   });
-  return { project: id, written, agents: candidates.map(({ agent }) => agent), ...tested, warnings };
+  return {
+    project: id,
+    written,
+    agents: candidates.map(({ agent }) => agent),
+    ...tested,
+    warnings,
+  };
 }
 
 /** The guess, or the guess with a build step if more tests pass that way. */
-async function bestSettings({ tree, guess }: Head, test: (guess: Guess) => Promise<Checkup>): Promise<Tested> {
+async function bestSettings(
+  { tree, guess }: Head,
+  test: (guess: Guess) => Promise<Checkup>,
+): Promise<Tested> {
   if (!guess) return notRun(NO_RUNNER);
   const plain = { settings: guess, ...(await test(guess)) };
   const build = untriedBuild(tree, guess);
@@ -78,7 +91,8 @@ function idOf(source: string): string {
 /** The repository as a manifest in `folder` names it. */
 function addressFrom(folder: string, source: string): string {
   if (isUrl(source)) return source;
-  if (!existsSync(source)) throw new InputError(`${source} does not exist. Give a git URL or a checkout's path.`);
+  if (!existsSync(source))
+    throw new InputError(`${source} does not exist. Give a git URL or a checkout's path.`);
   return relative(folder, resolve(source));
 }
 

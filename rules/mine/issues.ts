@@ -16,9 +16,16 @@ export class IssueFinder {
     private readonly notice: (text: string) => void,
   ) {}
 
-  static async open(project: Project, source: string, notice: (text: string) => void): Promise<IssueFinder> {
-    const origin = isUrl(source) ? source : await askCheckout(source, ['config', 'remote.origin.url']);
-    const [name = '', owner, repo] = origin?.match(/github\.com[:/]([^/]+)\/([^/]+?)(?:\.git)?\/?$/) ?? [];
+  static async open(
+    project: Project,
+    source: string,
+    notice: (text: string) => void,
+  ): Promise<IssueFinder> {
+    const origin = isUrl(source)
+      ? source
+      : await askCheckout(source, ['config', 'remote.origin.url']);
+    const [name = '', owner, repo] =
+      origin?.match(/github\.com[:/]([^/]+)\/([^/]+?)(?:\.git)?\/?$/) ?? [];
     if (!owner || !repo) return new IssueFinder(project, name, undefined, notice);
     const { GitHub } = await import('../../adapters/github.ts');
     return new IssueFinder(project, name, new GitHub({ owner, repo }), notice);
@@ -27,12 +34,14 @@ export class IssueFinder {
   /** A pull request describes the fix, so it only leads on to the issue that it closes. */
   async find({ id, message }: Lead): Promise<Issue | undefined> {
     const named = [...numbersIn(message, CLOSING), ...numbersIn(message, REFERENCE)].slice(0, 4);
-    const requests = named.length > 0 ? [] : ((await this.ask(id, (github) => github.pullRequestsOf(id))) ?? []);
+    const requests =
+      named.length > 0 ? [] : ((await this.ask(id, (github) => github.pullRequestsOf(id))) ?? []);
     const numbers = new Set([...named, ...numbersIn(requests.join('\n'), CLOSING)]);
     for (const number of numbers) {
       const issue = await this.ask(`#${number}`, (github) => github.issue(number));
       if (issue && !issue.isPullRequest) return issue;
-      if (issue && numbers.size < 8) for (const next of numbersIn(issue.body, CLOSING)) numbers.add(next);
+      if (issue && numbers.size < 8)
+        for (const next of numbersIn(issue.body, CLOSING)) numbers.add(next);
     }
     return undefined;
   }
@@ -52,7 +61,9 @@ export class IssueFinder {
     } catch (error) {
       const cause = error instanceof Error ? error.message : String(error);
       if (this.github) {
-        this.notice(`GitHub did not answer (${cause}), so tickets come from commit messages. GITHUB_TOKEN may help.`);
+        this.notice(
+          `GitHub did not answer (${cause}), so tickets come from commit messages. GITHUB_TOKEN may help.`,
+        );
       }
       this.github = undefined;
       return undefined;

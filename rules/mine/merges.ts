@@ -13,7 +13,9 @@ export function withoutRepeatingMerges<Lead extends { id: string; parents: strin
 ): Lead[] {
   const [head] = ancestry.keys();
   const mainLine = new Set(firstParents(head, ancestry));
-  const plainLeads = new Set(leads.filter(({ parents }) => parents.length === 1).map(({ id }) => id));
+  const plainLeads = new Set(
+    leads.filter(({ parents }) => parents.length === 1).map(({ id }) => id),
+  );
 
   function bringsLead(tip: string | undefined): boolean {
     for (const id of firstParents(tip, ancestry)) {
@@ -23,7 +25,9 @@ export function withoutRepeatingMerges<Lead extends { id: string; parents: strin
     return false;
   }
 
-  return leads.filter(({ id, parents }) => plainLeads.has(id) || (mainLine.has(id) && !bringsLead(parents[1])));
+  return leads.filter(
+    ({ id, parents }) => plainLeads.has(id) || (mainLine.has(id) && !bringsLead(parents[1])),
+  );
 }
 
 function* firstParents(tip: string | undefined, ancestry: Ancestry): Generator<string> {

@@ -63,7 +63,9 @@ class Miner {
       manifest: manifestTextOf(project),
       head: await surveyHead(project),
       build: new Build({ ...options, records: project.bench.records }),
-      issues: await IssueFinder.open(project, source, (text) => options.listener({ type: 'notice', text })),
+      issues: await IssueFinder.open(project, source, (text) =>
+        options.listener({ type: 'notice', text }),
+      ),
     });
     return this.funnel;
   }
@@ -71,14 +73,20 @@ class Miner {
   private async untriedLeads(): Promise<Lead[]> {
     const { project, wanted, funnel } = this;
     const { scanned, leads: ranked } = await rankHistory(project, wanted);
-    const leads = wanted.commit ? ranked : ranked.filter(({ id }) => this.notebook.standingVerdict(id) !== NO_LEAD);
+    const leads = wanted.commit
+      ? ranked
+      : ranked.filter(({ id }) => this.notebook.standingVerdict(id) !== NO_LEAD);
     const kept = leads.filter(({ kind }) => kind !== 'feature' || this.keepsAll);
     funnel.scanned = scanned;
     funnel.leads = leads.length;
     if (kept.length < leads.length) funnel.set_apart['likely-feature'] = leads.length - kept.length;
 
-    const unlisted = kept.filter(({ id }) => !project.bugs.some(({ fixSha }) => id.startsWith(fixSha)));
-    return wanted.retry || wanted.commit ? unlisted : unlisted.filter(({ id }) => !this.notebook.standingVerdict(id));
+    const unlisted = kept.filter(
+      ({ id }) => !project.bugs.some(({ fixSha }) => id.startsWith(fixSha)),
+    );
+    return wanted.retry || wanted.commit
+      ? unlisted
+      : unlisted.filter(({ id }) => !this.notebook.standingVerdict(id));
   }
 
   /** Never has more leads under way than there is room for, should they all arm. */
@@ -88,7 +96,8 @@ class Miner {
     const room = (): number => limit - this.funnel.total;
     const running = new Set<Promise<void>>();
     for (const lead of leads) {
-      while (running.size > 0 && running.size >= Math.min(jobs, room())) await Promise.race(running);
+      while (running.size > 0 && running.size >= Math.min(jobs, room()))
+        await Promise.race(running);
       if (room() <= 0 || signal.aborted) break;
       const trial: Promise<void> = tryLead(prospect, lead)
         .catch((error: Error) => ({ verdict: 'error', detail: error.message }))

@@ -20,8 +20,15 @@ export class Notebook {
   }
 
   static async open(project: Project, includeFeatures: boolean | undefined): Promise<Notebook> {
-    const toolchains = await Promise.all(TOOL_NAMES.map((tool) => toolVersion(project.bench, tool)));
-    const settings = digestOf([project.settings, project.leaveOut, includeFeatures, toolchains]).slice(0, 16);
+    const toolchains = await Promise.all(
+      TOOL_NAMES.map((tool) => toolVersion(project.bench, tool)),
+    );
+    const settings = digestOf([
+      project.settings,
+      project.leaveOut,
+      includeFeatures,
+      toolchains,
+    ]).slice(0, 16);
     return new Notebook(join(project.bench.artifacts, 'mined', `${project.id}.json`), settings);
   }
 

@@ -9,7 +9,8 @@ import { configurationMatcher, testMatcher } from '../testing/layout.ts';
 import { type Ancestry, withoutMergeLine, withoutRepeatingMerges } from './merges.ts';
 
 const MOST_SOURCE_FILES = 12;
-const FIX = /\b(fix|bug|regress|crash|panic|incorrect|wrong|broken|overflow|prevent|avoid|handle|don'?t|correct)/i;
+const FIX =
+  /\b(fix|bug|regress|crash|panic|incorrect|wrong|broken|overflow|prevent|avoid|handle|don'?t|correct)/i;
 const FEATURE = /^(\w+: *)?(feat|add|implement|introduce|new\b|support|expose|deprecate)/i;
 const CHORE =
   /^(\w+: *)?(chore|refactor|docs?|style|perf|tests?|ci|build|bump|release|revert|meta|v?\d+\.\d+)\b|typo|lint|clippy/i;
@@ -33,7 +34,10 @@ interface Role {
   isTest: boolean;
 }
 
-export async function rankHistory(project: Project, range: Range): Promise<{ scanned: number; leads: Lead[] }> {
+export async function rankHistory(
+  project: Project,
+  range: Range,
+): Promise<{ scanned: number; leads: Lead[] }> {
   const isLead = leadMatcher(project, range);
   const ancestry: Ancestry = new Map();
   const found: Lead[] = [];
@@ -61,7 +65,9 @@ async function refuseUnknownCommits(project: Project, names: string[]): Promise<
   const ids = await project.mirror.resolve(names.map((name) => `${name}^{commit}`));
   const unknown = names.filter((_, index) => !ids[index]);
   if (unknown.length > 0) {
-    throw new InputError(`--commit ${unknown.join(', ')}: no such commit on a branch or tag. Check the id.`);
+    throw new InputError(
+      `--commit ${unknown.join(', ')}: no such commit on a branch or tag. Check the id.`,
+    );
   }
 }
 
@@ -69,17 +75,24 @@ function leadMatcher(project: Project, range: Range): (commit: Commit) => boolea
   // The same few paths come up in thousands of commits.
   const roles = new Map<string, Role>();
   const cachedRole = (path: string): Role => getOrAdd(roles, path, () => roleOf(project, path));
-  const isChosen = (path: string): boolean => range.path?.some((one) => `${path}/`.startsWith(`${one}/`)) ?? true;
+  const isChosen = (path: string): boolean =>
+    range.path?.some((one) => `${path}/`.startsWith(`${one}/`)) ?? true;
   return ({ parents, paths }) => {
     const source = paths.filter((path) => cachedRole(path).isSource);
     const isFocused = range.commit !== undefined || source.length <= MOST_SOURCE_FILES;
-    return parents.length > 0 && isFocused && source.some(isChosen) && paths.some((path) => cachedRole(path).isTest);
+    return (
+      parents.length > 0 &&
+      isFocused &&
+      source.some(isChosen) &&
+      paths.some((path) => cachedRole(path).isTest)
+    );
   };
 }
 
 function roleOf(project: Project, path: string): Role {
   if (testMatcher(project.settings)(path)) return { isSource: false, isTest: true };
-  const isSource = isCodeFile(path) && !path.endsWith('.d.ts') && !configurationMatcher(project.settings)(path);
+  const isSource =
+    isCodeFile(path) && !path.endsWith('.d.ts') && !configurationMatcher(project.settings)(path);
   return { isSource, isTest: mayHoldTests(project, path) };
 }
 

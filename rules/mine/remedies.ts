@@ -36,14 +36,18 @@ function outsideUtc({ lead, reason, guess }: Setback): BugEntry | undefined {
 
 function withBuildScript({ project, reason, tree, guess }: Setback): BugEntry | undefined {
   const build = untriedBuild(tree, guess);
-  return reason === 'red-at-fix' && build && build !== project.settings.build ? { build } : undefined;
+  return reason === 'red-at-fix' && build && build !== project.settings.build
+    ? { build }
+    : undefined;
 }
 
 async function withPackagesOfItsDay(setback: Setback): Promise<BugEntry | undefined> {
   const { reason, tree, guess } = setback;
   if (reason !== 'install-failed' && reason !== 'red-at-fix') return undefined;
   if (ecosystemOf(guess) !== 'node' || managerOf(tree) !== 'npm') return undefined;
-  return { install: `npm install --legacy-peer-deps --ignore-scripts --before=${await dayAfter(setback)}` };
+  return {
+    install: `npm install --legacy-peer-deps --ignore-scripts --before=${await dayAfter(setback)}`,
+  };
 }
 
 /** Each Rust release warns of more, and a crate that denies warnings stops compiling. */

@@ -15,7 +15,12 @@ const STARTER_CANDIDATES = {
   claude: { key: 'sonnet', agent: 'claude-code', model: 'claude-sonnet-4-6', max_cost_usd: 3 },
   codex: { key: 'gpt', agent: 'codex', model: 'gpt-5.5' },
   gemini: { key: 'gemini', agent: 'gemini', model: 'gemini-2.5-pro' },
-  opencode: { key: 'opencode', agent: 'opencode', model: 'anthropic/claude-sonnet-4-6', max_cost_usd: 3 },
+  opencode: {
+    key: 'opencode',
+    agent: 'opencode',
+    model: 'anthropic/claude-sonnet-4-6',
+    max_cost_usd: 3,
+  },
 } satisfies Record<string, StarterCandidate>;
 
 export const IGNORE_RULES = `# attempts/ is paid evidence: commit it. The rest can be made again.
@@ -30,7 +35,8 @@ export function candidatesOnPath(): StarterCandidate[] {
 }
 
 export function candidatesText(candidates: StarterCandidate[]): string {
-  if (candidates.length > 0) return `# The agents that were found on PATH.\n${stringify({ candidates })}`;
+  if (candidates.length > 0)
+    return `# The agents that were found on PATH.\n${stringify({ candidates })}`;
   const example = commentedOut(stringify([STARTER_CANDIDATES.claude]));
   return `# No agent was found on PATH. Install one, and list it like this.\ncandidates:\n${example}`;
 }

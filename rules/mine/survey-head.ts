@@ -22,10 +22,14 @@ export interface Head {
 export async function surveyHead(project: Project): Promise<Head> {
   const [id = ''] = await project.mirror.resolve([SOURCE_HEAD]);
   const tree = await dependenciesAt(project.mirror, id, '.');
-  const tests = tree.paths.filter((path) => testMatcher(project.settings)(path) || mayHoldTests(project, path));
+  const tests = tree.paths.filter(
+    (path) => testMatcher(project.settings)(path) || mayHoldTests(project, path),
+  );
   const sample = tests.filter((_, index) => index % Math.ceil(tests.length / SAMPLE) === 0);
   const texts = await project.mirror.texts(id, sample);
   const guesses = [...texts].flatMap(([path, text]) => detect(tree, path, text) ?? []);
-  const [winner] = [...groupBy(guesses, canonical).values()].sort((left, right) => right.length - left.length);
+  const [winner] = [...groupBy(guesses, canonical).values()].sort(
+    (left, right) => right.length - left.length,
+  );
   return { id, tree, guess: winner?.[0] };
 }

@@ -19,27 +19,40 @@ const GIVEAWAYS = {
 };
 
 /** The linked issue as its reporter wrote it, or else the commit message less what gives the fix away. */
-export function ticketFor(bug: Bug, message: string, issue: Issue | undefined, answer: Answer): BugEntry {
+export function ticketFor(
+  bug: Bug,
+  message: string,
+  issue: Issue | undefined,
+  answer: Answer,
+): BugEntry {
   const [title = '', ...body] = scrubbed(message, answer).split('\n');
   const told = issue
     ? { title: issue.title, ticket: issue.body.replaceAll('\r\n', '\n').trim() }
     : { title: title.trim(), ticket: body.join('\n').trim() };
-  const isBlocked = findInTicket({ ...bug, ...told }, answer).some(({ severity }) => severity === 'blocks');
+  const isBlocked = findInTicket({ ...bug, ...told }, answer).some(
+    ({ severity }) => severity === 'blocks',
+  );
   return {
     title: told.title || undefined,
     ticket: told.ticket ? `${told.ticket}\n` : undefined,
     ticket_source: issue ? 'issue' : 'commit',
     issue_url: issue?.url,
-    needs_review: isBlocked || isThin(`${told.title} ${told.ticket}`, FEWEST_WORDS) ? 'true' : undefined,
+    needs_review:
+      isBlocked || isThin(`${told.title} ${told.ticket}`, FEWEST_WORDS) ? 'true' : undefined,
   };
 }
 
 function scrubbed(message: string, answer: Answer): string {
   const words = [...answer.paths, ...answer.names.filter(looksLikeCode)];
   const patterns = [...Object.values(GIVEAWAYS), ...words.map((word) => wholeWord(word, 'g'))];
-  const text = patterns.reduce((rest, pattern) => rest.replace(pattern, ''), withoutMergeLine(message));
+  const text = patterns.reduce(
+    (rest, pattern) => rest.replace(pattern, ''),
+    withoutMergeLine(message),
+  );
   // A subject that is also a test's title stays, for the reviewer to reword.
-  const lines = text.split('\n').filter((line, index) => index === 0 || leaksIn(line, '', answer).length === 0);
+  const lines = text
+    .split('\n')
+    .filter((line, index) => index === 0 || leaksIn(line, '', answer).length === 0);
   return lines
     .map((line) => line.replaceAll('``', '').replace(/ {2,}/g, ' ').trim())
     .join('\n')

@@ -61,22 +61,40 @@ export async function tryLead(prospect: Prospect, lead: Lead): Promise<Trial> {
   return { verdict: reason, detail: details.join('\n\n') };
 }
 
-async function armEntry({ project, manifest, build }: Prospect, entry: BugEntry, id: string): Promise<BugView> {
-  const spec = (await readManifest(withBugAdded(manifest, { id, ...entry }), 'manifest.yaml')).bugs.at(-1);
+async function armEntry(
+  { project, manifest, build }: Prospect,
+  entry: BugEntry,
+  id: string,
+): Promise<BugView> {
+  const spec = (
+    await readManifest(withBugAdded(manifest, { id, ...entry }), 'manifest.yaml')
+  ).bugs.at(-1);
   if (!spec) throw new Error(`${id} could not be added to the manifest.`);
   const bug = bugOf(project, spec);
   await build.resolve(arm(bug));
   return viewBug(bug, (task) => build.peek(task));
 }
 
-async function appraise(prospect: Prospect, lead: Lead, entry: BugEntry, { bug, arming }: BugView): Promise<Trial> {
+async function appraise(
+  prospect: Prospect,
+  lead: Lead,
+  entry: BugEntry,
+  { bug, arming }: BugView,
+): Promise<Trial> {
   const facts = outputOf(prospect.build.peek(inspect(bug)));
   if (!facts?.found || !arming?.armed) return { verdict: 'error' };
   const answer = await answerOf(bug, facts, arming.proof);
-  const needsNewNames = findInTicket(bug, { ...answer, messages: [] }).some(({ name }) => name === 'unfair-oracle');
+  const needsNewNames = findInTicket(bug, { ...answer, messages: [] }).some(
+    ({ name }) => name === 'unfair-oracle',
+  );
   if (!prospect.keepsAll && arming.proof.red === 'compile') return { verdict: 'compile-only' };
-  if (!prospect.keepsAll && needsNewNames && lead.kind !== 'fix') return { verdict: 'likely-feature' };
+  if (!prospect.keepsAll && needsNewNames && lead.kind !== 'fix')
+    return { verdict: 'likely-feature' };
   const ticket = ticketFor(bug, lead.message, await prospect.issues.find(lead), answer);
   const { fix_sha, ...settings } = entry;
-  return { verdict: 'armed', entry: { fix_sha, ...ticket, ...settings }, failToPass: arming.proof.fail_to_pass };
+  return {
+    verdict: 'armed',
+    entry: { fix_sha, ...ticket, ...settings },
+    failToPass: arming.proof.fail_to_pass,
+  };
 }

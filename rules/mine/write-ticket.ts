@@ -33,10 +33,19 @@ export const writeTicket = defineRule({
   id: (cell: Cell) => cell.name,
   needs: (cell) => ({ facts: inspect(cell.bug) }),
   gates: (cell) => ({ worktree: snapshot(cell.bug) }),
-  inputs: (cell, { facts }) => ({ ...driveInputs(cell, facts.baseline, ''), prompt: sha256(REQUEST), fix: facts.fix }),
+  inputs: (cell, { facts }) => ({
+    ...driveInputs(cell, facts.baseline, ''),
+    prompt: sha256(REQUEST),
+    fix: facts.fix,
+  }),
   async run(cell, { facts }, context) {
     const claim = await claimForAgent(cell, facts, { key: context.key });
-    const brief = { prompt: await promptFor(cell.bug, facts), tree: facts.baseline, layers: [], claim };
+    const brief = {
+      prompt: await promptFor(cell.bug, facts),
+      tree: facts.baseline,
+      layers: [],
+      claim,
+    };
     await holding(cell, () => launch(cell, brief, context));
     return currentStanding(cell, context.key);
   },

@@ -37,7 +37,9 @@ export const prepare = defineRule({
   outputs: (cell) => handoffFiles(cell),
 });
 
-export function handoffFiles(cell: Cell): Record<'handoff file' | 'prompt file' | 'preflight file', string> {
+export function handoffFiles(
+  cell: Cell,
+): Record<'handoff file' | 'prompt file' | 'preflight file', string> {
   const { output } = cell.bug.project.bench;
   const name = preparedName(cell);
   return {
@@ -52,7 +54,11 @@ const candidateDigest = remember(({ agent, model, effort, profile }: Candidate):
 );
 
 function handoffOf({ bug, candidate }: Cell, facts: Facts): Handoff {
-  return { prompt: promptDigest(bug), baseline: facts.baseline, candidate: candidateDigest(candidate) };
+  return {
+    prompt: promptDigest(bug),
+    baseline: facts.baseline,
+    candidate: candidateDigest(candidate),
+  };
 }
 
 function writeHandoff(cell: Cell, facts: Facts): Handoff {
@@ -60,7 +66,13 @@ function writeHandoff(cell: Cell, facts: Facts): Handoff {
   const { project } = bug;
   const files = handoffFiles(cell);
   const about = { project: project.id, repo_dir: namedCheckout(project) ?? project.mirror.folder };
-  const preflight = { ok: true, ...about, local_only: project.localOnly, bugs: [bug.id], candidates: [candidate.key] };
+  const preflight = {
+    ok: true,
+    ...about,
+    local_only: project.localOnly,
+    bugs: [bug.id],
+    candidates: [candidate.key],
+  };
   const handoff = {
     ...about,
     bug: bug.id,
@@ -79,7 +91,10 @@ function writeHandoff(cell: Cell, facts: Facts): Handoff {
     score_result: resultPath(cell),
   };
   writeAtomic(files['prompt file'], promptOf(bug));
-  writeAtomic(files['preflight file'], toJson({ ...preflight, errors: [], warnings: [], commands: [] }));
+  writeAtomic(
+    files['preflight file'],
+    toJson({ ...preflight, errors: [], warnings: [], commands: [] }),
+  );
   writeAtomic(files['handoff file'], toJson(handoff));
   return handoffOf(cell, facts);
 }

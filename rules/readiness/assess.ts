@@ -17,7 +17,9 @@ export interface Assessment {
 /** Looks, and proves nothing new: a bug that was never armed stays unarmed. */
 export async function assess(matrix: Matrix, options: RunOptions): Promise<Assessment> {
   // A missing login is no obstacle to a candidate whose cells are all scored, or pending for that very reason.
-  const open = new Set(matrix.cells.filter((cell) => !evidenceOf(cell)?.quality).map((cell) => cell.candidate));
+  const open = new Set(
+    matrix.cells.filter((cell) => !evidenceOf(cell)?.quality).map((cell) => cell.candidate),
+  );
   const checked = await preflight(matrix, options, [...open]);
   const found = await survey(matrix);
   const readiness = readinessOf(found, checked);
@@ -27,7 +29,12 @@ export async function assess(matrix: Matrix, options: RunOptions): Promise<Asses
 export type PageKind = '' | '-completion' | '-handoffs';
 
 /** Writes a page and its JSON, and perhaps a copy of the page. Returns where the page is. */
-export function writePage(matrix: Matrix, kind: PageKind, page: { json: object; text: string }, copy?: string): string {
+export function writePage(
+  matrix: Matrix,
+  kind: PageKind,
+  page: { json: object; text: string },
+  copy?: string,
+): string {
   const stem = join(matrix.bench.output, 'readiness', matrix.project.id + kind);
   writeIfChanged(`${stem}.json`, toJson(page.json));
   for (const path of [`${stem}.md`, copy ?? []].flat()) writeIfChanged(path, page.text);

@@ -16,6 +16,8 @@ export function commandFor(matrix: Matrix, name: string, cell?: Cell, ...more: s
     '--results': bench.options.results,
     '--sandbox': bench.options.sandbox,
   };
-  const given = Object.entries(flags).flatMap(([flag, value]) => (value === undefined ? [] : [flag, String(value)]));
+  const given = Object.entries(flags).flatMap(([flag, value]) =>
+    value === undefined ? [] : [flag, String(value)],
+  );
   return shellWords(['bakeoff', '-C', bench.root, name, ...given, ...more]);
 }

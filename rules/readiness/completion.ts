@@ -42,8 +42,11 @@ export function completionOf({ cells }: Survey, readiness: Readiness): Completio
     project: readiness.project,
     status: checks.result_evidence_complete ? complete : incomplete,
     completed: checks.result_evidence_complete,
-    requires_drive: cells.some(({ quality, evidence }) => !quality && evidence?.needsDrive !== false),
-    repairable: checks.no_cost_ready && !checks.result_evidence_complete && counts.unprepared_cells > 0,
+    requires_drive: cells.some(
+      ({ quality, evidence }) => !quality && evidence?.needsDrive !== false,
+    ),
+    repairable:
+      checks.no_cost_ready && !checks.result_evidence_complete && counts.unprepared_cells > 0,
     checks,
     results: {
       ...counts,
@@ -72,10 +75,12 @@ function checksOf(cells: CellView[], { preflight, arming }: Readiness): Checks {
     preflight_ok: preflight.ok,
     arming_verified: arming.verified,
     no_cost_ready: noCostReady,
-    ready_to_drive: noCostReady && cells.every((view) => view.handoff === 'prepared' && !isLeaking(view)),
+    ready_to_drive:
+      noCostReady && cells.every((view) => view.handoff === 'prepared' && !isLeaking(view)),
     result_evidence_complete: evidenceComplete,
     live_scored:
-      evidenceComplete && cells.every((view) => view.state === 'scored' && isLiveCell(view) && !isLeaking(view)),
+      evidenceComplete &&
+      cells.every((view) => view.state === 'scored' && isLiveCell(view) && !isLeaking(view)),
   };
 }
 
@@ -94,7 +99,9 @@ function blockersOf(cells: CellView[], { preflight, arming }: Readiness): string
   };
   return [
     ...preflight.errors,
-    ...arming.bugs.filter(({ armed }) => !armed).map(({ id, note }) => `${id} is not armed: ${note}`),
+    ...arming.bugs
+      .filter(({ armed }) => !armed)
+      .map(({ id, note }) => `${id} is not armed: ${note}`),
     ...(cells.length === 0 ? ['No cell is selected. List a candidate in candidates.yaml.'] : []),
     ...those('The audit blocks', isLeaking),
     ...those('Not prepared', ({ handoff, quality }) => handoff !== 'prepared' && !quality),
@@ -103,6 +110,9 @@ function blockersOf(cells: CellView[], { preflight, arming }: Readiness): string
     ),
     ...those('No result', ({ evidence }) => !evidence),
     ...those('Pending, so not a capability result', ({ state }) => state === 'pending'),
-    ...those('A control or a rehearsal, so not live', (view) => view.state === 'scored' && !isLiveCell(view)),
+    ...those(
+      'A control or a rehearsal, so not live',
+      (view) => view.state === 'scored' && !isLiveCell(view),
+    ),
   ];
 }

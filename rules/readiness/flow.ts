@@ -10,9 +10,14 @@ import { snapshot, snapshotPath } from '../snapshot.ts';
 import type { Survey } from '../view/survey.ts';
 
 /** For each agent that has a flow of its own, goes through it with no model and no network. Returns the errors. */
-export async function rehearseFlows({ matrix, peek }: Survey, { signal }: RunOptions): Promise<string[]> {
+export async function rehearseFlows(
+  { matrix, peek }: Survey,
+  { signal }: RunOptions,
+): Promise<string[]> {
   const errors: string[] = [];
-  for (const cell of matrix.cells.filter(({ bug, trial }) => bug === matrix.bugs[0] && trial === 1)) {
+  for (const cell of matrix.cells.filter(
+    ({ bug, trial }) => bug === matrix.bugs[0] && trial === 1,
+  )) {
     const tree = outputOf(peek(snapshot(cell.bug)));
     const error = tree && (await rehearseFlow(cell, tree, signal));
     if (error) errors.push(`The flow of ${cell.candidate.key} fails: ${error}`);
@@ -20,7 +25,11 @@ export async function rehearseFlows({ matrix, peek }: Survey, { signal }: RunOpt
   return errors;
 }
 
-async function rehearseFlow({ bug, candidate }: Cell, tree: string, signal: AbortSignal): Promise<string | undefined> {
+async function rehearseFlow(
+  { bug, candidate }: Cell,
+  tree: string,
+  signal: AbortSignal,
+): Promise<string | undefined> {
   const rehearse = findAgent(candidate.agent)?.rehearse;
   const access = await accessOf(candidate);
   if (!rehearse || access.problems.length > 0) return undefined;

@@ -38,16 +38,21 @@ export interface Handoffs {
 /** What the audit found in the cells that are prepared. One that never was is listed, and blocks nothing. */
 export function handoffsOf(survey: Survey): Handoffs {
   const { matrix, cells } = survey;
-  const having = (handoff: CellView['handoff']): CellView[] => cells.filter((view) => view.handoff === handoff);
+  const having = (handoff: CellView['handoff']): CellView[] =>
+    cells.filter((view) => view.handoff === handoff);
   const listed = (view: CellView): Handoffs['missing'][number] => ({
     ...placeOf(view),
     command: commandFor(matrix, 'drive', view.cell, '--no-drive'),
   });
   const audits = having('prepared').map((view) => auditOf(view, survey));
   const errors = [
-    ...audits.flatMap(({ bug, candidate, errors }) => errors.map((error) => `${bug} × ${candidate}: ${error}`)),
+    ...audits.flatMap(({ bug, candidate, errors }) =>
+      errors.map((error) => `${bug} × ${candidate}: ${error}`),
+    ),
     ...having('stale').map(({ cell }) => `${labelOf(cell)}: its handoff is stale`),
-    ...survey.bugs.filter(({ state }) => state === 'rejected').map(({ bug }) => `${bug.id} is not armed`),
+    ...survey.bugs
+      .filter(({ state }) => state === 'rejected')
+      .map(({ bug }) => `${bug.id} is not armed`),
   ];
   return {
     ok: errors.length === 0,
@@ -67,7 +72,9 @@ export function handoffsOf(survey: Survey): Handoffs {
 function auditOf(view: CellView, { matrix, peek }: Survey): HandoffAudit {
   const { cell, findings } = view;
   const files = handoffFiles(cell);
-  const errors = findings ? describeFindings(findings, 'blocks') : ['not audited since its inputs changed'];
+  const errors = findings
+    ? describeFindings(findings, 'blocks')
+    : ['not audited since its inputs changed'];
   return {
     project: matrix.project.id,
     ...placeOf(view),

@@ -23,26 +23,38 @@ export function readinessPage(readiness: Readiness): string {
     ]),
     section('What This Proves', `${arming.note}. That says nothing yet of any model.`),
     bullets(arming.bugs.map(({ id, note }) => `${id}: ${note}`)),
-    section('Setup', bullets([...preflight.errors, ...preflight.warnings]) || 'No problem was found.'),
+    section(
+      'Setup',
+      bullets([...preflight.errors, ...preflight.warnings]) || 'No problem was found.',
+    ),
     section('Drive Commands', commands(readiness.drive_plan.commands)),
     section('Prepared Cells', bullets(prepared.cells.map(({ path }) => path))),
     prepared.stale.length > 0 && section('Stale Prepared Metadata', todos(prepared.stale)),
     readiness.unprepared.length > 0 && section('Unprepared Cells', todos(readiness.unprepared)),
     section('Missing Cells', todos(missing)),
     pending.length > 0 && section('Pending Alternatives', commands(pending)),
-    readiness.stale_results.length > 0 && section('Stale Result Artifacts', todos(readiness.stale_results)),
+    readiness.stale_results.length > 0 &&
+      section('Stale Result Artifacts', todos(readiness.stale_results)),
     section('Next Actions', codeBlock(readiness.next_actions.join('\n'))),
   ]);
 }
 
 const INTERPRETATIONS: Record<Completion['status'], string> = {
-  complete: 'Every cell has a current verdict. Claim a capability only if the result is also live scored.',
-  'complete-with-pending': 'Every cell is accounted for, but a pending cell says nothing of its model.',
+  complete:
+    'Every cell has a current verdict. Claim a capability only if the result is also live scored.',
+  'complete-with-pending':
+    'Every cell is accounted for, but a pending cell says nothing of its model.',
   'ready-to-drive': 'Everything that is free has passed. The missing cells wait for an approval.',
   blocked: 'Mend the blockers above before driving or publishing.',
 };
 
-export function completionLabels({ status, checks, completed, requires_drive, repairable }: Completion): string[] {
+export function completionLabels({
+  status,
+  checks,
+  completed,
+  requires_drive,
+  repairable,
+}: Completion): string[] {
   const labels = {
     Completed: completed,
     'No-cost ready': checks.no_cost_ready,
@@ -52,25 +64,33 @@ export function completionLabels({ status, checks, completed, requires_drive, re
     'Requires additional live drive': requires_drive,
     'Auto-repairable prepared-handshake issues': repairable,
   };
-  return [`Status: ${status}`, ...Object.entries(labels).map(([label, holds]) => `${label}: ${holds ? 'yes' : 'no'}`)];
+  return [
+    `Status: ${status}`,
+    ...Object.entries(labels).map(([label, holds]) => `${label}: ${holds ? 'yes' : 'no'}`),
+  ];
 }
 
 export function completionPage(completion: Completion): string {
-  const counts = Object.entries(completion.results).map(([name, count]) => `${sentenceCase(name)}: ${count}`);
+  const counts = Object.entries(completion.results).map(
+    ([name, count]) => `${sentenceCase(name)}: ${count}`,
+  );
   const pending = completion.pending_commands.map(({ command }) => command);
   return markdownDocument([
     `# ${completion.project} repo-history completion`,
     bullets(completionLabels(completion)),
     section('Cell Counts', bullets(counts)),
     section('Blockers', bullets(completion.blockers)),
-    completion.drive_commands.length > 0 && section('Drive Commands', commands(completion.drive_commands)),
+    completion.drive_commands.length > 0 &&
+      section('Drive Commands', commands(completion.drive_commands)),
     pending.length > 0 && section('Pending Commands', commands(pending)),
     section('Interpretation', INTERPRETATIONS[completion.status]),
   ]);
 }
 
 export function handoffsPage(handoffs: Handoffs): string {
-  const warnings = handoffs.audits.flatMap(({ bug, warnings }) => warnings.map((warning) => `${bug}: ${warning}`));
+  const warnings = handoffs.audits.flatMap(({ bug, warnings }) =>
+    warnings.map((warning) => `${bug}: ${warning}`),
+  );
   const mends = [...handoffs.stale, ...handoffs.missing].map(({ command }) => command);
   return markdownDocument([
     `# ${handoffs.project} prepared handoff audit`,

@@ -27,7 +27,11 @@ export interface Preflight {
  * Every problem that would stop the chosen cells, at once. It clones, but installs and tests nothing.
  * `toDrive` are the candidates whose agent and login still matter.
  */
-export async function preflight(matrix: Matrix, options: RunOptions, toDrive = matrix.candidates): Promise<Preflight> {
+export async function preflight(
+  matrix: Matrix,
+  options: RunOptions,
+  toDrive = matrix.candidates,
+): Promise<Preflight> {
   const { project, bugs, candidates } = matrix;
   const { lack } = await sandboxOf(matrix.bench);
   const errors = new Set([
@@ -44,7 +48,10 @@ export async function preflight(matrix: Matrix, options: RunOptions, toDrive = m
     bugs: bugs.map(({ id }) => id),
     candidates: candidates.map(({ key }) => key),
     errors: [...errors],
-    warnings: [...matrix.warnings, ...(lack ? [`${lack}. Until then, a drive needs --sandbox none.`] : [])],
+    warnings: [
+      ...matrix.warnings,
+      ...(lack ? [`${lack}. Until then, a drive needs --sandbox none.`] : []),
+    ],
     commands: [commandFor(matrix, 'smoke'), commandFor(matrix, 'run')],
   };
 }

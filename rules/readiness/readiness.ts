@@ -39,7 +39,11 @@ export interface Readiness {
     unprepared_cells: number;
     rollup: { by_candidate: Record<string, Rollup> };
   };
-  prepared: { dir: string; cells: { bug: string; candidate: string; trial: number; path: string }[]; stale: Todo[] };
+  prepared: {
+    dir: string;
+    cells: { bug: string; candidate: string; trial: number; path: string }[];
+    stale: Todo[];
+  };
   unprepared: Todo[];
   missing: Todo[];
   stale_results: (Todo & { stale_reason: string; _path: string })[];
@@ -50,7 +54,8 @@ export interface Readiness {
 export function readinessOf(survey: Survey, preflight: Preflight): Readiness {
   const { matrix, cells } = survey;
   const prepared = cells.filter(({ handoff }) => handoff === 'prepared');
-  const toPrepare = (view: CellView): Todo => todo(view, commandFor(matrix, 'drive', view.cell, '--no-drive'));
+  const toPrepare = (view: CellView): Todo =>
+    todo(view, commandFor(matrix, 'drive', view.cell, '--no-drive'));
   const unprepared = cells.filter(({ handoff }) => handoff !== 'prepared').map(toPrepare);
   const stalePrepared = cells.filter(({ handoff }) => handoff === 'stale').map(toPrepare);
   const missing = cells.filter(({ quality }) => !quality).map((view) => toResult(survey, view));
@@ -78,7 +83,10 @@ export function readinessOf(survey: Survey, preflight: Preflight): Readiness {
     },
     prepared: {
       dir: join(matrix.bench.output, 'prepared'),
-      cells: prepared.map((view) => ({ ...placeOf(view), path: handoffFiles(view.cell)['handoff file'] })),
+      cells: prepared.map((view) => ({
+        ...placeOf(view),
+        path: handoffFiles(view.cell)['handoff file'],
+      })),
       stale: stalePrepared,
     },
     unprepared,
@@ -88,7 +96,9 @@ export function readinessOf(survey: Survey, preflight: Preflight): Readiness {
       ...(preflight.ok ? [] : ['Mend the preflight errors.']),
       ...(arming.verified ? [] : [`Arm the bugs: ${commandFor(matrix, 'arm')}`]),
       ...(unprepared.length > 0 ? [`Prepare every cell: ${commandFor(matrix, 'audit')}`] : []),
-      ...(missing.length > 0 ? [`Get ${counted(missing.length, 'result')}: ${commandFor(matrix, 'run')}`] : []),
+      ...(missing.length > 0
+        ? [`Get ${counted(missing.length, 'result')}: ${commandFor(matrix, 'run')}`]
+        : []),
       `Write the report: ${commandFor(matrix, 'summarize')}`,
     ],
   };
@@ -110,9 +120,14 @@ function todo(view: CellView, command: string): Todo {
 function toResult({ matrix }: Survey, view: CellView): Todo {
   const { cell, evidence } = view;
   const isFree = evidence?.needsDrive === false || evidence?.state === 'pending';
-  const mend = todo(view, isFree ? commandFor(matrix, 'score', cell) : commandFor(matrix, 'drive', cell, '--score'));
+  const mend = todo(
+    view,
+    isFree ? commandFor(matrix, 'score', cell) : commandFor(matrix, 'drive', cell, '--score'),
+  );
   const reason = ['--reason', 'what blocks it'];
-  return evidence ? mend : { ...mend, pending_command: commandFor(matrix, 'pending', cell, ...reason) };
+  return evidence
+    ? mend
+    : { ...mend, pending_command: commandFor(matrix, 'pending', cell, ...reason) };
 }
 
 function rollupsOf({ matrix, cells }: Survey): Record<string, Rollup> {
@@ -138,6 +153,7 @@ function proofOf(
   const measured = strength ? `; ${describeStrength(strength)}` : '';
   if (arming) return { armed: arming.armed, note: describeArming(arming) + measured };
   const isJudged = cells.some((view) => view.cell.bug === bug && view.evidence?.state === 'scored');
-  if (state === 'unproven' && isJudged) return { armed: true, note: 'armed, by the proof stored with its verdicts' };
+  if (state === 'unproven' && isJudged)
+    return { armed: true, note: 'armed, by the proof stored with its verdicts' };
   return { armed: false, note: reason ?? 'no current proof' };
 }

@@ -29,16 +29,22 @@ function inTemporaryStore<Value>(
 /** Drives, scores and summarizes the two controls on the first bug. */
 export function rehearseControls(real: Matrix, options: RunOptions): Promise<Rehearsal> {
   const bug = real.bugs.slice(0, 1).map(({ id }) => id);
-  return inTemporaryStore(real, { bug, candidate: ['reference', 'noop'], trial: 1 }, async (matrix) => {
-    const run = new Run(matrix, 'summarize', options);
-    await run.advance();
-    await run.publish();
-    const errors = (await run.survey()).cells.flatMap(({ cell, state, quality, detail }) => {
-      const expected = cell.candidate.agent === 'reference' ? 'solved' : 'failed';
-      return quality === expected ? [] : [`${cell.candidate.key} is ${quality ?? state}, not ${expected}: ${detail}`];
-    });
-    return rehearsalOf([...errors, ...reportErrors(matrix, '1/2 attempted solved')]);
-  });
+  return inTemporaryStore(
+    real,
+    { bug, candidate: ['reference', 'noop'], trial: 1 },
+    async (matrix) => {
+      const run = new Run(matrix, 'summarize', options);
+      await run.advance();
+      await run.publish();
+      const errors = (await run.survey()).cells.flatMap(({ cell, state, quality, detail }) => {
+        const expected = cell.candidate.agent === 'reference' ? 'solved' : 'failed';
+        return quality === expected
+          ? []
+          : [`${cell.candidate.key} is ${quality ?? state}, not ${expected}: ${detail}`];
+      });
+      return rehearsalOf([...errors, ...reportErrors(matrix, '1/2 attempted solved')]);
+    },
+  );
 }
 
 /** Proves that blocked cells lead to a report, a deck and a completion that claims no capability. */
@@ -52,18 +58,26 @@ export function rehearsePending(
     await notePending(matrix, reason, options);
     await new Run(matrix, 'summarize', options).publish();
     const { completion } = await assess(matrix, options);
-    const isHonest = completion.status === 'complete-with-pending' && !completion.checks.live_scored;
+    const isHonest =
+      completion.status === 'complete-with-pending' && !completion.checks.live_scored;
     const errors = isHonest ? [] : [`Completion is ${completion.status}.`, ...completion.blockers];
-    return { ...rehearsalOf([...errors, ...reportErrors(matrix, `${matrix.cells.length} pending`)]), completion };
+    return {
+      ...rehearsalOf([...errors, ...reportErrors(matrix, `${matrix.cells.length} pending`)]),
+      completion,
+    };
   });
 }
 
 function reportErrors({ bench }: Matrix, expected: string): string[] {
   const markdown = readText(reportPath(bench, 'report.md')) ?? '';
-  const deck = JSON.parse(readText(reportPath(bench, 'deck.slidey.json')) ?? '{}') as { scenes?: object[] };
+  const deck = JSON.parse(readText(reportPath(bench, 'deck.slidey.json')) ?? '{}') as {
+    scenes?: object[];
+  };
   return [
     ...(markdown.includes(expected) ? [] : [`The report does not say "${expected}".`]),
-    ...(JSON.stringify(deck.scenes ?? []).includes(expected) ? [] : [`The deck does not say "${expected}".`]),
+    ...(JSON.stringify(deck.scenes ?? []).includes(expected)
+      ? []
+      : [`The deck does not say "${expected}".`]),
   ];
 }
 

@@ -22,8 +22,14 @@ export interface Smoke extends Assessment {
 }
 
 /** The whole gate that costs nothing. */
-export async function smoke(matrix: Matrix, preparation: Preparation, options: RunOptions): Promise<Smoke> {
-  const built = (await preflight(matrix, options)).ok ? await armAndPrepare(matrix, preparation, options) : undefined;
+export async function smoke(
+  matrix: Matrix,
+  preparation: Preparation,
+  options: RunOptions,
+): Promise<Smoke> {
+  const built = (await preflight(matrix, options)).ok
+    ? await armAndPrepare(matrix, preparation, options)
+    : undefined;
   const assessment = await assess(matrix, options);
   const { readiness, completion } = assessment;
   const handoffs = handoffsOf(assessment.survey);
@@ -31,10 +37,17 @@ export async function smoke(matrix: Matrix, preparation: Preparation, options: R
   writePage(matrix, '-completion', { json: completion, text: completionPage(completion) });
   writePage(matrix, '-handoffs', { json: handoffs, text: handoffsPage(handoffs) });
 
-  const errors = [...(built?.errors ?? []), ...gateErrors(assessment, preparation), ...handoffs.errors];
+  const errors = [
+    ...(built?.errors ?? []),
+    ...gateErrors(assessment, preparation),
+    ...handoffs.errors,
+  ];
   const rehearsed = errors.length === 0;
   if (rehearsed) {
-    errors.push(...(await rehearseFlows(assessment.survey, options)), ...(await rehearse(matrix, options)));
+    errors.push(
+      ...(await rehearseFlows(assessment.survey, options)),
+      ...(await rehearse(matrix, options)),
+    );
   }
   const survey = built?.survey ?? assessment.survey;
   const ran = built?.ran ?? emptyTally();
@@ -58,26 +71,46 @@ async function armAndPrepare(
   const before = await new Run(matrix, 'clone', options).survey();
   const count = { first: 1, all: Infinity, none: 0 }[preparation];
   // A handoff that exists is kept current too: redoing it is free.
-  const chosen = before.cells.filter(({ handoff }, index) => index < count || handoff !== 'unprepared');
+  const chosen = before.cells.filter(
+    ({ handoff }, index) => index < count || handoff !== 'unprepared',
+  );
   const run = new Run(matrix, 'audit', options);
   await run.advance(chosen.map(({ cell }) => cell));
-  return { ran: run.ran, errors: [...run.errors].map(({ message }) => message), survey: await run.survey() };
+  return {
+    ran: run.ran,
+    errors: [...run.errors].map(({ message }) => message),
+    survey: await run.survey(),
+  };
 }
 
 function gateErrors({ readiness, completion }: Assessment, preparation: Preparation): string[] {
   const { checks } = completion;
-  const stale = readiness.stale_results.map(({ bug, candidate, why }) => `${bug} × ${candidate} is stale: ${why}`);
+  const stale = readiness.stale_results.map(
+    ({ bug, candidate, why }) => `${bug} × ${candidate} is stale: ${why}`,
+  );
   if (!readiness.preflight.ok) return readiness.preflight.errors;
-  if (readiness.results.selected_cells === 0) return ['No cell is selected. List a candidate in candidates.yaml.'];
+  if (readiness.results.selected_cells === 0)
+    return ['No cell is selected. List a candidate in candidates.yaml.'];
   if (!checks.no_cost_ready) return [`Only ${readiness.arming.note}.`];
-  return preparation === 'all' && !checks.ready_to_drive ? ['Not every cell is ready to drive.', ...stale] : stale;
+  return preparation === 'all' && !checks.ready_to_drive
+    ? ['Not every cell is ready to drive.', ...stale]
+    : stale;
 }
 
 async function rehearse(matrix: Matrix, options: RunOptions): Promise<string[]> {
   const errors = (await rehearseControls(matrix, options)).errors;
   const cell = matrix.cells.find(({ candidate }) => !isControl(candidate));
   if (!cell) return errors;
-  const choice = { ...matrix.choice, bug: [cell.bug.id], candidate: [cell.candidate.key], trial: 1 };
-  const pending = await rehearsePending(await loadMatrix(matrix.bench, choice), 'a rehearsal', options);
+  const choice = {
+    ...matrix.choice,
+    bug: [cell.bug.id],
+    candidate: [cell.candidate.key],
+    trial: 1,
+  };
+  const pending = await rehearsePending(
+    await loadMatrix(matrix.bench, choice),
+    'a rehearsal',
+    options,
+  );
   return [...errors, ...pending.errors];
 }

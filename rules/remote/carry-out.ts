@@ -15,7 +15,13 @@ import type { RunOptions } from '../run.ts';
 import { judgePatch } from '../score/judge.ts';
 import { snapshot } from '../snapshot.ts';
 import { siteGates, siteNeeds } from '../testing/site.ts';
-import { bugOfOrder, candidateOfOrder, type DriveWork, type Order, type TestWork } from './order.ts';
+import {
+  bugOfOrder,
+  candidateOfOrder,
+  type DriveWork,
+  type Order,
+  type TestWork,
+} from './order.ts';
 import { SharedCache } from './shared-cache.ts';
 
 /** Where a worker carries out one order. */
@@ -26,13 +32,17 @@ export interface Workshop {
 }
 
 /** Arms a bug or judges a patch, by the same code as the coordinator would. */
-export async function carryOutTest(shop: Workshop, order: Order<TestWork>): Promise<Arming | Judgement> {
+export async function carryOutTest(
+  shop: Workshop,
+  order: Order<TestWork>,
+): Promise<Arming | Judgement> {
   const { facts, work } = order;
   const bug = await bugOfOrder(shop.remote, shop.bench, order);
   const build = buildFor(shop, order);
   const tasks = { ...siteNeeds(bug), ...siteGates(bug) };
   const layer = await make(build, tasks.layer);
-  if (layer.key !== work.layer) throw new Error("This worker's toolchain or platform differs from the coordinator's.");
+  if (layer.key !== work.layer)
+    throw new Error("This worker's toolchain or platform differs from the coordinator's.");
 
   const worktree = await make(build, tasks.worktree);
   const site = { facts, layer, worktree, buildCache: await make(build, tasks.buildCache) };
@@ -46,19 +56,39 @@ export async function carryOutDrive(shop: Workshop, order: Order<DriveWork>): Pr
   const { key, waivers, isolation: approvedIsolation, order: id } = order.work.claim;
   const { isolation } = await sandboxOf(shop.bench);
   if (isolation !== approvedIsolation) {
-    throw new Error(`the approval is for isolation ${approvedIsolation}, and this worker has ${isolation}`);
+    throw new Error(
+      `the approval is for isolation ${approvedIsolation}, and this worker has ${isolation}`,
+    );
   }
   const cell = await cellOfOrder(shop, order);
   const build = buildFor(shop, order);
   const layer = await make(build, install.baseline(cell.bug));
   const layers = [layer, await make(build, warm.baseline(cell.bug))];
-  const claim = await claimForAgent(cell, order.facts, { key, waivers, install: layer.key, order: id });
-  const brief = { prompt: order.work.prompt, tree: await make(build, snapshot(cell.bug)), layers, claim };
-  const approved = { attempt: 1, cap: claim.caps.cost_usd, group: cell.candidate.key, conditions: {} };
+  const claim = await claimForAgent(cell, order.facts, {
+    key,
+    waivers,
+    install: layer.key,
+    order: id,
+  });
+  const brief = {
+    prompt: order.work.prompt,
+    tree: await make(build, snapshot(cell.bug)),
+    layers,
+    claim,
+  };
+  const approved = {
+    attempt: 1,
+    cap: claim.caps.cost_usd,
+    group: cell.candidate.key,
+    conditions: {},
+  };
   await holding(cell, () => launch(cell, brief, { ...contextOf(shop), approved }));
 }
 
-export async function cellOfOrder({ remote, bench }: Workshop, order: Order<DriveWork>): Promise<Cell> {
+export async function cellOfOrder(
+  { remote, bench }: Workshop,
+  order: Order<DriveWork>,
+): Promise<Cell> {
   const bug = await bugOfOrder(remote, bench, order);
   return cellOf(bug, await candidateOfOrder(remote, bench, order.work), order.work.trial);
 }

@@ -11,12 +11,17 @@ export interface Reach {
   driveJobs?: number;
 }
 
-export async function connectQueue(url: string): Promise<{ board: Switchboard; remote: RemoteCache }> {
+export async function connectQueue(
+  url: string,
+): Promise<{ board: Switchboard; remote: RemoteCache }> {
   const settings = remoteSettings();
   if (!/^rediss?:\/\//.test(url) || !URL.canParse(url)) {
     throw new InputError('--queue takes an address such as redis://127.0.0.1:6379.');
   }
-  if (!settings) throw new InputError('A queue needs the shared cache. Set TURBO_API, TURBO_TOKEN and TURBO_TEAM.');
+  if (!settings)
+    throw new InputError(
+      'A queue needs the shared cache. Set TURBO_API, TURBO_TOKEN and TURBO_TEAM.',
+    );
   const { Switchboard } = await import('../../adapters/queue.ts').catch(() => {
     throw new InputError(
       'A queue needs the optional packages bullmq and ioredis. Install bakeoff without --omit=optional.',
@@ -32,7 +37,10 @@ export async function connect(
 ): Promise<Pick<RunOptions, 'executor' | 'collect'> & { close(): Promise<void> }> {
   if (!queue) {
     const settings = remoteSettings();
-    return { executor: settings && new SharedCache(new RemoteCache(settings), LOCAL, warn), close: async () => {} };
+    return {
+      executor: settings && new SharedCache(new RemoteCache(settings), LOCAL, warn),
+      close: async () => {},
+    };
   }
   const { board, remote } = await connectQueue(queue);
   const { Coordinator } = await import('./coordinator.ts');

@@ -38,9 +38,12 @@ export class Coordinator implements Executor {
       const site = job.given as Site;
       return this.ask(subject as Bug, site, { rule: 'arm', layer: site.layer.key }, context);
     }
-    if (rule.name === 'score') return this.score((subject as Cell).bug, job.given as Scoring, context);
+    if (rule.name === 'score')
+      return this.score((subject as Cell).bug, job.given as Scoring, context);
     const isLaunch = rule.name === 'drive' && context.approved && !context.halted;
-    return isLaunch ? this.drive(subject as Cell, job.given as Provisions, context) : LOCAL.run(job, context);
+    return isLaunch
+      ? this.drive(subject as Cell, job.given as Provisions, context)
+      : LOCAL.run(job, context);
   }
 
   /** Waits for a drive that an earlier coordinator left, or takes in one whose lost worker has come back. */
@@ -69,14 +72,20 @@ export class Coordinator implements Executor {
   }
 
   /** Free work: the queue retries it, and we send it again if the queue forgets it. */
-  private async ask<Output>(bug: Bug, { facts }: Site, work: Work, context: RunContext): Promise<Output> {
+  private async ask<Output>(
+    bug: Bug,
+    { facts }: Site,
+    work: Work,
+    context: RunContext,
+  ): Promise<Output> {
     const id = randomUUID();
     await this.remote.putJson(`order ${id}`, await orderFor(this.remote, bug, facts, work));
     context.progress('with the workers');
     for (;;) {
       const state = await this.board.stateOf(FREE_LANE, id);
       if (state === 'unknown') await this.board.send(FREE_LANE, id);
-      if (state === 'failed') throw new Error(`A worker failed: ${await this.board.failureOf(FREE_LANE, id)}`);
+      if (state === 'failed')
+        throw new Error(`A worker failed: ${await this.board.failureOf(FREE_LANE, id)}`);
       if (state === 'completed') break;
       await sleep(POLL_MS, undefined, { signal: context.signal });
     }
@@ -92,7 +101,10 @@ export class Coordinator implements Executor {
     const claim = { ...local, order: randomUUID() };
     const brought = await sendBrought(this.remote, cell.candidate);
     const work: Work = { rule: 'drive', candidate, trial: cell.trial, prompt, claim, brought };
-    await this.remote.putJson(`order ${claim.order}`, await orderFor(this.remote, cell.bug, provisions.facts, work));
+    await this.remote.putJson(
+      `order ${claim.order}`,
+      await orderFor(this.remote, cell.bug, provisions.facts, work),
+    );
     await holding(cell, async () => {
       if (context.approved) refuseIfOutdated(cell, context.approved);
       const entry = openEntry(cell, claim, context.approved?.attempt, prompt);
@@ -102,7 +114,12 @@ export class Coordinator implements Executor {
     return currentStanding(cell, context.key);
   }
 
-  private async waitFor(cell: Cell, entry: Entry, claim: Claim, signal: AbortSignal): Promise<void> {
+  private async waitFor(
+    cell: Cell,
+    entry: Entry,
+    claim: Claim,
+    signal: AbortSignal,
+  ): Promise<void> {
     const id = claim.order ?? '';
     let lastSign = Date.now();
     while (!(await this.receive(claim, () => entry))) {
@@ -110,7 +127,12 @@ export class Coordinator implements Executor {
       if (Date.now() - lastSign > LOST_AFTER_MS) {
         // Taking the worker's claim keeps a slow delivery from starting it after all.
         await this.board.markOnce(`claim:${id}`);
-        return closeEntry(entry, claim, { ended: 'interrupted', reason: LOST, seconds: null, usage: null }, NO_CHANGE);
+        return closeEntry(
+          entry,
+          claim,
+          { ended: 'interrupted', reason: LOST, seconds: null, usage: null },
+          NO_CHANGE,
+        );
       }
       await sleep(POLL_MS, undefined, { signal });
     }
@@ -119,16 +141,24 @@ export class Coordinator implements Executor {
   /** While Redis cannot be asked, nothing counts as lost. */
   private async mayBeAlive(lane: string, id: string): Promise<boolean> {
     const state = await this.board.stateOf(lane, id);
-    return state === undefined || state === 'waiting' || (await this.board.isMarked(`alive:${id}`)) !== false;
+    return (
+      state === undefined ||
+      state === 'waiting' ||
+      (await this.board.isMarked(`alive:${id}`)) !== false
+    );
   }
 
   /** Copies a delivered attempt into the ledger, and only then lets the worker forget it. */
   private async receive(claim: Claim, destination: () => Entry): Promise<boolean> {
-    const result = await this.remote.getJson<{ parts: string[] }>(`result ${claim.order}`).catch(() => undefined);
+    const result = await this.remote
+      .getJson<{ parts: string[] }>(`result ${claim.order}`)
+      .catch(() => undefined);
     if (!result) return false;
     return withScratch(async (scratch) => {
       const delivered = new Entry(join(scratch, 'entry'));
-      const isWhole = await receiveFolder(this.remote, result.parts, delivered.folder).catch(() => false);
+      const isWhole = await receiveFolder(this.remote, result.parts, delivered.folder).catch(
+        () => false,
+      );
       const attempt: Attempt | undefined = isWhole ? attemptIn(delivered) : undefined;
       if (!attempt) return false;
       const entry = destination();

@@ -7,7 +7,9 @@ import type { RemoteCache } from '../../cache/remote.ts';
 /** Stores a folder's content, and returns what fetches it. */
 export function sendFolder(remote: RemoteCache, folder: string): Promise<string[]> {
   return withScratch(async (scratch) => {
-    await mustCall('tar', ['-czf', join(scratch, 'parcel'), '-C', folder, '.'], { env: { PATH: process.env.PATH } });
+    await mustCall('tar', ['-czf', join(scratch, 'parcel'), '-C', folder, '.'], {
+      env: { PATH: process.env.PATH },
+    });
     return remote.putFile(join(scratch, 'parcel'));
   });
 }
@@ -16,12 +18,18 @@ export function sendFolder(remote: RemoteCache, folder: string): Promise<string[
  * Replaces `folder` with a stored one, once every part is checked. False if a part is gone. It is unpacked into a
  * new, empty folder, where tar writes nothing through "..", an absolute name or a link of the archive's own.
  */
-export function receiveFolder(remote: RemoteCache, parts: string[], folder: string): Promise<boolean> {
+export function receiveFolder(
+  remote: RemoteCache,
+  parts: string[],
+  folder: string,
+): Promise<boolean> {
   return withScratch(async (scratch) => {
     const [parcel, draft] = [join(scratch, 'parcel'), join(scratch, 'draft')];
     if (!(await remote.getFile(parts, parcel))) return false;
     mkdirSync(draft);
-    await mustCall('tar', ['-xzf', parcel, '--no-same-owner', '-C', draft], { env: { PATH: process.env.PATH } });
+    await mustCall('tar', ['-xzf', parcel, '--no-same-owner', '-C', draft], {
+      env: { PATH: process.env.PATH },
+    });
     await removeFolder(folder);
     await moveFolder(draft, folder);
     return true;

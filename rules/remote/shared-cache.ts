@@ -39,7 +39,8 @@ export class SharedCache implements Executor {
     if (job.task.rule.passes?.(output) === false) return output;
     await this.attempt(job, async () => {
       const shared: SharedResult = { output, folders: {} };
-      for (const [name, path] of outputsOf(job, output)) shared.folders[name] = await sendFolder(this.remote, path);
+      for (const [name, path] of outputsOf(job, output))
+        shared.folders[name] = await sendFolder(this.remote, path);
       await this.remote.putJson(canonical(job.key), shared);
     });
     return output;
@@ -48,7 +49,8 @@ export class SharedCache implements Executor {
   private async attempt(job: Job, work: () => Promise<unknown>): Promise<unknown> {
     if (!this.isUsable || !SHARED_RULES.includes(job.task.rule.name)) return undefined;
     return work().catch((error: Error) => {
-      if (this.isUsable) this.warn(`The shared cache is not used: ${error.message}. The work is done here.`);
+      if (this.isUsable)
+        this.warn(`The shared cache is not used: ${error.message}. The work is done here.`);
       this.isUsable = false;
     });
   }

@@ -55,12 +55,16 @@ export class Worker {
   private async take(id: string): Promise<void> {
     const order = await this.remote.getJson<Order>(`order ${id}`);
     if (!order) {
-      throw new Error('The shared cache has no such order. Use the same TURBO_API and TURBO_TEAM everywhere.');
+      throw new Error(
+        'The shared cache has no such order. Use the same TURBO_API and TURBO_TEAM everywhere.',
+      );
     }
     const { work } = order;
     this.say(`${work.rule} ${order.bug.name} (${id})`);
     if (work.rule === 'drive') return this.drive(id, { ...order, work });
-    await this.remote.putJson(`result ${id}`, { output: await carryOutTest(this.workshop(), { ...order, work }) });
+    await this.remote.putJson(`result ${id}`, {
+      output: await carryOutTest(this.workshop(), { ...order, work }),
+    });
   }
 
   /** The queue only delivers. Whether a drive may start is decided by its claim, and by its order's file. */
@@ -68,7 +72,8 @@ export class Worker {
     if (!(await this.board.markOnce(`claim:${id}`))) return;
     await this.whileBusy(id, async () => {
       const shop = this.workshop(id);
-      if (writeOnce(join(shop.bench.artifacts, ORDER_FILE), toJson(order))) await carryOutDrive(shop, order);
+      if (writeOnce(join(shop.bench.artifacts, ORDER_FILE), toJson(order)))
+        await carryOutDrive(shop, order);
     });
     await this.deliverAll();
   }

@@ -30,7 +30,8 @@ export async function judgePatch(lab: Lab, proof: Proof, patch: Buffer): Promise
 export function testOnce(lab: Lab, proof: Proof, tree: string): Promise<Examination> {
   return examine(lab, tree, async (tests) => {
     const oracle = await tests.oracle();
-    const needsSuite = notPassed(proof.fail_to_pass, oracle).length === 0 && proof.pass_to_pass.length > 0;
+    const needsSuite =
+      notPassed(proof.fail_to_pass, oracle).length === 0 && proof.pass_to_pass.length > 0;
     return { oracle: [oracle], suite: needsSuite ? [await tests.suite()] : [] };
   });
 }
@@ -40,7 +41,10 @@ function isInDoubt({ oracle, suite }: Examination, proof: Proof): boolean {
   return isUnreported || suite.some((run) => notPassed(proof.pass_to_pass, run).length > 0);
 }
 
-export function judgementOf({ oracle, suite, ignored, testsFrom }: Examination, proof: Proof): Judgement {
+export function judgementOf(
+  { oracle, suite, ignored, testsFrom }: Examination,
+  proof: Proof,
+): Judgement {
   const failed = oracle.flatMap((run) => notPassed(proof.fail_to_pass, run));
   const broke = suite.flatMap((run) => notPassed(proof.pass_to_pass, run));
   const rest = {
@@ -51,13 +55,20 @@ export function judgementOf({ oracle, suite, ignored, testsFrom }: Examination, 
     tests_from: testsFrom,
     oracle: oracle.map(excerptOf)[0] ?? null,
   };
-  if (failed.length > 0) return { quality: 'failed', reason: oracle[0]?.trouble ?? 'oracle-failed', ...rest };
-  if (broke.length > 0) return { quality: 'partial', reason: suite[0]?.trouble ?? 'broke-other-tests', ...rest };
+  if (failed.length > 0)
+    return { quality: 'failed', reason: oracle[0]?.trouble ?? 'oracle-failed', ...rest };
+  if (broke.length > 0)
+    return { quality: 'partial', reason: suite[0]?.trouble ?? 'broke-other-tests', ...rest };
   return { quality: 'solved', reason: 'passed', ...rest };
 }
 
 /** Without durations, so that the same tests leave the same evidence. */
 function excerptOf({ command, exitCode, output }: TestRun): Judgement['oracle'] {
   const tail = maskSecrets(output.slice(-2 * TAIL_LENGTH)).replace(DURATION, '…');
-  return { command, exit_code: exitCode, output_tail: tail.slice(-TAIL_LENGTH), truncated: tail.length > TAIL_LENGTH };
+  return {
+    command,
+    exit_code: exitCode,
+    output_tail: tail.slice(-TAIL_LENGTH),
+    truncated: tail.length > TAIL_LENGTH,
+  };
 }

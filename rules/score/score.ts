@@ -41,7 +41,9 @@ export const score = defineRule({
   }),
   run: (cell, given, context) => scoreAttempt(cell.bug, given, context),
   stored(cell, key) {
-    const entry = cell.bug.project.bench.ledger.entries(cell.name).find(({ number }) => number === key.inputs.attempt);
+    const entry = cell.bug.project.bench.ledger
+      .entries(cell.name)
+      .find(({ number }) => number === key.inputs.attempt);
     const verdict = entry && bestVerdict(cell.bug, entry);
     return verdict && { key: verdict.key, output: verdict };
   },
@@ -55,7 +57,8 @@ export async function scoreAttempt(
   bug: Bug,
   given: Scoring,
   context: Context,
-  judge = (patch: Buffer): Promise<Judgement> => judgePatch({ bug, site: given, context }, given.arming.proof, patch),
+  judge = (patch: Buffer): Promise<Judgement> =>
+    judgePatch({ bug, site: given, context }, given.arming.proof, patch),
 ): Promise<Verdict> {
   const { driven, arming, facts } = given;
   const { bench } = bug.project;
@@ -83,7 +86,11 @@ async function storeProof(bug: Bug, facts: Facts, arming: Armed): Promise<string
   const name = proofName(facts, arming);
   if (proofsOf(bug).names.includes(`${name}.json`)) return name;
   const realFix = await bug.project.mirror.diff(facts.baseline, facts.reference);
-  const stored: StoredProof = { ...arming.proof, commits: facts.commits, real_fix: realFix.toString() };
+  const stored: StoredProof = {
+    ...arming.proof,
+    commits: facts.commits,
+    real_fix: realFix.toString(),
+  };
   proofsOf(bug).addDocument(`${name}.json`, stored);
   return name;
 }

@@ -11,8 +11,10 @@ const OF_ATTEMPTS: Record<string, (evidence: Evidence) => boolean | undefined> =
   'an open network': ({ attempt }) => attempt?.origin === 'agent' && attempt.network === 'open',
   imported: ({ attempt }) => attempt?.origin === 'imported',
   'accepted after an interruption': ({ attempt }) => attempt?.ended === 'interrupted',
-  'cut short by a cap': ({ attempt }) => attempt?.ended === 'timeout' || attempt?.ended === 'budget',
-  'edits to protected paths dropped': ({ verdict }) => verdict && verdict.ignored_changes.length > 0,
+  'cut short by a cap': ({ attempt }) =>
+    attempt?.ended === 'timeout' || attempt?.ended === 'budget',
+  'edits to protected paths dropped': ({ verdict }) =>
+    verdict && verdict.ignored_changes.length > 0,
   'judged by exit code': ({ verdict }) => verdict?.evidence === 'exit-code',
   'an audit waiver': ({ attempt }) => attempt && attempt.waivers.length > 0,
 };
@@ -28,7 +30,9 @@ export function candidateCaveats(candidate: Candidate, evidence: Evidence[]): st
   }));
   return [
     ...(evidence.every(isLive) ? [] : ['a scripted rehearsal, not a model']),
-    ...counts.filter(({ count }) => count > 0).map(({ caveat, count }) => `${caveat} (${counted(count, 'attempt')})`),
+    ...counts
+      .filter(({ count }) => count > 0)
+      .map(({ caveat, count }) => `${caveat} (${counted(count, 'attempt')})`),
     ...(versions.length > 1 ? [`mixed CLI versions (${versions.join(', ')})`] : []),
   ];
 }
@@ -39,7 +43,9 @@ export function bugCaveats(bug: Bug, evidence: Evidence[]): string[] {
   const agents = scored.filter(({ cell }) => !isControl(cell.candidate));
   const isContest = new Set(agents.map(({ cell }) => cell.candidate)).size > 1;
   const proof = scored[0]?.verdict?.proof;
-  const unneeded = proof ? proofsOf(bug).document<Strength>(strengthFile(proof))?.unneeded.length : 0;
+  const unneeded = proof
+    ? proofsOf(bug).document<Strength>(strengthFile(proof))?.unneeded.length
+    : 0;
   const waivers = [...new Set(scored.flatMap(({ attempt }) => attempt?.waivers ?? []))].sort();
   return [
     bug.ticketSource === 'commit' && 'ticket from a commit message',

@@ -24,7 +24,9 @@ export function recordedCells({ matrix, bugs, candidates }: Scope): Cell[] {
   const { ledger } = matrix.bench;
   return bugs.flatMap((bug) => {
     const keys = new Set(ledger.children(bug.name));
-    return candidates.filter(({ key }) => keys.has(key)).flatMap((candidate) => recordedTrials(bug, candidate));
+    return candidates
+      .filter(({ key }) => keys.has(key))
+      .flatMap((candidate) => recordedTrials(bug, candidate));
   });
 }
 

@@ -18,7 +18,9 @@ export interface Pair {
 
 export function pairsOf(tallies: [key: string, Tallies][]): Pair[] {
   const count = (tallies.length * (tallies.length - 1)) / 2;
-  return tallies.flatMap((first, index) => tallies.slice(index + 1).map((second) => compare(first, second, count)));
+  return tallies.flatMap((first, index) =>
+    tallies.slice(index + 1).map((second) => compare(first, second, count)),
+  );
 }
 
 function compare([a, ofA]: [string, Tallies], [b, ofB]: [string, Tallies], pairs: number): Pair {
@@ -26,7 +28,9 @@ function compare([a, ofA]: [string, Tallies], [b, ofB]: [string, Tallies], pairs
     const other = ofB.get(bug);
     return other ? Math.sign(own.passes * other.trials - other.passes * own.trials) : [];
   });
-  const [wins = 0, losses = 0, ties = 0] = [1, -1, 0].map((wanted) => signs.filter((sign) => sign === wanted).length);
+  const [wins = 0, losses = 0, ties = 0] = [1, -1, 0].map(
+    (wanted) => signs.filter((sign) => sign === wanted).length,
+  );
   const p = signTest(wins, losses);
   const corrected = Math.min(1, p * pairs);
   const [ahead, behind] = wins >= losses ? [a, b] : [b, a];
@@ -36,19 +40,31 @@ function compare([a, ofA]: [string, Tallies], [b, ofB]: [string, Tallies], pairs
   const sentence = winner
     ? `${ahead} fixes more than ${behind}: ${record}.`
     : `${a} or ${b}: cannot tell yet; ${record}.`;
-  return { a, b, wins, losses, ties, p: rounded(p, 8), p_corrected: rounded(corrected, 8), winner, sentence };
+  return {
+    a,
+    b,
+    wins,
+    losses,
+    ties,
+    p: rounded(p, 8),
+    p_corrected: rounded(corrected, 8),
+    winner,
+    sentence,
+  };
 }
 
 /** The answer to "which should we use?". `ranked` are the candidates that have a rate, best first. */
 export function verdictOf(ranked: string[], pairs: Pair[]): string {
   const [best] = ranked;
   if (!best) return 'No agent has a scored attempt yet.';
-  if (ranked.length === 1) return `Only ${best} has been scored, so there is nothing to compare it with.`;
+  if (ranked.length === 1)
+    return `Only ${best} has been scored, so there is nothing to compare it with.`;
   const beaten = (key: string): string[] =>
     pairs.filter(({ winner }) => winner === key).map(({ a, b }) => (a === key ? b : a));
   const champion = ranked.find((key) => beaten(key).length === ranked.length - 1);
   if (champion) return `${champion} fixes more of these bugs than any other candidate.`;
   const close = ranked.slice(1).filter((key) => !beaten(best).includes(key));
-  const clear = beaten(best).length > 0 ? ` ${best} does fix more than ${beaten(best).join(', ')}.` : '';
+  const clear =
+    beaten(best).length > 0 ? ` ${best} does fix more than ${beaten(best).join(', ')}.` : '';
   return `We cannot tell yet which is best: these bugs do not separate ${best} from ${close.join(', ')}.${clear}`;
 }

@@ -53,8 +53,14 @@ export type Tallies = Map<string, Tally>;
 const LARGEST_K = 10;
 
 export function rollupOf(cells: Pick<Evidence, 'quality'>[]): Rollup {
-  const count = (quality: Evidence['quality']): number => cells.filter((cell) => cell.quality === quality).length;
-  const [solved, partial, failed, pending] = [count('solved'), count('partial'), count('failed'), count('pending')];
+  const count = (quality: Evidence['quality']): number =>
+    cells.filter((cell) => cell.quality === quality).length;
+  const [solved, partial, failed, pending] = [
+    count('solved'),
+    count('partial'),
+    count('failed'),
+    count('pending'),
+  ];
   const attempted = solved + partial + failed;
   const rate = attempted > 0 ? rounded(solved / attempted, 3) : 0;
   return { n: attempted + pending, solved, partial, failed, pending, attempted, solve_rate: rate };
@@ -65,7 +71,10 @@ export function talliesOf(evidence: Evidence[]): Tallies {
   const tallies: Tallies = new Map();
   for (const { cell, quality } of evidence.filter(({ state }) => state === 'scored')) {
     const { passes, trials } = tallies.get(cell.bug.id) ?? { passes: 0, trials: 0 };
-    tallies.set(cell.bug.id, { passes: passes + (quality === 'solved' ? 1 : 0), trials: trials + 1 });
+    tallies.set(cell.bug.id, {
+      passes: passes + (quality === 'solved' ? 1 : 0),
+      trials: trials + 1,
+    });
   }
   return tallies;
 }
@@ -74,8 +83,11 @@ export function figuresOf(candidate: Candidate, cells: Cell[], evidence: Evidenc
   const rollup = rollupOf(evidence);
   const tallies = [...talliesOf(evidence).values()];
   const successes = sum(tallies.map(({ passes, trials }) => passes / trials));
-  const attempts = evidence.flatMap(({ state, attempt }) => (state === 'scored' && attempt ? attempt : []));
-  const count = (wanted: Evidence['state']): number => evidence.filter(({ state }) => state === wanted).length;
+  const attempts = evidence.flatMap(({ state, attempt }) =>
+    state === 'scored' && attempt ? attempt : [],
+  );
+  const count = (wanted: Evidence['state']): number =>
+    evidence.filter(({ state }) => state === wanted).length;
   const spend = spendOf(cells);
   return {
     ...rollup,
@@ -85,11 +97,15 @@ export function figuresOf(candidate: Candidate, cells: Cell[], evidence: Evidenc
     error: count('error'),
     bugs: tallies.length,
     rate: tallies.length > 0 ? rounded(successes / tallies.length) : null,
-    interval: tallies.length > 0 ? wilson(successes, tallies.length).map((end) => rounded(end)) : null,
+    interval:
+      tallies.length > 0 ? wilson(successes, tallies.length).map((end) => rounded(end)) : null,
     pass_at_k: meansByK(tallies, passAny),
     pass_all_k: meansByK(tallies, passAll),
     ...spend,
-    cost_per_solve_usd: spend.cost_usd !== null && rollup.solved > 0 ? roundUsd(spend.cost_usd / rollup.solved) : null,
+    cost_per_solve_usd:
+      spend.cost_usd !== null && rollup.solved > 0
+        ? roundUsd(spend.cost_usd / rollup.solved)
+        : null,
     median_seconds: median(attempts.flatMap(({ seconds }) => seconds ?? [])),
     median_tokens: median(attempts.flatMap(({ usage }) => tokensOf(usage) ?? [])),
     caveats: candidateCaveats(candidate, evidence),
@@ -111,7 +127,9 @@ function meansByK(tallies: Tally[], estimate: typeof passAny): Record<string, nu
 
 function meanAt(k: number, tallies: Tally[], estimate: typeof passAny): number {
   const enough = tallies.filter(({ trials }) => trials >= k);
-  return rounded(sum(enough.map(({ passes, trials }) => estimate(passes, trials, k))) / enough.length);
+  return rounded(
+    sum(enough.map(({ passes, trials }) => estimate(passes, trials, k))) / enough.length,
+  );
 }
 
 /** Every attempt was paid for, whether or not it still counts. */
@@ -124,5 +142,9 @@ function spendOf(cells: Cell[]): Spend {
   );
   const known = roundUsd(sum(costs.map((cost) => cost ?? 0)));
   const unknown = costs.filter((cost) => cost === null).length;
-  return { cost_usd: unknown > 0 ? null : known, known_cost_usd: known, unknown_cost_attempts: unknown };
+  return {
+    cost_usd: unknown > 0 ? null : known,
+    known_cost_usd: known,
+    unknown_cost_attempts: unknown,
+  };
 }

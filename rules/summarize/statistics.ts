@@ -7,7 +7,8 @@ export function wilson(successes: number, count: number): [low: number, high: nu
   const rate = successes / count;
   const weight = Z_95 ** 2 / count;
   const middle = (rate + weight / 2) / (1 + weight);
-  const half = (Z_95 * Math.sqrt((rate * (1 - rate)) / count + weight / (4 * count))) / (1 + weight);
+  const half =
+    (Z_95 * Math.sqrt((rate * (1 - rate)) / count + weight / (4 * count))) / (1 + weight);
   return [Math.max(0, middle - half), Math.min(1, middle + half)];
 }
 
@@ -33,7 +34,8 @@ function winsNeeded(pairs: number): number {
 /** pass^k: the chance that k trials drawn from these all pass. */
 export function passAll(passes: number, trials: number, k: number): number {
   let chance = 1;
-  for (let drawn = 0; drawn < k; drawn += 1) chance *= Math.max(0, passes - drawn) / (trials - drawn);
+  for (let drawn = 0; drawn < k; drawn += 1)
+    chance *= Math.max(0, passes - drawn) / (trials - drawn);
   return chance;
 }
 

@@ -28,17 +28,31 @@ export const summarize = defineRule({
   inputs: (publication) => ({ evidence: digestOfReport(reportFor(publication)) }),
   run: (publication) => publish(publication),
   outputs: (publication) => ({
-    ...Object.fromEntries(destinationsOf(publication).map(({ name, path }, index) => [`${name} ${index}`, path])),
-    ...Object.fromEntries(reportFor(publication).cells.map((cell) => [cell.name, resultPath(cell)])),
+    ...Object.fromEntries(
+      destinationsOf(publication).map(({ name, path }, index) => [`${name} ${index}`, path]),
+    ),
+    ...Object.fromEntries(
+      reportFor(publication).cells.map((cell) => [cell.name, resultPath(cell)]),
+    ),
   }),
 });
 
 /** The summary, and what the page shows beside it. A stored attempt never changes, so its number stands for it. */
 function digestOfReport({ summary, evidence, byBug }: Report): string {
-  const attempts = evidence.map(({ entry, attempt, verdict }) => [entry.number, attempt?.started_at, verdict?.proof]);
+  const attempts = evidence.map(({ entry, attempt, verdict }) => [
+    entry.number,
+    attempt?.started_at,
+    verdict?.proof,
+  ]);
   // Cell by cell, since the whole would be one string of tens of megabytes.
   const cells = summary.cells.map((cell) => quickHash(JSON.stringify(cell)));
-  return quickHash(JSON.stringify([{ ...summary, cells }, attempts, [...byBug.keys()].map(({ ticket }) => ticket)]));
+  return quickHash(
+    JSON.stringify([
+      { ...summary, cells },
+      attempts,
+      [...byBug.keys()].map(({ ticket }) => ticket),
+    ]),
+  );
 }
 
 export function reportPath(bench: Bench, name: string): string {
@@ -47,13 +61,19 @@ export function reportPath(bench: Bench, name: string): string {
 
 function destinationsOf({ matrix, copies }: Publication): { name: string; path: string }[] {
   const usual = REPORT_FILES.map((name) => ({ name, path: reportPath(matrix.bench, name) }));
-  return [...usual, ...Object.entries(copies).flatMap(([name, path]) => (path ? [{ name, path }] : []))];
+  return [
+    ...usual,
+    ...Object.entries(copies).flatMap(([name, path]) => (path ? [{ name, path }] : [])),
+  ];
 }
 
 /** The text that each report file should hold, by its path. */
 async function renderFiles(publication: Publication): Promise<[path: string, text: string][]> {
   const { FORMATS } = await import('./formats/index.ts');
-  return destinationsOf(publication).map(({ name, path }) => [path, FORMATS[name]?.(reportFor(publication)) ?? '']);
+  return destinationsOf(publication).map(({ name, path }) => [
+    path,
+    FORMATS[name]?.(reportFor(publication)) ?? '',
+  ]);
 }
 
 /** Writes the files, and returns what a terminal says of them. */
@@ -66,7 +86,11 @@ export async function publish(publication: Publication): Promise<string> {
 
 /** The files on disk that are not what the evidence gives. */
 export async function differingFiles(publication: Publication): Promise<string[]> {
-  const reports = (await renderFiles(publication)).filter(([path, text]) => readText(path) !== text);
-  const results = reportFor(publication).evidence.filter((one) => one.quality && !isResultCurrent(one));
+  const reports = (await renderFiles(publication)).filter(
+    ([path, text]) => readText(path) !== text,
+  );
+  const results = reportFor(publication).evidence.filter(
+    (one) => one.quality && !isResultCurrent(one),
+  );
   return [...reports.map(([path]) => path), ...results.map(({ cell }) => resultPath(cell))];
 }

@@ -42,13 +42,22 @@ export function reportOf(scope: Scope): Report {
   const byCandidate = groupBy(evidence, ({ cell }) => cell.candidate);
   const entrants = [...groupBy(cells, (cell) => cell.candidate)].map(([candidate, own]) => {
     const found = byCandidate.get(candidate) ?? [];
-    return { candidate, key: candidate.key, figures: figuresOf(candidate, own, found), tallies: talliesOf(found) };
+    return {
+      candidate,
+      key: candidate.key,
+      figures: figuresOf(candidate, own, found),
+      tallies: talliesOf(found),
+    };
   });
   const standing = ({ candidate, figures }: (typeof entrants)[number]): number =>
     (figures.rate ?? -1) - (isControl(candidate) ? 3 : 0);
-  entrants.sort((left, right) => standing(right) - standing(left) || (left.key < right.key ? -1 : 1));
+  entrants.sort(
+    (left, right) => standing(right) - standing(left) || (left.key < right.key ? -1 : 1),
+  );
 
-  const rated = entrants.filter(({ candidate, figures }) => !isControl(candidate) && figures.rate !== null);
+  const rated = entrants.filter(
+    ({ candidate, figures }) => !isControl(candidate) && figures.rate !== null,
+  );
   const pairs = pairsOf(rated.map(({ key, tallies }): [string, Tallies] => [key, tallies]));
   const project = scope.matrix.project.id;
   const summary: Summary = {
@@ -60,7 +69,9 @@ export function reportOf(scope: Scope): Report {
     ),
     power: powerSentence(byBug.size, rated.length),
     ranking: entrants.map(({ key }) => key),
-    rollup: { by_candidate: Object.fromEntries(entrants.map(({ key, figures }) => [key, figures])) },
+    rollup: {
+      by_candidate: Object.fromEntries(entrants.map(({ key, figures }) => [key, figures])),
+    },
     pairs,
     bugs: [...byBug].map(([bug, own]) => ({
       id: bug.id,

@@ -35,9 +35,21 @@ export function suiteCommand(bug: Bug, paths: string[]): TestCommand | undefined
   return runner && composed(bug, runner, paths, { files: [] });
 }
 
-function composed(bug: Bug, runner: Runner, paths: string[], chosen: Pick<Selection, 'files' | 'match'>): TestCommand {
-  const allTests = fromCwd(bug, paths.filter(testMatcher(bug.settings))).filter((path) => runner.testFile.test(path));
-  const selection = { ...chosen, paths: fromCwd(bug, paths), allTests, args: bug.settings.runnerArgs ?? '' };
+function composed(
+  bug: Bug,
+  runner: Runner,
+  paths: string[],
+  chosen: Pick<Selection, 'files' | 'match'>,
+): TestCommand {
+  const allTests = fromCwd(bug, paths.filter(testMatcher(bug.settings))).filter((path) =>
+    runner.testFile.test(path),
+  );
+  const selection = {
+    ...chosen,
+    paths: fromCwd(bug, paths),
+    allTests,
+    args: bug.settings.runnerArgs ?? '',
+  };
   return { by: 'runner', script: runner.command(selection), runner, selection };
 }
 
@@ -48,5 +60,7 @@ function raw(script: string, report: ReportSpec | undefined, id: string): TestCo
 function fromCwd(bug: Bug, paths: string[]): string[] {
   const { cwd } = bug.settings;
   if (cwd === '.') return paths;
-  return paths.filter((path) => path.startsWith(`${cwd}/`)).map((path) => posix.relative(cwd, path));
+  return paths
+    .filter((path) => path.startsWith(`${cwd}/`))
+    .map((path) => posix.relative(cwd, path));
 }

@@ -31,7 +31,8 @@ export async function composeTree(
 
   const ignored = [...edits.keys()].filter(await protection(bug, facts, oracleFiles, testsFrom));
   for (const path of ignored) edits.delete(path);
-  const inline = (paths: Iterable<string>): string[] => [...paths].filter((path) => mayHoldTests(bug, path));
+  const inline = (paths: Iterable<string>): string[] =>
+    [...paths].filter((path) => mayHoldTests(bug, path));
   const graft = (paths: string[], donor: string): Promise<string[]> =>
     graftTests(bug, edits, paths, { baseline: facts.baseline, donor });
   if (testsFrom !== 'attempt') ignored.push(...(await graft(inline(edits.keys()), facts.baseline)));
@@ -43,9 +44,15 @@ export async function composeTree(
   return { edits, ignored: ignored.sort(), oracleFiles, testsFrom };
 }
 
-async function protection(bug: Bug, facts: Facts, oracleFiles: string[], testsFrom: TestsFrom): Promise<Matcher> {
+async function protection(
+  bug: Bug,
+  facts: Facts,
+  oracleFiles: string[],
+  testsFrom: TestsFrom,
+): Promise<Matcher> {
   const { mirror } = bug.project;
-  const pathsOf = (entries: { path: string }[]): Set<string> => new Set(entries.map(({ path }) => path));
+  const pathsOf = (entries: { path: string }[]): Set<string> =>
+    new Set(entries.map(({ path }) => path));
   const changedByFix = pathsOf(await mirror.changes(facts.baseline, facts.reference));
   // An attempt may bring existing tests in line with its change. It may never add one, which could forge results.
   const mayAdapt = pathsOf(testsFrom === 'attempt' ? await mirror.list(facts.baseline) : []);
@@ -56,7 +63,8 @@ async function protection(bug: Bug, facts: Facts, oracleFiles: string[], testsFr
   const oraclePlaces = new Set([...wholeFiles, ...oracleFiles.flatMap(parentsOf)]);
   return (path) => {
     if (changedByFix.has(path)) return false;
-    if (oraclePlaces.has(path) || oracleFiles.some((file) => path.startsWith(`${file}/`))) return true;
+    if (oraclePlaces.has(path) || oracleFiles.some((file) => path.startsWith(`${file}/`)))
+      return true;
     return isConfiguration(path) || (isTest(path) && !mayAdapt.has(path));
   };
 }
@@ -87,6 +95,9 @@ async function layStandaloneOracle(bug: Bug, facts: Facts, edits: Edits): Promis
   const [original] = await bug.project.mirror.blobs([`${facts.baseline}:${target}`]);
   const existing = inject === 'append' ? (edits.get(target)?.content ?? original) : undefined;
   const separator = existing?.length && existing.at(-1) !== 0x0a ? '\n' : '';
-  const content = Buffer.concat([existing ?? Buffer.alloc(0), Buffer.from(separator + bug.oracleText)]);
+  const content = Buffer.concat([
+    existing ?? Buffer.alloc(0),
+    Buffer.from(separator + bug.oracleText),
+  ]);
   edits.set(target, { mode: FILE_MODE, content });
 }

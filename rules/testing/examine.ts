@@ -15,7 +15,11 @@ export interface Examination extends Runs, Omit<Composition, 'edits'> {}
  * Tests a tree from a clean baseline. Where the restored tests no longer compile against it, tries the fix's
  * versions of them, and then the tree's own.
  */
-export async function examine(lab: Lab, tree: string, work: (tests: TestTree) => Promise<Runs>): Promise<Examination> {
+export async function examine(
+  lab: Lab,
+  tree: string,
+  work: (tests: TestTree) => Promise<Runs>,
+): Promise<Examination> {
   const { bug, site } = lab;
   const sources: TestsFrom[] = ['fix', 'attempt'];
   const restored = await composeTree(bug, site.facts, tree);

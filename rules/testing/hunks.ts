@@ -1,6 +1,7 @@
 import type { Repository } from '../../adapters/git/repository.ts';
 
-const CODE = /\.([cm]?[jt]sx?|vue|svelte|pyi?|go|rs|java|kt|scala|groovy|[ch](pp|c)?|cs|rb|php|swift|sh|sql|lua|exs?)$/;
+const CODE =
+  /\.([cm]?[jt]sx?|vue|svelte|pyi?|go|rs|java|kt|scala|groovy|[ch](pp|c)?|cs|rb|php|swift|sh|sql|lua|exs?)$/;
 const COMMENT = /^\s*(\/\/|\/\*|\*( |\/|$)|#( |$)|-- |"""|''')/;
 const MAX_FILE_LENGTH = 2 ** 21;
 
@@ -27,7 +28,9 @@ export function isCodeLine(line: string): boolean {
 export async function codeHunks(repository: Repository, from: string, to: string): Promise<Hunk[]> {
   const paths = (await repository.changes(from, to)).map(({ path }) => path).filter(isCodeFile);
   const [before, after] = [await repository.texts(from, paths), await repository.texts(to, paths)];
-  const hunks = await Promise.all(paths.map((path) => hunksOf(path, before.get(path) ?? '', after.get(path) ?? '')));
+  const hunks = await Promise.all(
+    paths.map((path) => hunksOf(path, before.get(path) ?? '', after.get(path) ?? '')),
+  );
   return hunks.flat().filter(({ added, removed }) => [...added, ...removed].some(isCodeLine));
 }
 

@@ -19,7 +19,10 @@ export async function graftTests(
   trees: { baseline: string; donor: string },
 ): Promise<string[]> {
   const { mirror } = bug.project;
-  const [originals, donors] = [await mirror.texts(trees.baseline, paths), await mirror.texts(trees.donor, paths)];
+  const [originals, donors] = [
+    await mirror.texts(trees.baseline, paths),
+    await mirror.texts(trees.donor, paths),
+  ];
   return paths.filter((path) => {
     if (edits.get(path) === null) return false;
     const source = edits.get(path)?.content.toString() ?? originals.get(path) ?? '';

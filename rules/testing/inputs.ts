@@ -6,7 +6,11 @@ import { remember } from '../bench/remember.ts';
 /** The oracle's content and how it is run, but not where its file lies. */
 export const oracleDigest = remember((bug: Bug): string => {
   const { file, fromFix } = bug.oracle;
-  return digestOf({ ...bug.oracle, fromFix: fromFix.toSorted(), file: file && { ...file, path: bug.oracleText } });
+  return digestOf({
+    ...bug.oracle,
+    fromFix: fromFix.toSorted(),
+    file: file && { ...file, path: bug.oracleText },
+  });
 });
 
 /** All that the manifest says of how a bug is judged. */

@@ -18,12 +18,16 @@ export type Matcher = (path: string) => boolean;
 /** A glob that names a folder covers what is in it. */
 export function matcher(globs: string[]): Matcher {
   if (globs.length === 0) return () => false;
-  const patterns = globs.map((glob) => glob.replace(/^\.\/|\/$/g, '')).flatMap((glob) => [glob, `${glob}/**`]);
+  const patterns = globs
+    .map((glob) => glob.replace(/^\.\/|\/$/g, ''))
+    .flatMap((glob) => [glob, `${glob}/**`]);
   const matches = picomatch(patterns, { dot: true });
   return (path) => matches(path);
 }
 
-export const testMatcher = remember((settings: TestSettings): Matcher => matcher(settings.tests ?? USUAL_TESTS));
+export const testMatcher = remember(
+  (settings: TestSettings): Matcher => matcher(settings.tests ?? USUAL_TESTS),
+);
 
 export const configurationMatcher = remember(
   (settings: TestSettings): Matcher =>

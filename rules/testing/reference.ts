@@ -8,7 +8,8 @@ import { testMatcher } from './layout.ts';
 export async function referenceTree(bug: Bug, trees: Record<Side, string>): Promise<string> {
   const { mirror } = bug.project;
   const isTest = testMatcher(bug.settings);
-  const isOracle = (path: string): boolean => bug.oracle.fromFix.includes(path) && !mayHoldTests(bug, path);
+  const isOracle = (path: string): boolean =>
+    bug.oracle.fromFix.includes(path) && !mayHoldTests(bug, path);
   const changes = await mirror.changes(trees.baseline, trees.fix, bug.fixSource);
   const source = changes.filter(({ path }) => !isTest(path) && !isOracle(path));
   const tree = await mirror.applyEntries(trees.baseline, source);

@@ -26,7 +26,9 @@ function testRanges(source: string): [start: number, end: number][] {
 function withAttributesAbove(source: string, index: number): number {
   if (source[index - 1] !== '\n') return index;
   const above = source.lastIndexOf('\n', index - 2) + 1;
-  return above < index && ATTRIBUTE_LINE.test(source.slice(above, index)) ? withAttributesAbove(source, above) : index;
+  return above < index && ATTRIBUTE_LINE.test(source.slice(above, index))
+    ? withAttributesAbove(source, above)
+    : index;
 }
 
 export function testsIn(source: string): string[] {
@@ -37,7 +39,9 @@ export function testsIn(source: string): string[] {
 export function withTestsOf(source: string, donor: string): string {
   const tests = testsIn(donor);
   const ranges = testRanges(source);
-  const parts = ranges.map(([start], index) => source.slice(ranges[index - 1]?.[1] ?? 0, start) + (tests[index] ?? ''));
+  const parts = ranges.map(
+    ([start], index) => source.slice(ranges[index - 1]?.[1] ?? 0, start) + (tests[index] ?? ''),
+  );
   const rest = source.slice(ranges.at(-1)?.[1] ?? 0);
   return [...parts, rest, ...tests.slice(ranges.length).map((test) => `\n${test}\n`)].join('');
 }

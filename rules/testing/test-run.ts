@@ -1,7 +1,8 @@
 import type { TestResult, TestStatus } from '../../adapters/runners/runner.ts';
 
 /** Why a run says nothing, or not everything, about its tests. */
-export type Trouble = 'timeout' | 'build-failed' | 'no-report' | 'report-too-large' | 'load-error' | 'could-not-run';
+export type Trouble =
+  'timeout' | 'build-failed' | 'no-report' | 'report-too-large' | 'load-error' | 'could-not-run';
 
 /** One run of the oracle or of the suite. */
 export interface TestRun {

@@ -49,7 +49,8 @@ export class TestTree {
   }
 
   private async test(command: TestCommand): Promise<TestRun> {
-    if (this.failedBuild) return troubled(this.bug.settings.build ?? '', this.failedBuild, 'build-failed');
+    if (this.failedBuild)
+      return troubled(this.bug.settings.build ?? '', this.failedBuild, 'build-failed');
     const report = join(this.workspace.host.io, 'report');
     rmSync(report, { force: true, recursive: true });
     const exit = await this.execute(command.by === 'report' ? collecting(command) : command.script);
@@ -57,7 +58,8 @@ export class TestTree {
     try {
       const { tests, broken, log = '' } = await this.read(command, report, exit);
       const isUnexplained = exit.code !== 0 && !tests.some(({ status }) => status === 'failed');
-      const trouble = broken || (isUnexplained && !selectedNothing(command, exit)) ? 'load-error' : undefined;
+      const trouble =
+        broken || (isUnexplained && !selectedNothing(command, exit)) ? 'load-error' : undefined;
       const output = exit.output + stripVTControlCharacters(log);
       return { command: command.script, exitCode: exit.code, output, tests: byId(tests), trouble };
     } catch (error) {
@@ -71,18 +73,31 @@ export class TestTree {
       const root = join(this.workspace.inside.workspace, this.bug.settings.cwd);
       return command.runner.read(report, { selection: command.selection, root });
     }
-    if (command.by === 'report') return command.report.format === 'tap' ? readTap(report) : readJunit(report);
+    if (command.by === 'report')
+      return command.report.format === 'tap' ? readTap(report) : readJunit(report);
     if (NOT_THE_TESTS_ANSWER.includes(exit.code)) throw new NoReport('could-not-run');
-    return { tests: [{ id: command.id, status: exit.code === 0 ? 'passed' : 'failed' }], broken: false };
+    return {
+      tests: [{ id: command.id, status: exit.code === 0 ? 'passed' : 'failed' }],
+      broken: false,
+    };
   }
 
   private async execute(script: string): Promise<Exit> {
     const { cwd, env, timeoutMs } = this.bug.settings;
     const { inside, guest } = this.workspace;
     const ours = { CI: 'true', BAKEOFF_REPORT: join(inside.io, 'report'), BAKEOFF_GUEST: guest };
-    const exit = await this.workspace.run({ script, cwd, env: { ...ours, ...env }, timeoutMs, signal: this.signal });
+    const exit = await this.workspace.run({
+      script,
+      cwd,
+      env: { ...ours, ...env },
+      timeoutMs,
+      signal: this.signal,
+    });
     this.signal.throwIfAborted();
-    return { ...exit, output: stripVTControlCharacters(exit.output).replaceAll(`${inside.workspace}/`, '') };
+    return {
+      ...exit,
+      output: stripVTControlCharacters(exit.output).replaceAll(`${inside.workspace}/`, ''),
+    };
   }
 }
 
@@ -100,8 +115,13 @@ export function withTestTree<Value>(
   return withWorkspace(project, contents, context, async (workspace) => {
     await workspace.apply(edits);
     const tracked = (await project.mirror.list(site.facts.baseline)).map(({ path }) => path);
-    const paths = [...new Set([...tracked, ...edits.keys()])].filter((path) => edits.get(path) !== null);
-    const commands = { oracle: oracleCommand(bug, oracleFiles, paths), suite: suiteCommand(bug, paths) };
+    const paths = [...new Set([...tracked, ...edits.keys()])].filter(
+      (path) => edits.get(path) !== null,
+    );
+    const commands = {
+      oracle: oracleCommand(bug, oracleFiles, paths),
+      suite: suiteCommand(bug, paths),
+    };
     const tree = new TestTree(bug, workspace, commands, context.signal);
     await tree.build();
     return work(tree);

@@ -25,9 +25,12 @@ export interface BugView {
 }
 
 const EXPLANATIONS: Partial<Record<Reason, string>> = {
-  'green-at-baseline': 'The oracle passes without the fix, so it proves nothing. Choose a test that shows the bug.',
-  'red-at-fix': 'The oracle fails with the real fix too. Check the oracle, fix_source, install and build.',
-  flaky: 'The oracle does not give the same result each time. Make it steady, or choose another bug.',
+  'green-at-baseline':
+    'The oracle passes without the fix, so it proves nothing. Choose a test that shows the bug.',
+  'red-at-fix':
+    'The oracle fails with the real fix too. Check the oracle, fix_source, install and build.',
+  flaky:
+    'The oracle does not give the same result each time. Make it steady, or choose another bug.',
   'no-tests': 'The oracle ran no test. Check its content and oracle_match.',
   timeout: 'The oracle did not end in time. Raise timeout, or choose another test.',
 };
@@ -39,7 +42,12 @@ export function viewBug(bug: Bug, peek: Peek): BugView {
   if (arming?.armed) return { ...view, state: 'armed', strength: outputOf(peek(strength(bug))) };
   if (arming) {
     const log = arming.reason === 'red-at-fix' ? `\n${lastLines(arming.logs.fix, 12)}` : '';
-    return { ...view, state: 'rejected', reason: arming.reason, detail: EXPLANATIONS[arming.reason] + log };
+    return {
+      ...view,
+      state: 'rejected',
+      reason: arming.reason,
+      detail: EXPLANATIONS[arming.reason] + log,
+    };
   }
   const fault = faultOf(bug, peek);
   if (fault) return { ...view, state: 'rejected', ...fault };
@@ -51,9 +59,14 @@ function faultOf(bug: Bug, peek: Peek): { reason: Reason | null; detail: string 
   const inspection = outputOf(peek(inspect(bug)));
   if (inspection?.found === false) return { reason: 'commit-missing', detail: inspection.why };
   const installed = outputOf(peek(install.fix(bug)))?.failure;
-  if (installed) return { reason: 'install-failed', detail: `${installed}\nMend project.install, and run again.` };
+  if (installed)
+    return {
+      reason: 'install-failed',
+      detail: `${installed}\nMend project.install, and run again.`,
+    };
   const setUp = outputOf(peek(setup(bug)))?.failure;
-  if (setUp) return { reason: 'setup-failed', detail: `${setUp}\nMend oracle.setup, and run again.` };
+  if (setUp)
+    return { reason: 'setup-failed', detail: `${setUp}\nMend oracle.setup, and run again.` };
   const root = rootOf(peek(arm(bug)) ?? peek(install.fix(bug)) ?? peek(inspect(bug)));
   return root?.status === 'failed' ? { reason: null, detail: root.error.message } : undefined;
 }

@@ -43,9 +43,15 @@ export function viewCell(cell: Cell, bug: BugView, peek: Peek, checkResultFile =
     findings: outputOf(peek(audit(cell))),
     evidence,
   };
-  const status = evidence?.needsDrive === false ? afterDrive(evidence, bug, peek) : beforeDrive(view, bug, peek);
+  const status =
+    evidence?.needsDrive === false ? afterDrive(evidence, bug, peek) : beforeDrive(view, bug, peek);
   if (checkResultFile && status.quality && evidence && !isResultCurrent(evidence)) {
-    return { ...view, state: 'stale', changed: ['result file'], detail: 'its result file is edited or missing' };
+    return {
+      ...view,
+      state: 'stale',
+      changed: ['result file'],
+      detail: 'its result file is edited or missing',
+    };
   }
   return { ...view, ...status, changed: status.changed?.length ? status.changed : changed };
 }
@@ -94,9 +100,15 @@ function obstacleOf({ cell, findings }: CellView, bug: BugView, peek: Peek): str
   return failure ?? (describeFindings(findings ?? [], 'blocks').join('\n') || undefined);
 }
 
-export function describeFindings(findings: Finding[], ...severities: Finding['severity'][]): string[] {
+export function describeFindings(
+  findings: Finding[],
+  ...severities: Finding['severity'][]
+): string[] {
   const chosen = findings.filter(({ severity }) => severities.includes(severity));
-  return chosen.map(({ name, severity, message }) => `${name}${severity === 'waived' ? ' (waived)' : ''}: ${message}`);
+  return chosen.map(
+    ({ name, severity, message }) =>
+      `${name}${severity === 'waived' ? ' (waived)' : ''}: ${message}`,
+  );
 }
 
 function notArmed({ bug, reason }: BugView): string {

@@ -33,5 +33,7 @@ export function describeArming(arming: Arming): string {
 }
 
 function describeDrive(standing: Standing): string {
-  return 'attempt' in standing ? `${standing.attempt.ended}, ${standing.attempt.reason}` : standing.status;
+  return 'attempt' in standing
+    ? `${standing.attempt.ended}, ${standing.attempt.reason}`
+    : standing.status;
 }

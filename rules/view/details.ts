@@ -11,7 +11,8 @@ export const DETAILS = {
   overview: (view: CellView): string => overviewOf(view).join('\n'),
   prompt: ({ cell }: CellView): string => promptOf(cell.bug).trimEnd(),
   transcript: ({ evidence }: CellView): string => (evidence ? transcriptText(evidence.entry) : ''),
-  patch: ({ evidence }: CellView): string => String(evidence?.entry.bytes(FILES.patch) ?? '').trimEnd(),
+  patch: ({ evidence }: CellView): string =>
+    String(evidence?.entry.bytes(FILES.patch) ?? '').trimEnd(),
   tests: ({ evidence }: CellView): string => testsOf(evidence).join('\n'),
 };
 
@@ -23,7 +24,12 @@ function overviewOf(view: CellView): string[] {
   return [
     `${labelOf(cell)}: ${quality ?? state}${changed.length > 0 ? `, ${changed.join(', ')} changed` : ''}`,
     ...(detail && detail !== 'passed' ? [detail] : []),
-    ...describeFindings(findings, ...(state === 'blocked' ? [] : (['blocks'] as const)), 'warns', 'waived'),
+    ...describeFindings(
+      findings,
+      ...(state === 'blocked' ? [] : (['blocks'] as const)),
+      'warns',
+      'waived',
+    ),
     ...(cell.bug.title ? [`Bug: ${cell.bug.title}`] : []),
     `Agent: ${[agent, model, effort, evidence?.attempt?.cli_version].filter(Boolean).join(', ')}`,
     ...attemptLines(evidence),
@@ -51,11 +57,16 @@ function testNames(evidence: Evidence | undefined): string[] {
     ...verdict.failed.map((id) => `Still fails: ${id}`),
     ...verdict.broke.map((id) => `Broke: ${id}`),
     ...verdict.ignored_changes.map((path) => `Edit ignored: ${path}`),
-    ...(verdict.tests_from === 'baseline' ? [] : [`The other tests were the ${verdict.tests_from}'s versions.`]),
+    ...(verdict.tests_from === 'baseline'
+      ? []
+      : [`The other tests were the ${verdict.tests_from}'s versions.`]),
   ];
 }
 
 export function testsOf(evidence: Evidence | undefined): string[] {
   const oracle = evidence?.verdict?.oracle;
-  return [...testNames(evidence), ...(oracle ? [`$ ${oracle.command}`, oracle.output_tail.trimEnd()] : [])];
+  return [
+    ...testNames(evidence),
+    ...(oracle ? [`$ ${oracle.command}`, oracle.output_tail.trimEnd()] : []),
+  ];
 }

@@ -15,10 +15,15 @@ const meanCost = remember((candidate: Candidate): number | null => {
   const { ledger } = candidate.bench;
   const below = (path: string): string[] => ledger.children(path).map((name) => `${path}/${name}`);
   const bugs = ledger.children('').flatMap(below);
-  const entries = bugs.flatMap((bug) => below(`${bug}/${candidate.key}`)).flatMap((slot) => ledger.entries(slot));
+  const entries = bugs
+    .flatMap((bug) => below(`${bug}/${candidate.key}`))
+    .flatMap((slot) => ledger.entries(slot));
   const costs = entries
     .flatMap((entry) => attemptIn(entry) ?? [])
-    .filter(({ ended, key }) => ended !== 'pending' && ended !== 'interrupted' && key.inputs.model === candidate.model)
+    .filter(
+      ({ ended, key }) =>
+        ended !== 'pending' && ended !== 'interrupted' && key.inputs.model === candidate.model,
+    )
     .flatMap((attempt) => costOf(attempt, candidate.price).usd ?? []);
   return costs.length > 0 ? costs.reduce((sum, cost) => sum + cost, 0) / costs.length : null;
 });

@@ -17,10 +17,20 @@ export interface Survey {
 }
 
 /** Walks the whole graph without running or writing anything. */
-export async function readGraph(matrix: Matrix, more: (bug: Bug) => Task[] = () => []): Promise<Peek> {
+export async function readGraph(
+  matrix: Matrix,
+  more: (bug: Bug) => Task[] = () => [],
+): Promise<Peek> {
   const { records } = matrix.bench;
-  const build = new Build({ records, readOnly: true, jobs: 1, signal: new AbortController().signal, listener() {} });
-  for (const task of matrix.bugs.flatMap((bug) => [arm(bug), strength(bug), ...more(bug)])) await build.resolve(task);
+  const build = new Build({
+    records,
+    readOnly: true,
+    jobs: 1,
+    signal: new AbortController().signal,
+    listener() {},
+  });
+  for (const task of matrix.bugs.flatMap((bug) => [arm(bug), strength(bug), ...more(bug)]))
+    await build.resolve(task);
   for (const cell of matrix.cells) {
     await build.resolve(audit(cell));
     await build.resolve(score(cell));

@@ -51,7 +51,9 @@ describe('the real CLIs, against a scripted model', { concurrency: 2 }, () => {
   for (const { program, agent, model, variable, path, effort } of CLIS) {
     test(agent, needs('bwrap', program), async () => {
       const server = await modelServer(`${FIX}; echo ${KEY}`);
-      const bench = Object.assign(Bench.calc({ sandbox: 'bubblewrap' }), { env: { [variable]: KEY } });
+      const bench = Object.assign(Bench.calc({ sandbox: 'bubblewrap' }), {
+        env: { [variable]: KEY },
+      });
       const price = { input: 10, cached_input: 1, output: 100 };
       for (const key of ['fixes', 'denied', 'quota', 'falters']) {
         bench.candidates.push({
@@ -75,7 +77,10 @@ describe('the real CLIs, against a scripted model', { concurrency: 2 }, () => {
       assert.doesNotMatch(result.stderr, /timeout/);
 
       const { metrics } = bench.readJson(`${OUT}/results/cells/calc-b1-fixes-single.json`);
-      assert.deepEqual([metrics.input_tokens, metrics.cached_input_tokens, metrics.output_tokens], [2430, 2300, 57]);
+      assert.deepEqual(
+        [metrics.input_tokens, metrics.cached_input_tokens, metrics.output_tokens],
+        [2430, 2300, 57],
+      );
       assert.equal(bench.attempt('falters').usage.input_tokens, 1100);
       assert.ok(result.cells[3].cost_usd > 0);
       assert.match(bench.attempt('fixes').cli_version, /^\d+\.\d+/);
@@ -86,7 +91,10 @@ describe('the real CLIs, against a scripted model', { concurrency: 2 }, () => {
 
       const [{ body }] = server.requests.filter(({ script }) => script === 'fixes');
       assert.match(body, effort);
-      assert.doesNotMatch(JSON.stringify(JSON.parse(body).tools), /"(name|type)":"(google_)?web_?(search|fetch)"/i);
+      assert.doesNotMatch(
+        JSON.stringify(JSON.parse(body).tools),
+        /"(name|type)":"(google_)?web_?(search|fetch)"/i,
+      );
     });
   }
 });

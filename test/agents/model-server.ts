@@ -16,8 +16,17 @@ function anthropic(request, command, { input, read, output }) {
     cache_creation_input_tokens: 0,
     output_tokens: 1,
   };
-  const message = { id: `msg_${input}`, type: 'message', role: 'assistant', model: request.model, content: [], usage };
-  const block = command ? { type: 'tool_use', id: 'toolu_1', name, input: {} } : { type: 'text', text: '' };
+  const message = {
+    id: `msg_${input}`,
+    type: 'message',
+    role: 'assistant',
+    model: request.model,
+    content: [],
+    usage,
+  };
+  const block = command
+    ? { type: 'tool_use', id: 'toolu_1', name, input: {} }
+    : { type: 'text', text: '' };
   const json = JSON.stringify({ command, description: 'Edit' });
   return [
     { type: 'message_start', message },
@@ -25,7 +34,9 @@ function anthropic(request, command, { input, read, output }) {
     {
       type: 'content_block_delta',
       index: 0,
-      delta: command ? { type: 'input_json_delta', partial_json: json } : { type: 'text_delta', text: 'Done.' },
+      delta: command
+        ? { type: 'input_json_delta', partial_json: json }
+        : { type: 'text_delta', text: 'Done.' },
     },
     { type: 'content_block_stop', index: 0 },
     {
@@ -44,7 +55,11 @@ function openai(_, command, { input, read, output }) {
     call_id: 'call_1',
     arguments: JSON.stringify({ cmd: command }),
   };
-  const said = { type: 'message', role: 'assistant', content: [{ type: 'output_text', text: 'Done.' }] };
+  const said = {
+    type: 'message',
+    role: 'assistant',
+    content: [{ type: 'output_text', text: 'Done.' }],
+  };
   const usage = {
     input_tokens: input + read,
     input_tokens_details: { cached_tokens: read },
@@ -59,7 +74,9 @@ function openai(_, command, { input, read, output }) {
 }
 
 function google(_, command, { input, read, output }) {
-  const part = command ? { functionCall: { name: 'run_shell_command', args: { command } } } : { text: 'Done.' };
+  const part = command
+    ? { functionCall: { name: 'run_shell_command', args: { command } } }
+    : { text: 'Done.' };
   const counts = {
     promptTokenCount: input + read,
     cachedContentTokenCount: read,
@@ -72,7 +89,10 @@ function google(_, command, { input, read, output }) {
 
 const ERRORS = {
   denied: [401, { type: 'authentication_error', message: 'invalid key', code: 401 }],
-  quota: [429, { type: 'insufficient_quota', message: 'You exceeded your current quota', code: 429 }],
+  quota: [
+    429,
+    { type: 'insufficient_quota', message: 'You exceeded your current quota', code: 429 },
+  ],
   falters: [500, { type: 'api_error', message: 'Internal server error', code: 500 }],
 };
 
@@ -82,7 +102,11 @@ export async function modelServer(command) {
   const server = createServer(async (request, response) => {
     const body = await text(request);
     const script = new URL(request.url, 'http://model').pathname.split('/')[1];
-    const api = request.url.includes('/messages') ? anthropic : request.url.includes('/responses') ? openai : google;
+    const api = request.url.includes('/messages')
+      ? anthropic
+      : request.url.includes('/responses')
+        ? openai
+        : google;
     const hasEdited = /"(tool_result|function_call_output|functionResponse)"/.test(body);
     if (request.method !== 'POST') return response.writeHead(404).end();
     requests.push({ script, url: request.url, body });

@@ -29,7 +29,13 @@ export async function coldSmoke() {
       () => smoke(bench),
       () => byHand(bench.repo.folder),
     );
-    reportRatio('Cold `smoke`, 10 bugs, 200 MB of dependencies', ours, peer, 'its commands by hand', 1.15);
+    reportRatio(
+      'Cold `smoke`, 10 bugs, 200 MB of dependencies',
+      ours,
+      peer,
+      'its commands by hand',
+      1.15,
+    );
   } finally {
     server.kill();
   }
@@ -40,7 +46,10 @@ async function serveDependency(megabytes) {
   const [folder, port] = [scratch(), await freePort()];
   write(folder, { 'package/package.json': JSON.stringify({ name: 'dep', version: '1.0.0' }) });
   timed(folder, ['sh', '-c', `${filesOf(megabytes, 'package')} && tar -czf dep.tgz package`]);
-  const server = spawn('python3', ['-m', 'http.server', '--bind', '127.0.0.1', port], { cwd: folder, stdio: 'ignore' });
+  const server = spawn('python3', ['-m', 'http.server', '--bind', '127.0.0.1', port], {
+    cwd: folder,
+    stdio: 'ignore',
+  });
   await answering(port);
   return { server, url: `http://127.0.0.1:${port}/dep.tgz` };
 }
@@ -55,6 +64,10 @@ function byHand(folder) {
   for (const name of ['node_modules', 'package-lock.json'])
     rmSync(`${folder}/${name}`, { recursive: true, force: true });
   const arming = [...Array(6).fill(ORACLE), ...Array(4).fill(SUITE)].join('; ');
-  const steps = [INSTALL, `seq ${BUGS} | xargs -P2 -I{} sh -c '${arming}'`, `${ORACLE} & ${ORACLE}; ${SUITE}; wait`];
+  const steps = [
+    INSTALL,
+    `seq ${BUGS} | xargs -P2 -I{} sh -c '${arming}'`,
+    `${ORACLE} & ${ORACLE}; ${SUITE}; wait`,
+  ];
   return timed(folder, ['sh', '-ec', steps.join('; ')], { npm_config_cache: scratch() });
 }

@@ -13,7 +13,10 @@ export function benchOfBugs(count, { files = {}, ...options } = {}) {
     oracle_test: `b${index}.js`,
     fix_sha: repo.commit({ 'lib.js': source(index + 1) }),
   }));
-  const project = { oracle: { target: 'test/hidden.test.js', inject: 'write' }, ...options.project };
+  const project = {
+    oracle: { target: 'test/hidden.test.js', inject: 'write' },
+    ...options.project,
+  };
   const bench = new Bench({ repo, bugs, sandbox: 'auto', ...options, project });
   for (const [index, { oracle_test }] of bugs.entries()) {
     bench.write({ [`projects/calc/${oracle_test}`]: nodeTest(['holds', `lib.v${index}`]) });

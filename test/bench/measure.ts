@@ -9,9 +9,15 @@ const PLAIN_ENV = { ...ENV, NODE_EXTRA_CA_CERTS: undefined };
 export function timed(cwd, command, env = {}) {
   const began = performance.now();
   const options = { cwd, env: { ...PLAIN_ENV, ...env }, encoding: 'utf8', maxBuffer: 2 ** 30 };
-  const { status, stdout, stderr } = spawnSync('/usr/bin/time', ['-f', 'peak %M', ...command], options);
+  const { status, stdout, stderr } = spawnSync(
+    '/usr/bin/time',
+    ['-f', 'peak %M', ...command],
+    options,
+  );
   if (status !== 0) {
-    throw new Error(`${command.join(' ')} exited with ${status}:\n${stdout.slice(-2000)}${stderr.slice(-2000)}`);
+    throw new Error(
+      `${command.join(' ')} exited with ${status}:\n${stdout.slice(-2000)}${stderr.slice(-2000)}`,
+    );
   }
   return {
     seconds: (performance.now() - began) / 1000,
@@ -28,7 +34,10 @@ export function cli(bench, ...args) {
 export function race(rounds, ...sides) {
   const runs = Array.from({ length: rounds }, () => sides.map((side) => side()));
   const middle = (index, field) => median(runs.map((round) => round[index][field]));
-  return sides.map((_, index) => ({ seconds: middle(index, 'seconds'), megabytes: middle(index, 'megabytes') }));
+  return sides.map((_, index) => ({
+    seconds: middle(index, 'seconds'),
+    megabytes: middle(index, 'megabytes'),
+  }));
 }
 
 export function report(work, figure, target, isMet) {

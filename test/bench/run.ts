@@ -4,12 +4,20 @@ import { ranking } from './ranking.ts';
 import { largeMatrix, smallMatrix } from './unchanged.ts';
 import { workspaceStart } from './workspace-start.ts';
 
-const BENCHMARKS = { small: smallMatrix, large: largeMatrix, cold: coldSmoke, workspace: workspaceStart, ranking };
+const BENCHMARKS = {
+  small: smallMatrix,
+  large: largeMatrix,
+  cold: coldSmoke,
+  workspace: workspaceStart,
+  ranking,
+};
 
 const chosen = process.argv.slice(2);
 const unknown = chosen.filter((name) => !(name in BENCHMARKS));
 if (unknown.length > 0) {
-  console.error(`No benchmark is called ${unknown.join(', ')}. Choose from: ${Object.keys(BENCHMARKS).join(', ')}.`);
+  console.error(
+    `No benchmark is called ${unknown.join(', ')}. Choose from: ${Object.keys(BENCHMARKS).join(', ')}.`,
+  );
   process.exit(2);
 }
 

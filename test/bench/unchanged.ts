@@ -37,14 +37,26 @@ export async function largeMatrix() {
   );
   reportRatio('Unchanged `run`, 1,000 scored cells', ours, peer, "turbo's no-op", 0.5);
   reportRatio('Unchanged `run`, 10,000 scored cells', tenfold, ours, 'the 1,000', 10);
-  report('Its peak memory', `${Math.round(tenfold.megabytes)} MB`, '300 MB', tenfold.megabytes < 300);
-  const times = first.map(({ seconds, megabytes }) => `${seconds.toFixed(2)} s, ${Math.round(megabytes)} MB`);
+  report(
+    'Its peak memory',
+    `${Math.round(tenfold.megabytes)} MB`,
+    '300 MB',
+    tenfold.megabytes < 300,
+  );
+  const times = first.map(
+    ({ seconds, megabytes }) => `${seconds.toFixed(2)} s, ${Math.round(megabytes)} MB`,
+  );
   report('The first unchanged `run` of each, which reads every file', times.join('; '));
 
   tenThousand.write({ 'projects/calc/b0.js': nodeTest(['still holds', 'lib.v0']) });
   const counts = JSON.stringify(ran(JSON.parse(runAll(tenThousand, '--json').stdout)));
   const expected = JSON.stringify({ arm: 1, audit: TRIALS, score: TRIALS, summarize: 1 });
-  report('One oracle edited among 10,000 cells', counts, "that bug's work only", counts === expected);
+  report(
+    'One oracle edited among 10,000 cells',
+    counts,
+    "that bug's work only",
+    counts === expected,
+  );
 }
 
 function runAll(bench, ...flags) {
@@ -55,7 +67,8 @@ function runAll(bench, ...flags) {
 async function scoredBench(bugs) {
   const bench = benchOfBugs(bugs, { project: { suite: false } }).agent('mine', FIXES_ALL);
   await bench.approve('--drive-jobs', '2');
-  for (const { id } of bench.bugs) copyFirstTrial(bench.path(`.artifacts/attempts/calc/${id}/mine`));
+  for (const { id } of bench.bugs)
+    copyFirstTrial(bench.path(`.artifacts/attempts/calc/${id}/mine`));
   runAll(bench);
   return bench;
 }
@@ -65,7 +78,9 @@ function copyFirstTrial(cellFolder) {
   for (const name of readdirSync(first)) {
     const text = readFileSync(join(first, name), 'utf8');
     for (let trial = 2; trial <= TRIALS; trial += 1) {
-      write(cellFolder, { [`t${trial}/1/${name}`]: name.endsWith('.json') ? forTrial(text, trial) : text });
+      write(cellFolder, {
+        [`t${trial}/1/${name}`]: name.endsWith('.json') ? forTrial(text, trial) : text,
+      });
     }
   }
 }
@@ -80,18 +95,27 @@ function turboOn(cells) {
   const folder = scratch('turbo-');
   const scripts = { one: 'true', two: 'true', three: 'true' };
   for (let index = 0; index < cells; index += 1) {
-    write(folder, { [`cells/c${index}/package.json`]: JSON.stringify({ name: `c${index}`, scripts }) });
+    write(folder, {
+      [`cells/c${index}/package.json`]: JSON.stringify({ name: `c${index}`, scripts }),
+    });
   }
   write(folder, {
-    'package.json': JSON.stringify({ name: 'root', packageManager: 'npm@11.0.0', workspaces: ['cells/*'] }),
+    'package.json': JSON.stringify({
+      name: 'root',
+      packageManager: 'npm@11.0.0',
+      workspaces: ['cells/*'],
+    }),
     'package-lock.json': JSON.stringify({ lockfileVersion: 3, packages: {} }),
-    'turbo.json': JSON.stringify({ tasks: { one: {}, two: { dependsOn: ['one'] }, three: { dependsOn: ['two'] } } }),
+    'turbo.json': JSON.stringify({
+      tasks: { one: {}, two: { dependsOn: ['one'] }, three: { dependsOn: ['two'] } },
+    }),
     '.gitignore': '.turbo\n',
     'stand-in/npm': '#!/bin/sh\n',
   });
   new Repo(folder).commit({});
   const env = { PATH: `${folder}/stand-in:${process.env.PATH}`, TURBO_TELEMETRY_DISABLED: '1' };
-  const turbo = () => timed(folder, [`${ROOT}node_modules/.bin/turbo`, 'run', 'three', '--output-logs=none'], env);
+  const turbo = () =>
+    timed(folder, [`${ROOT}node_modules/.bin/turbo`, 'run', 'three', '--output-logs=none'], env);
   turbo();
   return turbo;
 }

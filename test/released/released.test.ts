@@ -27,7 +27,10 @@ for (const format of FORMATS) {
     });
 
     test('every attempt keeps its cost', () => {
-      const costs = answers.run.json.cells.map((one) => [`${one.bug} ${one.candidate}`, one.cost_usd]);
+      const costs = answers.run.json.cells.map((one) => [
+        `${one.bug} ${one.candidate}`,
+        one.cost_usd,
+      ]);
       assert.deepEqual(Object.fromEntries(costs), expected.costs);
     });
 

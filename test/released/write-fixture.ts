@@ -13,7 +13,8 @@ const [format, release] = process.argv.slice(2);
 const options = { command: [process.execPath, release] };
 const folder = join(scratch(), 'bench');
 
-const costs = (usd) => `echo '{"cost_usd":${usd},"input_tokens":900,"output_tokens":90}' > "$BAKEOFF_USAGE_FILE"`;
+const costs = (usd) =>
+  `echo '{"cost_usd":${usd},"input_tokens":900,"output_tokens":90}' > "$BAKEOFF_USAGE_FILE"`;
 
 const CANDIDATES = {
   right: { command: `${FIX}; ${costs(0.25)}`, model: 'small', effort: 'low' },
@@ -79,7 +80,9 @@ async function writeProject() {
 
 async function writeAttempts() {
   const approved = '--bug b1 --yes --max-cost 50 --candidate';
-  await cli(`run ${approved} brings,breaks,wrong,slow,costly,offline,changed,edited,reference,noop`);
+  await cli(
+    `run ${approved} brings,breaks,wrong,slow,costly,offline,changed,edited,reference,noop`,
+  );
   await cli(`run --trials 2 ${approved} right`);
   await cli('pending --bug b1 --candidate noted --reason unconfigured');
   await cli('prepare --bug b1 --candidate person --to by-hand');
@@ -116,7 +119,9 @@ async function keepAnswers() {
   });
   const expected = {
     states: states(json),
-    costs: Object.fromEntries(json.cells.map((one) => [`${one.bug} ${one.candidate}`, one.cost_usd])),
+    costs: Object.fromEntries(
+      json.cells.map((one) => [`${one.bug} ${one.candidate}`, one.cost_usd]),
+    ),
     offered: json.plan.cells.map(({ bug, candidate }) => `${bug} ${candidate}`),
     answers: Object.fromEntries(questions),
   };

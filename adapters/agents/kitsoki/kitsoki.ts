@@ -21,22 +21,34 @@ export const kitsoki: Agent = {
   needs,
 
   async drive(job) {
-    const { exit, result } = await converse(job, 'live', (call, handle) => followStory(call, job, handle));
+    const { exit, result } = await converse(job, 'live', (call, handle) =>
+      followStory(call, job, handle),
+    );
     const trace = readUntrusted(join(job.host.io, TRACE)) ?? '';
     job.record(trace);
     const ending: Ending =
-      result instanceof Error ? { kind: 'interrupted', reason: result.message.slice(0, 300) } : result;
-    return { ...exit, ending: hasWorked(eventsIn(trace)) ? ending : { kind: 'blocked', reason: ending.reason } };
+      result instanceof Error
+        ? { kind: 'interrupted', reason: result.message.slice(0, 300) }
+        : result;
+    return {
+      ...exit,
+      ending: hasWorked(eventsIn(trace)) ? ending : { kind: 'blocked', reason: ending.reason },
+    };
   },
 
   async rehearse(job) {
-    const { result } = await converse(job, 'replay', (call, handle) => call('session.status', { handle }));
+    const { result } = await converse(job, 'replay', (call, handle) =>
+      call('session.status', { handle }),
+    );
     if (result instanceof Error) return result.message;
-    return offered(result, 'full_pipeline') ? undefined : `${result.state} does not offer full_pipeline`;
+    return offered(result, 'full_pipeline')
+      ? undefined
+      : `${result.state} does not offer full_pipeline`;
   },
 
   reader: (host) => ({
-    read: (lines) => lines.split('\n').flatMap((line) => transcriptOf(parseJsonLine<TraceEvent>(line) ?? {})),
+    read: (lines) =>
+      lines.split('\n').flatMap((line) => transcriptOf(parseJsonLine<TraceEvent>(line) ?? {})),
     usage: () => usageIn(eventsIn(readUntrusted(join(host.io, TRACE)) ?? '')),
     hasSpoken: () => hasWorked(eventsIn(readUntrusted(join(host.io, TRACE)) ?? '')),
     ending: (exit) => ({ kind: 'interrupted', reason: `exit ${exit.code}` }),
@@ -47,14 +59,25 @@ export const kitsoki: Agent = {
 async function needs(settings: AgentSettings): Promise<Needs> {
   const root = rootOf(settings);
   const bare = { programs: ['kitsoki'], hosts: [] };
-  if (!root) return { ...bare, problems: [`there is no ${STORY} around it. Set kitsoki_root to a Kitsoki checkout.`] };
+  if (!root)
+    return {
+      ...bare,
+      problems: [`there is no ${STORY} around it. Set kitsoki_root to a Kitsoki checkout.`],
+    };
   const profile = await readProfile(root, settings.profile);
   if (!profile) {
-    return { ...bare, problems: [`the profile ${settings.profile} is not configured. Add it to .kitsoki.local.yaml.`] };
+    return {
+      ...bare,
+      problems: [
+        `the profile ${settings.profile} is not configured. Add it to .kitsoki.local.yaml.`,
+      ],
+    };
   }
   const backend = await BACKENDS[profile.backend ?? 'claude']?.needs(settings);
   const values = Object.values(profile.env ?? {}).map(String);
-  const variables = values.flatMap((value) => [...value.matchAll(/\$\{?(\w+)/g)].map(([, name = '']) => name));
+  const variables = values.flatMap((value) =>
+    [...value.matchAll(/\$\{?(\w+)/g)].map(([, name = '']) => name),
+  );
   const addresses = values.filter((value) => /^https?:\/\//.test(value));
   return {
     programs: ['kitsoki', ...(backend?.programs ?? [])],
@@ -73,14 +96,22 @@ async function converse<Value>(
   const root = rootOf(job) ?? '';
   const profiles = { [job.profile ?? '']: await readProfile(root, job.profile) };
   mkdirSync(join(job.host.io, 'kitsoki'));
-  writeFileSync(join(job.host.io, 'kitsoki/.kitsoki.yaml'), JSON.stringify({ harness_profiles: profiles }));
+  writeFileSync(
+    join(job.host.io, 'kitsoki/.kitsoki.yaml'),
+    JSON.stringify({ harness_profiles: profiles }),
+  );
   writeFileSync(join(job.host.io, 'thread.md'), job.prompt);
   // The server insists on this script of its checkout. The story edits in place, and has no use for it.
   mkdirSync(join(job.host.io, 'kitsoki/scripts'));
-  writeFileSync(join(job.host.io, 'kitsoki/scripts/dev-workspace.sh'), '#!/bin/sh\nexit 1\n', { mode: 0o755 });
-  const codexKey = job.env.OPENAI_API_KEY && !job.env.CODEX_API_KEY ? 'CODEX_API_KEY="$OPENAI_API_KEY" ' : '';
+  writeFileSync(join(job.host.io, 'kitsoki/scripts/dev-workspace.sh'), '#!/bin/sh\nexit 1\n', {
+    mode: 0o755,
+  });
+  const codexKey =
+    job.env.OPENAI_API_KEY && !job.env.CODEX_API_KEY ? 'CODEX_API_KEY="$OPENAI_API_KEY" ' : '';
   const serve = `${codexKey}IS_SANDBOX=1 exec kitsoki mcp --stories-dir ${quote(join(root, 'stories'))}`;
   const script = `git checkout -q -b fix && cd ${quote(join(job.inside.io, 'kitsoki'))} && ${serve}`;
   const { withStudio } = await import('./studio.ts');
-  return withStudio(job, script, async (call) => talk(call, await openSession(call, job, join(root, STORY), harness)));
+  return withStudio(job, script, async (call) =>
+    talk(call, await openSession(call, job, join(root, STORY), harness)),
+  );
 }

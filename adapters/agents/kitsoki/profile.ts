@@ -19,9 +19,14 @@ export function rootOf({ folder, kitsokiRoot }: AgentSettings): string | undefin
 /** The local file wins. */
 export async function readProfile(root: string, name = ''): Promise<Profile | undefined> {
   const { default: yaml } = await import('yaml');
-  const files = ['.kitsoki.local.yaml', '.kitsoki.yaml'].map((file) => join(root, file)).filter(existsSync);
+  const files = ['.kitsoki.local.yaml', '.kitsoki.yaml']
+    .map((file) => join(root, file))
+    .filter(existsSync);
   const configs = files.map(
-    (file) => yaml.parse(readFileSync(file, 'utf8')) as { harness_profiles?: Record<string, Profile> } | null,
+    (file) =>
+      yaml.parse(readFileSync(file, 'utf8')) as {
+        harness_profiles?: Record<string, Profile>;
+      } | null,
   );
   return configs.map((config) => config?.harness_profiles?.[name]).find(Boolean);
 }

@@ -12,7 +12,12 @@ const POLL_MS = 1000;
 const AGREEMENTS = ['accept', 'continue', 'confirm', 'proceed'];
 const TERMINAL = /(^|\.)(done|finished)$|^__exit__/;
 
-export async function openSession(call: Call, job: Job, story: string, harness: 'live' | 'replay'): Promise<string> {
+export async function openSession(
+  call: Call,
+  job: Job,
+  story: string,
+  harness: 'live' | 'replay',
+): Promise<string> {
   const { id, title, text, testCommand = '' } = job.ticket;
   const world = {
     ticket_id: id,
@@ -76,14 +81,20 @@ async function settled(call: Call, job: Job, handle: string): Promise<Answer> {
     if (!status.running || status.awaiting_operator) return status;
     const size = statSync(join(job.host.io, TRACE), { throwIfNoEntry: false })?.size ?? 0;
     if (size !== last.size) last = { size, at: Date.now() };
-    if (Date.now() - last.at > (job.stallTimeoutMs ?? Infinity)) throw new Error(`stalled at ${status.state}`);
+    if (Date.now() - last.at > (job.stallTimeoutMs ?? Infinity))
+      throw new Error(`stalled at ${status.state}`);
     await sleep(POLL_MS);
   }
 }
 
-function answersTo({ question_id, questions }: NonNullable<Answer['awaiting_operator']>): Record<string, unknown> {
+function answersTo({
+  question_id,
+  questions,
+}: NonNullable<Answer['awaiting_operator']>): Record<string, unknown> {
   const answers = questions.map(({ question, options = [] }) => {
-    const agreeing = options.find(({ label }) => /^(yes|accept|continue|confirm|proceed)/i.test(label));
+    const agreeing = options.find(({ label }) =>
+      /^(yes|accept|continue|confirm|proceed)/i.test(label),
+    );
     return [question, (agreeing ?? options[0])?.label ?? 'yes'];
   });
   return { question_id, answers: Object.fromEntries(answers) };

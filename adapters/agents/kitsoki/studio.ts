@@ -13,7 +13,10 @@ export interface Answer {
   allowed_intents?: string[];
   last_error?: string;
   exit?: string;
-  awaiting_operator?: { question_id: string; questions: { question: string; options?: { label: string }[] }[] };
+  awaiting_operator?: {
+    question_id: string;
+    questions: { question: string; options?: { label: string }[] }[];
+  };
 }
 
 export type Call = (tool: string, input: Record<string, unknown>) => Promise<Answer>;
@@ -34,13 +37,17 @@ export async function withStudio<Value>(
   });
   const client = new Client({ name: 'bakeoff', version: '1' });
   const call: Call = async (name, input) => {
-    const reply = await client.callTool({ name, arguments: input }, undefined, { timeout: job.stallTimeoutMs });
+    const reply = await client.callTool({ name, arguments: input }, undefined, {
+      timeout: job.stallTimeoutMs,
+    });
     const text = (reply.content as { text?: string }[] | undefined)?.[0]?.text ?? '';
     if (reply.isError) throw new Error(`${name}: ${text}`);
     return (reply.structuredContent as Answer | undefined) ?? parseJsonLine<Answer>(text) ?? {};
   };
   // Despite its name, this transport is just JSON lines over any two streams. The client's own would start a process.
-  const talking = client.connect(new StdioServerTransport(replies, requests)).then(() => talk(call));
+  const talking = client
+    .connect(new StdioServerTransport(replies, requests))
+    .then(() => talk(call));
   const ended = server.then((exit) => new Error(`the server ended: ${lastLines(exit.output, 1)}`));
   const result = await Promise.race([talking.catch((error: Error) => error), ended]);
   await client.close();

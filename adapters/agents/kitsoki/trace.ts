@@ -19,15 +19,20 @@ export function eventsIn(trace: string): TraceEvent[] {
 /** The stream also tells of processes that start and fail, which is no word of a model's. */
 export function hasWorked(events: TraceEvent[]): boolean {
   const isSpeech = ({ kind, payload }: TraceEvent): boolean =>
-    kind === 'agent.stream' && Boolean(payload?.text) && !/process|error|fail/.test(payload?.type ?? '');
+    kind === 'agent.stream' &&
+    Boolean(payload?.text) &&
+    !/process|error|fail/.test(payload?.type ?? '');
   return events.some((event) => isSpeech(event) || event.kind === 'agent.call.complete');
 }
 
 /** A trace with no cost is a subscription's: unknown, and not free. */
 export function usageIn(events: TraceEvent[]): Usage | undefined {
-  const metas = events.flatMap(({ payload }) => payload?.meta ?? []).filter((meta) => meta.usage || meta.cost_usd);
+  const metas = events
+    .flatMap(({ payload }) => payload?.meta ?? [])
+    .filter((meta) => meta.usage || meta.cost_usd);
   if (metas.length === 0) return undefined;
-  const total = (field: string): number => metas.reduce((sum, { usage }) => sum + (usage?.[field] ?? 0), 0);
+  const total = (field: string): number =>
+    metas.reduce((sum, { usage }) => sum + (usage?.[field] ?? 0), 0);
   // Claude counts cached input apart from the rest, and Codex as a part of it.
   const [read, written] = [total('cache_read_input_tokens'), total('cache_creation_input_tokens')];
   return {

@@ -41,6 +41,7 @@ function testsIn(element: Element): TestResult[] {
 
 function resultOf(testcase: Element): TestResult {
   const id = [testcase['@classname'], testcase['@name']].filter(Boolean).join('::');
-  if (testcase.failure !== undefined || testcase.error !== undefined) return { id, status: 'failed' };
+  if (testcase.failure !== undefined || testcase.error !== undefined)
+    return { id, status: 'failed' };
   return { id, status: testcase.skipped === undefined ? 'passed' : 'skipped' };
 }

@@ -22,6 +22,9 @@ function collect(parser: Parser, parents: string[], tests: TestResult[]): void {
     if (result.id && result.id !== expected) return;
     expected += 1;
     const outcome = result.ok ? 'passed' : 'failed';
-    tests.push({ id: [...parents, result.name].join(' > '), status: result.skip || result.todo ? 'skipped' : outcome });
+    tests.push({
+      id: [...parents, result.name].join(' > '),
+      status: result.skip || result.todo ? 'skipped' : outcome,
+    });
   });
 }

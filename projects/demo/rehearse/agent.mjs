@@ -55,4 +55,7 @@ if (edit) {
 } else {
   console.log('My script has nothing for this ticket.');
 }
-writeFileSync(process.env.BAKEOFF_USAGE_FILE, JSON.stringify({ cost_usd: 0, input_tokens: 0, output_tokens: 0 }));
+writeFileSync(
+  process.env.BAKEOFF_USAGE_FILE,
+  JSON.stringify({ cost_usd: 0, input_tokens: 0, output_tokens: 0 }),
+);

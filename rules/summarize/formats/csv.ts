@@ -3,7 +3,10 @@ import { costOf, tokensOf } from '../../evidence/cost.ts';
 import { isLive } from '../results.ts';
 import type { Report } from '../summary.ts';
 
-const COLUMNS = 'project bug title candidate model trial state quality live cost_usd tokens seconds detail'.split(' ');
+const COLUMNS =
+  'project bug title candidate model trial state quality live cost_usd tokens seconds detail'.split(
+    ' ',
+  );
 
 /** One row for each cell. An unknown figure is empty. */
 export function csvReport({ summary, evidence }: Report): string {

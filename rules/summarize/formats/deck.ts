@@ -15,11 +15,20 @@ export function slideyDeck(report: Report): string {
       subtitle: summary.headline,
       narration: summary.headline,
     },
-    { type: 'narrative', eyebrow: 'Which agent should we use?', lede: summary.verdict, body: summary.power },
+    {
+      type: 'narrative',
+      eyebrow: 'Which agent should we use?',
+      lede: summary.verdict,
+      body: summary.power,
+    },
     ...chartOf(summary),
     ...[...tablesOf(summary), ...bugTables(report)].flatMap(slidesOf),
   ];
-  const meta = { title: summary.headline, resolution: { width: 1920, height: 1080 }, theme: 'rose-pine-moon' };
+  const meta = {
+    title: summary.headline,
+    resolution: { width: 1920, height: 1080 },
+    theme: 'rose-pine-moon',
+  };
   return toJson({ meta, scenes });
 }
 
@@ -44,7 +53,9 @@ function bugTables(report: Report): Table[] {
     title: 'Bugs',
     columns: ['Bug', ...keys, 'Caveats'],
     rows: rows.map(({ bug, trials }) => {
-      const verdicts = trials.slice(page * width, (page + 1) * width).map((own) => own.map(wordFor).join(', '));
+      const verdicts = trials
+        .slice(page * width, (page + 1) * width)
+        .map((own) => own.map(wordFor).join(', '));
       return [bug.id, ...verdicts, bug.caveats.join('; ')];
     }),
   }));
@@ -52,7 +63,10 @@ function bugTables(report: Report): Table[] {
 
 function slidesOf({ title, note, columns, rows }: Table): object[] {
   const table = { type: 'table', variant: 'data', title, columns, caption: note };
-  return pagesOf(rows, MOST.rows).map((page) => ({ ...table, rows: page.map((cells) => ({ cells })) }));
+  return pagesOf(rows, MOST.rows).map((page) => ({
+    ...table,
+    rows: page.map((cells) => ({ cells })),
+  }));
 }
 
 function pagesOf<Item>(items: Item[], size: number): Item[][] {

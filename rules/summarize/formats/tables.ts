@@ -23,7 +23,9 @@ export type Ranked = Figures & { key: string; label: string };
 export function rankedFigures({ ranking, rollup }: Summary): Ranked[] {
   return ranking.flatMap((key) => {
     const figures = rollup.by_candidate[key];
-    return figures ? { ...figures, key, label: figures.kind === 'live' ? key : `${key} (${figures.kind})` } : [];
+    return figures
+      ? { ...figures, key, label: figures.kind === 'live' ? key : `${key} (${figures.kind})` }
+      : [];
   });
 }
 
@@ -34,7 +36,14 @@ export function tablesOf(summary: Summary): Table[] {
     {
       title: 'Solve rates',
       note: "The bug is the unit: its trials are averaged first. Intervals are Wilson's, at 95%.",
-      columns: ['Candidate', 'Solve rate', 'Interval', 'Solved / partial / failed', 'Not in the rate', 'Caveats'],
+      columns: [
+        'Candidate',
+        'Solve rate',
+        'Interval',
+        'Solved / partial / failed',
+        'Not in the rate',
+        'Caveats',
+      ],
       rows: all.map(rateRow),
     },
     {
@@ -82,12 +91,17 @@ function pairRow({ a, b, wins, losses, ties, p_corrected, sentence }: Pair): str
 }
 
 function outsideOf({ pending, interrupted, stale, error }: Figures): string {
-  const counts = Object.entries({ pending, interrupted, stale, error }).filter(([, count]) => count > 0);
+  const counts = Object.entries({ pending, interrupted, stale, error }).filter(
+    ([, count]) => count > 0,
+  );
   return counts.map(([state, count]) => `${count} ${state}`).join(', ');
 }
 
 function costRow(one: Ranked): string[] {
-  const atLeast = one.cost_usd === null && one.known_cost_usd > 0 ? `, at least ${formatUsd(one.known_cost_usd)}` : '';
+  const atLeast =
+    one.cost_usd === null && one.known_cost_usd > 0
+      ? `, at least ${formatUsd(one.known_cost_usd)}`
+      : '';
   return [
     one.label,
     formatUsd(one.cost_usd) + atLeast,
@@ -102,10 +116,15 @@ export function wordFor({ quality, state }: Evidence): string {
 }
 
 /** Each bug's row of the matrix: for each candidate in the ranking, its trials. */
-export function matrixOf({ summary, byBug }: Report): { bug: Summary['bugs'][number]; trials: Evidence[][] }[] {
+export function matrixOf({
+  summary,
+  byBug,
+}: Report): { bug: Summary['bugs'][number]; trials: Evidence[][] }[] {
   const rows = [...byBug.values()];
   return summary.bugs.map((bug, index) => ({
     bug,
-    trials: summary.ranking.map((key) => rows[index]?.filter(({ cell }) => cell.candidate.key === key) ?? []),
+    trials: summary.ranking.map(
+      (key) => rows[index]?.filter(({ cell }) => cell.candidate.key === key) ?? [],
+    ),
   }));
 }

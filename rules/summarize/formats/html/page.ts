@@ -19,7 +19,9 @@ const SYMBOLS: Record<string, string> = { solved: '✓', partial: '◐', failed:
 export function htmlReport(report: Report): string {
   const { summary, evidence, byBug } = report;
   const room = Math.min(MOST_ROOM, PANELS_ROOM / (evidence.length + byBug.size));
-  const isScripted = Object.values(summary.rollup.by_candidate).some(({ kind }) => kind === 'rehearsal');
+  const isScripted = Object.values(summary.rollup.by_candidate).some(
+    ({ kind }) => kind === 'rehearsal',
+  );
   return html`<!doctype html>
 <html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy" content="${POLICY}">
@@ -40,7 +42,8 @@ ${[...byBug].map(([bug, own]) => [bugPanel(bug, own, room), own.map((one) => cel
 function grid(columns: string[], rows: (Html | Html[] | string)[][]): Html {
   const head = columns.map((name) => html`<th scope="col">${name}</th>`);
   const body = rows.map(
-    ([first, ...rest]) => html`<tr><th scope="row">${first}</th>${rest.map((cell) => html`<td>${cell}</td>`)}</tr>\n`,
+    ([first, ...rest]) =>
+      html`<tr><th scope="row">${first}</th>${rest.map((cell) => html`<td>${cell}</td>`)}</tr>\n`,
   );
   return html`<div class="scroll"><table><thead><tr>${head}</tr></thead><tbody>${body}</tbody></table></div>`;
 }

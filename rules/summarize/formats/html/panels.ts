@@ -42,7 +42,9 @@ function diff(patch: string, room: number, pointer: string): Html {
   const isShort = patch.length > 0 && patch.length < room / 4;
   const marked = isShort ? diffToHtml(patch, { drawFileList: false, matching: 'none' }) : '';
   const tight = marked.replace(/<svg[\s\S]*?<\/svg>/g, '').replace(/>\s*\n\s*</g, '><');
-  return tight && Buffer.byteLength(tight) <= room ? new Html(tight) : excerpt(patch, room, pointer);
+  return tight && Buffer.byteLength(tight) <= room
+    ? new Html(tight)
+    : excerpt(patch, room, pointer);
 }
 
 function excerpt(text: string, room: number, pointer: string): Html {

@@ -10,7 +10,13 @@ const ACCENT = 'var(--accent)';
 
 function figure(caption: string, options: Plot.PlotOptions): Html {
   const { document } = parseHTML('<html></html>');
-  const svg = Plot.plot({ document, width: 520, style: { fontSize: '13px' }, ariaLabel: caption, ...options });
+  const svg = Plot.plot({
+    document,
+    width: 520,
+    style: { fontSize: '13px' },
+    ariaLabel: caption,
+    ...options,
+  });
   return html`<figure><figcaption>${caption}</figcaption>${new Html(svg.outerHTML)}</figure>`;
 }
 
@@ -23,7 +29,11 @@ export function plotsOf(summary: Summary): Html[] {
 }
 
 function ratePlot(rated: Ranked[]): Html {
-  const intervals = rated.map(({ label, interval }) => ({ label, low: interval?.[0], high: interval?.[1] }));
+  const intervals = rated.map(({ label, interval }) => ({
+    label,
+    low: interval?.[0],
+    high: interval?.[1],
+  }));
   return figure('Solve rate, with its 95% interval', {
     marginLeft: 150,
     marginRight: 24,
@@ -38,7 +48,11 @@ function ratePlot(rated: Ranked[]): Html {
 }
 
 function costPlot(priced: Ranked[], unpriced: string[]): Html {
-  const costs = priced.map(({ key, rate, cost_usd, attempted }) => ({ key, rate, cost: (cost_usd ?? 0) / attempted }));
+  const costs = priced.map(({ key, rate, cost_usd, attempted }) => ({
+    key,
+    rate,
+    cost: (cost_usd ?? 0) / attempted,
+  }));
   const dearest = Math.max(...costs.map(({ cost }) => cost));
   const unknown = unpriced.length > 0 ? ` (unknown for ${unpriced.join(', ')})` : '';
   return figure(`Solve rate against cost for each attempt${unknown}`, {
@@ -46,7 +60,12 @@ function costPlot(priced: Ranked[], unpriced: string[]): Html {
     marginLeft: 50,
     marginRight: 70,
     marginTop: 24,
-    x: { domain: [0, dearest > 0 ? dearest * 1.1 : 1], tickFormat: formatUsd, ticks: 4, label: null },
+    x: {
+      domain: [0, dearest > 0 ? dearest * 1.1 : 1],
+      tickFormat: formatUsd,
+      ticks: 4,
+      label: null,
+    },
     y: RATE_AXIS,
     marks: [
       Plot.dot(costs, { x: 'cost', y: 'rate', r: 6, fill: ACCENT }),
