@@ -2,13 +2,15 @@ import assert from 'node:assert/strict';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { stringify } from 'yaml';
-import { BIN, bakeoff, start } from './cli.ts';
+import { BIN, bakeoff, NODE_ONLY_PATH, start } from './cli.ts';
 import { Repo, scratch, write } from './repo.ts';
 
 export const OUT = '.artifacts/external-bakeoff';
 
 export function nodeTest(...tests) {
-  const cases = tests.map(([title, check]) => `test(${JSON.stringify(title)}, () => assert.ok(${check}));\n`);
+  const cases = tests.map(
+    ([title, check]) => `test(${JSON.stringify(title)}, () => assert.ok(${check}));\n`,
+  );
   const imports =
     "const test = require('node:test');\nconst assert = require('node:assert');\nconst lib = require('../lib.js');\n";
   return imports + cases.join('');
@@ -25,7 +27,8 @@ export const TICKETS = {
 };
 
 /** A shell command that fixes both bugs, in words other than the real fixes'. */
-export const FIX = "sed -i.bak 's/left - right/right + left/; s/value \\* 2/value * 0.5/' lib.js && rm lib.js.bak";
+export const FIX =
+  "sed -i.bak 's/left - right/right + left/; s/value \\* 2/value * 0.5/' lib.js && rm lib.js.bak";
 
 /** A library with two fixed bugs. */
 export function calcRepo(extra = {}, folder = undefined) {
@@ -37,12 +40,18 @@ export function calcRepo(extra = {}, folder = undefined) {
   });
   const added = LIBRARY.replace('left - right', 'Number(left) + Number(right)');
   const b1 = repo.commit(
-    { 'lib.js': added, 'test/add.test.js': nodeTest(['adds two small numbers', 'lib.add(2, 3) === 5']) },
+    {
+      'lib.js': added,
+      'test/add.test.js': nodeTest(['adds two small numbers', 'lib.add(2, 3) === 5']),
+    },
     'Fix add',
   );
   const halved = added.replace('value * 2', 'Number(value) / 2');
   const b2 = repo.commit(
-    { 'lib.js': halved, 'test/half.test.js': nodeTest(['halves an even number', 'lib.half(8) === 4']) },
+    {
+      'lib.js': halved,
+      'test/half.test.js': nodeTest(['halves an even number', 'lib.half(8) === 4']),
+    },
     'Fix half',
   );
   const bugs = [
@@ -52,7 +61,15 @@ export function calcRepo(extra = {}, folder = undefined) {
   return { repo, base, bugs };
 }
 
-/** A real bench, driven through the real CLI. Change `project`, `bugs` or `candidates`, and the next call sees it. */
+/** A shell command by which an agent reports what it used. */
+export function reportUsage(usage) {
+  return `echo '${JSON.stringify(usage)}' > "$BAKEOFF_USAGE_FILE"`;
+}
+
+/**
+ * A real bench, driven through the real CLI. Change `project`, `bugs` or `candidates`, and the
+ * next call sees it.
+ */
 export class Bench {
   constructor({ repo, bugs, project = {}, candidates = [], sandbox = 'none' }) {
     this.folder = join(scratch(), 'bench');
@@ -71,7 +88,12 @@ export class Bench {
     return new Bench({ repo, bugs: bugs.slice(0, count), ...options });
   }
 
-  /** Adds a command candidate. Without a sandbox, each of its launches is counted outside the bench. */
+  /** Like `calc`, but only the oracle is run. That halves the test runs of arming and scoring. */
+  static oracleOnly({ project = {}, ...options } = {}) {
+    return Bench.calc({ project: { suite: false, ...project }, ...options });
+  }
+
+  /** Adds a command candidate. Without a sandbox, its launches are counted outside the bench. */
   agent(key, script = FIX, settings = {}) {
     const count = this.sandbox === 'none' ? `echo ${key} >> '${this.log}'; ` : '';
     this.candidates.push({ key, agent: 'command', command: count + script, ...settings });
@@ -82,10 +104,22 @@ export class Bench {
     return existsSync(this.log) ? readFileSync(this.log, 'utf8').trim().split('\n') : [];
   }
 
+  launchesOf(key) {
+    return this.launches.filter((launched) => launched === key).length;
+  }
+
+  /** The variables that the CLI gets on top of ours. */
+  get variables() {
+    return this.project.runner === 'node-test' ? { PATH: NODE_ONLY_PATH, ...this.env } : this.env;
+  }
+
   save() {
     if (this.frozen) return;
     this.write({
-      [`projects/${this.project.id}/manifest.yaml`]: stringify({ project: this.project, bugs: this.bugs }),
+      [`projects/${this.project.id}/manifest.yaml`]: stringify({
+        project: this.project,
+        bugs: this.bugs,
+      }),
       'candidates.yaml': stringify({ candidates: this.candidates }),
     });
   }
@@ -113,7 +147,7 @@ export class Bench {
 
   start(...args) {
     this.save();
-    return start(this.folder, [...args, '--sandbox', this.sandbox], { env: this.env });
+    return start(this.folder, [...args, '--sandbox', this.sandbox], { env: this.variables });
   }
 
   cli(...args) {
@@ -123,12 +157,15 @@ export class Bench {
   /** Its stderr ends with "peak" and the most memory that it used, in KB. */
   measured(...args) {
     const command = ['/usr/bin/time', '-f', 'peak %M', process.execPath, BIN];
-    return bakeoff(this.folder, [...args, '--sandbox', this.sandbox], { command });
+    return bakeoff(this.folder, [...args, '--sandbox', this.sandbox], {
+      command,
+      env: this.variables,
+    });
   }
 
   /** With no flag added, and the files as they are. */
   raw(...args) {
-    return bakeoff(this.folder, args, { env: this.env });
+    return bakeoff(this.folder, args, { env: this.variables });
   }
 
   async json(...args) {
@@ -142,6 +179,17 @@ export class Bench {
     const asked = await this.json('run', ...args);
     assert.equal(asked.code, 3, JSON.stringify(asked, null, 1));
     return this.json('run', ...args, '--approve', asked.plan.digest);
+  }
+
+  /**
+   * Runs everything in one call of the CLI, for tests that are not about approval. `--yes` needs
+   * caps, so a candidate that has none gets one that no test reaches.
+   */
+  async runAll(...args) {
+    for (const candidate of this.candidates) candidate.max_cost_usd ??= 100;
+    const result = await this.json('run', ...args, '--yes', '--max-cost', '100000');
+    assert.ok(result.ran?.drive > 0, `Nothing was driven: ${JSON.stringify(result, null, 1)}`);
+    return result;
   }
 }
 

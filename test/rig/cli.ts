@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { spawn, spawnSync } from 'node:child_process';
+import { delimiter, dirname } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 
@@ -13,9 +14,24 @@ export const ENV = Object.fromEntries(
   ),
 );
 
+const OTHER_TOOLCHAINS = /\/(shims|\.cargo\/bin|go\/bin)\/?$/;
+
+/**
+ * For projects that need only Node. bakeoff asks every toolchain on PATH where it is installed,
+ * and a version manager takes longer to answer than bakeoff takes to start.
+ */
+export const NODE_ONLY_PATH = process.env.PATH.split(delimiter)
+  .filter((folder) => !OTHER_TOOLCHAINS.test(folder))
+  .concat(dirname(process.execPath))
+  .join(delimiter);
+
 /** Starts the built CLI. `done` gives its exit code and output. */
 export function start(cwd, args, { env = {}, command = [process.execPath, BIN], ...options } = {}) {
-  const child = spawn(command[0], [...command.slice(1), ...args], { cwd, env: { ...ENV, ...env }, ...options });
+  const child = spawn(command[0], [...command.slice(1), ...args], {
+    cwd,
+    env: { ...ENV, ...env },
+    ...options,
+  });
   const output = { stdout: '', stderr: '' };
   child.stdin?.end();
   for (const stream of ['stdout', 'stderr']) {
@@ -41,7 +57,9 @@ export async function until(condition, what = 'a condition') {
 
 /** Options for a test that takes these programs: it skips aloud without them, and fails in CI. */
 export function needs(...programs) {
-  const missing = programs.filter((name) => spawnSync('sh', ['-c', 'command -v "$1"', 'sh', name]).status !== 0);
+  const missing = programs.filter(
+    (name) => spawnSync('sh', ['-c', 'command -v "$1"', 'sh', name]).status !== 0,
+  );
   if (missing.length > 0 && process.env.CI) throw new Error(`CI lacks ${missing.join(', ')}`);
   return { skip: missing.length > 0 && `needs ${missing.join(', ')}` };
 }

@@ -5,10 +5,14 @@ import { dirname, join } from 'node:path';
 
 const made = [];
 process.on('exit', () => {
-  for (const folder of made) execFileSync('sh', ['-c', 'chmod -R u+rwX "$1"; rm -rf "$1"', 'sh', folder]);
+  for (const folder of made)
+    execFileSync('sh', ['-c', 'chmod -R u+rwX "$1"; rm -rf "$1"', 'sh', folder]);
 });
 
-/** A folder that is removed when the test file ends. Its name has a space and an accent, as users' folders do. */
+/**
+ * A folder that is removed when the test file ends. Its name has a space and an accent, as users'
+ * folders do.
+ */
 export function scratch(name = 'bake é-') {
   const folder = realpathSync(mkdtempSync(join(tmpdir(), name)));
   made.push(folder);

@@ -35,7 +35,11 @@ export function redis(t, port) {
 
 export async function cacheServer(t) {
   const [port, folder] = [await freePort(), scratch('cache-')];
-  const storage = { STORAGE_PROVIDER: 'local', STORAGE_PATH: folder, STORAGE_PATH_USE_TMP_FOLDER: 'false' };
+  const storage = {
+    STORAGE_PROVIDER: 'local',
+    STORAGE_PATH: folder,
+    STORAGE_PATH_USE_TMP_FOLDER: 'false',
+  };
   const env = {
     PATH: process.env.PATH,
     NODE_ENV: 'production',
@@ -49,5 +53,8 @@ export async function cacheServer(t) {
     port,
     spawn(`${ROOT}node_modules/.bin/turborepo-remote-cache`, { env, stdio: 'ignore', cwd: folder }),
   );
-  return { folder, env: { TURBO_API: `http://127.0.0.1:${port}`, TURBO_TOKEN: 'token', TURBO_TEAM: 'team' } };
+  return {
+    folder,
+    env: { TURBO_API: `http://127.0.0.1:${port}`, TURBO_TOKEN: 'token', TURBO_TEAM: 'team' },
+  };
 }

@@ -20,7 +20,10 @@ const TOOLS = {
     if (session.profile === 'silent') status = { state: 'bf.idle', running: {} };
     if (session.profile === 'silent') return status;
     if (session.profile === 'denied') {
-      trace({ kind: 'agent.stream', payload: { type: 'agent.process', text: 'agent subprocess started' } });
+      trace({
+        kind: 'agent.stream',
+        payload: { type: 'agent.process', text: 'agent subprocess started' },
+      });
       status = { state: 'bf.idle', last_error: 'not logged in' };
     }
     if (status.state === 'bf.done' || status.last_error) return {};
@@ -34,7 +37,8 @@ const TOOLS = {
     return status.running ? status : { awaiting_operator: { question_id: 'q', questions } };
   },
   'session.answer'({ answers }) {
-    if (answers['Go on?'] === 'Yes') execSync("sed -i 's/ - / + /' lib.js", { cwd: session.initial_world.workdir });
+    if (answers['Go on?'] === 'Yes')
+      execSync("sed -i 's/ - / + /' lib.js", { cwd: session.initial_world.workdir });
     trace({
       kind: 'agent.call.complete',
       payload: { meta: { cost_usd: 0.25, usage: { input_tokens: 10, output_tokens: 5 } } },

@@ -16,7 +16,10 @@ export class Terminal {
   }
 
   tmux(...args) {
-    return execFileSync('tmux', ['-u', '-S', this.socket, ...args], { env: this.env, encoding: 'utf8' });
+    return execFileSync('tmux', ['-u', '-S', this.socket, ...args], {
+      env: this.env,
+      encoding: 'utf8',
+    });
   }
 
   screen(...flags) {
@@ -33,7 +36,7 @@ export class Terminal {
     });
   }
 
-  /** Takes cells with `keys`, and approves them. A `y` with more keys on its heels would count as a paste. */
+  /** Takes cells with `keys`, and approves them. A `y` sent with other keys counts as a paste. */
   async approve(...keys) {
     this.keys(...keys, 'Enter');
     await this.shows(/y approve/);
