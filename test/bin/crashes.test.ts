@@ -3,87 +3,136 @@ import { spawnSync } from 'node:child_process';
 import { randomInt } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { test } from 'node:test';
-import { Bench, FIX, states } from '../rig/bench.ts';
+import { Bench, FIX, reportUsage, states } from '../rig/bench.ts';
 import { BIN, bakeoff, needs, until } from '../rig/cli.ts';
-
-const ENTRY = '.artifacts/attempts/calc/b1/mine/t1/1';
 
 /** A sleep that can be told from every other process on the machine. */
 const uniqueSleep = () => `sleep ${randomInt(1e6, 1e9)}`;
 const isRunning = (command) => spawnSync('pgrep', ['-fx', command]).status === 0;
 
 for (const sandbox of ['none', 'bubblewrap']) {
-  test(`a grandchild that ignores SIGTERM is ended at the timeout (sandbox: ${sandbox})`, needs('bwrap'), async () => {
-    const wait = uniqueSleep();
-    const script = `trap '' TERM; setsid ${wait} & (sleep 2; ${FIX}) & wait`;
-    const bench = Bench.calc({ sandbox }).agent('mine', script, { timeout: 1 });
-    assert.deepEqual([states(await bench.approve()), isRunning(wait)], [{ 'b1 mine': 'failed' }, false]);
-  });
+  const where = `(sandbox: ${sandbox})`;
 
-  test(`SIGKILL while the agent works keeps its work and cost (sandbox: ${sandbox})`, needs('bwrap'), async () => {
+  test(
+    `a grandchild that ignores SIGTERM ends at the timeout ${where}`,
+    needs('bwrap'),
+    async () => {
+      const wait = uniqueSleep();
+      const script = `trap '' TERM; setsid ${wait} & (sleep 2; ${FIX}) & wait`;
+      const bench = Bench.oracleOnly({ sandbox }).agent('mine', script, { timeout: 1 });
+      assert.deepEqual(states(await bench.runAll()), { 'b1 mine': 'failed' });
+      assert.equal(isRunning(wait), false);
+    },
+  );
+
+  test(`SIGKILL while the agent works ${where}`, needs('bwrap'), async (t) => {
     const wait = uniqueSleep();
-    const bench = Bench.calc({ sandbox }).agent(
-      'mine',
-      `${FIX}; echo '{"cost_usd": 2}' > "$BAKEOFF_USAGE_FILE"; ${wait}`,
-    );
+    const script = `${FIX}; ${reportUsage({ cost_usd: 2 })}; ${wait}`;
+    const bench = Bench.oracleOnly({ sandbox }).agent('mine', script);
     const { plan } = await bench.json('run');
     const { child, done } = bench.start('run', '--approve', plan.digest);
     await until(() => isRunning(wait));
-    assert.deepEqual(states(await bench.json('status')), { 'b1 mine': 'running' });
-    child.kill('SIGKILL');
-    await done;
-    await until(() => !isRunning(wait));
 
-    const after = await bench.json('run', '--approve', plan.digest);
-    assert.deepEqual([after.code, states(after), after.cells[0].cost_usd], [3, { 'b1 mine': 'interrupted' }, 2]);
-    assert.equal((await bench.cli('completion', '--require-result-evidence')).code, 1);
-    assert.deepEqual(states(await bench.json('score', '--accept-interrupted')), { 'b1 mine': 'solved' });
+    await t.test('until then, status shows the cell as running', async () => {
+      assert.deepEqual(states(await bench.json('status')), { 'b1 mine': 'running' });
+    });
+
+    await t.test('the agent ends with bakeoff', async () => {
+      child.kill('SIGKILL');
+      await done;
+      await until(() => !isRunning(wait));
+    });
+
+    await t.test('the next run finds the cell interrupted, with its cost', async () => {
+      const next = await bench.json('run', '--approve', plan.digest);
+      assert.deepEqual(states(next), { 'b1 mine': 'interrupted' });
+      assert.deepEqual([next.code, next.cells[0].cost_usd], [3, 2]);
+    });
+
+    await t.test('the interrupted cell is not evidence of a result', async () => {
+      assert.equal((await bench.cli('completion', '--require-result-evidence')).code, 1);
+    });
+
+    await t.test('--accept-interrupted scores the work that was done', async () => {
+      const scored = await bench.json('score', '--accept-interrupted');
+      assert.deepEqual(states(scored), { 'b1 mine': 'solved' });
+    });
   });
 }
 
 // Kills bakeoff just before it would publish the named file.
-const KILLER = `import fs from 'node:fs'; import { syncBuiltinESMExports } from 'node:module';
-const link = fs.linkSync;
-fs.linkSync = (from, to) => (to.endsWith(process.env.KILL_AT) ? process.kill(process.pid, 'SIGKILL') : link(from, to));
-syncBuiltinESMExports();`;
+const KILLER = `
+  import fs from 'node:fs';
+  import { syncBuiltinESMExports } from 'node:module';
+  const link = fs.linkSync;
+  fs.linkSync = (from, to) => {
+    if (to.endsWith(process.env.KILL_AT)) process.kill(process.pid, 'SIGKILL');
+    else link(from, to);
+  };
+  syncBuiltinESMExports();`;
 
-for (const [file, launches, state] of [
-  ['claim.json', 1, 'solved'],
-  ['prompt.md', 0, 'interrupted'],
-  ['patch.diff', 1, 'interrupted'],
-  ['attempt.json', 1, 'interrupted'],
-  ['verdict-1.json', 1, 'solved'],
-]) {
-  test(`SIGKILL before ${file} is stored loses nothing, and launches nothing twice`, async () => {
-    const bench = Bench.calc().agent('mine');
-    const { plan } = await bench.json('run');
-    const command = [process.execPath, '--import', `data:text/javascript,${encodeURIComponent(KILLER)}`, BIN];
-    const args = ['run', '--sandbox', 'none', '--approve', plan.digest];
-    assert.equal((await bakeoff(bench.folder, args, { command, env: { KILL_AT: file } })).code, null);
-    const again = await bench.json('run', '--approve', plan.digest);
-    assert.deepEqual([states(again), bench.launches.length], [{ 'b1 mine': state }, launches]);
-    assert.equal(bench.read(`${ENTRY}/patch.diff`).includes('right + left'), launches === 1);
-  });
+function runKilledBefore(file, bench, args) {
+  const killer = `data:text/javascript,${encodeURIComponent(KILLER)}`;
+  const command = [process.execPath, '--import', killer, BIN];
+  const env = { ...bench.variables, KILL_AT: file };
+  return bakeoff(bench.folder, [...args, '--sandbox', 'none'], { command, env });
 }
 
-test('three runs racing on one approval launch each cell once', async () => {
-  const bench = Bench.calc({ count: 2 }).agent('one').agent('two');
+const CRASHES = [
+  { file: 'claim.json', launches: 1, state: 'solved' },
+  { file: 'prompt.md', launches: 0, state: 'interrupted' },
+  { file: 'patch.diff', launches: 1, state: 'interrupted' },
+  { file: 'attempt.json', launches: 1, state: 'interrupted' },
+  { file: 'verdict-1.json', launches: 1, state: 'solved' },
+];
+
+test('SIGKILL loses nothing, and launches nothing twice', async (t) => {
+  const bench = Bench.oracleOnly();
+  for (const { file, launches, state } of CRASHES) {
+    await t.test(`just before ${file} is stored`, async () => {
+      const key = file.split('.')[0];
+      const { plan } = await bench.agent(key).json('run', '--candidate', key);
+      const args = ['run', '--candidate', key, '--approve', plan.digest];
+      assert.equal((await runKilledBefore(file, bench, args)).code, null);
+
+      assert.deepEqual(states(await bench.json(...args)), { [`b1 ${key}`]: state });
+      assert.equal(bench.launchesOf(key), launches);
+      const patch = bench.attempt(key, { file: 'patch.diff' });
+      assert.equal(patch.includes('right + left'), launches === 1);
+    });
+  }
+});
+
+test('three runs at once with one approval launch each cell once', async () => {
+  const bench = Bench.oracleOnly({ count: 2 }).agent('one').agent('two');
   const { plan } = await bench.json('run');
   bench.frozen = true;
   await Promise.all([1, 2, 3].map(() => bench.cli('run', '--approve', plan.digest)));
-  const after = await bench.json('run');
-  assert.deepEqual([after.code, bench.launches.sort()], [0, ['one', 'one', 'two', 'two']]);
+  assert.equal((await bench.json('run')).code, 0);
+  assert.deepEqual(bench.launches.sort(), ['one', 'one', 'two', 'two']);
 });
 
 test('a full disk loses no attempt', needs('bwrap'), async () => {
-  const bench = Bench.calc();
+  const bench = Bench.oracleOnly();
   const disk = bench.path('.artifacts/attempts');
   bench.agent('mine', `${FIX}; cat /dev/zero > '${disk}/filler'; echo done`);
   const { plan } = await bench.json('run');
   const run = `node '${BIN}' run --sandbox none --approve ${plan.digest}`;
-  const script = `${run}; rm '${disk}/filler'; node '${BIN}' score --sandbox none --accept-interrupted`;
-  const command = ['bwrap', '--dev-bind', '/', '/', '--size', '1000000', '--tmpfs', disk, 'sh', '-c'];
-  const { text } = await bakeoff(bench.folder, [script], { command });
+  const score = `node '${BIN}' score --sandbox none --accept-interrupted`;
+  const script = `${run}; rm '${disk}/filler'; ${score}`;
+  const command = [
+    'bwrap',
+    '--dev-bind',
+    '/',
+    '/',
+    '--size',
+    '1000000',
+    '--tmpfs',
+    disk,
+    'sh',
+    '-c',
+  ];
+  const { text } = await bakeoff(bench.folder, [script], { command, env: bench.variables });
   assert.match(text, /ENOSPC[\s\S]*✓ solved/);
   assert.deepEqual([bench.launches, existsSync(`${disk}/filler`)], [['mine'], false]);
 });

@@ -1,56 +1,83 @@
 import assert from 'node:assert/strict';
 import { rmSync } from 'node:fs';
 import { test } from 'node:test';
-import { Bench, OUT } from '../rig/bench.ts';
+import { Bench, FIX, OUT } from '../rig/bench.ts';
 
 const RESULT = `${OUT}/results/cells/calc-b1-mine-single.json`;
+const VERDICT = '.artifacts/attempts/calc/b1/mine/t1/1/verdict-1.json';
 
-test('--armed without a proof, and a hand-written result, pass no gate', async () => {
-  const bench = Bench.calc().agent('mine');
+test('a result written by hand, with no attempt', async (t) => {
+  const bench = Bench.oracleOnly().agent('mine');
   const forged = { project: 'calc', bug: 'b1', candidate: 'mine', outcome: { quality: 'solved' } };
   bench.write({ [RESULT]: JSON.stringify(forged) });
-  const unarmed = await bench.json('completion', '--armed', '--require-result-evidence');
-  assert.deepEqual([unarmed.code, unarmed.checks.arming_verified], [1, false]);
 
-  await bench.cli('verify');
-  const armed = await bench.json('completion', '--require-result-evidence');
-  assert.deepEqual([armed.code, armed.checks.no_cost_ready, armed.results.missing_cells], [1, true, 1]);
+  await t.test('--armed without a proof does not verify the arming', async () => {
+    const { code, checks } = await bench.json('completion', '--armed', '--require-result-evidence');
+    assert.deepEqual([code, checks.arming_verified], [1, false]);
+  });
 
-  await bench.approve();
-  assert.deepEqual(bench.readJson('.artifacts/set-aside/1-calc-b1-mine-single.json'), forged);
+  await t.test('once the bug is armed, the cell still counts as missing', async () => {
+    await bench.cli('verify');
+    const { code, checks, results } = await bench.json('completion', '--require-result-evidence');
+    assert.deepEqual([code, checks.no_cost_ready, results.missing_cells], [1, true, 1]);
+  });
+
+  await t.test('a real result sets the file aside', async () => {
+    await bench.runAll();
+    assert.deepEqual(bench.readJson('.artifacts/set-aside/1-calc-b1-mine-single.json'), forged);
+  });
 });
 
-test('a hand-edited result or verdict passes no gate, and pending is refused after an attempt', async () => {
-  const bench = Bench.calc().agent('mine', 'true');
-  await bench.approve();
-  for (const path of [RESULT, '.artifacts/attempts/calc/b1/mine/t1/1/verdict-1.json']) {
-    bench.write({ [path]: bench.read(path).replace('"quality": "failed"', '"quality": "solved"') });
-    const gate = await bench.json('completion', '--require-live-scored');
-    assert.deepEqual([gate.code, gate.results.solved_cells, gate.results.stale_result_cells], [1, 0, 1]);
+test('a failed attempt', async (t) => {
+  const bench = Bench.oracleOnly().agent('mine', 'true');
+  await bench.runAll();
+
+  for (const [name, path] of Object.entries({ result: RESULT, verdict: VERDICT })) {
+    await t.test(`a ${name} edited to say solved passes no gate`, async () => {
+      const edited = bench.read(path).replace('"quality": "failed"', '"quality": "solved"');
+      bench.write({ [path]: edited });
+      const { code, results } = await bench.json('completion', '--require-live-scored');
+      assert.deepEqual([code, results.solved_cells, results.stale_result_cells], [1, 0, 1]);
+    });
     await bench.cli('score');
   }
-  rmSync(bench.path('.artifacts/cache'), { recursive: true });
-  const mended = await bench.json('completion', '--require-live-scored');
-  assert.deepEqual([mended.code, mended.results.failed_cells], [0, 1]);
 
-  const refused = await bench.cli('pending', '--reason', 'I did not like the verdict');
-  assert.equal(refused.code, 1);
-  assert.match(refused.stderr, /has an attempt/);
+  await t.test('scored again, it passes the gate as failed, even with no cache', async () => {
+    rmSync(bench.path('.artifacts/cache'), { recursive: true });
+    const { code, results } = await bench.json('completion', '--require-live-scored');
+    assert.deepEqual([code, results.failed_cells], [0, 1]);
+  });
+
+  await t.test('it cannot be marked as pending', async () => {
+    const { code, stderr } = await bench.cli('pending', '--reason', 'I did not like the verdict');
+    assert.equal(code, 1);
+    assert.match(stderr, /has an attempt/);
+  });
 });
 
-test("controls and rehearsals are never live, and another project's results do not count", async () => {
-  const bench = Bench.calc().agent('mine', undefined, { rehearsal: true });
-  await bench.approve('--candidate', 'mine,reference');
+test('results that do not count', async (t) => {
+  const bench = Bench.oracleOnly().agent('mine', FIX, { rehearsal: true });
+  await bench.runAll('--candidate', 'mine,reference');
   bench.candidates[0].rehearsal = false;
-  for (const candidate of ['mine', 'reference']) {
-    const { checks } = await bench.json('completion', '--candidate', candidate);
-    assert.deepEqual([checks.result_evidence_complete, checks.live_scored], [true, false]);
+
+  for (const [kind, key] of Object.entries({ rehearsal: 'mine', control: 'reference' })) {
+    await t.test(`a ${kind} is complete, but never live`, async () => {
+      const { checks } = await bench.json('completion', '--candidate', key);
+      assert.deepEqual([checks.result_evidence_complete, checks.live_scored], [true, false]);
+    });
   }
+
   bench.project.id = 'other';
   await bench.cli('summarize', '--project', 'other');
-  const other = await bench.json('completion', '--project', 'other', '--require-result-evidence');
-  assert.deepEqual([other.code, other.results.result_cells], [1, 0]);
-  assert.deepEqual(bench.readJson(`${OUT}/report/summary.json`).cells, []);
+
+  await t.test("another project's results pass no gate", async () => {
+    const other = await bench.json('completion', '--project', 'other', '--require-result-evidence');
+    assert.deepEqual([other.code, other.results.result_cells], [1, 0]);
+  });
+
+  await t.test("another project's results are not in the report", () => {
+    assert.deepEqual(bench.readJson(`${OUT}/report/summary.json`).cells, []);
+  });
 });
 
 test('preflight names every problem at once', async () => {

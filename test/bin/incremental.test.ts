@@ -3,131 +3,196 @@ import { existsSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSyn
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { stringify } from 'yaml';
-import { Bench, calcRepo, nodeTest, OUT, ran, states } from '../rig/bench.ts';
+import { Bench, calcRepo, FIX, nodeTest, OUT, ran, states } from '../rig/bench.ts';
 
-test('a second run does nothing, however the same settings are spelt', async () => {
-  const bench = Bench.calc({ project: { timeout: '90s', env: { A: '1', B: '2' }, protect: ['docs'] } });
-  bench.agent('mine', undefined, { timeout: '5m', max_cost_usd: 2, model: 'm', effort: 'low' });
-  assert.deepEqual(states(await bench.approve()), { 'b1 mine': 'solved' });
-  assert.deepEqual(ran(await bench.json('run')), {});
+test('running again with the same settings', async (t) => {
+  const settings = { timeout: '90s', env: { A: '1', B: '2' }, protect: ['docs'] };
+  const bench = Bench.calc({ project: settings });
+  bench.agent('mine', FIX, { timeout: '5m', max_cost_usd: 2, model: 'm', effort: 'low' });
+  assert.deepEqual(states(await bench.runAll()), { 'b1 mine': 'solved' });
 
-  const project = { cwd: '.', suite: true, ...bench.project, timeout: 90, env: { B: 2, A: 1 } };
-  bench.write({ 'projects/calc/manifest.yaml': `# A comment\n${stringify({ bugs: bench.bugs, project })}` });
-  bench.frozen = true;
-  const again = await bench.json('run');
-  assert.deepEqual([again.code, ran(again), bench.launches], [0, {}, ['mine']]);
+  await t.test('a second run does nothing', async () => {
+    assert.deepEqual(ran(await bench.json('run')), {});
+  });
+
+  await t.test('spelling the settings another way changes nothing', async () => {
+    const project = { cwd: '.', suite: true, ...bench.project, timeout: 90, env: { B: 2, A: 1 } };
+    const manifest = `# A comment\n${stringify({ bugs: bench.bugs, project })}`;
+    bench.write({ 'projects/calc/manifest.yaml': manifest });
+    bench.frozen = true;
+    const again = await bench.json('run');
+    assert.deepEqual([again.code, ran(again), bench.launches], [0, {}, ['mine']]);
+  });
 });
 
-test('an edited oracle or command re-scores, and drives nothing', async () => {
-  const bench = Bench.calc().agent('mine');
+test('editing the oracle after a drive', async (t) => {
+  const bench = Bench.oracleOnly().agent('mine');
   const oracle = { target: 'test/hidden.test.js', inject: 'write' };
   Object.assign(bench.bugs[0], { oracle_from_fix: undefined, oracle_test: 'b1.js', oracle });
   bench.write({ 'projects/calc/b1.js': nodeTest(['adds numbers', 'lib.add(2, 3) === 5']) });
-  await bench.approve();
-
+  await bench.runAll();
   bench.write({ 'projects/calc/b1.js': nodeTest(['adds digits', "lib.add('2', '3') === 5"]) });
-  assert.deepEqual((await bench.json('status')).cells[0].changed, ['oracle']);
-  const edited = await bench.json('run');
-  assert.deepEqual(ran(edited), { arm: 1, audit: 1, score: 1, summarize: 1 });
-  assert.deepEqual(states(edited), { 'b1 mine': 'failed' });
 
-  oracle.run = 'node {target}';
-  assert.equal((await bench.json('run')).ran.score, 1);
-  assert.deepEqual(bench.launches, ['mine']);
+  await t.test('status names the oracle as what changed', async () => {
+    assert.deepEqual((await bench.json('status')).cells[0].changed, ['oracle']);
+  });
+
+  await t.test('the attempt is scored again by the new oracle', async () => {
+    const edited = await bench.json('run');
+    assert.deepEqual(ran(edited), { arm: 1, audit: 1, score: 1, summarize: 1 });
+    assert.deepEqual(states(edited), { 'b1 mine': 'failed' });
+  });
+
+  await t.test('a new oracle command scores it again too', async () => {
+    oracle.run = 'node {target}';
+    assert.equal((await bench.json('run')).ran.score, 1);
+  });
+
+  await t.test('nothing is driven again', () => assert.deepEqual(bench.launches, ['mine']));
 });
 
-test("an edited ticket makes only that bug's cells stale, until the edit is undone", async () => {
-  const bench = Bench.calc({ count: 2 }).agent('mine');
-  await bench.approve();
+test('editing a ticket after a drive', async (t) => {
+  const bench = Bench.oracleOnly({ count: 2 }).agent('mine');
+  await bench.runAll();
   const { ticket } = bench.bugs[0];
   bench.bugs[0].ticket += ' It happens every time.';
   const stale = await bench.json('run');
-  assert.deepEqual(states(stale), { 'b1 mine': 'stale', 'b2 mine': 'solved' });
-  assert.deepEqual([stale.code, stale.cells[0].changed, stale.plan.cells[0].replaces], [3, ['prompt'], 'stale']);
-  assert.equal(bench.readJson(`${OUT}/report/summary.json`).rollup.by_candidate.mine.attempted, 1);
 
-  bench.bugs[0].ticket = ticket;
-  const restored = await bench.json('run');
-  assert.deepEqual(states(restored), { 'b1 mine': 'solved', 'b2 mine': 'solved' });
-  assert.deepEqual([restored.code, restored.ran.score, bench.launches.length], [0, 0, 2]);
+  await t.test("only that bug's cells are stale, because of the prompt", () => {
+    assert.deepEqual(states(stale), { 'b1 mine': 'stale', 'b2 mine': 'solved' });
+    assert.deepEqual(stale.cells[0].changed, ['prompt']);
+  });
+
+  await t.test('the plan offers to replace the stale attempt', () => {
+    assert.deepEqual([stale.code, stale.plan.cells[0].replaces], [3, 'stale']);
+  });
+
+  await t.test('the report leaves the stale attempt out', () => {
+    const { rollup } = bench.readJson(`${OUT}/report/summary.json`);
+    assert.equal(rollup.by_candidate.mine.attempted, 1);
+  });
+
+  await t.test('undoing the edit brings the verdict back for free', async () => {
+    bench.bugs[0].ticket = ticket;
+    const restored = await bench.json('run');
+    assert.deepEqual(states(restored), { 'b1 mine': 'solved', 'b2 mine': 'solved' });
+    assert.deepEqual([restored.code, restored.ran.score, bench.launches.length], [0, 0, 2]);
+  });
 });
 
-test('a new candidate, bug or trial adds only its own work', async () => {
+test('growing the matrix', async (t) => {
   const { repo, bugs } = calcRepo();
-  const bench = new Bench({ repo, bugs: [bugs[0]] }).agent('one');
-  await bench.approve();
+  const bench = new Bench({ repo, bugs: [bugs[0]], project: { suite: false } }).agent('one');
+  const firstCell = ['--bug', 'b1', '--candidate', 'one'];
+  await bench.runAll();
 
-  bench.agent('two');
-  assert.deepEqual(ran(await bench.json('run')), { prepare: 1, audit: 1 });
-  assert.deepEqual(ran(await bench.approve()), { drive: 1, score: 1, summarize: 1 });
+  await t.test('a new candidate adds only its own work', async () => {
+    bench.agent('two');
+    assert.deepEqual(ran(await bench.json('run')), { prepare: 1, audit: 1 });
+    assert.deepEqual(ran(await bench.runAll()), { drive: 1, score: 1, summarize: 1 });
+  });
 
-  bench.bugs.push(bugs[1]);
-  const grown = await bench.json('run');
-  assert.deepEqual([grown.ran.install, grown.ran.arm, grown.ran.prepare, grown.plan.cells.length], [0, 1, 2, 2]);
+  await t.test('a new bug adds only its own work', async () => {
+    bench.bugs.push(bugs[1]);
+    const grown = await bench.json('run');
+    assert.deepEqual([grown.ran.install, grown.ran.arm, grown.ran.prepare], [0, 1, 2]);
+    assert.equal(grown.plan.cells.length, 2);
+  });
 
-  const one = ['--bug', 'b1', '--candidate', 'one'];
-  await bench.approve(...one, '--trials', '3');
-  assert.equal(bench.launches.length, 4);
-  await bench.approve(...one, '--trials', '5');
-  assert.equal(bench.launches.length, 6);
-  assert.ok(existsSync(bench.path(`${OUT}/results/cells/calc-b1-one-single-t5.json`)));
+  await t.test('more trials drive only the new ones', async () => {
+    await bench.runAll(...firstCell, '--trials', '3');
+    assert.equal(bench.launches.length, 4);
+    await bench.runAll(...firstCell, '--trials', '5');
+    assert.equal(bench.launches.length, 6);
+  });
+
+  await t.test('a later trial has its own result file', () => {
+    assert.ok(existsSync(bench.path(`${OUT}/results/cells/calc-b1-one-single-t5.json`)));
+  });
 });
 
-test('an edited or deleted output is noticed, and made again for free', async () => {
-  const bench = Bench.calc().agent('mine');
-  await bench.approve();
+const OUTPUTS = [
+  { name: 'prompt file', field: 'prompt', rule: 'prepare' },
+  { name: 'result file', field: 'score_result', rule: 'summarize' },
+];
+
+const DAMAGE = {
+  edited: (path) => writeFileSync(path, `${readFileSync(path, 'utf8')} `),
+  deleted: (path) => rmSync(path),
+};
+
+test('damaged outputs', async (t) => {
+  const bench = Bench.oracleOnly().agent('mine');
+  await bench.runAll();
   const handoff = bench.readJson(`${OUT}/prepared/calc-b1-mine.json`);
   const changed = async () => (await bench.json('status')).cells[0].changed;
 
-  for (const [path, name, rule] of [
-    [handoff.prompt, 'prompt file', 'prepare'],
-    [handoff.score_result, 'result file', 'summarize'],
-  ]) {
+  for (const { name, field, rule } of OUTPUTS) {
+    const path = handoff[field];
     const original = readFileSync(path, 'utf8');
-    for (const damage of [() => writeFileSync(path, `${original} `), () => rmSync(path)]) {
-      damage();
-      assert.deepEqual(await changed(), [name]);
-      assert.deepEqual(ran(await bench.json('run')), { [rule]: 1 });
-      assert.equal(readFileSync(path, 'utf8'), original);
+    for (const [how, damage] of Object.entries(DAMAGE)) {
+      await t.test(`a ${name} that was ${how} is noticed, and made again`, async () => {
+        damage(path);
+        assert.deepEqual(await changed(), [name]);
+        assert.deepEqual(ran(await bench.json('run')), { [rule]: 1 });
+        assert.equal(readFileSync(path, 'utf8'), original);
+      });
     }
   }
 
-  writeFileSync(join(handoff.worktree, 'lib.js'), 'my own work');
-  assert.deepEqual(await changed(), ['worktree']);
-  assert.deepEqual(ran(await bench.json('run')), { prepare: 1 });
-  const [kept] = readdirSync(bench.path('.artifacts/set-aside'));
-  assert.equal(bench.read(`.artifacts/set-aside/${kept}/lib.js`), 'my own work');
-  assert.deepEqual(bench.launches, ['mine']);
+  await t.test('an edited worktree is noticed, and made again', async () => {
+    writeFileSync(join(handoff.worktree, 'lib.js'), 'my own work');
+    assert.deepEqual(await changed(), ['worktree']);
+    assert.deepEqual(ran(await bench.json('run')), { prepare: 1 });
+  });
+
+  await t.test('the edits to the worktree are set aside', () => {
+    const [kept] = readdirSync(bench.path('.artifacts/set-aside'));
+    assert.equal(bench.read(`.artifacts/set-aside/${kept}/lib.js`), 'my own work');
+  });
+
+  await t.test('nothing is driven again', () => assert.deepEqual(bench.launches, ['mine']));
+
+  await t.test('an edited attempt is an error, and is not paid for again', async () => {
+    bench.write({ '.artifacts/attempts/calc/b1/mine/t1/1/patch.diff': '' });
+    const result = await bench.json('run');
+    assert.deepEqual(states(result), { 'b1 mine': 'error' });
+    assert.deepEqual([result.code, result.plan.cells], [1, []]);
+  });
 });
 
-test('deleting the cache or moving the bench loses no attempt', async () => {
-  const bench = Bench.calc().agent('mine', undefined, { mount: ['./tools'] });
+test('deleting the cache and moving the bench', async (t) => {
+  const bench = Bench.oracleOnly().agent('mine', FIX, { mount: ['./tools'] });
   bench.write({ 'tools/notes.txt': 'mounted' });
-  await bench.approve();
-
+  await bench.runAll();
   rmSync(bench.path('.artifacts/cache'), { recursive: true });
-  assert.deepEqual(states(await bench.json('status')), { 'b1 mine': 'solved' });
-  assert.ok(!existsSync(bench.path('.artifacts/cache')), 'status only reads');
-  const rebuilt = await bench.json('run');
-  assert.deepEqual([rebuilt.code, rebuilt.ran.arm, rebuilt.ran.score], [0, 1, 0]);
 
-  renameSync(bench.folder, `${bench.folder} moved`);
-  bench.folder += ' moved';
-  const moved = await bench.json('run');
-  assert.deepEqual([moved.code, ran(moved), states(moved)], [0, { prepare: 1 }, { 'b1 mine': 'solved' }]);
-  assert.deepEqual(bench.launches, ['mine']);
-});
+  await t.test('status finds the verdict without the cache', async () => {
+    assert.deepEqual(states(await bench.json('status')), { 'b1 mine': 'solved' });
+  });
 
-test('an edited attempt is an error, and is not paid for again', async () => {
-  const bench = Bench.calc().agent('mine');
-  await bench.approve();
-  bench.write({ '.artifacts/attempts/calc/b1/mine/t1/1/patch.diff': '' });
-  const result = await bench.json('run');
-  assert.deepEqual([result.code, states(result), result.plan.cells], [1, { 'b1 mine': 'error' }, []]);
+  await t.test('status writes no cache', () => {
+    assert.ok(!existsSync(bench.path('.artifacts/cache')));
+  });
+
+  await t.test('run arms again, and keeps the verdict', async () => {
+    const rebuilt = await bench.json('run');
+    assert.deepEqual([rebuilt.code, rebuilt.ran.arm, rebuilt.ran.score], [0, 1, 0]);
+  });
+
+  await t.test('a moved bench only prepares again', async () => {
+    renameSync(bench.folder, `${bench.folder} moved`);
+    bench.folder += ' moved';
+    const moved = await bench.json('run');
+    assert.deepEqual([moved.code, ran(moved)], [0, { prepare: 1 }]);
+    assert.deepEqual(states(moved), { 'b1 mine': 'solved' });
+  });
+
+  await t.test('nothing is driven again', () => assert.deepEqual(bench.launches, ['mine']));
 });
 
 test('a file that leaves oracle_from_fix is part of the real fix again', async () => {
-  const bench = Bench.calc();
+  const bench = Bench.oracleOnly();
   bench.bugs[0].oracle_from_fix = ['test/add.test.js', 'lib.js'];
   assert.equal((await bench.json('arm')).bugs[0].reason, 'green-at-baseline');
   bench.bugs[0].oracle_from_fix = ['test/add.test.js'];

@@ -3,45 +3,48 @@ import { once } from 'node:events';
 import { readFileSync, symlinkSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
-import { test } from 'node:test';
+import { describe, test } from 'node:test';
 import { parse } from 'yaml';
 import { findProgram } from '../../adapters/toolchains.ts';
 import { detect } from '../../rules/mine/detect.ts';
 import { nodeTest, states } from '../rig/bench.ts';
-import { bakeoff, needs } from '../rig/cli.ts';
+import { bakeoff, NODE_ONLY_PATH, needs } from '../rig/cli.ts';
 import { Repo, scratch, write } from '../rig/repo.ts';
 
+const MANIFEST = 'projects/repo/manifest.yaml';
+
+/** A repository whose library exports values that start as zero, and ways to add commits to it. */
 function history() {
   const repo = new Repo();
   const values = { a: 0, b: 0, c: 0, d: 0 };
-  const source = () =>
-    Object.entries(values)
-      .map(([name, value]) => `exports.${name} = ${value};\n`)
-      .join('');
-  const change = (name, value) => ({ 'lib.js': Object.assign(values, { [name]: value }) && source() });
-  const check = (name, value) => ({ [`test/${name}.test.js`]: nodeTest([name, `lib.${name} === ${value}`]) });
+
+  function source() {
+    const lines = Object.entries(values).map(([name, value]) => `exports.${name} = ${value};\n`);
+    return lines.join('');
+  }
+
+  function change(name, value) {
+    values[name] = value;
+    return { 'lib.js': source() };
+  }
+
+  function check(name, value) {
+    return { [`test/${name}.test.js`]: nodeTest([name, `lib.${name} === ${value}`]) };
+  }
+
+  function fix(name, message, expected = 1) {
+    return repo.commit({ ...change(name, 1), ...check(name, expected) }, message);
+  }
+
   repo.commit({ 'lib.js': source(), 'test/first.test.js': nodeTest(['first', 'true']) }, 'Begin');
-  const fix = (name, message, expected = 1) => repo.commit({ ...change(name, 1), ...check(name, expected) }, message);
   return { repo, change, check, fix };
 }
 
-async function benchOn(repo, env = {}) {
-  const folder = scratch();
-  const path = 'projects/repo/manifest.yaml';
-  const cli = async (...args) => {
-    const { code, stdout } = await bakeoff(folder, [...args, '--sandbox', 'none', '--json'], { env });
-    return { code, ...JSON.parse(stdout) };
-  };
-  const text = () => readFileSync(join(folder, path), 'utf8');
-  const started = await cli('init', repo.folder);
-  assert.deepEqual([started.code, started.settings], [0, { runner: 'node-test' }]);
-  write(folder, { [path]: `# My own note\n${text().replace('runner:', 'repeats: 1\n  runner:')}` });
-  return { folder, cli, text, bugs: () => parse(text()).bugs };
-}
-
-test('init and mine make an armed benchmark, and later try only what is new', async () => {
+/** A plain fix, a fix that fails its own test, a feature, and a merged fix with a thin message. */
+function mixedHistory() {
   const { repo, change, check, fix } = history();
-  const plain = fix('a', 'Fix the first value being zero in lib.js, since 0a1b2c3d\n\n```\nexports.a = 1;\n```');
+  const subject = 'Fix the first value being zero in lib.js, since 0a1b2c3d';
+  const plain = fix('a', `${subject}\n\n\`\`\`\nexports.a = 1;\n\`\`\``);
   fix('b', 'Fix something that its own test denies', 2);
   fix('extra', 'Add an extra value');
   repo.git('checkout', '-q', '-b', 'topic');
@@ -49,67 +52,149 @@ test('init and mine make an armed benchmark, and later try only what is new', as
   repo.commit(change('c', 1));
   repo.git('checkout', '-q', 'main');
   repo.git('merge', '--no-ff', '-m', 'Merge branch topic\n\nFixes #106', 'topic');
+  return { repo, fix, plain };
+}
 
-  const { folder, cli, text, bugs } = await benchOn(repo);
-  assert.equal((await cli('init', repo.folder)).code, 2);
-  const funnel = await cli('mine');
-  assert.deepEqual([funnel.scanned, funnel.tried, funnel.armed], [7, 3, 2]);
-  assert.deepEqual([funnel.rejected, funnel.set_apart], [{ 'red-at-fix': 1 }, { 'likely-feature': 1 }]);
-  const mined = bugs().find(({ fix_sha }) => fix_sha === plain);
-  assert.deepEqual(
-    [mined.title, mined.ticket, mined.ticket_source],
-    ['Fix the first value being zero in , since', undefined, 'commit'],
-  );
-  const controls = await cli('run', '--candidate', 'reference,noop');
-  assert.deepEqual([controls.ran.arm, Object.values(states(controls))], [0, ['solved', 'failed', 'solved', 'failed']]);
+async function benchOn(repo, variables = {}) {
+  const folder = scratch();
+  const env = { PATH: NODE_ONLY_PATH, ...variables };
+  const cli = async (...args) => {
+    const { code, stdout } = await bakeoff(folder, [...args, '--sandbox', 'none', '--json'], {
+      env,
+    });
+    return { code, ...JSON.parse(stdout) };
+  };
+  const text = () => readFileSync(join(folder, MANIFEST), 'utf8');
+  const started = await cli('init', repo.folder);
+  assert.deepEqual([started.code, started.settings], [0, { runner: 'node-test' }]);
+  const withOneRepeat = text().replace('runner:', 'repeats: 1\n  runner:');
+  write(folder, { [MANIFEST]: `# My own note\n${withOneRepeat}` });
+  return { folder, cli, text, bugs: () => parse(text()).bugs };
+}
 
-  fix('d', 'Fix the last value being zero as well');
-  assert.deepEqual([(await cli('mine')).tried, (await cli('mine')).tried, bugs().length], [1, 0, 3]);
-  assert.match(text(), /^# My own note\n# "bakeoff mine" adds/);
-
+function addTicketWriter(folder) {
   const command = "printf '# A value is zero\\nI read it, and expected to get one.' > TICKET.md";
-  write(folder, { 'candidates.yaml': JSON.stringify({ candidates: [{ key: 'writer', command }] }) });
-  const thin = ['--bug', funnel.needs_review[0]];
-  assert.equal((await cli('audit', ...thin)).code, 1);
-  const asked = await cli('mine', '--write-tickets', 'writer', ...thin);
-  assert.equal(asked.code, 3);
-  assert.deepEqual((await cli('mine', '--write-tickets', 'writer', ...thin, '--approve', asked.plan.digest)).written, [
-    thin[1],
-  ]);
-  assert.equal((await cli('audit', ...thin)).code, 0);
+  const candidates = [{ key: 'writer', command }];
+  write(folder, { 'candidates.yaml': JSON.stringify({ candidates }) });
+}
+
+test('from init to an armed benchmark', async (t) => {
+  const { repo, fix, plain } = mixedHistory();
+  const { folder, cli, text, bugs } = await benchOn(repo);
+
+  await t.test('init refuses to run twice', async () => {
+    assert.equal((await cli('init', repo.folder)).code, 2);
+  });
+
+  const funnel = await cli('mine');
+
+  await t.test('mine counts the commits that it scanned, tried and armed', () => {
+    assert.deepEqual([funnel.scanned, funnel.tried, funnel.armed], [7, 3, 2]);
+  });
+
+  await t.test('a fix that fails its own test is rejected', () => {
+    assert.deepEqual(funnel.rejected, { 'red-at-fix': 1 });
+  });
+
+  await t.test('a feature is set apart', () => {
+    assert.deepEqual(funnel.set_apart, { 'likely-feature': 1 });
+  });
+
+  await t.test('paths, commit ids and code are left out of a ticket from a commit', () => {
+    const mined = bugs().find(({ fix_sha }) => fix_sha === plain);
+    assert.equal(mined.title, 'Fix the first value being zero in , since');
+    assert.deepEqual([mined.ticket, mined.ticket_source], [undefined, 'commit']);
+  });
+
+  await t.test('the controls run on the mined bugs without arming them again', async () => {
+    const controls = await cli('run', '--candidate', 'reference,noop');
+    assert.equal(controls.ran.arm, 0);
+    assert.deepEqual(Object.values(states(controls)), ['solved', 'failed', 'solved', 'failed']);
+  });
+
+  await t.test('mining again tries only new commits', async () => {
+    fix('d', 'Fix the last value being zero as well');
+    assert.equal((await cli('mine')).tried, 1);
+    assert.equal((await cli('mine')).tried, 0);
+    assert.equal(bugs().length, 3);
+  });
+
+  await t.test("the manifest's comments are kept", () => {
+    assert.match(text(), /^# My own note\n# "bakeoff mine" adds/);
+  });
+
+  addTicketWriter(folder);
+  const [thin] = funnel.needs_review;
+
+  await t.test('a ticket that needs review fails the audit', async () => {
+    assert.equal((await cli('audit', '--bug', thin)).code, 1);
+  });
+
+  await t.test('--write-tickets writes a ticket only after approval', async () => {
+    const command = ['mine', '--write-tickets', 'writer', '--bug', thin];
+    const asked = await cli(...command);
+    assert.equal(asked.code, 3);
+    assert.deepEqual((await cli(...command, '--approve', asked.plan.digest)).written, [thin]);
+  });
+
+  await t.test('the written ticket passes the audit', async () => {
+    assert.equal((await cli('audit', '--bug', thin)).code, 0);
+  });
 });
 
-test("a ticket is the linked issue's text, found through pages and a rate limit, and asked for once", async () => {
-  const asked = [];
+const ISSUE = {
+  title: 'The value is zero',
+  body: 'I expected one.\r\nIt is not.',
+  html_url: 'https://example.invalid/7',
+};
+
+/** A local GitHub that limits the first request, and links the issue on a second page. */
+async function localGitHub() {
+  const requests = [];
   const server = createServer((request, response) => {
-    const send = (status, body, headers) =>
-      response.writeHead(status, { 'content-type': 'application/json', ...headers }).end(JSON.stringify(body));
-    const reset = String(Math.floor(Date.now() / 1000));
-    if (asked.push(request.url) === 1) {
-      return send(403, { message: 'limit' }, { 'x-ratelimit-remaining': '0', 'x-ratelimit-reset': reset });
-    }
-    if (request.url.endsWith('/pulls')) {
-      return send(200, [{ body: null }], { link: `<${url}${request.url}?page=2>; rel="next"` });
-    }
-    if (request.url.endsWith('page=2')) return send(200, [{ body: 'Closes #7' }]);
-    send(200, {
-      title: 'The value is zero',
-      body: 'I expected one.\r\nIt is not.',
-      html_url: 'https://example.invalid/7',
-    });
+    requests.push(request.url);
+    const { status = 200, body, headers } = answerTo(request.url);
+    response.writeHead(status, { 'content-type': 'application/json', ...headers });
+    response.end(JSON.stringify(body));
   });
   await once(server.listen(0, '127.0.0.1').unref(), 'listening');
   const url = `http://127.0.0.1:${server.address().port}`;
+
+  function answerTo(path) {
+    if (requests.length === 1) {
+      const now = String(Math.floor(Date.now() / 1000));
+      const headers = { 'x-ratelimit-remaining': '0', 'x-ratelimit-reset': now };
+      return { status: 403, body: { message: 'limit' }, headers };
+    }
+    if (path.endsWith('/pulls')) {
+      return { body: [{ body: null }], headers: { link: `<${url}${path}?page=2>; rel="next"` } };
+    }
+    return { body: path.endsWith('page=2') ? [{ body: 'Closes #7' }] : ISSUE };
+  }
+
+  return { url, requests };
+}
+
+test('a fix with a linked issue', async (t) => {
+  const { url, requests } = await localGitHub();
   const { repo, fix } = history();
   repo.git('remote', 'add', 'origin', 'git@github.com:someone/calc.git');
   const commit = fix('a', 'Fix it');
   const { folder, cli, text, bugs } = await benchOn(repo, { GITHUB_API_URL: url });
   const empty = text();
-  await cli('mine');
-  assert.deepEqual([bugs()[0].ticket, bugs()[0].ticket_source], ['I expected one.\nIt is not.\n', 'issue']);
-  write(folder, { 'projects/repo/manifest.yaml': empty });
-  await cli('mine', '--commit', commit);
-  assert.deepEqual([bugs()[0].ticket_source, asked.length, asked[3]], ['issue', 4, '/repos/someone/calc/issues/7']);
+
+  await t.test("the ticket is the issue's text, found through pages and a rate limit", async () => {
+    await cli('mine');
+    const [{ ticket, ticket_source }] = bugs();
+    assert.deepEqual([ticket, ticket_source], ['I expected one.\nIt is not.\n', 'issue']);
+    assert.equal(requests[3], '/repos/someone/calc/issues/7');
+  });
+
+  await t.test('mining the commit again does not ask GitHub again', async () => {
+    write(folder, { [MANIFEST]: empty });
+    await cli('mine', '--commit', commit);
+    assert.deepEqual([bugs()[0].ticket_source, requests.length], ['issue', 4]);
+  });
 });
 
 test('a rejected commit is tried again once the toolchains have changed', needs('go'), async () => {
@@ -124,53 +209,74 @@ test('a rejected commit is tried again once the toolchains have changed', needs(
   assert.equal((await cli('mine')).tried, 1);
 });
 
+/** What init prints, then the manifest that it writes, where one test needs a built module. */
 async function initWith(json) {
   const { repo } = history();
   const test = `require('built');\n${nodeTest(['is built', 'true'])}`;
   repo.commit({ 'package.json': JSON.stringify(json), 'test/built.test.js': test });
   const folder = scratch();
-  const { stdout } = await bakeoff(folder, ['init', repo.folder, '--sandbox', 'none']);
-  return stdout + readFileSync(join(folder, 'projects/repo/manifest.yaml'), 'utf8');
+  const env = { PATH: NODE_ONLY_PATH };
+  const { stdout } = await bakeoff(folder, ['init', repo.folder, '--sandbox', 'none'], { env });
+  return stdout + readFileSync(join(folder, MANIFEST), 'utf8');
 }
 
-test('init keeps a build that makes more tests pass, and else says that some did not load', needs('npm'), async () => {
-  const helps = await initWith({ scripts: { build: 'mkdir -p node_modules && touch node_modules/built.js' } });
-  assert.match(helps, /2 tests passed, 0 failed.\nNext[\s\S]*^ {2}build: npm run build/m);
-  const idle = await initWith({ scripts: { build: 'true' } });
-  assert.match(idle, /1 test passed[\s\S]*Some tests did not load[\s\S]*^ {2}# build:/m);
+test('init with a useful build and a supported Node', needs('npm'), async (t) => {
+  const build = 'mkdir -p node_modules && touch node_modules/built.js';
+  const output = await initWith({ scripts: { build }, engines: { node: '>=8' } });
+
+  await t.test('it keeps the build, since more tests pass', () => {
+    assert.match(output, /2 tests passed, 0 failed.\nNext[\s\S]*^ {2}build: npm run build/m);
+  });
+
+  await t.test('it says nothing about the version of Node', () => {
+    assert.doesNotMatch(output, /asks for Node/);
+  });
 });
 
-test('init says when the Node on PATH is not one that the package asks for', needs('npm'), async () => {
-  assert.match(await initWith({ engines: { node: '>=999' } }), /asks for Node >=999, and PATH has \d+/);
-  assert.doesNotMatch(await initWith({ engines: { node: '>=8' } }), /asks for Node/);
+test('init with a useless build and an unsupported Node', needs('npm'), async (t) => {
+  const output = await initWith({ scripts: { build: 'true' }, engines: { node: '>=999' } });
+
+  await t.test('it leaves the build out, and says that some tests did not load', () => {
+    assert.match(output, /1 test passed[\s\S]*Some tests did not load[\s\S]*^ {2}# build:/m);
+  });
+
+  await t.test('it says that the package asks for another Node', () => {
+    assert.match(output, /asks for Node >=999, and PATH has \d+/);
+  });
 });
 
 test('a rejection says why each other setting failed too', needs('npm'), async () => {
   const { repo, fix } = history();
-  repo.commit({ 'package.json': JSON.stringify({ scripts: { build: 'echo No compiler here; exit 1' } }) });
+  repo.commit({
+    'package.json': JSON.stringify({ scripts: { build: 'echo No compiler here; exit 1' } }),
+  });
   fix('a', 'Fix something that its own test denies', 2);
   const { commits } = await (await benchOn(repo)).cli('mine');
   assert.match(commits[0].detail, /Then, with {"build":.*\n[\s\S]*^No compiler here$/m);
 });
 
-test('each part of a monorepo gets its own runner and folder', () => {
+describe('each part of a monorepo gets its own runner and folder', () => {
   const files = new Map([
     ['package.json', '{"devDependencies": {"jest": "29"}}'],
     ['web/package.json', '{"scripts": {"test": "eslint -c x . && mocha -r setup.js --bail"}}'],
-    ...['api/go.mod', 'py/setup.py', 'Cargo.toml', 'crates/a/Cargo.toml', 'jvm/pom.xml'].map((path) => [path, '']),
+    ['api/go.mod', ''],
+    ['py/setup.py', ''],
+    ['Cargo.toml', ''],
+    ['crates/a/Cargo.toml', ''],
+    ['jvm/pom.xml', ''],
   ]);
-  const tests = [
-    'a.test.js',
-    'web/test/a.js',
-    'api/x/a_test.go',
-    'py/tests/test_a.py',
-    'crates/a/src/lib.rs',
-    'jvm/src/test/ATest.java',
-  ];
-  const guesses = tests.map((path) =>
-    Object.values(detect({ files, paths: [], cwd: '.' }, path))
-      .filter(Boolean)
-      .join(' '),
-  );
-  assert.deepEqual(guesses, ['jest', 'mocha web -r setup.js', 'go api', 'pytest py', 'cargo', 'maven jvm']);
+
+  for (const [path, expected] of Object.entries({
+    'a.test.js': 'jest',
+    'web/test/a.js': 'mocha web -r setup.js',
+    'api/x/a_test.go': 'go api',
+    'py/tests/test_a.py': 'pytest py',
+    'crates/a/src/lib.rs': 'cargo',
+    'jvm/src/test/ATest.java': 'maven jvm',
+  })) {
+    test(`${path} gets ${expected}`, () => {
+      const guess = detect({ files, paths: [], cwd: '.' }, path);
+      assert.equal(Object.values(guess).filter(Boolean).join(' '), expected);
+    });
+  }
 });

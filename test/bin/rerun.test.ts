@@ -16,34 +16,59 @@ function firstFileIn(folder) {
   return join(folder, listFiles(folder, (path) => path === '.git')[0]);
 }
 
-test('a run that repeats its last answer still notices every input and output', async () => {
-  const bench = Bench.calc({ project: { suite: false, install: 'mkdir vendor && echo abc > vendor/file' } });
+async function scoredBench() {
+  const install = 'mkdir vendor && echo abc > vendor/file';
+  const bench = Bench.oracleOnly({ project: { install } });
   const oracle = { target: 'test/hidden.test.js', inject: 'write' };
   Object.assign(bench.bugs[0], { oracle_from_fix: undefined, oracle_test: 'b1.js', oracle });
-  bench.write({ 'projects/calc/b1.js': nodeTest(['adds', 'lib.add(2, 3) === 5']), 'tools/notes': 'mounted' });
-  bench.agent('mine', FIX, { mount: ['tools'] });
-  await bench.approve();
+  bench.write({
+    'projects/calc/b1.js': nodeTest(['adds', 'lib.add(2, 3) === 5']),
+    'tools/notes': 'mounted',
+  });
+  await bench.agent('mine', FIX, { mount: ['tools'] }).runAll();
+  return bench;
+}
 
-  const at = (path) => bench.path(`.artifacts/${path}`);
-  const changes = [
-    [() => retouch(bench.path(`${OUT}/prompts/calc-b1-mine.md`)), 'prepare'],
-    [() => retouch(bench.path(`${OUT}/results/cells/calc-b1-mine-single.json`)), 'summarize'],
-    [() => retouch(at('attempts/calc/b1/mine/t1/1/verdict-1.json')), 'score'],
-    [() => retouch(firstFileIn(at('cache/layers'))), 'install'],
-    [() => rmSync(at('cache/snapshots'), { recursive: true }), 'prepare'],
-    [() => rmSync(at('cache/records/audit'), { recursive: true }), 'audit'],
-    [() => appendFileSync(bench.path('projects/calc/b1.js'), '// more\n'), 'arm'],
-    [() => Object.assign(bench.candidates[0], { rehearsal: true }), 'summarize'],
+/** [what changes, the rule that must run again, how to change it] */
+function changesTo(bench) {
+  const output = (path) => bench.path(`${OUT}/${path}`);
+  const stored = (path) => bench.path(`.artifacts/${path}`);
+  const remove = (path) => rmSync(stored(path), { recursive: true });
+  const result = output('results/cells/calc-b1-mine-single.json');
+  const verdict = stored('attempts/calc/b1/mine/t1/1/verdict-1.json');
+  const oracle = bench.path('projects/calc/b1.js');
+  return [
+    ['an edited prompt', 'prepare', () => retouch(output('prompts/calc-b1-mine.md'))],
+    ['an edited result', 'summarize', () => retouch(result)],
+    ['an edited verdict', 'score', () => retouch(verdict)],
+    ['an edited dependency', 'install', () => retouch(firstFileIn(stored('cache/layers')))],
+    ['a deleted snapshot', 'prepare', () => remove('cache/snapshots')],
+    ['a deleted audit record', 'audit', () => remove('cache/records/audit')],
+    ['an edited oracle', 'arm', () => appendFileSync(oracle, '// more\n')],
+    ['a new label', 'summarize', () => Object.assign(bench.candidates[0], { rehearsal: true })],
   ];
-  for (const [change, rule] of changes) {
-    assert.deepEqual(ran(await bench.json('run')), {});
-    change();
-    assert.equal((await bench.json('run')).ran[rule], 1, String(change));
+}
+
+test('a run that could repeat its last answer', async (t) => {
+  const bench = await scoredBench();
+
+  for (const [what, rule, change] of changesTo(bench)) {
+    await t.test(`it notices ${what}, and runs ${rule} again`, async () => {
+      assert.deepEqual(ran(await bench.json('run')), {});
+      change();
+      assert.equal((await bench.json('run')).ran[rule], 1);
+    });
   }
 
-  const [quiet, repeated] = [await bench.cli('run'), await bench.cli('run')];
-  assert.deepEqual(repeated, quiet);
-  retouch(bench.path('tools/notes'));
-  assert.equal((await bench.cli('run')).code, 3);
-  assert.deepEqual([states(await bench.json('run')), bench.launches], [{ 'b1 mine': 'stale' }, ['mine']]);
+  await t.test('with nothing changed, it prints the same again', async () => {
+    const first = await bench.cli('run');
+    assert.deepEqual(await bench.cli('run'), first);
+  });
+
+  await t.test('it notices an edited mount, and asks before driving again', async () => {
+    retouch(bench.path('tools/notes'));
+    assert.equal((await bench.cli('run')).code, 3);
+    assert.deepEqual(states(await bench.json('run')), { 'b1 mine': 'stale' });
+    assert.deepEqual(bench.launches, ['mine']);
+  });
 });

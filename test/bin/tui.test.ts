@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { test } from 'node:test';
+import { describe, test } from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { createElement } from 'react';
 import { Interrupt } from '../../bin/interrupt.ts';
@@ -8,10 +8,11 @@ import { Session } from '../../bin/tui/session.ts';
 import { foldTrials } from '../../bin/views/states.ts';
 import { openBench } from '../../rules/bench/bench.ts';
 import { loadMatrix } from '../../rules/bench/matrix.ts';
-import { Bench, FIX } from '../rig/bench.ts';
-import { until } from '../rig/cli.ts';
+import { Bench, FIX, reportUsage } from '../rig/bench.ts';
+import { NODE_ONLY_PATH, until } from '../rig/cli.ts';
 
 process.env.NO_COLOR = '1';
+process.env.PATH = NODE_ONLY_PATH;
 const { render } = await import('ink-testing-library');
 const { App } = await import('../../bin/tui/app.tsx');
 
@@ -41,56 +42,87 @@ async function open(t, bench, choice = {}) {
   return { controller, session, shows, press, frames, lastFrame };
 }
 
-test('it shows each state with its reason, and the details of a cell as text', async (t) => {
-  const bench = Bench.calc({ count: 2 });
-  const usage = `echo '{"cost_usd": 0.25}' > "$BAKEOFF_USAGE_FILE"`;
-  bench
-    .agent('good', `${FIX}; printf 'said \\033[31m'; ${usage}`)
-    .agent('bad', 'true')
-    .agent('off', 'exit 75')
-    .agent('old');
+async function benchWithEveryState() {
+  const bench = Bench.oracleOnly({ count: 2 });
+  bench.agent('good', `${FIX}; printf 'said \\033[31m'; ${reportUsage({ cost_usd: 0.25 })}`);
+  bench.agent('bad', 'true').agent('off', 'exit 75').agent('old');
   bench.bugs[1].fix_sha = 'abc1234';
   await bench.approve();
   bench.candidates[3].model = 'newer';
+  return bench;
+}
 
-  const { shows, press } = await open(t, bench);
-  await shows(/2\/8 scored.*spent \$0\.00[\s\S]*b1 +✓ armed +\[✓ solved +\] ✗ failed +\? pending +~ stale/);
-  await shows(/b2 +⊘ commit-mi.*⊘ blocked[\s\S]*Cost: \$0\.25 \(reported\)/);
-  await press('\t', /\[prompt\][\s\S]*Adding two and three/);
-  await press('\t', /said \^\[\[31m/);
-  await press('\t', /\+exports\.add/);
-  await press('l\t', /Still fails: test\/add\.test\.js::adds two/);
-  await press('ll\t', /b1 × old: stale, model changed/);
-  await press('j', /commit abc1234 is not in/);
-  await press('a\r', /Review: 2 drives[\s\S]*b1 × old +command newer.*replaces stale[\s\S]*attempts: unknown/);
-  await press('\x1b', /2 selected[\s\S]*Space take/);
-  await press('?', /end the running drives/);
+/** [what is shown, the keys to press next, what the screen then holds] */
+const TOUR = [
+  ['Tab shows the prompt', '\t', /\[prompt\][\s\S]*Adding two and three/],
+  ['the transcript shows escape codes as text', '\t', /said \^\[\[31m/],
+  ['the next section is the patch', '\t', /\+exports\.add/],
+  ['a failed cell names the failing test', 'l\t', /Still fails: test\/add\.test\.js::adds two/],
+  ['a stale cell says what changed', 'll\t', /b1 × old: stale, model changed/],
+  ['a blocked cell says why', 'j', /commit abc1234 is not in/],
+  [
+    'the review lists the drives, and what they replace',
+    'a\r',
+    /Review: 2 drives[\s\S]*b1 × old +command newer.*replaces stale[\s\S]*attempts: unknown/,
+  ],
+  ['Esc leaves the review, and keeps the selection', '\x1b', /2 selected[\s\S]*Space take/],
+  ['? shows the help', '?', /end the running drives/],
+];
+
+test('a matrix with every state', async (t) => {
+  const { shows, press } = await open(t, await benchWithEveryState());
+
+  await t.test('the grid shows the totals and the state of each cell', async () => {
+    await shows(
+      /2\/8 scored.*spent \$0\.00[\s\S]*b1 +✓ armed +\[✓ solved +\] ✗ failed +\? pending +~ stale/,
+    );
+  });
+
+  await t.test("it shows a blocked bug's reason, and the current cell's cost", async () => {
+    await shows(/b2 +⊘ commit-mi.*⊘ blocked[\s\S]*Cost: \$0\.25 \(reported\)/);
+  });
+
+  for (const [title, keys, pattern] of TOUR) await t.test(title, () => press(keys, pattern));
 });
 
-test('keys take cells, rows, columns and what the filter shows; only a lone y approves', async (t) => {
-  const bench = Bench.calc({ count: 2 });
+const SELECTING = [
+  ['Enter needs a selection', '\r', /Nothing is selected/],
+  ['r takes the row', 'r', /3 selected/],
+  ['c takes the column', 'c', /4 selected/],
+  ['a takes what the filter shows', 'aa/thr\ra', /2 selected/],
+  [
+    'Space drops a cell, and the review shows the most that the rest can cost',
+    'j \ry',
+    /Review: 1 drive[\s\S]*b1 × three[\s\S]*At most: \$2\.00/,
+  ],
+];
+
+test('selecting and approving', async (t) => {
+  const bench = Bench.oracleOnly({ count: 2 });
   for (const key of ['one', 'two', 'three']) bench.agent(key, FIX, { max_cost_usd: 2 });
   const { session, shows, press } = await open(t, bench);
-  await press('\r', /Nothing is selected/);
-  await press('r', /3 selected/);
-  await press('c', /4 selected/);
-  await press('aa/thr\ra', /2 selected/);
-  await press('j \ry', /Review: 1 drive[\s\S]*b1 × three[\s\S]*At most: \$2\.00/);
-  await shows(/y approve/);
-  for (const keys of ['\r', 'yes', 'Y']) await press(keys, /Review/);
-  await sleep(100);
-  assert.equal(session.phase, 'idle');
 
-  bench.candidates[2].max_cost_usd = 50;
-  bench.save();
-  await press('y', /approval is void/);
-  await until(() => session.phase === 'idle');
-  await shows(/○ ready/);
-  assert.deepEqual(bench.launches, []);
+  for (const [title, keys, pattern] of SELECTING) await t.test(title, () => press(keys, pattern));
+
+  await t.test('only a lone y approves', async () => {
+    await shows(/y approve/);
+    for (const keys of ['\r', 'yes', 'Y']) await press(keys, /Review/);
+    await sleep(100);
+    assert.equal(session.phase, 'idle');
+  });
+
+  await t.test('a cap raised during the review voids the approval', async () => {
+    bench.candidates[2].max_cost_usd = 50;
+    bench.save();
+    await press('y', /approval is void/);
+    await until(() => session.phase === 'idle');
+    await shows(/○ ready/);
+    assert.deepEqual(bench.launches, []);
+  });
 });
 
 test('the review offers y only once it would take it', async (t) => {
-  const { controller, press, frames } = await open(t, Bench.calc().agent('one'));
+  const { controller, press, frames } = await open(t, Bench.oracleOnly().agent('one'));
   await press('a\r', /y approve/);
   assert.equal(controller.review.isShown, true);
   assert.doesNotMatch(
@@ -100,7 +132,7 @@ test('the review offers y only once it would take it', async (t) => {
 });
 
 test('a key looks at only the cells on the screen', async (t) => {
-  const bench = Bench.calc();
+  const bench = Bench.oracleOnly();
   for (let index = 0; index < 200; index += 1) bench.agent(`agent${index}`);
   const { session, press, lastFrame } = await open(t, bench);
   const looked = t.mock.method(session.board, 'cell');
@@ -109,8 +141,14 @@ test('a key looks at only the cells on the screen', async (t) => {
   assert.equal(lastFrame().split('\n').length, 23);
 });
 
-test('trials fold into one figure, under the symbol that most needs attention', () => {
-  assert.equal(foldTrials(['solved', 'failed', 'solved']).text, '◐ 2/3');
-  assert.equal(foldTrials(['solved', 'stale', 'solved']).text, '~ 2/2');
-  assert.equal(foldTrials(['ready', 'ready']).text, '○ ready');
+describe('trials fold into one figure, under the symbol that most needs attention', () => {
+  for (const [trials, text] of [
+    [['solved', 'failed', 'solved'], '◐ 2/3'],
+    [['solved', 'stale', 'solved'], '~ 2/2'],
+    [['ready', 'ready'], '○ ready'],
+  ]) {
+    test(`${trials.join(', ')} is shown as ${text}`, () => {
+      assert.equal(foldTrials(trials).text, text);
+    });
+  }
 });
