@@ -5,49 +5,74 @@ import { join } from 'node:path';
 import { test } from 'node:test';
 import { findProgram } from '../../adapters/toolchains.ts';
 import { Bench, states } from '../rig/bench.ts';
-import { bakeoff, needs, ROOT } from '../rig/cli.ts';
+import { bakeoff, NODE_ONLY_PATH, needs, ROOT } from '../rig/cli.ts';
 import { scratch, write } from '../rig/repo.ts';
 
-test('an agent finds nothing of the bench, the checkout, another cell or our variables', needs('bwrap'), async () => {
-  const bench = Bench.calc({ sandbox: 'bubblewrap' });
-  bench.env = { PRIVATE_VALUE: 'private', NAMED: 'yes' };
-  bench.agent('first', 'echo mine > /tmp/note; echo mine > ~/note; echo mine > note');
-  const places = [bench.folder, bench.repo.folder, ROOT, '/tmp/note', '/home/agent/note', 'note'];
-  const look = places.map((path) => `test -e '${path}' && echo 'saw ${path}'`).join('; ');
-  bench.agent('second', `${look}; echo "$PWD $PRIVATE_VALUE$NAMED"; touch /usr/x 2>/dev/null && echo wrote`, {
-    env: ['NAMED'],
-  });
-  await bench.approve();
-  assert.equal(bench.attempt('second', { file: 'stream.log' }), '/workspace yes\n');
-});
+test(
+  'an agent finds nothing of the bench, the checkout, another cell or our variables',
+  needs('bwrap'),
+  async () => {
+    const bench = Bench.oracleOnly({ sandbox: 'bubblewrap' });
+    // The whole PATH, so that the sandbox shows every toolchain of this machine.
+    bench.env = { PATH: process.env.PATH, PRIVATE_VALUE: 'private', NAMED: 'yes' };
+    bench.agent('first', 'echo mine > /tmp/note; echo mine > ~/note; echo mine > note');
+    const places = [bench.folder, bench.repo.folder, ROOT, '/tmp/note', '/home/agent/note', 'note'];
+    const look = places.map((path) => `test -e '${path}' && echo 'saw ${path}'`).join('; ');
+    bench.agent(
+      'second',
+      `${look}; echo "$PWD $PRIVATE_VALUE$NAMED"; touch /usr/x 2>/dev/null && echo wrote`,
+      {
+        env: ['NAMED'],
+      },
+    );
+    await bench.runAll();
+    assert.equal(bench.attempt('second', { file: 'stream.log' }), '/workspace yes\n');
+  },
+);
 
-test('a Node outside the system comes with its libraries, and not with its neighbours', needs('bwrap'), async () => {
-  const prefix = scratch();
-  cpSync(process.execPath, join(prefix, 'bin/node'));
-  write(prefix, { 'lib/libnode.so.127': '', 'lib/node_modules/private/index.js': '', 'lib/notes.txt': '' });
-  const bench = Bench.calc({ sandbox: 'bubblewrap' });
-  bench.env = { PATH: `${prefix}/bin:${process.env.PATH}` };
-  bench.agent('mine', `ls '${prefix}/lib'`);
-  await bench.approve();
-  assert.equal(bench.attempt('mine', { file: 'stream.log' }), 'libnode.so.127\n');
-});
+test(
+  'a Node outside the system comes with its libraries, and not with its neighbours',
+  needs('bwrap'),
+  async () => {
+    const prefix = scratch();
+    cpSync(process.execPath, join(prefix, 'bin/node'));
+    write(prefix, {
+      'lib/libnode.so.127': '',
+      'lib/node_modules/private/index.js': '',
+      'lib/notes.txt': '',
+    });
+    const bench = Bench.oracleOnly({ sandbox: 'bubblewrap' });
+    bench.env = { PATH: `${prefix}/bin:${NODE_ONLY_PATH}` };
+    bench.agent('mine', `ls '${prefix}/lib'`);
+    await bench.runAll();
+    assert.equal(bench.attempt('mine', { file: 'stream.log' }), 'libnode.so.127\n');
+  },
+);
 
-test('without bubblewrap free work says so once, and a drive needs --sandbox none', async () => {
+test('a machine without bubblewrap', async (t) => {
   const bin = join(scratch(), 'bin');
   mkdirSync(bin);
   for (const name of ['git', 'node', 'sh', 'bash', 'cp', 'mv', 'rm', 'chmod', 'sed']) {
     symlinkSync(findProgram(name), join(bin, name));
   }
-  const bench = Bench.calc({ count: 2 }).agent('mine');
+  const bench = Bench.oracleOnly({ count: 2 }).agent('mine');
   Object.assign(bench, { sandbox: 'auto', env: { PATH: bin } });
   const asked = await bench.json('run');
-  assert.equal(asked.stderr.match(/without a sandbox/g).length, 1);
-  const refused = await bench.json('run', '--approve', asked.plan.digest);
-  assert.deepEqual([refused.code, bench.launches], [2, []]);
-  assert.match(refused.error, /--sandbox none/);
 
-  bench.sandbox = 'none';
-  assert.deepEqual(states(await bench.approve()), { 'b1 mine': 'solved', 'b2 mine': 'solved' });
+  await t.test('free work says once that it has no sandbox', () => {
+    assert.equal(asked.stderr.match(/without a sandbox/g).length, 1);
+  });
+
+  await t.test('a drive is refused, with the flag that would allow it', async () => {
+    const refused = await bench.json('run', '--approve', asked.plan.digest);
+    assert.deepEqual([refused.code, bench.launches], [2, []]);
+    assert.match(refused.error, /--sandbox none/);
+  });
+
+  await t.test('--sandbox none allows drives', async () => {
+    bench.sandbox = 'none';
+    assert.deepEqual(states(await bench.runAll()), { 'b1 mine': 'solved', 'b2 mine': 'solved' });
+  });
 });
 
 for (const sandbox of ['bubblewrap', 'none']) {
@@ -61,9 +86,30 @@ for (const sandbox of ['bubblewrap', 'none']) {
     if (nobody.uid) execFileSync('chown', ['-R', '65534:65534', folder]);
     chmodSync(folder, 0o755);
     const env = { HOME: folder, PATH: `${folder}/bin:/usr/bin:/bin` };
-    const options = { ...nobody, env, command: [join(folder, 'bin/node'), join(folder, 'dist/bakeoff.js')] };
-    const args = ['run', '--project', 'demo', '--bug', 'b3', '--candidates', 'projects/demo/candidates.yaml'];
-    const approved = ['--candidate', 'careful', '--yes', '--max-cost', '1', '--sandbox', sandbox, '--json'];
+    const options = {
+      ...nobody,
+      env,
+      command: [join(folder, 'bin/node'), join(folder, 'dist/bakeoff.js')],
+    };
+    const args = [
+      'run',
+      '--project',
+      'demo',
+      '--bug',
+      'b3',
+      '--candidates',
+      'projects/demo/candidates.yaml',
+    ];
+    const approved = [
+      '--candidate',
+      'careful',
+      '--yes',
+      '--max-cost',
+      '1',
+      '--sandbox',
+      sandbox,
+      '--json',
+    ];
     const { stdout, text } = await bakeoff(folder, [...args, ...approved], options);
     assert.deepEqual(states(JSON.parse(stdout)), { 'b3 careful': 'solved' }, text);
   });

@@ -12,7 +12,10 @@ const TEMPLATES = [
 ];
 
 test('a placeholder reaches the command as text, however it is quoted', () => {
-  const text = fc.string({ unit: fc.constantFrom(...'a "\'`$\\|*;(){}é', '{target}', '$&'), maxLength: 12 });
+  const text = fc.string({
+    unit: fc.constantFrom(...'a "\'`$\\|*;(){}é', '{target}', '$&'),
+    maxLength: 12,
+  });
   const property = fc.property(fc.constantFrom(...TEMPLATES), text, (template, match) => {
     const command = fillCommand(template, { match: [match], target: ['t'] });
     assert.equal(execFileSync('sh', ['-c', command], { encoding: 'utf8' }), match);

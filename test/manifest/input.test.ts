@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
-import { test } from 'node:test';
+import { describe, test } from 'node:test';
 import { parseCandidates } from '../../manifest/parse-candidates.ts';
 import { parseManifest } from '../../manifest/parse-manifest.ts';
-import { Bench } from '../rig/bench.ts';
+import { Bench, calcRepo } from '../rig/bench.ts';
 
 const CLEAN = `project:
   id: calc
@@ -27,7 +27,8 @@ for (const [name, text] of Object.entries({
   'empty keys': `${CLEAN}    baseline_sha:\n    pr: null\n`,
   'a Windows path': CLEAN.replace('[test/a b.js]', '.\\test\\a b.js'),
 })) {
-  test(`a manifest with ${name} reads as a clean one`, () => assert.deepEqual(parse(text), parse(CLEAN)));
+  test(`a manifest with ${name} reads as a clean one`, () =>
+    assert.deepEqual(parse(text), parse(CLEAN)));
 }
 
 for (const [from, to, message] of [
@@ -40,40 +41,81 @@ for (const [from, to, message] of [
   ['runner: ava', 'runner: *absent', /m\.yaml:3: .*no anchor &absent/],
   ['runner: ava', 'timeout: soon', /m\.yaml:3: "soon" is not a time/],
   [CLEAN, '', /m\.yaml:1: the file must be a set/],
-  [CLEAN, `${CLEAN}  - {id: 7, fix_sha: abcd, oracle_from_fix: t}`, /m\.yaml:11: "7" is taken, at m\.yaml:5/],
+  [
+    CLEAN,
+    `${CLEAN}  - {id: 7, fix_sha: abcd, oracle_from_fix: t}`,
+    /m\.yaml:11: "7" is taken, at m\.yaml:5/,
+  ],
 ]) {
-  test(`it says where and why: ${message.source}`, () => assert.throws(() => parse(CLEAN.replace(from, to)), message));
+  test(`it says where and why: ${message.source}`, () =>
+    assert.throws(() => parse(CLEAN.replace(from, to)), message));
 }
 
-test('a slip in a cap is refused, and a note of your own is only pointed out', () => {
-  const candidates = (line) => parseCandidates(`candidates:\n  - key: a\n    profile: p\n    ${line}`, 'c.yaml', []);
-  assert.throws(() => candidates('max_cost: 1'), /c\.yaml:4: .*"max_cost_usd"/);
-  assert.match(candidates('reviewed_by: me').warnings[0], /c\.yaml:4: unknown key "reviewed_by" is ignored/);
-  assert.equal(candidates('metered: false').candidates[0].agent, 'kitsoki');
+function candidatesWith(line) {
+  return parseCandidates(`candidates:\n  - key: a\n    profile: p\n    ${line}`, 'c.yaml', []);
+}
+
+test('a misspelt cap is refused', () => {
+  assert.throws(() => candidatesWith('max_cost: 1'), /c\.yaml:4: .*"max_cost_usd"/);
 });
 
-test('bad input exits 2 with no stack trace', async () => {
-  const bench = Bench.calc({ count: 2 }).agent('c').agent('b-c');
-  const refusal = async (...args) => {
+test("a candidate's key of your own is only pointed out", () => {
+  const { warnings } = candidatesWith('reviewed_by: me');
+  assert.match(warnings[0], /c\.yaml:4: unknown key "reviewed_by" is ignored/);
+});
+
+test('a candidate with a profile is a kitsoki agent', () => {
+  assert.equal(candidatesWith('metered: false').candidates[0].agent, 'kitsoki');
+});
+
+describe('bad input exits 2 with no stack trace', () => {
+  const { repo, bugs } = calcRepo();
+  const newBench = () => new Bench({ repo, bugs: structuredClone(bugs) }).agent('c').agent('b-c');
+
+  async function refusal(bench, ...args) {
     const { code, stderr } = await bench.cli(...args);
     assert.equal(code, 2, stderr);
     assert.doesNotMatch(stderr, /\n\s+at /);
     return stderr;
-  };
-  assert.match(await refusal('run', '--bug', 'b3'), /no bug "b3"\. Did you mean/);
-  assert.match(await refusal('run', '--trials', '999999999'), /limit is 100000/);
-  bench.project.repo = '../nowhere';
-  assert.equal((await bench.cli('run')).code, 2);
-  bench.bugs[1].id = 'b1-b';
-  assert.match(await refusal('status'), /would share the file name/);
-  bench.frozen = true;
-  bench.write({ 'projects/calc/manifest.yaml': Buffer.from('\uFEFFproject:', 'utf16le') });
-  assert.match(await refusal('status'), /not UTF-8/);
-  bench.write({ 'projects/calc/manifest.yaml': '#'.repeat(21 * 2 ** 20) });
-  assert.match(await refusal('status'), /limit of 20 MB/);
+  }
+
+  function refusalOfManifest(content) {
+    const bench = newBench();
+    bench.frozen = true;
+    bench.write({ 'projects/calc/manifest.yaml': content });
+    return refusal(bench, 'status');
+  }
+
+  test('an unknown bug', async () => {
+    assert.match(await refusal(newBench(), 'run', '--bug', 'b3'), /no bug "b3"\. Did you mean/);
+  });
+
+  test('too many trials', async () => {
+    assert.match(await refusal(newBench(), 'run', '--trials', '999999999'), /limit is 100000/);
+  });
+
+  test('a repository that does not exist', async () => {
+    const bench = newBench();
+    bench.project.repo = '../nowhere';
+    await refusal(bench, 'run');
+  });
+
+  test('two cells that would share a file name', async () => {
+    const bench = newBench();
+    bench.bugs[1].id = 'b1-b';
+    assert.match(await refusal(bench, 'status'), /would share the file name/);
+  });
+
+  test('a manifest in UTF-16', async () => {
+    assert.match(await refusalOfManifest(Buffer.from('\uFEFFproject:', 'utf16le')), /not UTF-8/);
+  });
+
+  test('a manifest that is too large', async () => {
+    assert.match(await refusalOfManifest('#'.repeat(21 * 2 ** 20)), /limit of 20 MB/);
+  });
 });
 
-test('a runner that bakeoff does not know is a label, where every oracle has its own command', () => {
+test('an unknown runner is only a label where every oracle has its own command', () => {
   const text = CLEAN.replace('runner: ava', 'runner: bats\n  oracle: {run: bats test}');
   assert.equal(parse(text).bugs[0].oracle.run, 'bats test');
 });

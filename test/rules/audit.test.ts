@@ -4,40 +4,58 @@ import { quote } from '../../adapters/shell.ts';
 import { Bench, calcRepo, nodeTest, OUT, TICKETS } from '../rig/bench.ts';
 import { git, Repo } from '../rig/repo.ts';
 
-const findingsOf = ({ findings }) => findings.map(({ name, severity }) => `${name} ${severity}`).join(', ');
+const findingsOf = ({ findings }) =>
+  findings.map(({ name, severity }) => `${name} ${severity}`).join(', ');
 const FIX_LINE = 'exports.add = (left, right) => Number(left) + Number(right);';
 
-test('a ticket that gives the answer away is blocked, unless that finding is waived', async () => {
+const ONLY_ORACLE = { suite: false };
+
+/** One subtest for each cell, in order. `expected` maps a title to the findings. */
+async function testFindings(t, cells, expected) {
+  assert.equal(cells.length, Object.keys(expected).length);
+  for (const [index, [title, findings]] of Object.entries(expected).entries()) {
+    await t.test(title, () => assert.equal(findingsOf(cells[index]), findings));
+  }
+}
+
+function bugsWithTickets(bug) {
+  const adding = (id, text, more) => ({ ...bug, id, ticket: `${TICKETS.b1} ${text}`, ...more });
+  return [
+    adding('clean', `It happens in exports.name = () => 'calc' too.`, { fix_source: '.' }),
+    adding('sha', `See ${bug.fix_sha.slice(0, 7).toUpperCase()}.`),
+    adding('title', 'Make sure that it Adds two\nsmall numbers.'),
+    adding('line', FIX_LINE.replaceAll(' ', '')),
+    adding('path', 'Look at lib.js.'),
+    adding('waived', 'Look at lib.js.', { audit_allow: ['fix-path'] }),
+    { ...bug, id: 'thin', ticket: 'Fixes #106' },
+    adding('review', '', { needs_review: true }),
+  ];
+}
+
+test('auditing tickets', async (t) => {
   const { repo, bugs } = calcRepo();
-  const tickets = {
-    clean: [`It happens in exports.name = () => 'calc' too.`, '', { fix_source: '.' }],
-    sha: [`See ${bugs[0].fix_sha.slice(0, 7).toUpperCase()}.`, 'fix-sha blocks'],
-    title: ['Make sure that it Adds two\nsmall numbers.', 'oracle-title blocks'],
-    line: [FIX_LINE.replaceAll(' ', ''), 'fix-lines blocks'],
-    path: ['Look at lib.js.', 'fix-path blocks'],
-    waived: ['Look at lib.js.', 'fix-path waived', { audit_allow: ['fix-path'] }],
-    thin: ['', 'weak-prompt blocks', { ticket: 'Fixes #106' }],
-    review: ['', 'needs-review blocks', { needs_review: true }],
-  };
-  const listed = Object.entries(tickets).map(([id, [text, , more]]) => ({
-    ...bugs[0],
-    id,
-    ticket: `${TICKETS.b1} ${text}`,
-    ...more,
-  }));
-  const result = await new Bench({ repo, bugs: listed }).agent('mine').json('run');
-  assert.deepEqual(
-    result.cells.map(findingsOf),
-    Object.values(tickets).map(([, expected]) => expected),
-  );
-  assert.deepEqual(
-    result.plan.cells.map(({ bug }) => bug),
-    ['clean', 'waived'],
-  );
+  const bench = new Bench({ repo, bugs: bugsWithTickets(bugs[0]), project: ONLY_ORACLE });
+  const { cells, plan } = await bench.agent('mine').json('run');
+
+  await testFindings(t, cells, {
+    'a line that the fix did not change may be quoted': '',
+    "the fix's commit id blocks": 'fix-sha blocks',
+    "a hidden test's title blocks": 'oracle-title blocks',
+    'a line of the fix blocks': 'fix-lines blocks',
+    "the fixed file's path blocks": 'fix-path blocks',
+    'a finding can be waived': 'fix-path waived',
+    'a ticket that says too little blocks': 'weak-prompt blocks',
+    'a ticket that needs review blocks': 'needs-review blocks',
+  });
+
+  await t.test('only cells that nothing blocks are planned', () => {
+    const planned = plan.cells.map(({ bug }) => bug);
+    assert.deepEqual(planned, ['clean', 'waived']);
+  });
 });
 
-test('what a candidate brings is audited by its content', async () => {
-  const bench = Bench.calc();
+test('auditing what a candidate brings', async (t) => {
+  const bench = Bench.oracleOnly();
   bench.write({
     'clean/a.txt': 'Number(left)',
     'leaky/deep/a.txt': FIX_LINE,
@@ -47,39 +65,57 @@ test('what a candidate brings is audited by its content', async () => {
   for (const key of ['clean', 'leaky', 'packed']) bench.agent(key, 'true', { mount: [key] });
   bench.agent('told', 'true', { files: { 'AGENTS.md': 'notes.md' } });
   const { cells } = await bench.json('audit');
-  assert.deepEqual(cells.map(findingsOf), [
-    '',
-    'fix-lines blocks',
-    'fix-object blocks',
-    'oracle-title blocks, oracle-text blocks',
-  ]);
+
+  await testFindings(t, cells, {
+    'a mount may hold a few words of the fix': '',
+    'a mount with a line of the fix blocks': 'fix-lines blocks',
+    "a mount with the repository's history blocks": 'fix-object blocks',
+    'a file with the oracle blocks': 'oracle-title blocks, oracle-text blocks',
+  });
 });
 
-test("a later release in the layer is found, and one of the fix's lines alone is not", async () => {
+function installing(text) {
+  return `mkdir -p node_modules/calc && printf %s ${quote(text)} > node_modules/calc/lib.js`;
+}
+
+test('auditing installed dependencies', async (t) => {
   const { repo, bugs } = calcRepo();
-  const installing = (text) => `mkdir -p node_modules/calc && printf %s ${quote(text)} > node_modules/calc/lib.js`;
-  const layers = {
-    later: repo.git('show', `${bugs[0].fix_sha}:lib.js`),
-    commonplace: `// other\n${FIX_LINE}\n// code`,
-  };
-  const listed = Object.entries(layers).map(([id, text]) => ({ ...bugs[0], id, install: installing(text) }));
-  const { cells } = await new Bench({ repo, bugs: listed }).agent('mine').json('audit');
-  assert.deepEqual(cells.map(findingsOf), ['fix-in-dependency blocks', '']);
+  const [bug] = bugs;
+  const listed = [
+    { ...bug, id: 'later', install: installing(repo.git('show', `${bug.fix_sha}:lib.js`)) },
+    { ...bug, id: 'commonplace', install: installing(`// other\n${FIX_LINE}\n// code`) },
+  ];
+  const bench = new Bench({ repo, bugs: listed, project: ONLY_ORACLE });
+  const { cells } = await bench.agent('mine').json('audit');
+
+  await testFindings(t, cells, {
+    'a later release of the project blocks': 'fix-in-dependency blocks',
+    "one of the fix's lines alone is no finding": '',
+  });
 });
 
-test('a name that the fix introduces is reported in the ticket, and unfair when only the oracle has it', async () => {
+test('auditing a name that the fix introduces', async (t) => {
   const repo = new Repo();
   repo.commit({ 'lib.js': '' });
-  const oracle = nodeTest(['sums', 'lib.addAll([2, 3]) === 5']);
-  const fix_sha = repo.commit({ 'lib.js': 'exports.addAll = ([l, r]) => l + r;', 'test/a.test.js': oracle });
+  const fix_sha = repo.commit({
+    'lib.js': 'exports.addAll = ([l, r]) => l + r;',
+    'test/a.test.js': nodeTest(['sums', 'lib.addAll([2, 3]) === 5']),
+  });
   const bug = (id, ticket) => ({ id, fix_sha, ticket, oracle_from_fix: 'test' });
   const bugs = [bug('told', `${TICKETS.b1} Call it addAll.`), bug('untold', TICKETS.b1)];
-  const result = await new Bench({ repo, bugs }).agent('mine').json('audit');
-  assert.deepEqual([result.code, ...result.cells.map(findingsOf)], [0, 'fix-name warns', 'unfair-oracle warns']);
+  const bench = new Bench({ repo, bugs, project: ONLY_ORACLE });
+  const { code, cells } = await bench.agent('mine').json('audit');
+
+  await testFindings(t, cells, {
+    'a ticket that has the name gets a warning': 'fix-name warns',
+    'an oracle that alone has the name is called unfair': 'unfair-oracle warns',
+  });
+
+  await t.test('warnings do not fail the audit', () => assert.equal(code, 0));
 });
 
-test('no tag, stash, reflog entry or cherry-pick brings an object of the fix into the worktree', async () => {
-  const bench = Bench.calc().agent('mine');
+test('no tag, stash, reflog entry or cherry-pick brings the fix into the worktree', async () => {
+  const bench = Bench.oracleOnly().agent('mine');
   const { repo, bugs } = bench;
   repo.git('tag', '-a', '-m', 'release', 'v1', bugs[0].fix_sha);
   repo.git('checkout', '-q', '-b', 'backport', `${bugs[0].fix_sha}^`);
@@ -87,12 +123,8 @@ test('no tag, stash, reflog entry or cherry-pick brings an object of the fix int
   repo.git('stash');
   repo.git('cherry-pick', '-x', bugs[0].fix_sha);
   await bench.cli('audit');
-  const objects = git(
-    bench.readJson(`${OUT}/prepared/calc-b1-mine.json`).worktree,
-    'cat-file',
-    '--batch-all-objects',
-    '--batch',
-  );
+  const { worktree } = bench.readJson(`${OUT}/prepared/calc-b1-mine.json`);
+  const objects = git(worktree, 'cat-file', '--batch-all-objects', '--batch');
   assert.match(objects, /left - right/);
   assert.doesNotMatch(objects, /Number|adds two|Fix add/);
 });

@@ -1,16 +1,26 @@
 import assert from 'node:assert/strict';
-import { test } from 'node:test';
+import { before, test } from 'node:test';
 import { Bench } from '../rig/bench.ts';
 
-// These values are in users' paid attempts. If this test fails, mend the code and not the test.
-test('the prompt and the key of a drive never change', async () => {
-  const bench = Bench.calc();
+// These values are in users' paid attempts. If a test here fails, fix the code and not the test.
+const bench = Bench.calc();
+
+before(async () => {
   bench.bugs[0].title = 'Sums are wrong';
   bench.write({ 'tools/notes.txt': 'mounted\n', 'rules.md': 'Be brief.\n' });
   const brought = { mount: ['./tools'], files: { 'AGENTS.md': 'rules.md' } };
-  bench.candidates.push({ key: 'mine', command: 'true', model: 'm', effort: 'low', max_cost_usd: 1, ...brought });
-  await bench.approve();
+  bench.candidates.push({
+    key: 'mine',
+    command: 'true',
+    model: 'm',
+    effort: 'low',
+    max_cost_usd: 1,
+    ...brought,
+  });
+  await bench.runAll();
+});
 
+test('the prompt never changes', () => {
   assert.equal(
     bench.attempt('mine', { file: 'prompt.md' }),
     `Fix the bug described below. The repository is in the current directory.
@@ -24,6 +34,9 @@ working tree. They will be judged by tests that you cannot see; changes to tests
 Nobody can answer questions, so work until you are done.
 `,
   );
+});
+
+test('the key of a drive never changes', () => {
   assert.deepEqual(bench.attempt('mine').key, {
     rule: 'drive',
     version: 1,

@@ -4,23 +4,34 @@ import { Bench, FIX, nodeTest, states, TICKETS } from '../rig/bench.ts';
 import { needs } from '../rig/cli.ts';
 import { Repo } from '../rig/repo.ts';
 
-const INSTALL = 'mkdir -p node_modules/dep && echo "module.exports = 1" > node_modules/dep/index.js';
+const INSTALL =
+  'mkdir -p node_modules/dep && echo "module.exports = 1" > node_modules/dep/index.js';
 
 for (const sandbox of ['none', 'bubblewrap']) {
   const options = sandbox === 'none' ? {} : needs('bwrap');
 
-  test(`each agent gets the layer as its own (sandbox: ${sandbox})`, options, async () => {
-    const bench = Bench.calc({ sandbox, project: { install: INSTALL } });
+  test(`an agent that damages a dependency (sandbox: ${sandbox})`, options, async (t) => {
+    const bench = Bench.oracleOnly({ sandbox, project: { install: INSTALL } });
     bench.agent('vandal', 'echo "throw 1" > node_modules/dep/index.js; rm lib.js');
     bench.agent('next', `node -e "require('dep')" && ${FIX}`);
-    const result = await bench.approve();
-    assert.deepEqual(states(result), { 'b1 vandal': 'failed', 'b1 next': 'solved' });
-    assert.deepEqual(result.cells[0].ignored_changes, ['node_modules/dep/index.js']);
-    assert.equal(bench.attempt('next').isolation, sandbox);
+    const result = await bench.runAll();
+
+    await t.test('the next agent gets an undamaged copy', () => {
+      assert.deepEqual(states(result), { 'b1 vandal': 'failed', 'b1 next': 'solved' });
+    });
+
+    await t.test('the damage is listed as an ignored change', () => {
+      assert.deepEqual(result.cells[0].ignored_changes, ['node_modules/dep/index.js']);
+    });
+
+    await t.test('the attempt records its isolation', () => {
+      assert.equal(bench.attempt('next').isolation, sandbox);
+    });
   });
 }
 
-test('bugs share an install across releases, and a failed one is tried again', needs('npm'), async () => {
+/** Two bugs whose package.json files differ only in what does not affect an install. */
+function benchOfReleases(install) {
   const repo = new Repo();
   const release = (version, value) => ({
     'package.json': JSON.stringify({ name: 'calc', version, scripts: { lint: version } }),
@@ -34,14 +45,23 @@ test('bugs share an install across releases, and a failed one is tried again', n
     ticket: TICKETS.b1,
     oracle_from_fix: 'test',
   }));
-  const bench = new Bench({ repo, bugs, project: { install: 'npm ci' } });
+  return new Bench({ repo, bugs, project: { install, suite: false } });
+}
 
-  for (let tries = 0; tries < 2; tries += 1) {
-    const failed = await bench.json('arm');
-    assert.deepEqual([failed.code, failed.ran.install, failed.bugs[0].reason], [1, 1, 'install-failed']);
-    assert.match(failed.bugs[0].detail, /"npm ci" exited with 1[\s\S]*Mend project\.install/);
-  }
-  bench.project.install = 'npm install';
-  const armed = await bench.json('arm');
-  assert.deepEqual([armed.code, armed.ran.install, armed.ran.arm], [0, 1, 2]);
+async function assertInstallFails(bench) {
+  const { code, ran, bugs } = await bench.json('arm');
+  assert.deepEqual([code, ran.install, bugs[0].reason], [1, 1, 'install-failed']);
+  assert.match(bugs[0].detail, /"npm ci" exited with 1[\s\S]*Mend project\.install/);
+}
+
+test('installing for bugs of several releases', needs('npm'), async (t) => {
+  const bench = benchOfReleases('npm ci');
+  await t.test('a failed install says what to change', () => assertInstallFails(bench));
+  await t.test('the next run tries it again', () => assertInstallFails(bench));
+
+  await t.test('the bugs share one install', async () => {
+    bench.project.install = 'npm install';
+    const { code, ran } = await bench.json('arm');
+    assert.deepEqual([code, ran.install, ran.arm], [0, 1, 2]);
+  });
 });
