@@ -6,6 +6,7 @@ import { test } from 'node:test';
 import { findProgram } from '../../adapters/toolchains.ts';
 import { Bench, states } from '../rig/bench.ts';
 import { bakeoff, NODE_ONLY_PATH, needs, ROOT } from '../rig/cli.ts';
+import { addDemoProject } from '../rig/demo.ts';
 import { scratch, write } from '../rig/repo.ts';
 
 test(
@@ -78,7 +79,8 @@ test('a machine without bubblewrap', async (t) => {
 for (const sandbox of ['bubblewrap', 'none']) {
   test(`it works for a user who is not root (sandbox: ${sandbox})`, needs('bwrap'), async () => {
     const folder = scratch();
-    for (const name of ['dist', 'projects', 'package.json']) {
+    addDemoProject(folder);
+    for (const name of ['dist', 'package.json']) {
       cpSync(join(ROOT, name), join(folder, name), { recursive: true });
     }
     cpSync(process.execPath, join(folder, 'bin/node'));

@@ -3,7 +3,7 @@ import { existsSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSyn
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { stringify } from 'yaml';
-import { Bench, calcRepo, FIX, nodeTest, OUT, ran, states } from '../rig/bench.ts';
+import { Bench, FIX, nodeTest, OUT, ran, states } from '../rig/bench.ts';
 
 test('running again with the same settings', async (t) => {
   const settings = { timeout: '90s', env: { A: '1', B: '2' }, protect: ['docs'] };
@@ -81,8 +81,8 @@ test('editing a ticket after a drive', async (t) => {
 });
 
 test('growing the matrix', async (t) => {
-  const { repo, bugs } = calcRepo();
-  const bench = new Bench({ repo, bugs: [bugs[0]], project: { suite: false } }).agent('one');
+  const bench = Bench.oracleOnly({ count: 2 }).agent('one');
+  const laterBug = bench.bugs.pop();
   const firstCell = ['--bug', 'b1', '--candidate', 'one'];
   await bench.runAll();
 
@@ -93,7 +93,7 @@ test('growing the matrix', async (t) => {
   });
 
   await t.test('a new bug adds only its own work', async () => {
-    bench.bugs.push(bugs[1]);
+    bench.bugs.push(laterBug);
     const grown = await bench.json('run');
     assert.deepEqual([grown.ran.install, grown.ran.arm, grown.ran.prepare], [0, 1, 2]);
     assert.equal(grown.plan.cells.length, 2);
@@ -192,7 +192,7 @@ test('deleting the cache and moving the bench', async (t) => {
 });
 
 test('a file that leaves oracle_from_fix is part of the real fix again', async () => {
-  const bench = Bench.oracleOnly();
+  const bench = Bench.calc({ project: { suite: false } });
   bench.bugs[0].oracle_from_fix = ['test/add.test.js', 'lib.js'];
   assert.equal((await bench.json('arm')).bugs[0].reason, 'green-at-baseline');
   bench.bugs[0].oracle_from_fix = ['test/add.test.js'];

@@ -1,9 +1,10 @@
 import assert from 'node:assert/strict';
-import { cpSync, existsSync, readFileSync, rmSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { OUT } from '../rig/bench.ts';
 import { BIN, bakeoff, NODE_ONLY_PATH, needs, ROOT } from '../rig/cli.ts';
+import { addDemoProject } from '../rig/demo.ts';
 import { scratch, write } from '../rig/repo.ts';
 
 function assertSays(text, ...labels) {
@@ -37,7 +38,7 @@ function runPrinted(command) {
 }
 
 async function addManifest() {
-  cpSync(join(ROOT, 'projects/demo'), join(bench, 'projects/demo'), { recursive: true });
+  addDemoProject(bench);
   write(bench, {
     'candidates.yaml':
       'candidates: [{key: live, mount: projects/demo/rehearse, command: node "$BAKEOFF_MOUNT/agent.mjs" careful}]',

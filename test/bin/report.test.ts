@@ -9,7 +9,7 @@ import { bakeoff, needs } from '../rig/cli.ts';
 import { scratch, write } from '../rig/repo.ts';
 
 const MARKUP = '</pre></script><img src=//127.0.0.1:9/x onerror=alert(1)>';
-const bench = Bench.oracleOnly({ count: 2 });
+const bench = Bench.calc({ count: 2, project: { suite: false } });
 
 before(async () => {
   Object.assign(bench.bugs[0], {

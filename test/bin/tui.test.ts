@@ -43,7 +43,7 @@ async function open(t, bench, choice = {}) {
 }
 
 async function benchWithEveryState() {
-  const bench = Bench.oracleOnly({ count: 2 });
+  const bench = Bench.calc({ count: 2, project: { suite: false } });
   bench.agent('good', `${FIX}; printf 'said \\033[31m'; ${reportUsage({ cost_usd: 0.25 })}`);
   bench.agent('bad', 'true').agent('off', 'exit 75').agent('old');
   bench.bugs[1].fix_sha = 'abc1234';

@@ -88,9 +88,15 @@ export class Bench {
     return new Bench({ repo, bugs: bugs.slice(0, count), ...options });
   }
 
-  /** Like `calc`, but only the oracle is run. That halves the test runs of arming and scoring. */
+  /**
+   * Like `calc`, but only the oracle is run, directly with Node, and judged by its exit code.
+   * That starts a quarter of the test processes. Use `calc` where the names of tests matter.
+   */
   static oracleOnly({ project = {}, ...options } = {}) {
-    return Bench.calc({ project: { suite: false, ...project }, ...options });
+    const bench = Bench.calc({ project: { suite: false, ...project }, ...options });
+    for (const bug of bench.bugs) bug.oracle = { run: `node ${bug.oracle_from_fix[0]}` };
+    bench.save();
+    return bench;
   }
 
   /** Adds a command candidate. Without a sandbox, its launches are counted outside the bench. */

@@ -55,7 +55,7 @@ test('auditing tickets', async (t) => {
 });
 
 test('auditing what a candidate brings', async (t) => {
-  const bench = Bench.oracleOnly();
+  const bench = Bench.calc({ project: ONLY_ORACLE });
   bench.write({
     'clean/a.txt': 'Number(left)',
     'leaky/deep/a.txt': FIX_LINE,
@@ -115,7 +115,7 @@ test('auditing a name that the fix introduces', async (t) => {
 });
 
 test('no tag, stash, reflog entry or cherry-pick brings the fix into the worktree', async () => {
-  const bench = Bench.oracleOnly().agent('mine');
+  const bench = Bench.calc({ project: ONLY_ORACLE }).agent('mine');
   const { repo, bugs } = bench;
   repo.git('tag', '-a', '-m', 'release', 'v1', bugs[0].fix_sha);
   repo.git('checkout', '-q', '-b', 'backport', `${bugs[0].fix_sha}^`);
