@@ -14,23 +14,36 @@ const CRATE = { 'Cargo.toml': '[package]\nname = "calc"\nversion = "1.0.0"\nedit
 const FIVE = '#[cfg(test)]\nmod tests {\n#[test] fn five() { assert_eq!(super::five(), 5); }\n}\n';
 const five = (value) => `pub fn five() -> i32 { ${value} }\n`;
 
-test('a Rust commit that changes no test is neither counted nor tried', needs('cargo'), async () => {
+test('a Rust commit that changes no test', needs('cargo'), async (t) => {
   const repo = new Repo();
   repo.commit({ ...CRATE, 'src/lib.rs': five(3) });
   const untested = repo.commit({ 'src/lib.rs': five(4) }, 'Fix five being three');
   repo.commit({ 'src/lib.rs': five(5) + FIVE }, 'Fix five being four');
   const mine = await minerOf(repo);
   const counts = ({ leads, tried, rejected }) => [leads, tried, rejected];
-  assert.deepEqual(counts(await mine()), [1, 1, {}]);
-  assert.deepEqual(counts(await mine()), [1, 0, {}]);
-  assert.deepEqual(counts(await mine('--commit', untested)), [1, 1, { 'no-tests': 1 }]);
+
+  await t.test('it is neither counted nor tried', async () => {
+    assert.deepEqual(counts(await mine()), [1, 1, {}]);
+  });
+
+  await t.test('mining again does not count or try it either', async () => {
+    assert.deepEqual(counts(await mine()), [1, 0, {}]);
+  });
+
+  await t.test('asked for by --commit, it is rejected for having no tests', async () => {
+    assert.deepEqual(counts(await mine('--commit', untested)), [1, 1, { 'no-tests': 1 }]);
+  });
 });
 
-test('a crate that denies warnings arms, though a newer compiler warns of it', needs('cargo'), async () => {
-  const repo = new Repo();
-  const strict = '#![deny(warnings)]\nfn unused() {}\n';
-  repo.commit({ ...CRATE, 'src/lib.rs': strict + five(4) });
-  repo.commit({ 'src/lib.rs': strict + five(5) + FIVE }, 'Fix five being four');
-  const mine = await minerOf(repo);
-  assert.equal((await mine()).armed, 1);
-});
+test(
+  'a crate that denies warnings arms, though a newer compiler warns of it',
+  needs('cargo'),
+  async () => {
+    const repo = new Repo();
+    const strict = '#![deny(warnings)]\nfn unused() {}\n';
+    repo.commit({ ...CRATE, 'src/lib.rs': strict + five(4) });
+    repo.commit({ 'src/lib.rs': strict + five(5) + FIVE }, 'Fix five being four');
+    const mine = await minerOf(repo);
+    assert.equal((await mine()).armed, 1);
+  },
+);

@@ -18,13 +18,17 @@ function javascript(
   return {
     runner,
     programs: ['npm'],
-    files: { 'package.json': JSON.stringify({ name: 'calc', devDependencies: dependency }), ...manager },
+    files: {
+      'package.json': JSON.stringify({ name: 'calc', devDependencies: dependency }),
+      ...manager,
+    },
     source: 'lib.js',
     code: (operator) => `exports.add = (left, right) => left ${operator} right;\n`,
     exits: 'process.exit(0);\n',
     target,
     bystander: 'test/other.test.js',
-    tests: (cases) => `${header}\nconst lib = require('../lib.js');\n${cases.map(line).join('\n')}\n`,
+    tests: (cases) =>
+      `${header}\nconst lib = require('../lib.js');\n${cases.map(line).join('\n')}\n`,
     odd: ODD,
     id: (title) => prefix(target) + title,
     repeats,
@@ -32,7 +36,8 @@ function javascript(
 }
 
 const asserting = (name) => ({
-  test: (title, check) => `${name}(${JSON.stringify(title)}, () => require('node:assert').ok(${check}));`,
+  test: (title, check) =>
+    `${name}(${JSON.stringify(title)}, () => require('node:assert').ok(${check}));`,
   skip: (title) => `${name}.skip(${JSON.stringify(title)}, () => {});`,
 });
 
@@ -105,14 +110,18 @@ export const CASES = [
   {
     runner: 'pytest',
     programs: ['python3'],
-    files: { 'pyproject.toml': '[project]\nname = "calc"\nversion = "1"\ndependencies = ["six"]\n' },
+    files: {
+      'pyproject.toml': '[project]\nname = "calc"\nversion = "1"\ndependencies = ["six"]\n',
+    },
     source: 'calc.py',
     code: (operator) => `import six\n\ndef add(left, right):\n    return left ${operator} right\n`,
     exits: 'import os\nos._exit(0)\n',
     target: 'tests/test_add.py',
     bystander: 'tests/test_other.py',
     tests(cases) {
-      const branches = cases.map(([, kind], index) => `    if number == ${index}: ${PYTHON[kind]}\n`).join('');
+      const branches = cases
+        .map(([, kind], index) => `    if number == ${index}: ${PYTHON[kind]}\n`)
+        .join('');
       const ids = JSON.stringify(cases.map(([title]) => title));
       return `import calc, pytest\n\n@pytest.mark.parametrize("number", range(${cases.length}), ids=${ids})\ndef test_it(number):\n${branches}`;
     },
@@ -124,13 +133,16 @@ export const CASES = [
     programs: ['go'],
     files: { 'go.mod': 'module calc\n\ngo 1.21\n' },
     source: 'calc.go',
-    code: (operator) => `package calc\n\nfunc Add(left, right int) int { return left ${operator} right }\n`,
+    code: (operator) =>
+      `package calc\n\nfunc Add(left, right int) int { return left ${operator} right }\n`,
     exits:
       'package calc\n\nimport "syscall"\n\nfunc init() { syscall.Exit(0) }\nfunc Add(left, right int) int { return 0 }\n',
     target: 'add_test.go',
     bystander: 'other_test.go',
     tests(cases, name) {
-      const runs = cases.map(([title, kind]) => `\tt.Run("${title}", func(t *testing.T) { ${GO[kind]} })\n`);
+      const runs = cases.map(
+        ([title, kind]) => `\tt.Run("${title}", func(t *testing.T) { ${GO[kind]} })\n`,
+      );
       return `package calc\n\nimport "testing"\n\nfunc Test${name}(t *testing.T) {\n${runs.join('')}}\n`;
     },
     odd: ODD,
@@ -141,7 +153,8 @@ export const CASES = [
     runner: 'cargo',
     programs: ['cargo'],
     files: {
-      'Cargo.toml': '[package]\nname = "calc"\nversion = "1.0.0"\nedition = "2021"\n[dependencies]\nitoa = "1"\n',
+      'Cargo.toml':
+        '[package]\nname = "calc"\nversion = "1.0.0"\nedition = "2021"\n[dependencies]\nitoa = "1"\n',
     },
     source: 'src/lib.rs',
     code: (operator) => `pub fn add(left: i32, right: i32) -> i32 { left ${operator} right }\n`,
@@ -150,7 +163,10 @@ export const CASES = [
     bystander: 'tests/other.rs',
     tests: (cases) =>
       cases
-        .map(([title, kind]) => `#[test] ${kind === 'skip' ? '#[ignore]' : ''} fn ${title}() { ${RUST[kind]} }\n`)
+        .map(
+          ([title, kind]) =>
+            `#[test] ${kind === 'skip' ? '#[ignore]' : ''} fn ${title}() { ${RUST[kind]} }\n`,
+        )
         .join(''),
     odd: 'addiert_größer',
     id: (title) => `add tests/add.rs::${title}`,
@@ -162,11 +178,14 @@ export const CASES = [
     source: 'src/main/java/Calc.java',
     code: (operator) =>
       `public class Calc { static int add(int left, int right) { return left ${operator} right; } }\n`,
-    exits: 'public class Calc { static int add(int left, int right) { System.exit(0); return 0; } }\n',
+    exits:
+      'public class Calc { static int add(int left, int right) { System.exit(0); return 0; } }\n',
     target: 'src/test/java/AddTest.java',
     bystander: 'src/test/java/OtherTest.java',
     tests(cases, name) {
-      const methods = cases.map(([title, kind]) => `  @org.junit.Test public void ${title}() { ${JAVA[kind]} }\n`);
+      const methods = cases.map(
+        ([title, kind]) => `  @org.junit.Test public void ${title}() { ${JAVA[kind]} }\n`,
+      );
       return `public class ${name}Test {\n${methods.join('')}}\n`;
     },
     odd: 'adds$1_ok',

@@ -15,9 +15,13 @@ async function cluster(t, bench) {
   const server = await redis(t, port);
   bench.env = env;
   const worker = (folder = scratch()) => {
-    const { child } = start(folder, ['worker', ...queue, '--sandbox', bench.sandbox, '--jobs', '1'], {
-      env: { ...env, WORKER_KEY: 'on the worker' },
-    });
+    const { child } = start(
+      folder,
+      ['worker', ...queue, '--sandbox', bench.sandbox, '--jobs', '1'],
+      {
+        env: { ...bench.variables, WORKER_KEY: 'on the worker' },
+      },
+    );
     t.after(() => child.kill('SIGKILL'));
     return { child, folder };
   };
@@ -44,43 +48,69 @@ describe('with a real cache server and Redis', {
   concurrency: 3,
   timeout: 240_000,
 }, () => {
-  test('a second bench installs and tests nothing; a tampered entry or a dead server gives one warning', async (t) => {
-    const [{ env, folder }, { repo, bugs }] = [await cacheServer(t), calcRepo()];
-    const arm = (more) =>
-      Object.assign(new Bench({ repo, bugs, project: { install: 'ln -s /usr link' } }), {
-        env: { ...env, ...more },
-      }).json('arm');
-    const [first, second] = [await arm(), await arm()];
-    assert.deepEqual([ran(second), second.bugs], [{ clone: 1 }, first.bugs]);
-    for (const file of listFiles(folder)) appendFileSync(join(folder, file), ' ');
-    for (const more of [{}, { TURBO_API: `http://127.0.0.1:${await freePort()}` }]) {
-      const alone = await arm(more);
-      assert.deepEqual([ran(alone), alone.stderr.match(/shared cache/g).length], [ran(first), 1]);
-    }
+  test('benches that share a cache', async (t) => {
+    const { env, folder } = await cacheServer(t);
+    const { repo, bugs } = calcRepo();
+    const armNewBench = (variables) => {
+      const bench = new Bench({ repo, bugs, project: { install: 'ln -s /usr link' } });
+      bench.env = { ...env, ...variables };
+      return bench.json('arm');
+    };
+    const first = await armNewBench();
+    const assertWorkedAlone = (result) => {
+      assert.deepEqual(ran(result), ran(first));
+      assert.equal(result.stderr.match(/shared cache/g).length, 1);
+    };
+
+    await t.test('a second bench installs and tests nothing', async () => {
+      const second = await armNewBench();
+      assert.deepEqual([ran(second), second.bugs], [{ clone: 1 }, first.bugs]);
+    });
+
+    await t.test('edited entries are not used, with one warning', async () => {
+      for (const file of listFiles(folder)) appendFileSync(join(folder, file), ' ');
+      assertWorkedAlone(await armNewBench());
+    });
+
+    await t.test('a server that does not answer gives one warning', async () => {
+      assertWorkedAlone(await armNewBench({ TURBO_API: `http://127.0.0.1:${await freePort()}` }));
+    });
   });
 
-  test('two workers give the verdicts of a local run, with a key that only they have', async (t) => {
+  test('two workers', async (t) => {
     const bench = Bench.calc({ count: 2, sandbox: 'bubblewrap' });
-    bench.write({ 'tools/mend': `#!/bin/sh\n${FIX}` });
-    bench
-      .agent('good', 'test -n "$WORKER_KEY" && mend', { mount: ['tools'], env: ['WORKER_KEY'] })
-      .agent('bad', 'true');
+    bench.write({ 'tools/fix-bugs': `#!/bin/sh\n${FIX}` });
+    bench.agent('good', 'test -n "$WORKER_KEY" && fix-bugs', {
+      mount: ['tools'],
+      env: ['WORKER_KEY'],
+    });
+    bench.agent('bad', 'true');
     const { queue, worker } = await cluster(t, bench);
     const folders = [worker().folder, worker().folder];
     const result = await bench.approve(...queue, '--drive-jobs', '2');
-    assert.deepEqual(states(result), {
-      'b1 good': 'solved',
-      'b1 bad': 'failed',
-      'b2 good': 'solved',
-      'b2 bad': 'failed',
+
+    await t.test('they drive and score with a key that only they have', () => {
+      assert.deepEqual(states(result), {
+        'b1 good': 'solved',
+        'b1 bad': 'failed',
+        'b2 good': 'solved',
+        'b2 bad': 'failed',
+      });
     });
-    await until(() => folders.every((folder) => !listFiles(folder).some((path) => path.includes('orders/'))));
-    bench.env = { WORKER_KEY: 'here' };
-    const local = await bench.approve('--trial', '2');
-    assert.deepEqual(Object.values(states(local)), Object.values(states(result)));
+
+    await t.test('they delete their orders once the attempts are stored', async () => {
+      const hasOrders = (folder) => listFiles(folder).some((path) => path.includes('orders/'));
+      await until(() => !folders.some(hasOrders));
+    });
+
+    await t.test('a local run gives the same verdicts', async () => {
+      bench.env = { WORKER_KEY: 'here' };
+      const local = await bench.approve('--trial', '2');
+      assert.deepEqual(Object.values(states(local)), Object.values(states(result)));
+    });
   });
 
-  test("a killed worker's drive is interrupted, and its work arrives when it comes back", async (t) => {
+  test("a killed worker's interrupted work arrives when the worker comes back", async (t) => {
     const { bench, queue, first, worker, run } = await midDrive(t);
     worker();
     first.child.kill('SIGKILL');
@@ -98,7 +128,10 @@ describe('with a real cache server and Redis', {
     run.child.kill('SIGKILL');
     await run.done;
     letGo();
-    assert.deepEqual([states(await bench.json('run', ...queue)), bench.launches], [{ 'b1 mine': 'solved' }, ['mine']]);
+    assert.deepEqual(
+      [states(await bench.json('run', ...queue)), bench.launches],
+      [{ 'b1 mine': 'solved' }, ['mine']],
+    );
   });
 
   test('a Redis that is killed and comes back empty loses no drive', async (t) => {
