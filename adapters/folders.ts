@@ -3,6 +3,7 @@ import {
   mkdirSync,
   mkdtempSync,
   readdirSync,
+  readFileSync,
   rmSync,
   symlinkSync,
   writeFileSync,
@@ -34,7 +35,9 @@ export function writeFiles(root: string, edits: Edits): void {
   }
 }
 
-/** Relative paths of the files and links below `root`. Links are not followed, and `skip` prunes. */
+/**
+ * Relative paths of the files and links below `root`. Links are not followed, and `skip` prunes.
+ */
 export function listFiles(
   root: string,
   skip: (path: string) => boolean = () => false,
@@ -103,4 +106,13 @@ export async function withScratch<Value>(
   } finally {
     await removeFolder(folder);
   }
+}
+
+/**
+ * Reads a file that an agent may have written. A link, a pipe or an oversized file counts as no
+ * file.
+ */
+export function readUntrusted(path: string, maxBytes = 2 ** 26): string | undefined {
+  const stats = lstatSync(path, { throwIfNoEntry: false });
+  return stats?.isFile() && stats.size <= maxBytes ? readFileSync(path, 'utf8') : undefined;
 }

@@ -3,8 +3,8 @@ import { StringDecoder } from 'node:string_decoder';
 const MAX_LINE_LENGTH = 2 ** 21;
 
 /**
- * Turns chunks of bytes into blocks of whole lines, with no newline at the end. Unlike readline it cuts an
- * endless line, so that memory stays bounded.
+ * Turns chunks of bytes into blocks of whole lines, with no newline at the end. Unlike readline it
+ * cuts an endless line, so that memory stays bounded.
  */
 export class LineSplitter {
   private readonly decoder = new StringDecoder('utf8');

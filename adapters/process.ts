@@ -20,7 +20,10 @@ export interface Reply {
   stderr: string;
 }
 
-/** Runs a trusted tool to its end. It has its own process group, so that only we decide what Ctrl-C ends. */
+/**
+ * Runs a trusted tool to its end. It has its own process group, so that only we decide what Ctrl-C
+ * ends.
+ */
 export async function call(program: string, args: string[], options: Call = {}): Promise<Reply> {
   const { execa } = await import('execa');
   const result = await execa(program, args, {
@@ -72,7 +75,9 @@ export interface Exit {
 
 const KEPT_BYTES = 64 * 1024;
 
-/** Descriptor 3 closes when we die, however we die. The watcher then takes the whole group with it. */
+/**
+ * Descriptor 3 closes when we die, however we die. The watcher then takes the whole group with it.
+ */
 const WATCHED = '(read _ <&3; kill -KILL 0) </dev/null >/dev/null 2>&1 & exec "$@" 3<&-';
 
 /** Runs code that we do not trust to end. When this returns, all that it started has ended too. */

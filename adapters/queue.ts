@@ -2,39 +2,44 @@ import { Queue, Worker } from 'bullmq';
 import { Redis } from 'ioredis';
 
 const PREFIX = 'bakeoff';
-const LANES = `${PREFIX}:lanes`;
-const PATIENCE_MS = 3000;
+const QUEUE_NAMES = `${PREFIX}:queueNames`;
+const REPLY_TIMEOUT_MS = 3000;
 const FREE_TRIES = 3;
 const WEEK_S = 7 * 86_400;
 
-/** The lane of free work. Each provider's drives have a lane of their own. */
-export const FREE_LANE = 'free';
+/** The queue of free work. Each provider's drives have a queue of their own. */
+export const FREE_QUEUE = 'free';
 
-/** Redis and BullMQ. They carry only the ids of orders, and are trusted with nothing but delivery. */
-export class Switchboard {
+/**
+ * Redis and BullMQ. They carry only the ids of orders, and are trusted with nothing but delivery.
+ */
+export class JobQueue {
   private readonly queues = new Map<string, Queue>();
   private readonly workers = new Map<string, Worker>();
 
   private constructor(private readonly connection: Redis) {}
 
-  static async connect(url: string): Promise<Switchboard> {
+  static async connect(url: string): Promise<JobQueue> {
     const connection = new Redis(url, {
       maxRetriesPerRequest: null,
       lazyConnect: true,
       retryStrategy: () => 500,
     });
     connection.on('error', () => {});
-    if (await inTime(connection.connect().then(() => true))) return new Switchboard(connection);
+    if (await withTimeout(connection.connect().then(() => true))) return new JobQueue(connection);
     connection.disconnect();
     throw new Error(`Redis does not answer at ${new URL(url).host}. Start it, or correct --queue.`);
   }
 
-  /** With `limit`, the lane's orders are tried once, and that many run at a time across all workers. */
-  async send(lane: string, id: string, limit?: number): Promise<void> {
-    await this.connection.sadd(LANES, lane);
-    if (limit) await this.queueOf(lane).setGlobalConcurrency(limit);
+  /**
+   * With `limit`, the queue's orders are tried once, and that many run at a time across all
+   * workers.
+   */
+  async send(queueName: string, id: string, limit?: number): Promise<void> {
+    await this.connection.sadd(QUEUE_NAMES, queueName);
+    if (limit) await this.queueOf(queueName).setGlobalConcurrency(limit);
     const kept = { age: 86_400 };
-    await this.queueOf(lane).add(
+    await this.queueOf(queueName).add(
       id,
       {},
       { jobId: id, attempts: limit ? 1 : FREE_TRIES, removeOnComplete: kept, removeOnFail: kept },
@@ -42,12 +47,12 @@ export class Switchboard {
   }
 
   /** Undefined while Redis cannot be asked. */
-  stateOf(lane: string, id: string): Promise<string | undefined> {
-    return inTime(this.queueOf(lane).getJobState(id));
+  stateOf(queueName: string, id: string): Promise<string | undefined> {
+    return withTimeout(this.queueOf(queueName).getJobState(id));
   }
 
-  async failureOf(lane: string, id: string): Promise<string | undefined> {
-    return (await inTime(this.queueOf(lane).getJob(id)))?.failedReason;
+  async failureOf(queueName: string, id: string): Promise<string | undefined> {
+    return (await withTimeout(this.queueOf(queueName).getJob(id)))?.failedReason;
   }
 
   /** True if this call set the mark, and it was not there before. */
@@ -56,45 +61,45 @@ export class Switchboard {
   }
 
   async mark(name: string, seconds = WEEK_S): Promise<void> {
-    await inTime(this.connection.set(`${PREFIX}:${name}`, '1', 'EX', seconds));
+    await withTimeout(this.connection.set(`${PREFIX}:${name}`, '1', 'EX', seconds));
   }
 
   /** Undefined while Redis cannot be asked. */
   isMarked(name: string): Promise<boolean | undefined> {
-    return inTime(this.connection.exists(`${PREFIX}:${name}`).then(Boolean));
+    return withTimeout(this.connection.exists(`${PREFIX}:${name}`).then(Boolean));
   }
 
-  /** Starts taking orders from each lane that is new since the last call. */
+  /** Starts taking orders from each queue that is new since the last call. */
   async serve(concurrency: number, handle: (id: string) => Promise<void>): Promise<void> {
-    const lanes = (await inTime(this.connection.smembers(LANES))) ?? [];
-    for (const lane of lanes.filter((name) => !this.workers.has(name))) {
+    const queueNames = (await withTimeout(this.connection.smembers(QUEUE_NAMES))) ?? [];
+    for (const queueName of queueNames.filter((name) => !this.workers.has(name))) {
       // By default BullMQ runs a dead worker's job again, whatever `attempts` says.
-      const maxStalledCount = lane === FREE_LANE ? FREE_TRIES : 0;
+      const maxStalledCount = queueName === FREE_QUEUE ? FREE_TRIES : 0;
       const options = { connection: this.connection, prefix: PREFIX, concurrency, maxStalledCount };
       this.workers.set(
-        lane,
-        new Worker(lane, (job) => handle(job.name), options).on('error', () => {}),
+        queueName,
+        new Worker(queueName, (job) => handle(job.name), options).on('error', () => {}),
       );
     }
   }
 
   async close(): Promise<void> {
-    await inTime(Promise.all([...this.workers.values()].map((worker) => worker.close(true))));
+    await withTimeout(Promise.all([...this.workers.values()].map((worker) => worker.close(true))));
     this.connection.disconnect();
   }
 
-  private queueOf(lane: string): Queue {
+  private queueOf(queueName: string): Queue {
     const queue =
-      this.queues.get(lane) ??
-      new Queue(lane, { connection: this.connection, prefix: PREFIX }).on('error', () => {});
-    this.queues.set(lane, queue);
+      this.queues.get(queueName) ??
+      new Queue(queueName, { connection: this.connection, prefix: PREFIX }).on('error', () => {});
+    this.queues.set(queueName, queue);
     return queue;
   }
 }
 
-function inTime<Value>(asking: Promise<Value>): Promise<Value | undefined> {
+function withTimeout<Value>(asking: Promise<Value>): Promise<Value | undefined> {
   const silence = new Promise<undefined>((resolve) =>
-    setTimeout(() => resolve(undefined), PATIENCE_MS).unref(),
+    setTimeout(() => resolve(undefined), REPLY_TIMEOUT_MS).unref(),
   );
   return Promise.race([asking.catch(() => undefined), silence]);
 }

@@ -12,8 +12,8 @@ export function shellWords(words: string[]): string {
 type Quoting = '' | "'" | '"';
 
 /**
- * Replaces each {name} in a command so that its value arrives as text, whether the command's author put the
- * placeholder in double quotes, single quotes or none. A list becomes several words.
+ * Replaces each {name} in a command so that its value arrives as text, whether the command's author
+ * put the placeholder in double quotes, single quotes or none. A list becomes several words.
  */
 export function fillCommand(command: string, values: Record<string, string[]>): string {
   let quoting: Quoting = '';

@@ -2,41 +2,22 @@ import { accessSync, constants, existsSync, readdirSync, realpathSync, statSync 
 import { basename, delimiter, dirname, join } from 'node:path';
 import { call } from './process.ts';
 
-interface Toolchain {
+/** A program that a language needs, such as its compiler. */
+export interface Toolchain {
+  name: string;
+  /** The arguments that make it print its version. */
   version: string[];
-  /** Asks the program where it is installed, for one that a version manager may stand in front of. */
+  /**
+   * Asks the program where it is installed, for one that a version manager may stand in front of.
+   */
   home?: string[];
+  /**
+   * With no version manager in front, its home is the folder above its bin/, and it is not asked.
+   */
+  livesInHome?: boolean;
   /** The parts of its home that it needs. A home such as ~/.local holds private things too. */
   parts: string[];
 }
-
-const TOOLCHAINS = {
-  node: {
-    version: ['--version'],
-    home: ['-p', 'path.resolve(process.execPath, "../..")'],
-    parts: [
-      'bin',
-      'lib/node_modules/npm',
-      'lib/node_modules/corepack',
-      'include',
-      'ssl/cacert.pem',
-      'ssl/cert.pem',
-    ],
-  },
-  python3: {
-    version: ['--version'],
-    home: ['-c', 'import sys; print(sys.base_prefix)'],
-    parts: ['bin', 'lib', 'lib64', 'include'],
-  },
-  go: { version: ['version'], home: ['env', 'GOROOT'], parts: ['.'] },
-  rustc: { version: ['--version'], home: ['--print', 'sysroot'], parts: ['bin', 'lib', 'libexec'] },
-  java: { version: ['--version'], parts: ['bin', 'lib', 'conf', 'release'] },
-  mvn: { version: ['--version'], parts: ['bin', 'boot', 'conf', 'lib'] },
-} satisfies Record<string, Toolchain>;
-
-export type ToolName = keyof typeof TOOLCHAINS;
-
-export const TOOL_NAMES = Object.keys(TOOLCHAINS) as ToolName[];
 
 /** Stands in front of the real program, so it stays the same when the version changes. */
 const VERSION_MANAGER = /\/shims\/|\/(rustup|volta-shim|mise)$|\/\.cargo\/bin\//;
@@ -65,8 +46,8 @@ export function stampOf(name: string): string | undefined {
   return VERSION_MANAGER.test(real) ? undefined : `${real} ${statSync(real).ctimeMs}`;
 }
 
-export async function versionOf(name: ToolName): Promise<string> {
-  const reply = await call(name, TOOLCHAINS[name].version, { cwd: '/' });
+export async function readToolVersion({ name, version }: Toolchain): Promise<string> {
+  const reply = await call(name, version, { cwd: '/' });
   return (reply.ok && reply.stdout.toString().match(/\d+(\.\d+)*/)?.[0]) || 'missing';
 }
 
@@ -79,18 +60,16 @@ export interface Installation {
 let installed: Promise<Installation> | undefined;
 
 /** Every toolchain that this machine has. Many live under HOME, which a sandbox otherwise hides. */
-export function installedToolchains(): Promise<Installation> {
-  installed ??= Promise.all(
-    Object.entries(TOOLCHAINS).map(([name, tool]) => locate(name, tool)),
-  ).then((found) => ({
+export function installedToolchains(toolchains: Toolchain[]): Promise<Installation> {
+  installed ??= Promise.all(toolchains.map(locate)).then((found) => ({
     folders: found.flatMap((installation) => installation.folders),
     bins: found.flatMap((installation) => installation.bins),
   }));
   return installed;
 }
 
-async function locate(name: string, tool: Toolchain): Promise<Installation> {
-  const home = await homeOf(name, tool);
+async function locate(tool: Toolchain): Promise<Installation> {
+  const home = await findHome(tool);
   if (!home) return { folders: [], bins: [] };
   const parts = tool.parts.includes('lib') ? tool.parts : [...tool.parts, ...sharedLibraries(home)];
   const folders = parts.map((part) => join(home, part)).filter((folder) => existsSync(folder));
@@ -103,22 +82,26 @@ function sharedLibraries(home: string): string[] {
   return names.filter((name) => /\.so\.\d+$/.test(name)).map((name) => join('lib', name));
 }
 
-async function homeOf(name: string, tool: Toolchain): Promise<string | undefined> {
-  const found = findProgram(name);
+async function findHome(tool: Toolchain): Promise<string | undefined> {
+  const found = findProgram(tool.name);
   if (!found) return undefined;
-  if (!tool.home || (name === 'node' && stampOf(name)))
+  if (!tool.home || (tool.livesInHome && stampOf(tool.name)))
     return dirname(dirname(realpathSync(found)));
   const reply = await call(found, tool.home, { cwd: '/' });
   return reply.ok ? reply.stdout.toString().trim() : undefined;
 }
 
-/** What a single program needs: itself, or for an npm package, the node_modules that it is installed in. */
+/**
+ * What a single program needs: itself, or for an npm package, the node_modules that it is installed
+ * in.
+ */
 export function installationOf(program: string): { path: string; folder: string } {
   const path = realpathSync(program);
   const modules = path.indexOf('/node_modules/');
   if (modules < 0) return { path, folder: path };
   const root = path.slice(0, modules);
   const [name = ''] = path.slice(modules).match(/^\/node_modules\/(@[^/]+\/)?[^/]+/) ?? [];
-  // A global package keeps its dependencies inside itself, and its neighbours are none of the agent's business.
+  // A global package keeps its dependencies inside itself, and its neighbours are none of the
+  // agent's business.
   return { path, folder: basename(root) === 'lib' ? root + name : `${root}/node_modules` };
 }

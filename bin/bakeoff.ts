@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 import { CommanderError } from 'commander';
 import { InputError } from '../manifest/input-error.ts';
-import { EXIT } from './exit.ts';
+import { EXIT } from '../workflows/run/exit-codes.ts';
 import { program } from './program.ts';
 import { printJson, warn } from './views/print.ts';
 

@@ -1,4 +1,4 @@
-export const EXIT = { done: 0, failed: 1, usage: 2, approval: 3, interrupted: 130 } as const;
+import { EXIT } from '../workflows/run/exit-codes.ts';
 
 /** For a command that is a check. An interrupt outranks its answer. */
 export function passOrFail(passed: boolean): void {

@@ -2,25 +2,28 @@ import { statSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { resolve } from 'node:path';
 import { Command, InvalidArgumentError, Option } from 'commander';
+import { type BenchOptions, openBench } from '../domain/bench/bench.ts';
+import { type Choice, loadMatrix, type Matrix } from '../domain/bench/matrix.ts';
 import { InputError } from '../manifest/input-error.ts';
-import { type BenchOptions, openBench } from '../rules/bench/bench.ts';
-import { type Choice, loadMatrix, type Matrix } from '../rules/bench/matrix.ts';
-import type { Reach } from '../rules/remote/connect.ts';
-import { warn } from './views/print.ts';
+import type { QueueOptions } from '../workflows/remote/connect.ts';
+import type { ApprovalFlags } from '../workflows/run/approval.ts';
+import type { BuildRequest } from '../workflows/run/execute.ts';
+import { printWarnings } from './views/print.ts';
 
-export interface SharedFlags extends Choice, Reach {
+export interface SharedFlags extends Choice, QueueOptions {
   jobs: number;
   json?: boolean;
   sandbox?: BenchOptions['sandbox'];
   results?: string;
 }
 
-export interface SpendingFlags {
-  approve?: string;
-  yes?: boolean;
-  maxCost?: number;
-  driveJobs: number;
+export interface SpendingFlags extends ApprovalFlags {
   plain?: boolean;
+}
+
+export interface CommandRequest extends BuildRequest {
+  flags: SharedFlags;
+  spending?: SpendingFlags;
 }
 
 export function enterBench(folder: string | undefined): void {
@@ -91,7 +94,7 @@ export async function matrixFrom(
 ): Promise<Matrix> {
   const bench = openBench('.', { sandbox: flags.sandbox, results: flags.results, ...options });
   const matrix = await loadMatrix(bench, flags);
-  if (!quiet) for (const warning of matrix.warnings) warn(`warning: ${warning}`);
+  if (!quiet) printWarnings(matrix.warnings);
   return matrix;
 }
 

@@ -2,24 +2,30 @@ import { setMaxListeners } from 'node:events';
 
 /** The two ways to stop a run. */
 export class Interrupt {
-  private readonly gentle = new AbortController();
-  private readonly hard = new AbortController();
+  private readonly graceful = new AbortController();
+  private readonly immediate = new AbortController();
   /** Start no more drives, and let the running ones finish. */
-  readonly windDown = this.gentle.signal;
+  readonly stopStarting = this.graceful.signal;
   /** End everything now, keeping what the drives have done. */
-  readonly now = this.hard.signal;
+  readonly now = this.immediate.signal;
 
   constructor() {
     setMaxListeners(0, this.now);
   }
 
-  /** The first request lets running drives finish, since they are being paid for. The second ends them. */
+  /**
+   * The first request lets running drives finish, since they are being paid for. The second ends
+   * them.
+   */
   request(drivesAreRunning: boolean): void {
-    if (!drivesAreRunning || this.windDown.aborted) this.hard.abort();
-    this.gentle.abort();
+    if (!drivesAreRunning || this.stopStarting.aborted) this.immediate.abort();
+    this.graceful.abort();
   }
 
-  /** Takes over the signals until the returned function is called. Only a person at a terminal is asked twice. */
+  /**
+   * Takes over the signals until the returned function is called. Only a person at a terminal is
+   * asked twice.
+   */
   listen(drivesAreRunning: () => boolean): () => void {
     const onInterrupt = (): void =>
       this.request(process.stdin.isTTY === true && drivesAreRunning());

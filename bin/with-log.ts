@@ -1,6 +1,6 @@
-import { connect } from '../rules/remote/connect.ts';
-import type { RunOptions } from '../rules/run.ts';
-import { EXIT } from './exit.ts';
+import { connect } from '../workflows/remote/connect.ts';
+import { EXIT } from '../workflows/run/exit-codes.ts';
+import type { RunOptions } from '../workflows/run/run.ts';
 import type { SharedFlags } from './flags.ts';
 import { Interrupt } from './interrupt.ts';
 import { Log } from './views/log.ts';
@@ -12,10 +12,10 @@ export async function withLog<Value>(
 ): Promise<Value> {
   const interrupt = new Interrupt();
   const log = new Log(interrupt);
-  const { close, ...reach } = await connect(flags, (text) => log.say(`warning: ${text}`));
+  const { close, ...remote } = await connect(flags, (text) => log.say(`warning: ${text}`));
   const stopListening = interrupt.listen(() => log.isDriving);
   const options: RunOptions = {
-    ...reach,
+    ...remote,
     jobs: flags.jobs,
     signal: interrupt.now,
     listener: (event) => log.show(event),
@@ -23,7 +23,7 @@ export async function withLog<Value>(
   try {
     return await work(options, interrupt, log);
   } finally {
-    if (interrupt.windDown.aborted) process.exitCode = EXIT.interrupted;
+    if (interrupt.stopStarting.aborted) process.exitCode = EXIT.interrupted;
     log.close();
     stopListening();
     await close();

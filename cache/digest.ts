@@ -15,7 +15,9 @@ export function quickHash(content: string | Uint8Array): string {
     : h64Raw(content).toString(16).padStart(16, '0');
 }
 
-/** The digest of a value's meaning: the order of its keys, and keys left undefined, change nothing. */
+/**
+ * The digest of a value's meaning: the order of its keys, and keys left undefined, change nothing.
+ */
 export function digestOf(value: unknown): string {
   return sha256(canonical(value));
 }

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import {
+  existsSync,
   linkSync,
   mkdirSync,
   readdirSync,
@@ -9,8 +10,10 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { noteRead } from './read-log.ts';
 
-// Reads are synchronous on purpose: over thousands of small files, promises cost several times the I/O.
+// Reads are synchronous on purpose: over thousands of small files, promises cost several times the
+// I/O.
 
 /** Given as a string, the encoding makes Node copy its default options on every read. */
 const AS_TEXT = { encoding: 'utf8', flag: 'r' } as const;
@@ -31,15 +34,23 @@ export function unlessAbsent<Value>(read: () => Value): Value | undefined {
 }
 
 export function readText(path: string): string | undefined {
+  noteRead(path);
   return unlessAbsent(() => readFileSync(path, AS_TEXT));
 }
 
 export function readBytes(path: string): Buffer | undefined {
+  noteRead(path);
   return unlessAbsent(() => readFileSync(path));
 }
 
 export function listFolder(path: string): string[] {
+  noteRead(path);
   return unlessAbsent(() => readdirSync(path)) ?? [];
+}
+
+export function fileExists(path: string): boolean {
+  noteRead(path);
+  return existsSync(path);
 }
 
 /** Replaces a file in one step: a reader sees the old content or the new, never a part. */
@@ -51,7 +62,9 @@ export function writeIfChanged(path: string, text: string): void {
   if (readText(path) !== text) writeAtomic(path, text);
 }
 
-/** Creates a whole file, unless it exists. Of any number of racing writers exactly one gets `true`. */
+/**
+ * Creates a whole file, unless it exists. Of any number of racing writers exactly one gets `true`.
+ */
 export function writeOnce(path: string, content: Content, { flush } = { flush: true }): boolean {
   try {
     withDraft(path, { content, flush }, (draft) => linkSync(draft, path));

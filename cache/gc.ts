@@ -7,7 +7,10 @@ const ITEM_FOLDERS = ['layers', 'snapshots', 'mirrors'];
 /** Folders that nothing refers to between runs. */
 const SPARE_FOLDERS = ['tmp', 'downloads', 'histories', 'memo'];
 
-/** What can go from a cache: all but the paths in use and the small records, or with no list, everything. */
+/**
+ * What can go from a cache: all but the paths in use and the small records, or with no list,
+ * everything.
+ */
 export function garbageIn(cache: string, inUse?: Set<string>): string[] {
   const within = (folder: string): string[] => listFolder(folder).map((name) => join(folder, name));
   if (!inUse) return within(cache);

@@ -1,5 +1,5 @@
 import { closeSync, fsyncSync, openSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { quickHash } from './digest.ts';
 import { type Content, listFolder, readBytes, readText, writeOnce } from './files.ts';
 import { isLocked, type Release, tryLock } from './lock.ts';
@@ -67,73 +67,87 @@ export class Entry {
   }
 }
 
-/** The append-only store of paid evidence. A slot, such as "calc/b1/mine/t1", holds entries numbered from 1. */
+/** The entries of one cell, such as "calc/b1/mine/t1", numbered from 1. */
+export class Slot {
+  private listing: Entry[] | undefined;
+
+  constructor(
+    readonly name: string,
+    private readonly ledger: { folder: string; runningFolder: string },
+  ) {}
+
+  get folder(): string {
+    return `${this.ledger.folder}/${this.name}`;
+  }
+
+  /** Oldest first. */
+  get entries(): Entry[] {
+    this.listing ??= listFolder(this.folder)
+      .filter((name) => /^\d+$/.test(name))
+      .map((name) => new Entry(`${this.folder}/${name}`, Number(name)))
+      .filter((entry) => entry.names.some((name) => !name.startsWith('.')))
+      .sort((left, right) => left.number - right.number);
+    return this.listing;
+  }
+
+  get nextNumber(): number {
+    return (this.entries.at(-1)?.number ?? 0) + 1;
+  }
+
+  /** Holds work in progress that a crash must not lose. */
+  get workFolder(): string {
+    return join(this.ledger.runningFolder, quickHash(this.name));
+  }
+
+  get isLocked(): boolean {
+    return isLocked(`${this.workFolder}.lock`);
+  }
+
+  /** Opens entry `number`. Of all processes that ever try, exactly one succeeds. */
+  claim(number: number, claim: object): Entry | undefined {
+    // Evidence is checked by digest, so git must not convert its line ends.
+    writeOnce(join(this.ledger.folder, '.gitattributes'), '* -text\n', { flush: false });
+    const isClaimed = new Entry(`${this.folder}/${number}`, number).addDocument(CLAIM, claim);
+    syncFolder(this.folder);
+    this.refresh();
+    return isClaimed ? this.entries.find((entry) => entry.number === number) : undefined;
+  }
+
+  /** Marks the slot as being worked on, until released or until this process ends. */
+  lock(): Release | undefined {
+    const release = tryLock(`${this.workFolder}.lock`);
+    this.refresh();
+    return release;
+  }
+
+  refresh(): void {
+    this.listing = undefined;
+  }
+}
+
+/** The append-only store of paid evidence. */
 export class Ledger {
-  private readonly slots = new Map<string, Entry[]>();
-  private readonly shared = new Map<string, Entry>();
+  private readonly slots = new Map<string, Slot>();
 
   constructor(
     readonly folder: string,
-    /** Holds what only matters while a slot is worked on: its lock, and work that a crash must not lose. */
-    private readonly runningFolder: string,
+    /** Holds the locks and the work in progress. */
+    readonly runningFolder: string,
   ) {}
 
-  /** Oldest first. */
-  entries(slot: string): Entry[] {
-    let entries = this.slots.get(slot);
-    if (!entries) {
-      const names = listFolder(`${this.folder}/${slot}`).filter((name) => /^\d+$/.test(name));
-      const numbers = names.map(Number).sort((left, right) => left - right);
-      entries = numbers.map((number) => new Entry(`${this.folder}/${slot}/${number}`, number));
-      entries = entries.filter((entry) => entry.names.some((name) => !name.startsWith('.')));
-      this.slots.set(slot, entries);
-    }
-    return entries;
+  slot(name: string): Slot {
+    const slot = this.slots.get(name) ?? new Slot(name, this);
+    this.slots.set(name, slot);
+    return slot;
   }
 
   /** An unnumbered entry, for what several slots refer to. */
-  common(path: string): Entry {
-    const entry = this.shared.get(path) ?? new Entry(`${this.folder}/${path}`);
-    this.shared.set(path, entry);
-    return entry;
+  sharedEntry(path: string): Entry {
+    return new Entry(`${this.folder}/${path}`);
   }
 
   children(path: string): string[] {
     return listFolder(`${this.folder}/${path}`).sort();
-  }
-
-  nextNumber(slot: string): number {
-    return (this.entries(slot).at(-1)?.number ?? 0) + 1;
-  }
-
-  /** Opens entry `number`. Of all processes that ever try, exactly one succeeds. */
-  claim(slot: string, number: number, claim: object): Entry | undefined {
-    // Evidence is checked by digest, so git must not convert its line ends.
-    writeOnce(join(this.folder, '.gitattributes'), '* -text\n', { flush: false });
-    const entry = new Entry(`${this.folder}/${slot}/${number}`, number);
-    const claimed = entry.addDocument(CLAIM, claim);
-    syncFolder(dirname(entry.folder));
-    this.refresh(slot);
-    return claimed ? this.entries(slot).find((found) => found.number === number) : undefined;
-  }
-
-  /** Marks a slot as being worked on, until released or until this process ends. */
-  hold(slot: string): Release | undefined {
-    const release = tryLock(`${this.workFolder(slot)}.lock`);
-    this.refresh(slot);
-    return release;
-  }
-
-  isHeld(slot: string): boolean {
-    return isLocked(`${this.workFolder(slot)}.lock`);
-  }
-
-  workFolder(slot: string): string {
-    return join(this.runningFolder, quickHash(slot));
-  }
-
-  refresh(slot: string): void {
-    this.slots.delete(slot);
   }
 }
 

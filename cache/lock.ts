@@ -51,7 +51,10 @@ export function hasLiveLock(folder: string): boolean {
   return listFolder(folder).some((name) => isLocked(join(folder, name)));
 }
 
-/** Breaking is itself locked, so that a slow breaker cannot remove the lock that a quicker one has just taken. */
+/**
+ * Breaking is itself locked, so that a slow breaker cannot remove the lock that a quicker one has
+ * just taken.
+ */
 function breakLock(path: string, deadOwner: string): void {
   const release = tryLock(`${path}.${quickHash(deadOwner)}`);
   if (!release) return;

@@ -1,32 +1,36 @@
-import { statSync } from 'node:fs';
+import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { quickHash } from './digest.ts';
-import { readText, writeAtomic } from './files.ts';
+import { unlessAbsent, writeAtomic } from './files.ts';
 
 /** Another build of bakeoff may compute another answer. */
 const PROGRAM_STAMP = statSync(new URL(import.meta.url)).ctimeMs;
 
-/** Remembers on disk the answers of slow, pure functions. `question` must hold all that the answer depends on. */
+/**
+ * Remembers on disk the answers of slow, pure functions. `question` must hold all that the answer
+ * depends on.
+ */
 export class Memo {
   constructor(
     private readonly folder: string,
     private readonly readOnly: boolean,
   ) {}
 
-  get<Answer>(question: string): Answer | undefined {
-    const text = readText(this.pathOf(question)) ?? '';
+  get<Value>(question: string): Value | undefined {
+    // Not through the read log: whether an answer is remembered changes no result.
+    const text = unlessAbsent(() => readFileSync(this.pathOf(question), 'utf8')) ?? '';
     const json = text.slice(text.indexOf('\n') + 1);
-    return text.startsWith(`${quickHash(json)}\n`) ? (JSON.parse(json) as Answer) : undefined;
+    return text.startsWith(`${quickHash(json)}\n`) ? (JSON.parse(json) as Value) : undefined;
   }
 
-  set<Answer>(question: string, answer: Answer): Answer {
+  set<Value>(question: string, answer: Value): Value {
     const json = JSON.stringify(answer);
     if (!this.readOnly) writeAtomic(this.pathOf(question), `${quickHash(json)}\n${json}`);
     return answer;
   }
 
-  async recall<Answer>(question: string, compute: () => Promise<Answer>): Promise<Answer> {
-    return this.get<Answer>(question) ?? this.set(question, await compute());
+  async getOrCompute<Value>(question: string, compute: () => Promise<Value>): Promise<Value> {
+    return this.get<Value>(question) ?? this.set(question, await compute());
   }
 
   private pathOf(question: string): string {

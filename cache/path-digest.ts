@@ -11,6 +11,7 @@ import {
 } from 'node:fs';
 import { quickHash } from './digest.ts';
 import type { Memo } from './memo.ts';
+import { noteDigest } from './read-log.ts';
 
 /** git rewrites its index on a mere `git status`, which is no edit. */
 const VOLATILE = '/.git/index';
@@ -20,10 +21,16 @@ const chunk = Buffer.allocUnsafe(1 << 20);
 type Visitor = (name: string, stats: Stats) => void;
 
 /**
- * The SHA-256 of a file or a folder: names, contents, links and executable bits. Undefined if there is none.
- * As in git's index, contents are read again only when a size or a change time has moved.
+ * The SHA-256 of a file or a folder: names, contents, links and executable bits. Undefined if there
+ * is none. As in git's index, contents are read again only when a size or a change time has moved.
  */
 export function digestPath(path: string, memo: Memo): string | undefined {
+  const digest = readDigest(path, memo);
+  noteDigest(path, digest);
+  return digest;
+}
+
+function readDigest(path: string, memo: Memo): string | undefined {
   const top = statSync(path, { throwIfNoEntry: false });
   if (!top) return undefined;
   const stamps = [path];

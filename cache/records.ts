@@ -6,7 +6,10 @@ import { Memo } from './memo.ts';
 import { digestPath } from './path-digest.ts';
 import { seal, unseal } from './sealed.ts';
 
-/** The rebuildable store: one sealed record for each key, and for each name the key that it last had. */
+/**
+ * The rebuildable store: one sealed record for each key, and for each name the key that it last
+ * had.
+ */
 export class Records {
   readonly memo: Memo;
   private readonly folderDigests = new Map<string, string | undefined>();
@@ -14,7 +17,10 @@ export class Records {
   constructor(
     readonly folder: string,
     readOnly: boolean,
-    /** A rehearsal shares results with the real store, but must not become what later changes are explained by. */
+    /**
+     * A rehearsal shares results with the real store, but must not become what later changes are
+     * explained by.
+     */
     private readonly isRehearsal = false,
   ) {
     this.memo = new Memo(join(folder, 'memo'), readOnly);

@@ -16,7 +16,9 @@ export interface RemoteSettings {
   signingKey: string;
 }
 
-/** Undefined unless TURBO_API is set: the shared cache holds oracles, so it is never on by default. */
+/**
+ * Undefined unless TURBO_API is set: the shared cache holds oracles, so it is never on by default.
+ */
 export function remoteSettings(env = process.env): RemoteSettings | undefined {
   const { TURBO_API: api, TURBO_TOKEN: token, TURBO_TEAM: team = 'bakeoff' } = env;
   if (!api || !token || env.BAKEOFF_SHARED_CACHE === '0') return undefined;
@@ -28,7 +30,10 @@ export function remoteSettings(env = process.env): RemoteSettings | undefined {
   };
 }
 
-/** A signed store over the Turborepo Remote Cache API. Whatever is wrong with the server or an entry, it throws. */
+/**
+ * A signed store over the Turborepo Remote Cache API. Whatever is wrong with the server or an
+ * entry, it throws.
+ */
 export class RemoteCache {
   constructor(private readonly settings: RemoteSettings) {}
 
@@ -63,7 +68,10 @@ export class RemoteCache {
     return true;
   }
 
-  /** The signature travels in the body, since a server may drop the header. It covers the address too. */
+  /**
+   * The signature travels in the body, since a server may drop the header. It covers the address
+   * too.
+   */
   private async get(address: string): Promise<Buffer | undefined> {
     const response = await this.request(address, { method: 'GET' }, ANSWER_MS);
     if (!response) return undefined;

@@ -3,7 +3,10 @@ import { type Document, isMap, isSeq, parseDocument, type YAMLSeq } from 'yaml';
 /** Keys and values of a bug as the manifest spells them. Undefined removes a key. */
 export type BugEntry = Record<string, string | string[] | Record<string, string> | undefined>;
 
-/** Every value stays text, so that a commit id such as 0350e12 is written back as it was. Comments are kept. */
+/**
+ * Every value stays text, so that a commit id such as 0350e12 is written back as it was. Comments
+ * are kept.
+ */
 function edit(text: string, change: (bugs: YAMLSeq, document: Document) => void): string {
   const document: Document = parseDocument(text, { schema: 'failsafe' });
   if (!isSeq(document.get('bugs'))) document.set('bugs', document.createNode([]));

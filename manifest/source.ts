@@ -13,10 +13,16 @@ import { InputError } from './input-error.ts';
 
 export type Path = (string | number)[];
 
-/** Guards against a few anchors that expand to gigabytes, and leaves room for one shared by every bug. */
+/**
+ * Guards against a few anchors that expand to gigabytes, and leaves room for one shared by every
+ * bug.
+ */
 const MAX_ALIASES = 100_000;
 
-/** A parsed YAML file that can say on which line a value stands, and that collects what is wrong with it. */
+/**
+ * A parsed YAML file that can say on which line a value stands, and that collects what is wrong
+ * with it.
+ */
 export class Source {
   readonly data: unknown;
   readonly warnings: string[] = [];

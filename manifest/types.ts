@@ -3,7 +3,10 @@ export interface ReportSpec {
   path: string;
 }
 
-/** How a bug's tests are installed and run. A bug inherits these from its project, and may override them. */
+/**
+ * How a bug's tests are installed and run. A bug inherits these from its project, and may override
+ * them.
+ */
 export interface TestSettings {
   runner?: string;
   runnerArgs?: string;

@@ -22,6 +22,9 @@ const TYPE_WORDS: Record<string, string> = {
 /** Checks a file against its schema, and reports every problem at once. */
 export function validate<Shape>(source: Source, schema: object): Shape {
   const ajv = new Ajv({
+    // Each schema runs once, so optimizing its code would cost more than it saves.
+    code: { optimize: false },
+    validateSchema: false,
     allErrors: true,
     verbose: true,
     coerceTypes: true,

@@ -1,14 +1,14 @@
 import { setImmediate } from 'node:timers/promises';
 import pLimit, { type LimitFunction } from 'p-limit';
+import { addressOf } from '../cache/key.ts';
 import { withLock } from '../cache/lock.ts';
 import type { Records } from '../cache/records.ts';
 import type { Listener } from './events.ts';
 import { type Executor, type Job, LOCAL } from './executor.ts';
-import { addressOf } from './key.ts';
 import type { Outcome } from './outcome.ts';
 import { type Offer, type Plan, planOf } from './plan.ts';
+import { ResultStore } from './result-store.ts';
 import type { RunContext, Task } from './rule.ts';
-import { Shelf } from './shelf.ts';
 import { type Spending, spendOn } from './spend.ts';
 
 export interface BuildOptions {
@@ -23,23 +23,28 @@ export interface BuildOptions {
 
 type Gathered = { outputs: object } | { unmet: Outcome<never> };
 
-/** One pass over the graph. Free tasks run as they are asked for; paid ones run only through `spend`. */
+/**
+ * One pass over the graph. Free tasks run as they are asked for; paid ones run only through
+ * `spend`.
+ */
 export class Build {
-  private readonly shelf: Shelf;
+  private readonly results: ResultStore;
   private readonly pool: LimitFunction;
   private readonly resolving = new Map<string, Promise<Outcome>>();
   private readonly outcomes = new Map<string, Outcome>();
   /** Tasks with the same key share one run. */
   private readonly runs = new Map<string, Promise<Outcome>>();
-  private readonly held = new Map<string, { offer: Offer; job: Job }>();
+  private readonly awaitingApproval = new Map<string, { offer: Offer; job: Job }>();
   private readonly noticed = new Set<string>();
 
   constructor(private readonly options: BuildOptions) {
-    this.shelf = new Shelf(options.records);
+    this.results = new ResultStore(options.records);
     this.pool = pLimit(options.jobs);
   }
 
-  /** Brings a task up to date, with all that it needs. It never rejects: a failure is an outcome. */
+  /**
+   * Brings a task up to date, with all that it needs. It never rejects: a failure is an outcome.
+   */
   resolve<Output>(task: Task<Output>): Promise<Outcome<Output>> {
     const known = this.outcomes.get(task.name);
     if (known && !awaitsApproval(known)) return Promise.resolve(known as Outcome<Output>);
@@ -53,6 +58,11 @@ export class Build {
     return pending as Promise<Outcome<Output>>;
   }
 
+  /** Takes a task as done, with an output that was made elsewhere. */
+  provide<Output>(task: Task<Output>, output: Output): void {
+    this.conclude(task, done(task, output));
+  }
+
   /** What is known of a task so far. */
   peek<Output>(task: Task<Output>): Outcome<Output> | undefined {
     return this.outcomes.get(task.name) as Outcome<Output> | undefined;
@@ -60,21 +70,24 @@ export class Build {
 
   /** Those of `tasks` that wait for approval. */
   plan(tasks: Task[]): Plan {
-    return planOf(tasks.flatMap((task) => this.held.get(task.name)?.offer ?? []));
+    return planOf(tasks.flatMap((task) => this.awaitingApproval.get(task.name)?.offer ?? []));
   }
 
   /**
-   * The approval gate, and the only way to start a paid task. It runs `tasks` if `digest` is that of their
-   * plan, and returns the offers that did not start. Otherwise it runs nothing.
+   * The approval gate, and the only way to start a paid task. It runs `tasks` if `digest` is that
+   * of their plan, and returns the offers that did not start. Otherwise it runs nothing.
    */
   async spend(tasks: Task[], digest: string, spending: Spending): Promise<Offer[] | 'void'> {
     const plan = this.plan(tasks);
     if (plan.digest !== digest) return 'void';
-    return spendOn(plan.offers, spending, async (offer, halted) => {
-      const job = this.held.get(offer.task.name)?.job;
-      this.held.delete(offer.task.name);
+    return spendOn(plan.offers, spending, async (offer, stopReason) => {
+      const job = this.awaitingApproval.get(offer.task.name)?.job;
+      this.awaitingApproval.delete(offer.task.name);
       if (!job) return { status: 'cancelled' };
-      return this.conclude(job.task, await this.execute(job, { approved: offer.terms, halted }));
+      return this.conclude(
+        job.task,
+        await this.execute(job, { approved: offer.terms, stopReason }),
+      );
     });
   }
 
@@ -84,14 +97,15 @@ export class Build {
     const needs = await this.gather(rule.needs?.(subject));
     const gates = await gating;
     if ('unmet' in needs) return needs.unmet;
+    for (const other of rule.optionalNeeds?.(subject) ?? []) await this.resolve(other);
 
     const key = {
       rule: rule.name,
       version: rule.version,
       inputs: await rule.inputs(subject, needs.outputs),
     };
-    const lookup = this.shelf.find(task, key);
-    if (lookup.found && (this.options.readOnly || isSettled(task, lookup.output)))
+    const lookup = this.results.find(task, key);
+    if (lookup.found && (this.options.readOnly || isFinal(task, lookup.output)))
       return done(task, lookup.output);
     const changed = lookup.found ? [] : lookup.changed;
     if (this.options.readOnly) return { status: 'missing', changed };
@@ -100,7 +114,7 @@ export class Build {
     const job = { task, key, changed, given: { ...needs.outputs, ...gates.outputs } };
     const terms = await rule.paid?.terms(subject);
     if (!terms) return this.schedule(job);
-    this.held.set(task.name, { offer: { task, key, terms }, job });
+    this.awaitingApproval.set(task.name, { offer: { task, key, terms }, job });
     return { status: 'held' };
   }
 
@@ -130,11 +144,11 @@ export class Build {
 
   /** Another process may have done the job while this one waited for its turn. */
   private async runOnce<Output>(job: Job<Output>): Promise<Outcome<Output>> {
-    const lookup = this.shelf.find(job.task, job.key, true);
-    if (lookup.found && isSettled(job.task, lookup.output)) return done(job.task, lookup.output);
+    const lookup = this.results.find(job.task, job.key, true);
+    if (lookup.found && isFinal(job.task, lookup.output)) return done(job.task, lookup.output);
     const restored = (await this.options.executor?.restore?.(job)) as Output | undefined;
     if (restored === undefined) return this.execute(job, {});
-    this.shelf.keep(job.task, job.key, restored);
+    this.results.save(job.task, job.key, restored);
     return done(job.task, restored);
   }
 
@@ -160,7 +174,7 @@ export class Build {
     let outcome: Outcome<Output>;
     try {
       const output = (await (this.options.executor ?? LOCAL).run(job, context)) as Output;
-      this.shelf.keep(task, key, output);
+      this.results.save(task, key, output);
       outcome = done(task, output);
     } catch (error) {
       outcome = this.failure(error);
@@ -197,8 +211,8 @@ function done<Output>(task: Task<Output>, output: Output): Outcome<Output> {
   return { status: 'done', output, passed: task.rule.passes?.(output) ?? true };
 }
 
-function isSettled<Output>(task: Task<Output>, output: Output): boolean {
-  return task.rule.settled?.(output) ?? true;
+function isFinal<Output>(task: Task<Output>, output: Output): boolean {
+  return task.rule.isFinal?.(output) ?? true;
 }
 
 /** Such a task is looked at again when next asked for, since the approval may have come. */

@@ -1,4 +1,4 @@
-import type { Key } from './key.ts';
+import type { Key } from '../cache/key.ts';
 import type { RunContext, Task } from './rule.ts';
 
 /** A task that has to run, with all that it is given. */

@@ -11,7 +11,7 @@ export type Outcome<Output = unknown> =
   /** Paid, and not approved. */
   | { status: 'held' }
   | { status: 'cancelled' }
-  /** Not tried, because of `cause`: the nearest task upstream that has a trouble of its own. */
+  /** Not tried, because of `cause`: the nearest task upstream that did not pass. */
   | { status: 'unmet'; cause: Task; outcome: Outcome };
 
 export function outputOf<Output>(outcome: Outcome<Output> | undefined): Output | undefined {
@@ -21,4 +21,10 @@ export function outputOf<Output>(outcome: Outcome<Output> | undefined): Output |
 /** The outcome that explains this one: its own, or that of the task which held it back. */
 export function rootOf(outcome: Outcome | undefined): Outcome | undefined {
   return outcome?.status === 'unmet' ? outcome.outcome : outcome;
+}
+
+/** A few words on how a task that ran came out. */
+export function describeOutcome(task: Task, outcome: Outcome): string {
+  if (outcome.status !== 'done') return outcome.status === 'failed' ? 'error' : 'stopped';
+  return task.rule.describe?.(outcome.output) ?? (outcome.passed ? 'done' : 'failed');
 }

@@ -1,18 +1,6 @@
 import { digestOf } from '../cache/digest.ts';
-import type { Key } from './key.ts';
-import type { Task } from './rule.ts';
-
-/** What approving one paid task commits the operator to. */
-export interface Terms {
-  /** Which try this is. Trying uses the number up, and so voids the approval. */
-  attempt: number;
-  /** The most it may cost in USD, or null if only time bounds it. */
-  cap: number | null;
-  /** Tasks that fail together, such as those that share a login. */
-  group: string;
-  /** Whatever else the approval is good for, and only for. */
-  conditions: Record<string, string | number>;
-}
+import type { Key } from '../cache/key.ts';
+import type { Task, Terms } from './rule.ts';
 
 export interface Offer {
   task: Task;

@@ -1,4 +1,3 @@
-import { Budget } from './budget.ts';
 import { type Outcome, outputOf } from './outcome.ts';
 import type { Offer } from './plan.ts';
 
@@ -7,12 +6,12 @@ export interface Spending {
   jobs: number;
   maxCost?: number;
   /** Once aborted, running tasks finish and no more start. */
-  windDown: AbortSignal;
+  stopStarting: AbortSignal;
   /** Called as each paid task ends. */
   after?(offer: Offer): void;
 }
 
-type Launch = (offer: Offer, halted: string | undefined) => Promise<Outcome>;
+type Launch = (offer: Offer, stopReason: string | undefined) => Promise<Outcome>;
 
 /** Runs approved offers in their order, within the budget. Returns those that did not start. */
 export async function spendOn(
@@ -21,23 +20,23 @@ export async function spendOn(
   launch: Launch,
 ): Promise<Offer[]> {
   const budget = new Budget(spending.maxCost);
-  const halts = new Map<string, string>();
+  const stopReasons = new Map<string, string>();
   const running = new Set<Promise<void>>();
 
   async function run(offer: Offer): Promise<void> {
     const { rule, subject } = offer.task;
-    const output = outputOf(await launch(offer, halts.get(offer.terms.group)));
+    const output = outputOf(await launch(offer, stopReasons.get(offer.terms.group)));
     if (output !== undefined && rule.paid) {
       budget.settle(offer.terms.cap, rule.paid.cost(subject, output));
-      const reason = rule.paid.halts(output);
-      if (reason && !halts.has(offer.terms.group)) halts.set(offer.terms.group, reason);
+      const reason = rule.paid.stopReason(output);
+      if (reason && !stopReasons.has(offer.terms.group)) stopReasons.set(offer.terms.group, reason);
     }
     spending.after?.(offer);
   }
 
   /** Waits for a free place and for room in the budget, which a running task may yet give back. */
   async function admit(offer: Offer): Promise<boolean> {
-    while (!spending.windDown.aborted) {
+    while (!spending.stopStarting.aborted) {
       if (running.size < spending.jobs && budget.reserve(offer.terms.cap)) return true;
       if (running.size === 0) return false;
       await Promise.race(running);
@@ -54,4 +53,29 @@ export async function spendOn(
   }
   await Promise.all(running);
   return offers.slice(started);
+}
+
+/** Sums of cents are not exact in floating point. */
+const TOLERANCE = 1e-9;
+
+/**
+ * Bounds what one invocation spends: a task starts only if its cap fits beside what is spent and
+ * reserved.
+ */
+export class Budget {
+  private committed = 0;
+
+  constructor(private readonly limit: number | undefined) {}
+
+  reserve(cap: number | null): boolean {
+    if (this.limit === undefined) return true;
+    if (cap === null || this.committed + cap > this.limit + TOLERANCE) return false;
+    this.committed += cap;
+    return true;
+  }
+
+  /** Swaps a reservation for the real cost. An unknown cost counts as the cap. */
+  settle(cap: number | null, cost: number | null): void {
+    if (cap !== null && cost !== null) this.committed += cost - cap;
+  }
 }

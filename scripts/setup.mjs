@@ -4,7 +4,17 @@ import { execFileSync } from 'node:child_process';
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 
-const SOURCE_FOLDERS = ['bin', 'rules', 'pipeline', 'cache', 'manifest', 'adapters', 'scripts'];
+const SOURCE_FOLDERS = [
+  'bin',
+  'workflows',
+  'rules',
+  'domain',
+  'pipeline',
+  'cache',
+  'manifest',
+  'adapters',
+  'scripts',
+];
 
 function modified(path) {
   return existsSync(path) ? statSync(path).mtimeMs : 0;

@@ -1,4 +1,5 @@
 // Smokes every shipped project in a bench of its own. The Rust one is found inside a meta checkout.
+
 import { execFileSync } from 'node:child_process';
 import { mkdirSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';

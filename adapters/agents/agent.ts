@@ -1,8 +1,11 @@
 import type { Exit } from '../process.ts';
-import type { Places } from '../sandbox/layout.ts';
+import type { Places } from '../sandbox/sandbox.ts';
 import type { Command } from '../sandbox/workspace.ts';
 
-/** Tokens in one convention, whatever the provider's: input includes cache reads and writes, output includes reasoning. */
+/**
+ * Tokens in one convention, whatever the provider's: input includes cache reads and writes, output
+ * includes reasoning.
+ */
 export interface Usage {
   input_tokens: number | null;
   cached_input_tokens: number;
@@ -47,7 +50,7 @@ export interface Login {
 }
 
 /** What an agent must be given of this machine. */
-export interface Needs {
+export interface AgentNeeds {
   /** The first is the one whose version is recorded. */
   programs: string[];
   hosts: string[];
@@ -59,7 +62,7 @@ export interface Needs {
 }
 
 /** One drive, as the agent's adapter sees it. */
-export interface Job extends AgentSettings {
+export interface AgentJob extends AgentSettings {
   prompt: string;
   ticket: { id: string; title: string; text: string; testCommand?: string };
   /** The workspace's folders on this machine, and as the agent finds them. */
@@ -89,12 +92,17 @@ export interface Reader {
 
 export interface Agent {
   name: string;
-  /** What can hold it to a cap: the tool itself, or we from the cost or tokens that it reports while it runs. */
+  /**
+   * What can hold it to a cap: the tool itself, or we from the cost or tokens that it reports while
+   * it runs.
+   */
   metering: 'own' | 'cost' | 'tokens' | 'none';
-  needs(settings: AgentSettings): Promise<Needs>;
-  drive(job: Job): Promise<Exit & { ending?: Ending }>;
+  /** It is also told the bug's id and test command, so the audit reads those too. */
+  readsTicket?: boolean;
+  needs(settings: AgentSettings): Promise<AgentNeeds>;
+  drive(job: AgentJob): Promise<Exit & { ending?: Ending }>;
   /** Goes through the drive's steps with no model. Returns what went wrong. */
-  rehearse?(job: Job): Promise<string | undefined>;
+  rehearse?(job: AgentJob): Promise<string | undefined>;
   reader(host: Places): Reader;
 }
 

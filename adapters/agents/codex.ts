@@ -1,10 +1,9 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { listFiles } from '../folders.ts';
+import { listFiles, readUntrusted } from '../folders.ts';
 import { parseJsonLine } from '../lines.ts';
 import { shellWords } from '../shell.ts';
-import { readUntrusted } from '../untrusted-file.ts';
-import { type Agent, flag, type Job, type TranscriptEvent, type Usage } from './agent.ts';
+import { type Agent, type AgentJob, flag, type TranscriptEvent, type Usage } from './agent.ts';
 import { StreamReader, sumOfCalls } from './stream-reader.ts';
 
 const FLAGS = [
@@ -42,7 +41,7 @@ export const codex: Agent = {
 };
 
 /** Retries can only be set on a provider of our own. A subscription must use the built-in one. */
-function providerFlags({ baseUrl }: Job, key: string | undefined): string[] {
+function providerFlags({ baseUrl }: AgentJob, key: string | undefined): string[] {
   if (!key && !baseUrl) return [];
   const provider = [
     "name='OpenAI'",

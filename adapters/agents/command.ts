@@ -1,8 +1,8 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { lastLines } from '../excerpt.ts';
+import { readUntrusted } from '../folders.ts';
 import { parseJsonLine } from '../lines.ts';
-import { readUntrusted } from '../untrusted-file.ts';
 import type { Agent, Usage } from './agent.ts';
 
 /** sysexits' "temporary failure", and the shell's "command not found". */

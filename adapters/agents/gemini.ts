@@ -1,7 +1,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { shellWords } from '../shell.ts';
-import { type Agent, flag, type Job, type TranscriptEvent, type Usage } from './agent.ts';
+import { type Agent, type AgentJob, flag, type TranscriptEvent, type Usage } from './agent.ts';
 import { StreamReader, sumOfCalls } from './stream-reader.ts';
 
 const THINKING_BUDGETS: Record<string, number> = {
@@ -45,7 +45,7 @@ function budgetOf(effort: string): number {
   return THINKING_BUDGETS[effort] ?? Number(effort);
 }
 
-function settingsFor({ env, model, effort }: Job): object {
+function settingsFor({ env, model, effort }: AgentJob): object {
   const thinking = effort && {
     generateContentConfig: { thinkingConfig: { thinkingBudget: budgetOf(effort) } },
   };

@@ -3,7 +3,10 @@ import { parseJsonLine } from '../lines.ts';
 import type { Exit } from '../process.ts';
 import type { Ending, Reader, TranscriptEvent, Usage } from './agent.ts';
 
-/** What the four CLIs have in common: JSON lines on stdout, and a fault that is `blocked` until the model has spoken. */
+/**
+ * What the four CLIs have in common: JSON lines on stdout, and a fault that is `blocked` until the
+ * model has spoken.
+ */
 export abstract class StreamReader<Line> implements Reader {
   /** How the CLI said that its run ended. */
   protected outcome: Ending | undefined;
@@ -49,7 +52,10 @@ export abstract class StreamReader<Line> implements Reader {
     return [];
   }
 
-  /** A later release of a CLI may change a line's shape. That must not end a drive that is being paid for. */
+  /**
+   * A later release of a CLI may change a line's shape. That must not end a drive that is being
+   * paid for.
+   */
   private takeSafely(line: Line, text: string): TranscriptEvent[] {
     try {
       return this.take(line);

@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
-import type { ToolName } from '../toolchains.ts';
+import { parentsOf } from '../folders.ts';
+import type { Toolchain } from '../toolchains.ts';
 
 /** A commit, as far as dependencies go. Paths are relative to the repository. */
 export interface Dependencies {
@@ -12,7 +13,7 @@ export interface Dependencies {
 }
 
 /** Where a command finds things. */
-export interface Setting {
+export interface CommandPlaces {
   workspace: string;
   deps: string;
   home: string;
@@ -23,13 +24,28 @@ export interface Setting {
 /** A language's way of declaring and installing dependencies. */
 export interface Ecosystem {
   name: string;
-  toolchain: ToolName[];
+  toolchain: Toolchain[];
+  /** What its toolchain needs of /etc. A name may end in "*". */
+  etc?: string[];
+  registry: Registry;
   /** A file in `cwd` by which a project is known to be of this kind. */
   marker: RegExp;
   dependencyFile: RegExp;
   /** Globs of test-runner and package-manager configuration, which an attempt may not change. */
   configuration: string[];
-  /** What a dependency file declares, still valid as that file: without the project's own version, for one. */
+  /** Globs of its tests, beside the folders that every language uses. */
+  tests: string[];
+  /** Finds the titles of tests in their source. The last group that matches is the title. */
+  testTitle?: RegExp;
+  inlineTests?: InlineTests;
+  /** The name of the folder that holds installed packages. */
+  packagesFolder?: string;
+  /** Matches the names of what running its tools leaves behind, which is no part of a patch. */
+  generated?: RegExp;
+  /**
+   * What a dependency file declares, still valid as that file: without the project's own version,
+   * for one.
+   */
   declared(path: string, text: string): string;
   /** Undefined if there is nothing to install. */
   defaultInstall(dependencies: Dependencies): string | undefined;
@@ -41,10 +57,54 @@ export interface Ecosystem {
   placeholders?(dependencies: Dependencies): string[];
   /** Puts in place the tools that `command` calls. */
   prelude?(dependencies: Dependencies, command: string): string | undefined;
-  /** A command that fills deps/build with what the tests in `files` depend on, and nothing of the project's own. */
+  /**
+   * A command that fills deps/build with what the tests in `files` depend on, and nothing of the
+   * project's own.
+   */
   warm?(dependencies: Dependencies, files: string[]): string;
-  environment(setting: Setting): { env: Record<string, string>; bins: string[] };
+  environment(setting: CommandPlaces): { env: Record<string, string>; bins: string[] };
+  /** Rewrites the absolute paths in what is installed in `folder`, from one place to another. */
+  relocate?(folder: string, from: string, to: string): void;
+  /** How a test file is run, if it is one of this ecosystem's. `text` is its content. */
+  detect(tree: Dependencies, file: string, text: string): DetectedSettings | undefined;
+  /** A build that the tests may need, though none of them says so. */
+  optionalBuild?(tree: Dependencies): string | undefined;
+  /** The install for a commit that is older than its dependency files. `head` is today's tree. */
+  legacyInstall?(tree: Dependencies, head: Dependencies): string | undefined;
+  /** Other settings with which a commit that did not arm might. */
+  remedy?(rejection: Rejection): Promise<Remedy | undefined>;
+  /** Why this version of its first toolchain may not suit the project. */
+  toolchainWarning?(tree: Dependencies, version: string): Promise<string | undefined>;
 }
+
+/** The user's settings for a package registry, which an install is given. */
+export interface Registry {
+  variables?: RegExp;
+  homeFiles: string[];
+  systemFiles?: string[];
+  /** Variables that keep downloads below `folder`. */
+  caches?(folder: string): Record<string, string>;
+}
+
+/** For a language that keeps tests inside its source files. */
+export interface InlineTests {
+  file: RegExp;
+  testsIn(source: string): string[];
+  /** The code of `source` with the tests of `donor`. */
+  withTestsOf(source: string, donor: string): string;
+}
+
+/** A commit that did not arm. */
+export interface Rejection {
+  tree: Dependencies;
+  reason: string;
+  /** What the oracle printed with the fix, if it got to run. */
+  log: string;
+  /** The day after the commit, as YYYY-MM-DD. */
+  dayAfter(): Promise<string>;
+}
+
+export type Remedy = { install?: string; env?: Record<string, string> };
 
 /** The nearest path of a file with one of these names, in `cwd` or above it. */
 export function findUp({ files, cwd }: Dependencies, names: string[]): string | undefined {
@@ -52,4 +112,31 @@ export function findUp({ files, cwd }: Dependencies, names: string[]): string | 
     const found = names.map((name) => posix.join(folder, name)).find((path) => files.has(path));
     if (found || folder === '.') return found;
   }
+}
+
+/** Test settings, as the manifest spells them. */
+export type DetectedSettings = {
+  runner: string;
+  cwd?: string;
+  runner_args?: string;
+  build?: string;
+  env?: Record<string, string>;
+};
+
+/** The closest folder above `file` that has one of `names`, or else the root. */
+export function nearestFolder(tree: Dependencies, file: string, names: string[]): string {
+  return posix.dirname(findUp({ ...tree, cwd: posix.dirname(file) }, names) ?? '.');
+}
+
+export function outermostFolder(
+  tree: Dependencies,
+  file: string,
+  name: string,
+): string | undefined {
+  return ['.', ...parentsOf(file)].find((folder) => tree.files.has(posix.join(folder, name)));
+}
+
+export function runIn(folder: string | undefined, runner: string): DetectedSettings | undefined {
+  if (folder === undefined) return undefined;
+  return { runner, cwd: folder === '.' ? undefined : folder };
 }

@@ -1,12 +1,23 @@
-import { type Ecosystem, findUp } from './ecosystem.ts';
+import { quote } from '../shell.ts';
+import { type Ecosystem, findUp, nearestFolder, runIn } from './ecosystem.ts';
 
-/** Every package that the tests import, but for the project's own and those that it replaces with local folders. */
+/**
+ * Every package that the tests import, but for the project's own and those that it replaces with
+ * local folders.
+ */
 const OTHERS =
   '{{if or .Standard (and .Module (not .Module.Main) (not .Module.Replace))}}{{.ImportPath}}{{end}}';
 
 export const go: Ecosystem = {
   name: 'go',
-  toolchain: ['go'],
+  toolchain: [{ name: 'go', version: ['version'], home: ['env', 'GOROOT'], parts: ['.'] }],
+  registry: {
+    variables: /^GO(PROXY|PRIVATE|SUMDB|NOSUMDB|NOPROXY|INSECURE)$/,
+    homeFiles: ['.config/go/env'],
+  },
+  tests: ['**/testdata/**', '**/*_{test,tests}.go'],
+  testTitle: /\bfunc (Test\w+)/g,
+  packagesFolder: 'vendor',
   marker: /^go\.(mod|work)$/,
   dependencyFile: /(^|\/)go\.(mod|sum|work|work\.sum)$/,
   configuration: ['**/go.{mod,sum,work,work.sum}', 'vendor/**'],
@@ -32,4 +43,14 @@ export const go: Ecosystem = {
       ...(online ? {} : { GOPROXY: 'off' }),
     },
   }),
+
+  detect: (tree, file) =>
+    file.endsWith('.go') ? runIn(nearestFolder(tree, file, ['go.mod']), 'go') : undefined,
+
+  /** Go from before modules gets the name that the module has today. */
+  legacyInstall(tree, head) {
+    if (findUp(tree, ['go.mod'])) return undefined;
+    const name = head.files.get('go.mod')?.match(/^module (\S+)/m)?.[1] ?? 'project';
+    return `go mod init ${quote(name)} && go mod tidy`;
+  },
 };

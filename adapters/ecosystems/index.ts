@@ -1,9 +1,10 @@
-import type { Ecosystem, Setting } from './ecosystem.ts';
+import type { Toolchain } from '../toolchains.ts';
+import type { CommandPlaces, Ecosystem, InlineTests } from './ecosystem.ts';
 import { go } from './go.ts';
 import { java } from './java.ts';
-import { node } from './node.ts';
-import { python } from './python.ts';
-import { rust } from './rust.ts';
+import { node } from './node/node.ts';
+import { python } from './python/python.ts';
+import { rust } from './rust/rust.ts';
 
 export const ECOSYSTEMS: Ecosystem[] = [node, python, go, rust, java];
 
@@ -11,12 +12,34 @@ export function isDependencyFile(path: string): boolean {
   return ECOSYSTEMS.some((ecosystem) => ecosystem.dependencyFile.test(path));
 }
 
-/** Every ecosystem's variables at once: a repository may mix languages, and an unused variable costs nothing. */
-export function toolEnvironment(setting: Setting): { env: Record<string, string>; bins: string[] } {
+/**
+ * Every ecosystem's variables at once: a repository may mix languages, and an unused variable costs
+ * nothing.
+ */
+export function toolEnvironment(setting: CommandPlaces): {
+  env: Record<string, string>;
+  bins: string[];
+} {
   const all = ECOSYSTEMS.map((ecosystem) => ecosystem.environment(setting));
   const variables = all.flatMap(({ env }) => Object.entries(env));
   return {
     env: { ...Object.fromEntries(variables), BAKEOFF_DEPS: setting.deps },
     bins: all.flatMap(({ bins }) => bins),
   };
+}
+
+export const TOOLCHAINS: Toolchain[] = ECOSYSTEMS.flatMap(({ toolchain }) => toolchain);
+
+/** Whether a path lies among installed packages, in any language. */
+export function isInstalledPath(path: string): boolean {
+  const folders = path.split('/').slice(0, -1);
+  return ECOSYSTEMS.some(({ packagesFolder = '/' }) => folders.includes(packagesFolder));
+}
+
+export function isGeneratedName(name: string): boolean {
+  return ECOSYSTEMS.some(({ generated }) => generated?.test(name));
+}
+
+export function inlineTestsFor(path: string): InlineTests | undefined {
+  return ECOSYSTEMS.find(({ inlineTests }) => inlineTests?.file.test(path))?.inlineTests;
 }

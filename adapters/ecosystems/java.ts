@@ -1,6 +1,9 @@
-import type { Ecosystem } from './ecosystem.ts';
+import { type Ecosystem, outermostFolder, runIn } from './ecosystem.ts';
 
-/** Plugins that judge style, licences or coverage. They say nothing of a fix, and need files that install lacks. */
+/**
+ * Plugins that judge style, licences or coverage. They say nothing of a fix, and need files that
+ * install lacks.
+ */
 const SKIPPED = [
   'checkstyle',
   'rat',
@@ -17,7 +20,10 @@ export const MAVEN = [
   ...SKIPPED.map((plugin) => `-D${plugin}.skip`),
 ].join(' ');
 
-/** Surefire fetches its JUnit provider only when it finds a test, so each module is given an empty one for a moment. */
+/**
+ * Surefire fetches its JUnit provider only when it finds a test, so each module is given an empty
+ * one for a moment.
+ */
 const INSTALL = `for module in $(find . -name pom.xml -exec dirname {} +); do
   mkdir -p "$module/src/test/java" && echo 'public class EmptyTest {}' > "$module/src/test/java/EmptyTest.java"
 done
@@ -26,7 +32,14 @@ find . -type d '(' -name target -o -path '*/src/test/java' ')' -prune -exec rm -
 
 export const java: Ecosystem = {
   name: 'java',
-  toolchain: ['java', 'mvn'],
+  toolchain: [
+    { name: 'java', version: ['--version'], parts: ['bin', 'lib', 'conf', 'release'] },
+    { name: 'mvn', version: ['--version'], parts: ['bin', 'boot', 'conf', 'lib'] },
+  ],
+  // Maven's settings.xml may hold secrets, so only an install gets it.
+  etc: ['java*', 'maven/m2.conf', 'maven/logging'],
+  registry: { homeFiles: ['.m2/settings.xml'], systemFiles: ['/etc/maven/settings.xml'] },
+  tests: [],
   marker: /^pom\.xml$/,
   dependencyFile: /(^|\/)(pom\.xml|\.mvn\/(extensions\.xml|[^/]+\.config))$/,
   configuration: [
@@ -44,4 +57,7 @@ export const java: Ecosystem = {
       MAVEN_OPTS: `-Dmaven.repo.local=${deps}/maven -Duser.home=${home} -XX:TieredStopAtLevel=1`,
     },
   }),
+
+  detect: (tree, file) =>
+    /\.(java|kt)$/.test(file) ? runIn(outermostFolder(tree, file, 'pom.xml'), 'maven') : undefined,
 };

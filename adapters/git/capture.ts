@@ -1,19 +1,18 @@
 import { lstatSync } from 'node:fs';
 import { join, posix } from 'node:path';
+import { isGeneratedName } from '../ecosystems/index.ts';
 import { listFiles, withScratch, writeFiles } from '../folders.ts';
 import { fields, joinFields, tryGit } from './git.ts';
 import type { Repository, TreeEntry } from './repository.ts';
 
 export const MAX_PATCH_MB = 10;
 
-/** What running tests leaves behind, even in a repository that forgets to ignore it. */
-const LITTER = /(^|\/)(\.git|node_modules|__pycache__|\.pytest_cache|\.venv|[^/]+\.egg-info)$/i;
-
 export type Capture = { patch: Buffer } | { tooLarge: true };
 
 /**
- * What was done to a copy of `baseline`, as a patch: tracked changes, and new files that the baseline's ignore
- * rules allow. The folder's own .git and .gitignore have no say. Paths in `foreign` count as unchanged.
+ * What was done to a copy of `baseline`, as a patch: tracked changes, and new files that the
+ * baseline's ignore rules allow. The folder's own .git and .gitignore have no say. Paths in
+ * `foreign` count as unchanged.
  */
 export async function capturePatch(
   repository: Repository,
@@ -24,7 +23,7 @@ export async function capturePatch(
   const entries = await repository.list(baseline);
   const sizes = new Map(entries.map((entry) => [entry.path, entry.size]));
   const skipped = new Set(foreign);
-  const found = listFiles(folder, (path) => skipped.has(path) || LITTER.test(path));
+  const found = listFiles(folder, (path) => skipped.has(path) || isGenerated(path));
   const untracked = found.filter((path) => !sizes.has(path));
   const ignored = await ignoredBy(repository, entries, untracked);
   const paths = found.filter((path) => !ignored.has(path));
@@ -35,7 +34,7 @@ export async function capturePatch(
   );
   if (growth > MAX_PATCH_MB * 2 ** 20) return { tooLarge: true };
 
-  const unseen = entries.filter(({ path }) => skipped.has(path) || isInLitter(path));
+  const unseen = entries.filter(({ path }) => skipped.has(path) || isGenerated(path));
   const seen = await repository.stage(undefined, (run) =>
     run([`--work-tree=${folder}`, 'update-index', '--add', '-z', '--stdin'], {
       cwd: folder,
@@ -46,8 +45,9 @@ export async function capturePatch(
   return patch.length > MAX_PATCH_MB * 2 ** 20 ? { tooLarge: true } : { patch };
 }
 
-function isInLitter(path: string): boolean {
-  return path.split('/').some((part) => LITTER.test(part));
+/** What running tests leaves behind, even in a repository that forgets to ignore it. */
+function isGenerated(path: string): boolean {
+  return path.split('/').some((name) => name.toLowerCase() === '.git' || isGeneratedName(name));
 }
 
 async function ignoredBy(

@@ -14,7 +14,10 @@ export interface Filling {
   isLeftOut(path: string): boolean;
 }
 
-/** A commit's tree with the real content in place of each submodule and LFS pointer. Refuses by name what it lacks. */
+/**
+ * A commit's tree with the real content in place of each submodule and LFS pointer. Refuses by name
+ * what it lacks.
+ */
 export async function filledTree(commit: string, filling: Filling): Promise<string> {
   const { mirror } = filling;
   const entries = await mirror.list(commit);

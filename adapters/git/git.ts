@@ -52,7 +52,9 @@ export async function git(args: string[], options: Call = {}): Promise<Buffer> {
   return reply.stdout;
 }
 
-/** git on the user's repository, which takes the user's credentials, proxies and trusted folders. */
+/**
+ * git on the user's repository, which takes the user's credentials, proxies and trusted folders.
+ */
 export function gitAsUser(args: string[], options: Call = {}): Promise<Reply> {
   const inherited = Object.entries(process.env).filter(([name]) => !LOCATION_VARIABLE.test(name));
   const env = {

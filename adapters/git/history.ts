@@ -4,8 +4,8 @@ import { withScratch } from '../folders.ts';
 import { git } from './git.ts';
 
 /**
- * Builds a repository in `folder` from a history kept as text: a series of `git format-patch` mails.
- * The same text always gives the same commits.
+ * Builds a repository in `folder` from a history kept as text: a series of `git format-patch`
+ * mails. The same text always gives the same commits.
  */
 export function rebuildHistory(mails: string, folder: string): Promise<void> {
   return withScratch(async (scratch) => {

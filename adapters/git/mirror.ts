@@ -18,7 +18,10 @@ export class Mirror extends Repository {
     return existsSync(this.identityFile) && existsSync(join(this.folder, 'objects'));
   }
 
-  /** Differs for each mirror ever made, so that what was stored in a deleted one is known to be gone. */
+  /**
+   * Differs for each mirror ever made, so that what was stored in a deleted one is known to be
+   * gone.
+   */
   get identityFile(): string {
     return join(this.folder, 'bakeoff-identity');
   }
@@ -27,7 +30,10 @@ export class Mirror extends Repository {
     return existsSync(join(this.folder, 'shallow'));
   }
 
-  /** Makes the mirror, or brings it up to date. Returns git's complaint if the source cannot be read. */
+  /**
+   * Makes the mirror, or brings it up to date. Returns git's complaint if the source cannot be
+   * read.
+   */
   async update(source: string, signal?: AbortSignal): Promise<string | undefined> {
     const complaint = this.exists ? undefined : await this.create(source, signal);
     if (complaint) return complaint;
@@ -56,10 +62,10 @@ export class Mirror extends Repository {
   /** For a worker, which is sent trees and no history. */
   async createEmpty(): Promise<void> {
     await git(['init', '--quiet', '--bare', '--template=', this.folder]);
-    this.furnish();
+    this.initialize();
   }
 
-  private furnish(): void {
+  private initialize(): void {
     mkdirSync(join(this.folder, 'info'), { recursive: true });
     writeFileSync(join(this.folder, 'info', 'attributes'), VERBATIM_ATTRIBUTES);
     writeFileSync(this.identityFile, randomUUID());
@@ -92,7 +98,7 @@ export class Mirror extends Repository {
       const flags = ['--bare', '--quiet', '--template=', '--no-hardlinks', '--dissociate'];
       const reply = await gitAsUser(['clone', ...flags, '--', source, draft], { signal });
       if (!reply.ok) return reply.stderr;
-      new Mirror(draft).furnish();
+      new Mirror(draft).initialize();
       await removeFolder(this.folder);
       renameSync(draft, this.folder);
       return undefined;

@@ -8,7 +8,7 @@ import { fields, git, joinFields, line, tryGit } from './git.ts';
 
 export const SUBMODULE_MODE = '160000';
 const ABSENT_MODE = '000000';
-const KEPT_ANSWERS = 16;
+const CACHED_OUTPUTS = 16;
 
 export interface TreeEntry {
   path: string;
@@ -21,7 +21,7 @@ export type Staging = (args: string[], options?: Call) => Promise<Buffer>;
 
 /** A bare repository of our own. Everything here works on objects, and nothing needs a checkout. */
 export class Repository {
-  private readonly answers = new QuickLru<string, Buffer>({ maxSize: KEPT_ANSWERS });
+  private readonly cachedOutput = new QuickLru<string, Buffer>({ maxSize: CACHED_OUTPUTS });
 
   constructor(readonly folder: string) {}
 
@@ -29,11 +29,14 @@ export class Repository {
     return git([`--git-dir=${this.folder}`, ...args], options);
   }
 
-  /** For a question about trees that are named by id. Its answer never changes, and testing asks it again and again. */
-  private async ask(args: string[]): Promise<Buffer> {
+  /**
+   * For a question about trees that are named by id. Its answer never changes, and testing asks it
+   * again and again.
+   */
+  private async runCached(args: string[]): Promise<Buffer> {
     const question = args.join('\0');
-    const answer = this.answers.get(question) ?? (await this.run(args));
-    this.answers.set(question, answer);
+    const answer = this.cachedOutput.get(question) ?? (await this.run(args));
+    this.cachedOutput.set(question, answer);
     return answer;
   }
 
@@ -47,7 +50,7 @@ export class Repository {
   }
 
   async list(tree: string): Promise<(TreeEntry & { size: number })[]> {
-    return fields(await this.ask(['ls-tree', '-r', '-l', '-z', tree])).map((row) => {
+    return fields(await this.runCached(['ls-tree', '-r', '-l', '-z', tree])).map((row) => {
       const tab = row.indexOf('\t');
       const [mode = '', , id = '', size] = row.slice(0, tab).split(/ +/);
       return { path: row.slice(tab + 1), mode, id, size: Number(size) || 0 };
@@ -97,7 +100,7 @@ export class Repository {
   async changes(from: string, to: string, pathspecs: string[] = []): Promise<TreeEntry[]> {
     if (from === to) return [];
     const rows = fields(
-      await this.ask(['diff-tree', '-r', '-z', '--no-renames', from, to, '--', ...pathspecs]),
+      await this.runCached(['diff-tree', '-r', '-z', '--no-renames', from, to, '--', ...pathspecs]),
     );
     return rows.flatMap((row, index) => {
       const [, mode = '', , id = ''] = row.split(' ');
@@ -180,7 +183,7 @@ export class Repository {
   }
 
   /** Those of `needles` that some text file of `tree` holds. */
-  async holds(tree: string, needles: string[]): Promise<Set<string>> {
+  async findStrings(tree: string, needles: string[]): Promise<Set<string>> {
     if (needles.length === 0) return new Set();
     const args = [`--git-dir=${this.folder}`, 'grep', '-I', '-h', '-F', '-f', '-', tree];
     const lines = (await tryGit(args, { input: needles.join('\n') })).stdout.toString();

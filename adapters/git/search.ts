@@ -3,13 +3,17 @@ import { basename, dirname, join } from 'node:path';
 import type { Reply } from '../process.ts';
 import { fields, tryGit } from './git.ts';
 
-/** The text files at or below `path` that hold any of the needles. git's grep is the fastest that every user has. */
+/**
+ * The text files at or below `path` that hold any of the needles. git's grep is the fastest that
+ * every user has.
+ */
 export async function filesHolding(path: string, needles: string[]): Promise<string[]> {
   if (needles.length === 0) return [];
   const [cwd, pathspec] = statSync(path).isDirectory()
     ? [path, '.']
     : [dirname(path), `:(literal)${basename(path)}`];
-  // Many fixed strings are searched for one by one, and a single PCRE at once. Not every git has PCRE.
+  // Many fixed strings are searched for one by one, and a single PCRE at once. Not every git has
+  // PCRE.
   const pattern = needles.map((needle) => needle.replace(/[^\w\s\P{ASCII}]/gu, '\\$&')).join('|');
   const search = (flag: string, input: string): Promise<Reply> =>
     tryGit(['grep', '--no-index', '-I', '-l', '-z', flag, '-f', '-', '--', pathspec], {
@@ -23,7 +27,10 @@ export async function filesHolding(path: string, needles: string[]): Promise<str
   return fields(reply.stdout).map((file) => join(cwd, file));
 }
 
-/** Whether the repository whose git folder this is has the commit, packed or loose, reachable or not. */
+/**
+ * Whether the repository whose git folder this is has the commit, packed or loose, reachable or
+ * not.
+ */
 export async function hasCommit(gitFolder: string, commit: string): Promise<boolean> {
   return (await tryGit([`--git-dir=${gitFolder}`, 'cat-file', '-e', commit])).ok;
 }

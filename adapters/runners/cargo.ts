@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { packageOf, rust } from '../ecosystems/rust.ts';
+import { packageOf, rust } from '../ecosystems/rust/rust.ts';
 import { shellWords } from '../shell.ts';
 import { eachReportLine, MAX_LOG_LENGTH } from './report-file.ts';
 import type { Runner, Selection, TestResult, TestStatus } from './runner.ts';
@@ -15,9 +15,12 @@ const RESULT =
 export const cargo: Runner = {
   name: 'cargo',
   ecosystem: rust,
+  compileError: /error: could not compile/,
   testFile: /\.rs$/,
 
-  /** The tests are listed first, so that a line which a test prints cannot pass for another test. */
+  /**
+   * The tests are listed first, so that a line which a test prints cannot pass for another test.
+   */
   command(selection) {
     const filter = selection.match ? shellWords([selection.match]) : '';
     const runs = targetsOf(selection).map((target) => {
@@ -39,7 +42,9 @@ export const cargo: Runner = {
   },
 };
 
-/** Follows cargo's text. Only a line in a target's results, about a test that was listed, counts. */
+/**
+ * Follows cargo's text. Only a line in a target's results, about a test that was listed, counts.
+ */
 class Reading {
   readonly tests: TestResult[] = [];
   part: 'between' | 'results' | 'failures' = 'between';

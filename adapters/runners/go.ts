@@ -24,6 +24,7 @@ const CHATTER = /^\s*(=== |--- PASS|PASS$)/m;
 export const go: Runner = {
   name: 'go',
   ecosystem,
+  compileError: /\[build failed\]/,
   testFile: /_test\.go$/,
 
   command(selection) {
@@ -53,7 +54,9 @@ export const go: Runner = {
   },
 };
 
-/** go runs packages, so the tests of a few files are picked by the names that those files declare. */
+/**
+ * go runs packages, so the tests of a few files are picked by the names that those files declare.
+ */
 function filterOf({ files, match }: Selection): string {
   if (match || files.length === 0) return match ? `-run ${quote(match)}` : '';
   const names = `sed -nE 's/^func ((Test|Example|Fuzz)[^(]*)\\(.*/^\\1$/p' ${shellWords(operands(files))}`;

@@ -12,6 +12,7 @@ const EMPTY_SUITE = "echo '<testsuite/>'";
 export const maven: Runner = {
   name: 'maven',
   ecosystem: java,
+  compileError: /COMPILATION ERROR/,
   testFile: /(^|\/)(Test[^/]*|[^/]*(Tests?|TestCase))\.(java|kt|scala|groovy)$/,
 
   command({ files, match, args }) {

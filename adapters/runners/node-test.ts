@@ -1,4 +1,4 @@
-import { node } from '../ecosystems/node.ts';
+import { node } from '../ecosystems/node/node.ts';
 import { shellWords } from '../shell.ts';
 import { readJsonLines } from './formats/json-lines.ts';
 import { JAVASCRIPT_TEST, operands, option, type Runner } from './runner.ts';

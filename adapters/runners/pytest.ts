@@ -1,4 +1,4 @@
-import { python } from '../ecosystems/python.ts';
+import { python } from '../ecosystems/python/python.ts';
 import { shellWords } from '../shell.ts';
 import { readJsonLines } from './formats/json-lines.ts';
 import { operands, type Runner } from './runner.ts';
@@ -12,7 +12,10 @@ export const pytest: Runner = {
   noTestsCode: 5,
   testFile: /(^|\/)(test[^/]*|[^/]*_tests?)\.py$/,
 
-  /** A project's addopts often leave out slow tests. They are dropped only if they ask for a plugin that is not there. */
+  /**
+   * A project's addopts often leave out slow tests. They are dropped only if they ask for a plugin
+   * that is not there.
+   */
   command({ files, match, args }) {
     const selection = shellWords([...(match ? ['-k', match] : []), ...operands(files)]);
     const run = `run() { python3 "$BAKEOFF_GUEST/run_pytest.py" ${FLAGS} "$@" ${args} ${selection}; }`;

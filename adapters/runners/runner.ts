@@ -21,7 +21,10 @@ export interface Selection {
   files: string[];
   /** The runner's own kind of filter on test names. */
   match?: string;
-  /** Every path of the tree, and those of them that are tests to run, for a runner that cannot find its own. */
+  /**
+   * Every path of the tree, and those of them that are tests to run, for a runner that cannot find
+   * its own.
+   */
   paths: string[];
   allTests: string[];
   /** More arguments, from the manifest, ready for the shell. */
@@ -34,11 +37,18 @@ export interface Runner {
   ecosystem: Ecosystem;
   /** The exit code by which it says that no test was selected, if that is not 0. */
   noTestsCode?: number;
+  /** What it prints when the tests do not compile. */
+  compileError?: RegExp;
   /** Tells tests that can be run from their helpers and fixtures. */
   testFile: RegExp;
-  /** A shell command that writes its report to $BAKEOFF_REPORT. Our helpers are in $BAKEOFF_GUEST. */
+  /**
+   * A shell command that writes its report to $BAKEOFF_REPORT. Our helpers are in $BAKEOFF_GUEST.
+   */
   command(selection: Selection): string;
-  /** `report` is that file on this machine, and `root` is where the command ran, as the command saw it. */
+  /**
+   * `report` is that file on this machine, and `root` is where the command ran, as the command saw
+   * it.
+   */
   read(report: string, run: { selection: Selection; root: string }): Promise<TestReport>;
 }
 

@@ -17,7 +17,10 @@ interface Allowance {
   port?: number;
 }
 
-/** The only way out of a sandbox that has no network: a proxy on a Unix socket, which lets a few hosts through. */
+/**
+ * The only way out of a sandbox that has no network: a proxy on a Unix socket, which lets a few
+ * hosts through.
+ */
 export class Gateway {
   readonly refused = new Set<string>();
   private readonly folder = makeScratch();
@@ -33,7 +36,8 @@ export class Gateway {
 
   static async open(hosts: string[]): Promise<Gateway> {
     const gateway = new Gateway(hosts);
-    // proxy-chain takes a connection with no address for one that has closed, and a Unix socket has none.
+    // proxy-chain takes a connection with no address for one that has closed, and a Unix socket has
+    // none.
     gateway.proxy.server.prependListener('connection', (socket) =>
       Object.defineProperty(socket, 'remoteAddress', { value: 'sandbox' }),
     );
@@ -41,7 +45,10 @@ export class Gateway {
     return gateway;
   }
 
-  /** The same command behind a relay that leads to the socket. A local server keeps its own port inside. */
+  /**
+   * The same command behind a relay that leads to the socket. A local server keeps its own port
+   * inside.
+   */
   wrap(command: Command, workspace: Workspace): Command {
     const node = realpathSync(process.execPath);
     const local = this.allowed.filter(({ host, port }) => port && LOOPBACK.test(host));

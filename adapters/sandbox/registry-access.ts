@@ -1,38 +1,22 @@
 import { cpSync, existsSync, mkdirSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { isAbsolute, join } from 'node:path';
-import { isSystemPath, type Mount } from './bubblewrap.ts';
+import { ECOSYSTEMS } from '../ecosystems/index.ts';
+import type { Mount } from './sandbox.ts';
+import { isSystemPath } from './system-folders.ts';
 import type { Command, Workspace } from './workspace.ts';
 
 const NETWORK_VARIABLE =
   /^(https?_proxy|no_proxy|all_proxy|ssl_cert_(file|dir)|\w+_ca_(bundle|certs)|git_ssl_cainfo)$/i;
-const REGISTRY_VARIABLES = [
-  /^(npm_config_(registry|cafile|@|\/\/|_auth)|npm_token|node_auth_token|yarn_npm_)/i,
-  /^(PIP_|UV_(INDEX|DEFAULT_INDEX|EXTRA_INDEX|NATIVE_TLS))/,
-  /^GO(PROXY|PRIVATE|SUMDB|NOSUMDB|NOPROXY|INSECURE)$|^CARGO_(REGISTR|HTTP_|NET_)/,
-];
-
-const HOME_SETTINGS = [
-  '.npmrc',
-  '.yarnrc',
-  '.yarnrc.yml',
-  '.netrc',
-  '.config/pip/pip.conf',
-  '.pip/pip.conf',
-  '.config/uv/uv.toml',
-  '.config/go/env',
-  '.m2/settings.xml',
-  '.cargo/config.toml',
-  '.cargo/credentials.toml',
-];
-const SYSTEM_SETTINGS = ['/etc/pip.conf', '/etc/npmrc', '/etc/maven/settings.xml'];
 
 /** The user's proxy and certificate settings. */
 export function networkEnvironment(): Record<string, string> {
   return variablesMatching(NETWORK_VARIABLE);
 }
 
-/** Read-only mounts of the files and folders that variables point at, such as a company's CA bundle. */
+/**
+ * Read-only mounts of the files and folders that variables point at, such as a company's CA bundle.
+ */
 export function mountsNamedIn(env: Record<string, string>): Mount[] {
   const paths = Object.values(env).filter((value) => isAbsolute(value) && existsSync(value));
   return paths
@@ -41,31 +25,39 @@ export function mountsNamedIn(env: Record<string, string>): Mount[] {
 }
 
 /**
- * Lets an install reach the user's registries. Their settings go to the workspace's HOME, which is no part of a
- * layer. `downloads` is a cache that installs share and nothing else sees.
+ * Lets an install reach the user's registries. Their settings go to the workspace's HOME, which is
+ * no part of a layer. `downloads` is a cache that installs share and nothing else sees.
  */
 export function registryAccess(workspace: Workspace, downloads: string): Partial<Command> {
+  const registries = ECOSYSTEMS.map(({ registry }) => registry);
   mkdirSync(downloads, { recursive: true });
-  for (const name of HOME_SETTINGS.filter((setting) => existsSync(join(homedir(), setting)))) {
-    cpSync(join(homedir(), name), join(workspace.host.home, name), { dereference: true });
-  }
-  const inherited = { ...networkEnvironment(), ...variablesMatching(...REGISTRY_VARIABLES) };
+  copyHomeFiles(
+    ['.netrc', ...registries.flatMap(({ homeFiles }) => homeFiles)],
+    workspace.host.home,
+  );
+
+  const variables = registries.flatMap((registry) => registry.variables ?? []);
+  const inherited = { ...networkEnvironment(), ...variablesMatching(...variables) };
   const cache = workspace.isSandboxed ? '/downloads' : downloads;
-  const settings = SYSTEM_SETTINGS.filter((path) => existsSync(path)).map((from) => ({ from }));
+  const caches = registries.flatMap((registry) => Object.entries(registry.caches?.(cache) ?? {}));
+  const systemFiles = registries
+    .flatMap((registry) => registry.systemFiles ?? [])
+    .filter(existsSync);
   return {
     online: true,
-    env: {
-      ...inherited,
-      npm_config_cache: `${cache}/npm`,
-      PIP_CACHE_DIR: `${cache}/pip`,
-      UV_CACHE_DIR: `${cache}/uv`,
-    },
+    env: { ...inherited, ...Object.fromEntries(caches) },
     mounts: [
       ...mountsNamedIn(inherited),
-      ...settings,
+      ...systemFiles.map((from) => ({ from })),
       { from: downloads, to: cache, writable: true },
     ],
   };
+}
+
+function copyHomeFiles(names: string[], home: string): void {
+  for (const name of names.filter((one) => existsSync(join(homedir(), one)))) {
+    cpSync(join(homedir(), name), join(home, name), { dereference: true });
+  }
 }
 
 function variablesMatching(...patterns: RegExp[]): Record<string, string> {

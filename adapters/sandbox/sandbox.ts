@@ -1,53 +1,61 @@
-import { mkdirSync } from 'node:fs';
-import { join } from 'node:path';
-import { withScratch } from '../folders.ts';
-import { call } from '../process.ts';
-import { findProgram } from '../toolchains.ts';
-import { CONFINEMENT } from './bubblewrap.ts';
+import type { Exit, Supervision } from '../process.ts';
 
 export type Isolation = 'bubblewrap' | 'none';
 
-/** How work can be kept apart on this machine. */
-export interface Sandbox {
+/** A host path as the sandbox shows it. */
+export interface Mount {
+  from: string;
+  /** Its own host path, if not given. */
+  to?: string;
+  writable?: boolean;
+}
+
+/**
+ * The folders of a workspace: the tree, the package stores, a private HOME, our own files, and
+ * /tmp.
+ */
+export type Places = Record<'workspace' | 'deps' | 'home' | 'io' | 'tmp', string>;
+
+export interface WorkspaceSpec {
+  sandbox: SandboxSupport;
+  /** A new, empty folder. The caller removes it. */
+  folder: string;
+  snapshot?: string;
+  /** Read-only folders that each hold a workspace/ and a deps/, lowest first. */
+  layers: string[];
+  /** Host folders to show beside the toolchains. */
+  tools: string[];
+  /** Host folders that must not show, even if they lie inside one that does. */
+  hidden: string[];
+}
+
+/** What this machine can do. */
+export interface SandboxSupport {
   isolation: Isolation;
   /** Whether workspaces can be copy-on-write. If not, they are copies. */
   overlay: boolean;
-  /** Why there is no bubblewrap, with the remedy. */
-  lack?: string;
+  /** Why the sandbox that was wanted cannot be used, with the remedy. */
+  unavailableReason?: string;
 }
 
-export const NO_SANDBOX: Sandbox = { isolation: 'none', overlay: false };
+export interface SandboxedProcess extends Supervision {
+  argv: string[];
+  mounts: Mount[];
+  online: boolean;
+}
 
-/** Tries bubblewrap for real, in `scratch`: kernels, containers and file systems each refuse in their own way. */
-export async function detectSandbox(scratch: string): Promise<Sandbox> {
-  if (!findProgram('bwrap')) {
-    return {
-      ...NO_SANDBOX,
-      lack: 'bubblewrap is not installed (on Debian or Ubuntu: apt install bubblewrap)',
-    };
-  }
-  return withScratch(async (folder) => {
-    const [lower = '', upper = '', work = ''] = ['lower', 'upper', 'work'].map((name) =>
-      join(folder, name),
-    );
-    for (const path of [lower, upper, work]) mkdirSync(path);
-    const confined = [...CONFINEMENT, '--unshare-net', '--ro-bind', '/', '/', '--proc', '/proc'];
-    const layered = await call('bwrap', [
-      ...confined,
-      '--overlay-src',
-      lower,
-      '--overlay',
-      upper,
-      work,
-      lower,
-      'true',
-    ]);
-    if (layered.ok) return { isolation: 'bubblewrap', overlay: true };
-    const plain = await call('bwrap', [...confined, 'true']);
-    if (plain.ok) return { isolation: 'bubblewrap', overlay: false };
-    return {
-      ...NO_SANDBOX,
-      lack: `bubblewrap cannot start; allow unprivileged user namespaces (${plain.stderr})`,
-    };
-  }, scratch);
+/** A way to run a workspace's commands. */
+export interface Sandbox {
+  name: Isolation;
+  /** Whether it hides this machine's files and network. */
+  confines: boolean;
+  /** Tries it for real, in `scratch`. */
+  probe(scratch: string): Promise<SandboxSupport>;
+  /** Where commands find a workspace's folders, and our guest programs. */
+  placesFor(host: Places): Places & { guest: string };
+  /** The end of a command's PATH. */
+  systemPath(): string[];
+  /** Called once a new workspace has its content. */
+  prepare(spec: WorkspaceSpec): void;
+  run(spec: WorkspaceSpec, process: SandboxedProcess): Promise<Exit>;
 }

@@ -1,10 +1,9 @@
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
-import { writePage } from '../../rules/readiness/assess.ts';
-import { handoffsOf } from '../../rules/readiness/handoffs.ts';
-import { handoffsPage } from '../../rules/readiness/pages.ts';
-import { showFinish } from '../build-target.ts';
-import { execute } from '../execute.ts';
+import { writePage } from '../../workflows/readiness/assess.ts';
+import { handoffsOf } from '../../workflows/readiness/handoffs.ts';
+import { handoffsPage } from '../../workflows/readiness/pages.ts';
+import { executeWithLog, showResult } from '../build-target.ts';
 import { matrixCommand, matrixFrom, type SharedFlags } from '../flags.ts';
 import { fromUser } from '../views/paths.ts';
 import { print } from '../views/print.ts';
@@ -16,8 +15,8 @@ export function auditCommand(): Command {
     .action(async (flags: SharedFlags & { markdown?: string }) => {
       const matrix = await matrixFrom(flags);
       const request = { target: 'audit', flags } as const;
-      const finish = await execute(matrix, request);
-      const handoffs = handoffsOf(finish.survey);
+      const finish = await executeWithLog(matrix, request);
+      const handoffs = handoffsOf(finish.status);
       const markdown = writePage(
         matrix,
         '-handoffs',
@@ -25,7 +24,7 @@ export function auditCommand(): Command {
         flags.markdown,
       );
       const { ok, ...findings } = handoffs;
-      await showFinish(finish, request, { ...findings, markdown });
+      await showResult(finish, request, { ...findings, markdown });
       if (!flags.json) print(`Status: ${ok ? 'ready' : 'blocked'}. Audit: ${fromUser(markdown)}`);
     });
 }

@@ -1,20 +1,20 @@
 import { Command } from 'commander';
-import { openBench } from '../../rules/bench/bench.ts';
-import { capsulesOf } from '../../rules/bench/matrix.ts';
-import { type Bug, findManifest, loadProject, manifestsOf } from '../../rules/bench/project.ts';
-import { markdownTable } from '../../rules/summarize/markup.ts';
-import { counted } from '../../rules/words.ts';
+import { openBench } from '../../domain/bench/bench.ts';
+import { capsulesOf } from '../../domain/bench/matrix.ts';
+import { type Bug, findManifest, listManifests, loadProject } from '../../domain/bench/project.ts';
+import { counted } from '../../domain/bench/words.ts';
+import { markdownTable } from '../../domain/report/markup.ts';
 import { commaList } from '../flags.ts';
 import { print, printJson } from '../views/print.ts';
 
 export function capsulesCommand(): Command {
   return new Command('capsules')
-    .description('list the bugs of every project; only reads')
+    .description("list every project's capsules (the bugs that can run); only reads")
     .option('--project <ids>', 'only these projects', commaList)
     .option('--json', 'print one JSON object')
     .action(async (flags: { project?: string[]; json?: boolean }) => {
       const bench = openBench('.', { readOnly: true });
-      const names = flags.project ?? [...manifestsOf(bench).keys()];
+      const names = flags.project ?? [...listManifests(bench).keys()];
       const paths = (names.length > 0 ? names : [undefined]).map((name) =>
         findManifest(bench, name),
       );

@@ -1,16 +1,17 @@
 import { cpSync, existsSync, readdirSync } from 'node:fs';
 import { join, relative } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import type { Command } from 'commander';
 import { quote } from '../../adapters/shell.ts';
-import { openBench, sandboxOf } from '../../rules/bench/bench.ts';
+import { findSandbox, openBench } from '../../domain/bench/bench.ts';
+import { EXIT } from '../../workflows/run/exit-codes.ts';
 import { buildTarget } from '../build-target.ts';
-import { EXIT } from '../exit.ts';
 import { type SharedFlags, workCommand } from '../flags.ts';
-import { PACKAGE_ROOT } from '../package-root.ts';
 import { STARTED_IN } from '../views/paths.ts';
 import { print } from '../views/print.ts';
 
-const SHIPPED = join(PACKAGE_ROOT, 'projects/demo');
+/** The bundle lies in dist/, beside projects/. */
+const SHIPPED = fileURLToPath(new URL('../projects/demo', import.meta.url));
 const CANDIDATES = ['careful', 'hasty', 'offline', 'reference', 'noop'];
 
 export function demoCommand(): Command {
@@ -20,8 +21,9 @@ export function demoCommand(): Command {
   )
     .option('--plain', 'print a log, even on a terminal')
     .action(async (given: SharedFlags & { plain?: boolean }) => {
-      const folder = layOutBench();
-      // The demo approves its own plan, so it reads the shipped candidates and never a file that a person may edit.
+      const folder = enterDemoBench();
+      // The demo approves its own plan, so it reads the shipped candidates and never a file that a
+      // person may edit.
       const shipped = {
         project: 'demo',
         candidates: join(SHIPPED, 'candidates.yaml'),
@@ -36,11 +38,14 @@ export function demoCommand(): Command {
 }
 
 async function usableSandbox(): Promise<SharedFlags['sandbox']> {
-  return (await sandboxOf(openBench('.'))).isolation;
+  return (await findSandbox(openBench('.'))).isolation;
 }
 
-/** Enters the demo's bench: this folder if it is empty or is that bench, and otherwise a new one inside it. */
-function layOutBench(): string {
+/**
+ * Enters the demo's bench: this folder if it is empty or is that bench, and otherwise a new one
+ * inside it.
+ */
+function enterDemoBench(): string {
   const isHere =
     readdirSync('.').length === 0 || (existsSync('rehearse') && existsSync('projects/demo'));
   const folder = join(process.cwd(), isHere ? '.' : 'bakeoff-demo');

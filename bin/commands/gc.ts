@@ -1,6 +1,6 @@
 import { Command } from 'commander';
-import { openBench, shownPath } from '../../rules/bench/bench.ts';
-import { collectGarbage } from '../../rules/gc.ts';
+import { openBench, shownPath } from '../../domain/bench/bench.ts';
+import { collectGarbage } from '../../workflows/gc.ts';
 import { print, printJson } from '../views/print.ts';
 import { atMost, table } from '../views/text.ts';
 

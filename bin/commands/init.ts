@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
-import { openBench } from '../../rules/bench/bench.ts';
-import type { Beginning } from '../../rules/mine/init.ts';
-import { counted } from '../../rules/words.ts';
+import { openBench } from '../../domain/bench/bench.ts';
+import { counted } from '../../domain/bench/words.ts';
+import type { InitResult } from '../../workflows/mine/init.ts';
 import { passOrFail } from '../exit.ts';
 import { type SharedFlags, workCommand } from '../flags.ts';
 import { fromUser } from '../views/paths.ts';
@@ -13,7 +13,7 @@ export function initCommand(): Command {
     .argument('<repository>', 'a git URL, or the path of a checkout')
     .option('--project <id>', "the project's id (default: the repository's name)")
     .action(async (source: string, flags: SharedFlags) => {
-      const { init } = await import('../../rules/mine/init.ts');
+      const { init } = await import('../../workflows/mine/init.ts');
       const bench = openBench('.', { sandbox: flags.sandbox });
       const result = await withLog(flags, (options) => init(bench, source, flags.project, options));
       if (flags.json) printJson({ ok: !result.problem, ...result });
@@ -31,7 +31,7 @@ function initText({
   failed,
   problem,
   warnings,
-}: Beginning): string {
+}: InitResult): string {
   return [
     ...written.map((path) => `Wrote ${fromUser(path)}`),
     `Agents on PATH: ${agents.join(', ') || 'none'}`,

@@ -1,7 +1,12 @@
 import type { Command } from 'commander';
-import type { MineOptions } from '../../rules/mine/mine.ts';
+import { shellWords } from '../../adapters/shell.ts';
+import { counted } from '../../domain/bench/words.ts';
+import type { MineOptions } from '../../workflows/mine/mine.ts';
+import type { WrittenTickets } from '../../workflows/mine/write-tickets.ts';
+import { EXIT } from '../../workflows/run/exit-codes.ts';
 import { passOrFail } from '../exit.ts';
 import {
+  checkSpendingFlags,
   commaList,
   matrixCommand,
   matrixFrom,
@@ -11,6 +16,9 @@ import {
   withSpendingFlags,
 } from '../flags.ts';
 import { funnelText, progressLine } from '../views/funnel.ts';
+import { planJson } from '../views/json.ts';
+import { argumentsWithoutApproval } from '../views/outcome.ts';
+import { planText } from '../views/plan.ts';
 import { print, printJson, warn } from '../views/print.ts';
 import { indent } from '../views/text.ts';
 import { withLog } from '../with-log.ts';
@@ -20,7 +28,7 @@ type Flags = SharedFlags & SpendingFlags & MineOptions & { writeTickets?: string
 export function mineCommand(): Command {
   const command = matrixCommand(
     'mine',
-    "find the repository's fixed bugs, arm them, and add them to the manifest",
+    "find the repository's fixed bugs, arm them (prove that their tests catch the bug), and list them in the manifest",
   )
     .option('--limit <n>', 'stop when the manifest has this many bugs', wholeNumber, 30)
     .option('--since <when>', 'only commits after this date, tag or commit')
@@ -36,14 +44,12 @@ export function mineCommand(): Command {
       'instead, pay this agent to write the tickets that came from commit messages',
     );
   return withSpendingFlags(command).action(async (flags: Flags) => {
-    if (!flags.writeTickets) return mineHistory(flags);
-    const { writeTickets } = await import('../write-tickets.ts');
-    return writeTickets(flags.writeTickets, flags);
+    await (flags.writeTickets ? askForTickets(flags.writeTickets, flags) : mineHistory(flags));
   });
 }
 
 async function mineHistory(flags: Flags): Promise<void> {
-  const { mine } = await import('../../rules/mine/mine.ts');
+  const { mine } = await import('../../workflows/mine/mine.ts');
   const { project } = await matrixFrom(flags);
   const wanted = { ...flags, path: flags.path?.map((path) => path.replace(/^\.\/|\/$/g, '')) };
   const funnel = await withLog(flags, (options, _, log) => {
@@ -58,4 +64,26 @@ async function mineHistory(flags: Flags): Promise<void> {
       `\n${failure.commit.slice(0, 10)} was ${failure.verdict}:\n${indent(failure.detail ?? '')}`,
     );
   passOrFail(funnel.total > 0);
+}
+
+async function askForTickets(key: string, flags: Flags): Promise<void> {
+  checkSpendingFlags(flags);
+  const { writeTickets } = await import('../../workflows/mine/write-tickets.ts');
+  const matrix = await matrixFrom({ ...flags, candidate: [key] });
+  const result = await withLog(flags, (options, { stopStarting }) =>
+    writeTickets(matrix, flags, options, stopStarting),
+  );
+  const { written, plan, errors, exitCode } = result;
+  for (const { message } of errors) warn(`error: ${message}`);
+  if (flags.json) printJson({ ok: exitCode === EXIT.done, written, plan: planJson(plan) });
+  else print(ticketsText(result));
+  process.exitCode ??= exitCode;
+}
+
+function ticketsText({ wanted, written, plan }: WrittenTickets): string {
+  if (plan.offers.length === 0) {
+    return `Wrote ${written.length} of ${counted(wanted, 'ticket')}. Check them: bakeoff audit`;
+  }
+  const command = shellWords(['bakeoff', ...argumentsWithoutApproval(), '--approve', plan.digest]);
+  return `${planText(plan)}\n\nTo have exactly these tickets written:\n  ${command}`;
 }

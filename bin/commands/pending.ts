@@ -1,12 +1,12 @@
 import type { Command } from 'commander';
-import type { Matrix } from '../../rules/bench/matrix.ts';
-import { notePending } from '../../rules/drive/pending.ts';
-import { completionLabels } from '../../rules/readiness/pages.ts';
-import { rehearsePending } from '../../rules/readiness/rehearse.ts';
-import { survey } from '../../rules/view/survey.ts';
+import type { Matrix } from '../../domain/bench/matrix.ts';
+import { completionLabels } from '../../workflows/readiness/pages.ts';
+import { rehearsePending } from '../../workflows/readiness/rehearse.ts';
+import { notePending } from '../../workflows/run/pending.ts';
+import { readMatrixStatus } from '../../workflows/status/matrix.ts';
 import { passOrFail } from '../exit.ts';
 import { matrixCommand, matrixFrom, type SharedFlags } from '../flags.ts';
-import { surveyJson } from '../views/json.ts';
+import { statusJson } from '../views/json.ts';
 import { matrixText } from '../views/matrix.ts';
 import { print, printJson } from '../views/print.ts';
 import { withLog } from '../with-log.ts';
@@ -30,8 +30,8 @@ export function pendingCommand(): Command {
 
 async function record(matrix: Matrix, flags: Flags): Promise<void> {
   await withLog(flags, (options) => notePending(matrix, flags.reason, options));
-  const found = await survey(matrix);
-  if (flags.json) printJson({ ok: true, ...surveyJson(found) });
+  const found = await readMatrixStatus(matrix);
+  if (flags.json) printJson({ ok: true, ...statusJson(found) });
   else print(matrixText(found));
 }
 

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { preflight } from '../../rules/readiness/preflight.ts';
+import { preflight } from '../../workflows/readiness/preflight.ts';
 import { passOrFail } from '../exit.ts';
 import { matrixCommand, matrixFrom, type SharedFlags } from '../flags.ts';
 import { print, printJson } from '../views/print.ts';

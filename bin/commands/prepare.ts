@@ -1,12 +1,11 @@
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
-import { onlyCell } from '../../rules/bench/matrix.ts';
-import { exportCell, refuseUnlessEmpty } from '../../rules/drive/by-hand.ts';
-import { handoffFiles } from '../../rules/prepare/prepare.ts';
-import { commandFor } from '../../rules/readiness/commands.ts';
-import { buildTarget, showFinish } from '../build-target.ts';
-import { execute } from '../execute.ts';
-import { EXIT } from '../exit.ts';
+import { handoffFiles } from '../../domain/attempt/handoff.ts';
+import { onlyCell } from '../../domain/bench/matrix.ts';
+import { commandFor } from '../../workflows/readiness/commands.ts';
+import { exportCell, refuseUnlessEmpty } from '../../workflows/run/by-hand.ts';
+import { EXIT } from '../../workflows/run/exit-codes.ts';
+import { buildTarget, executeWithLog, showResult } from '../build-target.ts';
 import { matrixCommand, matrixFrom, type SharedFlags } from '../flags.ts';
 import { fromUser } from '../views/paths.ts';
 import { print } from '../views/print.ts';
@@ -29,12 +28,12 @@ async function prepareCopy(flags: SharedFlags, folder: string): Promise<void> {
   const cell = onlyCell(matrix, 'prepare --to');
   refuseUnlessEmpty(folder);
   const request = { target: 'audit', flags } as const;
-  const finish = await execute(matrix, request);
-  if (finish.exitCode !== EXIT.done) return showFinish(finish, request);
+  const finish = await executeWithLog(matrix, request);
+  if (finish.exitCode !== EXIT.done) return showResult(finish, request);
 
   await exportCell(finish.run, cell, folder);
   const prompt = handoffFiles(cell)['prompt file'];
-  await showFinish(finish, request, { to: folder, prompt });
+  await showResult(finish, request, { to: folder, prompt });
   if (flags.json) return;
   print(`\nWorkspace: ${fromUser(folder)}\nPrompt: ${fromUser(prompt)}`);
   print(`When the agent is done:\n  ${commandFor(matrix, 'score', cell, '--tree', folder)}`);

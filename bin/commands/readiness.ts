@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
-import { type Assessment, assess, writePage } from '../../rules/readiness/assess.ts';
-import { completionPage, readinessPage } from '../../rules/readiness/pages.ts';
+import { type Assessment, assess, writePage } from '../../workflows/readiness/assess.ts';
+import { completionPage, readinessPage } from '../../workflows/readiness/pages.ts';
 import { passOrFail } from '../exit.ts';
 import { matrixCommand, matrixFrom, type SharedFlags } from '../flags.ts';
 import { print, printJson } from '../views/print.ts';
@@ -56,12 +56,12 @@ async function assessed(flags: Flags): Promise<Assessment> {
 }
 
 function show(
-  { survey }: Assessment,
+  { status }: Assessment,
   kind: '' | '-completion',
   page: { json: object; text: string },
   flags: Flags,
 ): void {
-  const markdown = writePage(survey.matrix, kind, page, flags.markdown);
+  const markdown = writePage(status.matrix, kind, page, flags.markdown);
   if (flags.json) printJson({ ...page.json, markdown });
   else print(page.text.trimEnd());
 }

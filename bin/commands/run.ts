@@ -16,3 +16,22 @@ export function runCommand(): Command {
     await buildTarget({ target: 'summarize', flags, spending: flags });
   });
 }
+
+type Flags = SharedFlags &
+  SpendingFlags & {
+    drive: boolean;
+    score?: boolean;
+  };
+
+export function driveCommand(): Command {
+  return withSpendingFlags(
+    matrixCommand('drive', 'let the candidates try the bugs, once you approve'),
+  )
+    .option('--score', 'score each attempt too')
+    .option('--no-drive', 'only prepare and audit')
+    .action(async (flags: Flags) => {
+      if (flags.drive)
+        await buildTarget({ target: flags.score ? 'score' : 'drive', flags, spending: flags });
+      else await buildTarget({ target: 'audit', flags });
+    });
+}

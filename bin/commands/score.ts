@@ -1,9 +1,9 @@
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
-import { type Matrix, onlyCell } from '../../rules/bench/matrix.ts';
-import { importTree } from '../../rules/drive/by-hand.ts';
-import { acceptInterrupted } from '../../rules/drive/recover.ts';
-import { Run } from '../../rules/run.ts';
+import { acceptInterrupted } from '../../domain/attempt/recover.ts';
+import { type Matrix, onlyCell } from '../../domain/bench/matrix.ts';
+import { importTree } from '../../workflows/run/by-hand.ts';
+import { Run } from '../../workflows/run/run.ts';
 import { buildTarget } from '../build-target.ts';
 import { matrixCommand, matrixFrom, type SharedFlags } from '../flags.ts';
 import { withLog } from '../with-log.ts';
@@ -33,13 +33,13 @@ function importFrom(folder: string, matrix: Matrix, flags: Flags): Promise<void>
   const cell = onlyCell(matrix, 'score --tree');
   return withLog(flags, async (options) => {
     const run = new Run(matrix, 'audit', options);
-    await run.advance();
+    await run.doFreeWork();
     await importTree(run, cell, folder);
   });
 }
 
 /** The run first stores whatever a crash left. */
 async function accept(matrix: Matrix, flags: Flags): Promise<void> {
-  await withLog(flags, (options) => new Run(matrix, 'drive', options).advance());
+  await withLog(flags, (options) => new Run(matrix, 'drive', options).doFreeWork());
   for (const cell of matrix.cells) acceptInterrupted(cell);
 }

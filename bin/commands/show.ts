@@ -1,11 +1,11 @@
 import type { Command } from 'commander';
+import { onlyCell } from '../../domain/bench/matrix.ts';
+import { describeArming } from '../../domain/judge/arming.ts';
 import { InputError } from '../../manifest/input-error.ts';
-import { onlyCell } from '../../rules/bench/matrix.ts';
-import type { BugView } from '../../rules/view/bug.ts';
-import type { CellView } from '../../rules/view/cell.ts';
-import { describeArming } from '../../rules/view/describe.ts';
-import { DETAILS } from '../../rules/view/details.ts';
-import { survey } from '../../rules/view/survey.ts';
+import type { BugStatus } from '../../workflows/status/bug.ts';
+import type { CellStatus } from '../../workflows/status/cell.ts';
+import { DETAILS } from '../../workflows/status/details.ts';
+import { readMatrixStatus } from '../../workflows/status/matrix.ts';
 import { matrixCommand, matrixFrom, type SharedFlags } from '../flags.ts';
 import { bugJson, cellJson } from '../views/json.ts';
 import { armingWord } from '../views/matrix.ts';
@@ -30,7 +30,9 @@ export function showCommand(): Command {
         bug: bug ? [bug] : given.bug,
         candidate: candidate ? [candidate] : given.candidate,
       };
-      const { matrix, bugs, cells } = await survey(await matrixFrom(flags, { readOnly: true }));
+      const { matrix, bugs, cells } = await readMatrixStatus(
+        await matrixFrom(flags, { readOnly: true }),
+      );
       const isCell = !flags.logs && (flags.candidate !== undefined || cells.length === 1);
       if (isCell) onlyCell(matrix, 'show');
       if (!bugs[0] || bugs.length > 1) {
@@ -41,11 +43,11 @@ export function showCommand(): Command {
     });
 }
 
-function showCell(view: CellView, flags: Flags): void {
+function showCell(view: CellStatus, flags: Flags): void {
   const texts = Object.fromEntries(
     Object.entries(DETAILS).map(([name, read]) => [name, read(view)]),
   );
-  const { attempt = null, verdict = null } = view.evidence ?? {};
+  const { attempt = null, verdict = null } = view;
   if (flags.json)
     printJson({
       ok: true,
@@ -58,7 +60,7 @@ function showCell(view: CellView, flags: Flags): void {
   else print(sections(texts));
 }
 
-function showBug(view: BugView, flags: Flags): void {
+function showBug(view: BugStatus, flags: Flags): void {
   const { bug, arming, detail } = view;
   const texts = {
     overview:

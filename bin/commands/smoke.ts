@@ -1,9 +1,9 @@
 import { type Command, Option } from 'commander';
-import { completionLabels } from '../../rules/readiness/pages.ts';
-import { type Preparation, type Smoke, smoke } from '../../rules/readiness/smoke.ts';
+import { completionLabels } from '../../workflows/readiness/pages.ts';
+import { type Preparation, type Smoke, smoke } from '../../workflows/readiness/smoke.ts';
 import { passOrFail } from '../exit.ts';
 import { matrixCommand, matrixFrom, type SharedFlags } from '../flags.ts';
-import { surveyJson } from '../views/json.ts';
+import { statusJson } from '../views/json.ts';
 import { matrixText } from '../views/matrix.ts';
 import { fromUser } from '../views/paths.ts';
 import { print, printJson } from '../views/print.ts';
@@ -23,11 +23,11 @@ export function smokeCommand(): Command {
     .action(async (flags: SharedFlags & { prepare: Preparation }) => {
       const matrix = await matrixFrom(flags);
       const result = await withLog(flags, (options) => smoke(matrix, flags.prepare, options));
-      const { survey, page, completion, ...rest } = result;
+      const { status, page, completion, ...rest } = result;
       if (flags.json) {
         printJson({
           ...rest,
-          ...surveyJson(survey),
+          ...statusJson(status),
           checks: completion.checks,
           completion,
           markdown: page,
@@ -39,7 +39,7 @@ export function smokeCommand(): Command {
 
 function smokeText({
   ok,
-  survey,
+  status,
   readiness,
   completion,
   handoffs,
@@ -57,7 +57,7 @@ function smokeText({
     ...completionLabels(completion).filter((label) => /^(No-cost|Ready|Result|Live)/.test(label)),
   ];
   return paragraphs([
-    matrixText(survey),
+    matrixText(status),
     ok &&
       completion.drive_commands.length > 0 &&
       `To drive:\n${atMost(3, completion.drive_commands).join('\n')}`,

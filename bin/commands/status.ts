@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
-import { emptyTally } from '../../rules/run.ts';
-import { plannedDrives } from '../../rules/view/planned.ts';
-import { survey } from '../../rules/view/survey.ts';
+import { emptyRunCounts } from '../../workflows/run/run.ts';
+import { readMatrixStatus } from '../../workflows/status/matrix.ts';
+import { plannedDrives } from '../../workflows/status/planned.ts';
 import { matrixCommand, matrixFrom, type SharedFlags } from '../flags.ts';
-import { planJson, surveyJson } from '../views/json.ts';
+import { planJson, statusJson } from '../views/json.ts';
 import { matrixText } from '../views/matrix.ts';
 import { print, printJson } from '../views/print.ts';
 
@@ -13,12 +13,12 @@ export function statusCommand(): Command {
     'show the matrix, and what changed for anything stale; only reads',
   );
   return command.action(async (flags: SharedFlags) => {
-    const found = await survey(await matrixFrom(flags, { readOnly: true }));
+    const found = await readMatrixStatus(await matrixFrom(flags, { readOnly: true }));
     if (!flags.json) return print(matrixText(found));
     printJson({
       ok: true,
-      ran: emptyTally(),
-      ...surveyJson(found),
+      ran: emptyRunCounts(),
+      ...statusJson(found),
       plan: planJson(await plannedDrives(found)),
     });
   });

@@ -1,12 +1,12 @@
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
-import { scopeOf } from '../../rules/summarize/collect.ts';
 import {
   differingFiles,
-  type Publication,
-  publish,
+  type ReportRequest,
   reportPath,
-} from '../../rules/summarize/summarize.ts';
+  writeReports,
+} from '../../domain/report/files.ts';
+import { scopeOf } from '../../domain/report/scope.ts';
 import { buildTarget } from '../build-target.ts';
 import { passOrFail } from '../exit.ts';
 import { matrixCommand, matrixFrom, type SharedFlags } from '../flags.ts';
@@ -39,20 +39,20 @@ export function summarizeCommand(): Command {
         await buildTarget({ target: 'summarize', flags, narrow: true, copies });
         return;
       }
-      const publication = { ...scopeOf(await matrixFrom(flags, { readOnly: true }), true), copies };
-      await (flags.check ? check : writeStored)(publication, flags);
+      const request = { ...scopeOf(await matrixFrom(flags, { readOnly: true }), true), copies };
+      await (flags.check ? check : writeStored)(request, flags);
     });
 }
 
-async function writeStored(publication: Publication, flags: Flags): Promise<void> {
-  const { bench } = publication.matrix;
-  const headline = await publish(publication);
+async function writeStored(request: ReportRequest, flags: Flags): Promise<void> {
+  const { bench } = request.matrix;
+  const headline = await writeReports(request);
   if (flags.json) printJson({ ok: true, report: reportPath(bench, 'report.md') });
   else print(reportText(bench, headline));
 }
 
-async function check(publication: Publication, flags: Flags): Promise<void> {
-  const differing = await differingFiles(publication);
+async function check(request: ReportRequest, flags: Flags): Promise<void> {
+  const differing = await differingFiles(request);
   const lines = differing.map(
     (path) => `${fromUser(path)} differs from its evidence. Summarize again.`,
   );

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import { openBench } from '../../rules/bench/bench.ts';
-import { connectQueue } from '../../rules/remote/connect.ts';
+import { openBench } from '../../domain/bench/bench.ts';
+import { connectQueue } from '../../workflows/remote/connect.ts';
 import { type SharedFlags, workCommand } from '../flags.ts';
 import { withLog } from '../with-log.ts';
 
@@ -11,13 +11,13 @@ export function workerCommand(): Command {
   )
     .requiredOption('--queue <url>', 'the Redis that "run --queue" uses')
     .action(async (flags: SharedFlags & { queue: string }) => {
-      const { board, remote } = await connectQueue(flags.queue);
-      const { Worker } = await import('../../rules/remote/worker.ts');
+      const { queue, remote } = await connectQueue(flags.queue);
+      const { Worker } = await import('../../workflows/remote/worker.ts');
       const bench = openBench('.', { sandbox: flags.sandbox });
       await withLog({ jobs: flags.jobs }, (options, _, log) => {
         log.say('Waiting for work.');
-        return new Worker(bench, board, remote, options).serve();
+        return new Worker(bench, queue, remote, options).serve();
       });
-      await board.close();
+      await queue.close();
     });
 }

@@ -1,6 +1,6 @@
 import { Box, useInput, useStdout } from 'ink';
 import { type ReactNode, useEffect, useReducer } from 'react';
-import { formatUsd } from '../../rules/evidence/cost.ts';
+import { formatUsd } from '../../domain/evidence/cost.ts';
 import { duration } from '../views/text.ts';
 import { type Controller, canApprove } from './controller.ts';
 import { Detail } from './detail.tsx';
@@ -51,7 +51,10 @@ export function App({ controller }: { controller: Controller }): ReactNode {
   );
 }
 
-/** Draws again on each key, resize and tick. One row stays free: Ink clears the terminal if it fills them all. */
+/**
+ * Draws again on each key, resize and tick. One row stays free: Ink clears the terminal if it fills
+ * them all.
+ */
 function useLiveScreen(controller: Controller): { width: number; height: number } {
   const { stdout } = useStdout();
   const [, redraw] = useReducer((frame: number) => frame + 1, 0);
@@ -86,7 +89,7 @@ function headerRow({ session, grid }: Controller): Row {
     { text: `bakeoff ${board.matrix.project.id}`, bold: true },
     { text: `  ${figures.join(' · ')}` },
     {
-      text: grid.taken.size > 0 ? `  ${grid.taken.size} selected` : '',
+      text: grid.selected.size > 0 ? `  ${grid.selected.size} selected` : '',
       color: 'cyanBright',
       bold: true,
     },
@@ -97,7 +100,7 @@ function statusRows({ session, grid, mode }: Controller, width: number): Row[] {
   if (mode === 'filter') return [[{ text: `/${grid.filter}▏` }]];
   if (mode === 'opening') return [[{ text: 'One moment…' }]];
   if (session.message) return wrapped(session.message, width, { color: 'yellow' }).slice(0, 4);
-  const doing = [...session.board.doing.values()].join(', ');
+  const doing = [...session.board.activities.values()].join(', ');
   if (session.phase !== 'idle')
     return [[{ text: `▸ ${doing || 'checking what changed'}`, color: 'blueBright' }]];
   return [
@@ -111,8 +114,8 @@ function statusRows({ session, grid, mode }: Controller, width: number): Row[] {
 }
 
 function keysHint({ mode, review }: Controller): string {
-  if (review) return `${canApprove(review) ? 'y approve and spend · ' : ''}Esc back · q leave`;
+  if (review) return `${canApprove(review) ? 'y approve and spend · ' : ''}Esc back · q quit`;
   if (mode === 'filter') return 'Enter keep · Esc clear';
   if (mode === 'help') return 'Esc back';
-  return 'Space take · a all · Enter go on · Tab details · / filter · ? help · q leave';
+  return 'Space select · a all · Enter review · Tab details · / filter · ? help · q quit';
 }

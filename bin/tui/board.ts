@@ -1,21 +1,24 @@
+import type { Candidate } from '../../domain/bench/candidates.ts';
+import { type Cell, placeIn } from '../../domain/bench/cell.ts';
+import { groupBy } from '../../domain/bench/maps.ts';
+import type { Matrix } from '../../domain/bench/matrix.ts';
+import type { Bug } from '../../domain/bench/project.ts';
 import type { BuildEvent } from '../../pipeline/events.ts';
 import { outputOf } from '../../pipeline/outcome.ts';
-import type { Candidate } from '../../rules/bench/candidates.ts';
-import { type Cell, placeIn } from '../../rules/bench/cell.ts';
-import type { Matrix } from '../../rules/bench/matrix.ts';
-import type { Bug } from '../../rules/bench/project.ts';
-import { drive } from '../../rules/drive/drive.ts';
-import { groupBy } from '../../rules/maps.ts';
-import { Run, type RunOptions } from '../../rules/run.ts';
-import type { Target } from '../../rules/targets.ts';
-import { type BugView, viewBug } from '../../rules/view/bug.ts';
-import { type CellView, viewCell } from '../../rules/view/cell.ts';
+import { drive } from '../../rules/drive.ts';
+import { Run, type RunOptions } from '../../workflows/run/run.ts';
+import type { Target } from '../../workflows/run/targets.ts';
+import { type BugStatus, bugStatusOf } from '../../workflows/status/bug.ts';
+import { type CellStatus, cellStatusOf } from '../../workflows/status/cell.ts';
 
-/** One run as the screen needs it. A cell is worked out when it is shown, so ten thousand cost no more than ten. */
+/**
+ * One run as the screen needs it. A cell is worked out when it is shown, so ten thousand cost no
+ * more than ten.
+ */
 export class Board {
   readonly run: Run;
   /** What each running task is doing, by its name. */
-  readonly doing = new Map<string, string>();
+  readonly activities = new Map<string, string>();
   readonly scored = new Set<string>();
   /** Goes up whenever the engine says anything. */
   version = 0;
@@ -38,13 +41,14 @@ export class Board {
     return this.trials.get(placeIn(bug, candidate)) ?? [];
   }
 
-  bug(bug: Bug): BugView {
-    return viewBug(bug, this.run.peek);
+  bug(bug: Bug): BugStatus {
+    return bugStatusOf(bug, this.run.peek);
   }
 
-  cell(cell: Cell): CellView {
-    const view = viewCell(cell, this.bug(cell.bug), this.run.peek);
-    const isBusy = this.doing.has(`drive ${cell.name}`) || this.doing.has(`score ${cell.name}`);
+  cell(cell: Cell): CellStatus {
+    const view = cellStatusOf(cell, this.bug(cell.bug), this.run.peek);
+    const isBusy =
+      this.activities.has(`drive ${cell.name}`) || this.activities.has(`score ${cell.name}`);
     return isBusy ? { ...view, state: 'running', quality: null, changed: [], detail: '' } : view;
   }
 
@@ -54,15 +58,15 @@ export class Board {
   }
 
   get isDriving(): boolean {
-    return [...this.doing.keys()].some((name) => name.startsWith('drive '));
+    return [...this.activities.keys()].some((name) => name.startsWith('drive '));
   }
 
   private follow(event: BuildEvent): void {
     this.version += 1;
-    if (event.type === 'started') this.doing.set(event.task.name, event.task.name);
+    if (event.type === 'started') this.activities.set(event.task.name, event.task.name);
     if (event.type === 'progress')
-      this.doing.set(event.task.name, `${event.task.name}: ${event.text}`);
-    if (event.type === 'finished') this.doing.delete(event.task.name);
+      this.activities.set(event.task.name, `${event.task.name}: ${event.text}`);
+    if (event.type === 'finished') this.activities.delete(event.task.name);
     const isScore = event.type === 'resolved' && event.task.rule.name === 'score';
     if (isScore && outputOf(event.outcome)) this.scored.add(event.task.id);
   }

@@ -1,10 +1,13 @@
 import type { Plan } from '../../pipeline/plan.ts';
-import { DETAILS, type Section } from '../../rules/view/details.ts';
+import { DETAILS, type Section } from '../../workflows/status/details.ts';
 import { offerLines, termLines } from '../views/plan.ts';
 import { GridState } from './grid-state.ts';
 import type { Session } from './session.ts';
 
-/** The keyboard must be this quiet before a review shows, so that nothing typed or pasted earlier can approve. */
+/**
+ * The keyboard must be this quiet before a review shows, so that nothing typed or pasted earlier
+ * can approve.
+ */
 const QUIET_MS = 250;
 const PAGE = 10;
 
@@ -50,7 +53,10 @@ export class Controller {
   mode: 'grid' | 'filter' | 'opening' | 'review' | 'help' = 'grid';
   review: Review | undefined;
   section: Section = 'overview';
-  /** The first line shown in the detail pane or the review. Undefined is the top, or the end of a live transcript. */
+  /**
+   * The first line shown in the detail pane or the review. Undefined is the top, or the end of a
+   * live transcript.
+   */
   scroll: number | undefined;
   /** Set by the pane, which alone knows how long its text is. */
   scrollLimit = 0;
@@ -61,9 +67,12 @@ export class Controller {
     this.grid = new GridState(session.board);
   }
 
-  /** `key` is one character or a name such as "enter". `alone` is false for a part of a burst, as a paste is. */
+  /**
+   * `key` is one character or a name such as "enter". `alone` is false for a part of a burst, as a
+   * paste is.
+   */
   press(key: string, alone = true): void {
-    if (key === 'ctrl-c' || (key === 'q' && this.mode !== 'filter')) this.leave(key);
+    if (key === 'ctrl-c' || (key === 'q' && this.mode !== 'filter')) this.quit(key);
     else if (this.mode === 'filter') this.pressInFilter(key);
     else if (key === 'escape') this.back();
     else if (this.mode === 'help') this.mode = 'grid';
@@ -78,14 +87,14 @@ export class Controller {
     if (!this.session.reloadIfChanged()) return;
     const wasReviewing = this.mode === 'review' || this.mode === 'opening';
     if (wasReviewing) this.back();
-    this.grid.taken.clear();
+    this.grid.selected.clear();
     this.session.message = wasReviewing
       ? 'An input changed, so that approval is void. Nothing was started.'
       : 'An input changed, so the bench was loaded again.';
   }
 
-  private leave(key: string): void {
-    const isStopping = this.session.interrupt.windDown.aborted;
+  private quit(key: string): void {
+    const isStopping = this.session.interrupt.stopStarting.aborted;
     this.back();
     if (key === 'q' && isStopping) return;
     this.session.stop();
@@ -115,7 +124,7 @@ export class Controller {
     else if (move || key === 'tab' || key === 'shift-tab' || key === 't') this.scroll = undefined;
 
     if (move) this.grid.move(...move);
-    else if (scope) this.take(scope);
+    else if (scope) this.select(scope);
     else if (key === 'tab' || key === 'shift-tab') this.turnSection(key === 'tab' ? 1 : -1);
     else if (key === 't') this.grid.trial += 1;
     else if (key === '/') this.mode = 'filter';
@@ -131,11 +140,11 @@ export class Controller {
     this.watch();
     if (this.mode !== 'review') return;
     this.back();
-    this.grid.taken.clear();
+    this.grid.selected.clear();
     this.session.approve(review.plan);
   }
 
-  private take(scope: Parameters<GridState['toggle']>[0]): void {
+  private select(scope: Parameters<GridState['toggle']>[0]): void {
     if (this.session.phase === 'driving') return;
     if (this.grid.toggle(scope) === 0) this.session.message = 'Nothing there waits for approval.';
   }
@@ -156,8 +165,8 @@ export class Controller {
     if (session.phase === 'broken') return;
     if (session.phase !== 'idle')
       session.message = 'Work is still running. Review when it has ended.';
-    else if (this.grid.taken.size === 0)
-      session.message = 'Nothing is selected. Space takes a cell, and a takes all.';
+    else if (this.grid.selected.size === 0)
+      session.message = 'Nothing is selected. Space selects a cell, and a selects all.';
     else this.openReview();
   }
 
@@ -168,11 +177,11 @@ export class Controller {
   }
 
   private async showReview(): Promise<void> {
-    const { board, taken } = this.grid;
+    const { board, selected } = this.grid;
     const timer = this.opening;
-    const plan = board.run.plan(board.matrix.cells.filter((cell) => taken.has(cell)));
+    const plan = board.run.plan(board.matrix.cells.filter((cell) => selected.has(cell)));
     const review = { plan, offers: offerLines(plan), terms: termLines(plan), isShown: false };
-    const objection = await this.session.objectionTo(plan);
+    const objection = await this.session.whyPlanCannotRun(plan);
     if (this.mode !== 'opening' || timer !== this.opening) return;
     this.review = { ...review, objection };
     this.mode = 'review';

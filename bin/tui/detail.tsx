@@ -1,6 +1,6 @@
 import { type ReactNode, useMemo } from 'react';
-import type { Cell } from '../../rules/bench/cell.ts';
-import { DETAILS, type Section } from '../../rules/view/details.ts';
+import type { Cell } from '../../domain/bench/cell.ts';
+import { DETAILS, type Section } from '../../workflows/status/details.ts';
 import type { Board } from './board.ts';
 import { type Controller, SECTIONS } from './controller.ts';
 import { Lines, type Row, type Style, wrapped } from './line.tsx';

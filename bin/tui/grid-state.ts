@@ -1,9 +1,9 @@
-import type { Candidate } from '../../rules/bench/candidates.ts';
-import type { Cell } from '../../rules/bench/cell.ts';
-import type { Bug } from '../../rules/bench/project.ts';
+import type { Candidate } from '../../domain/bench/candidates.ts';
+import type { Cell } from '../../domain/bench/cell.ts';
+import type { Bug } from '../../domain/bench/project.ts';
 import type { Board } from './board.ts';
 
-/** Where the cursor is, what the filter lets through, and which cells are taken. */
+/** Where the cursor is, what the filter lets through, and which cells are selected. */
 export class GridState {
   bugs: Bug[] = [];
   candidates: Candidate[] = [];
@@ -11,17 +11,17 @@ export class GridState {
   column = 0;
   trial = 0;
   filter = '';
-  readonly taken = new Set<Cell>();
+  readonly selected = new Set<Cell>();
 
   constructor(public board: Board) {
     this.setFilter('');
   }
 
-  /** A board that was loaded afresh has other cells, so nothing stays taken. */
+  /** A board that was loaded afresh has other cells, so nothing stays selected. */
   show(board: Board): void {
     if (board === this.board) return;
     this.board = board;
-    this.taken.clear();
+    this.selected.clear();
     this.setFilter(this.filter);
   }
 
@@ -51,7 +51,10 @@ export class GridState {
     this.move(0, 0);
   }
 
-  /** Takes the cells that wait for approval, or lets them go if all are taken. Returns how many there are. */
+  /**
+   * Selects the cells that wait for approval, or deselects them if all are selected. Returns how
+   * many there are.
+   */
   toggle(scope: 'cell' | 'row' | 'column' | 'all'): number {
     const bugs =
       scope === 'cell' || scope === 'row' ? this.bugs.slice(this.row, this.row + 1) : this.bugs;
@@ -63,10 +66,10 @@ export class GridState {
       candidates.flatMap((candidate) => this.board.cellsAt(bug, candidate)),
     );
     const offered = cells.filter((cell) => this.board.isOffered(cell));
-    const release = offered.every((cell) => this.taken.has(cell));
+    const release = offered.every((cell) => this.selected.has(cell));
     for (const cell of offered) {
-      if (release) this.taken.delete(cell);
-      else this.taken.add(cell);
+      if (release) this.selected.delete(cell);
+      else this.selected.add(cell);
     }
     return offered.length;
   }

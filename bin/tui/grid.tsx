@@ -1,6 +1,6 @@
 import { type ReactNode, useMemo, useRef } from 'react';
-import type { Candidate } from '../../rules/bench/candidates.ts';
-import type { Bug } from '../../rules/bench/project.ts';
+import type { Candidate } from '../../domain/bench/candidates.ts';
+import type { Bug } from '../../domain/bench/project.ts';
 import { armingWord } from '../views/matrix.ts';
 import { foldTrials, type Look, lookOf, SYMBOLS } from '../views/states.ts';
 import type { GridState } from './grid-state.ts';
@@ -50,7 +50,9 @@ export function Grid({ grid, width, height }: Props): ReactNode {
   );
 }
 
-/** The first of `size` items to show, moved only as far as it takes to keep the cursor among them. */
+/**
+ * The first of `size` items to show, moved only as far as it takes to keep the cursor among them.
+ */
 function useWindow(cursor: number, size: number, count: number): number {
   const first = useRef(0);
   first.current = Math.max(0, cursor - size + 1, Math.min(first.current, cursor, count - size));
@@ -69,7 +71,7 @@ function widthsOf(bugs: Bug[], candidates: Candidate[]): { id: number; cell: num
 
 function armingSpan({ board }: GridState, bug: Bug): Span {
   const view = board.bug(bug);
-  const isArming = board.doing.has(`arm ${bug.name}`);
+  const isArming = board.activities.has(`arm ${bug.name}`);
   const look = isArming ? 'running' : ARMING_LOOKS[view.state];
   return {
     text: `${fit(`${SYMBOLS[look]} ${isArming ? 'arming' : armingWord(view)}`, ARMING_WIDTH - 1)} `,
@@ -80,10 +82,10 @@ function armingSpan({ board }: GridState, bug: Bug): Span {
 function cellSpan(grid: GridState, bug: Bug, candidate: Candidate, width: number): Span {
   const cells = grid.board.cellsAt(bug, candidate);
   const { look, text } = foldTrials(cells.map((cell) => lookOf(grid.board.cell(cell))));
-  const isTaken = cells.some((cell) => grid.taken.has(cell));
+  const isSelected = cells.some((cell) => grid.selected.has(cell));
   const isHere = bug === grid.bugs[grid.row] && candidate === grid.candidates[grid.column];
-  const content = fit(isTaken ? '● selected' : text, width - 2);
-  const style = isTaken ? { color: 'cyanBright', bold: true } : COLOURS[look];
+  const content = fit(isSelected ? '● selected' : text, width - 2);
+  const style = isSelected ? { color: 'cyanBright', bold: true } : COLOURS[look];
   return { text: isHere ? `[${content}]` : ` ${content} `, ...style, inverse: isHere };
 }
 

@@ -3,14 +3,14 @@ import { Lines } from './line.tsx';
 
 const KEYS = {
   'arrows, h j k l': 'move; PgUp, PgDn, g and G go further',
-  Space: 'take the cell, or let it go',
-  'r, c, a': 'take the row, the column, or all that the filter shows',
-  Enter: 'review what is taken. It never spends',
+  Space: 'select or deselect the cell',
+  'r, c, a': 'select the row, the column, or all that the filter shows',
+  Enter: 'review what is selected. It never spends',
   y: 'approve, in the review',
   'Tab, J K, t': 'detail pane: next section, scroll, next trial',
   '/': 'filter the bugs or candidates',
   Esc: 'go back, or clear the filter',
-  'q, Ctrl-C': 'leave. Running drives finish first',
+  'q, Ctrl-C': 'quit. Running drives finish first',
   'Ctrl-C again': 'end the running drives, and keep their work',
 };
 

@@ -1,8 +1,9 @@
-import type { Matrix } from '../../rules/bench/matrix.ts';
-import type { Finish, Request } from '../execute.ts';
+import type { Matrix } from '../../domain/bench/matrix.ts';
+import type { RunResult } from '../../workflows/run/execute.ts';
+import type { CommandRequest } from '../flags.ts';
 
 /** The TUI is for a person at a terminal who has not approved anything by flag. */
-export function wantsTui({ flags, spending }: Request): boolean {
+export function wantsTui({ flags, spending }: CommandRequest): boolean {
   if (!spending || flags.json || spending.plain || spending.yes || spending.approve !== undefined)
     return false;
   return (
@@ -11,8 +12,9 @@ export function wantsTui({ flags, spending }: Request): boolean {
 }
 
 /** Loads Ink, which takes longer than a whole unchanged run. */
-export async function executeInTui(matrix: Matrix, request: Request): Promise<Finish> {
-  // Ink decides as it loads that, with these set, nobody is watching. We know that there is a terminal.
+export async function executeInTui(matrix: Matrix, request: CommandRequest): Promise<RunResult> {
+  // Ink decides as it loads that, with these set, nobody is watching. We know that there is a
+  // terminal.
   const saved = Object.entries(process.env).filter(([name]) =>
     ['CI', 'CONTINUOUS_INTEGRATION'].includes(name),
   );

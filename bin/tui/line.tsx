@@ -1,7 +1,7 @@
 import { Box, Text, type TextProps } from 'ink';
 import type { ReactNode } from 'react';
 import wrapAnsi from 'wrap-ansi';
-import { inert } from '../views/print.ts';
+import { escapeControls } from '../views/print.ts';
 import type { Look } from '../views/states.ts';
 
 export type Style = Pick<TextProps, 'color' | 'bold' | 'dimColor' | 'inverse'>;
@@ -26,7 +26,10 @@ export const COLOURS: Record<Look, Style> = {
 
 export type Row = Span[];
 
-/** Exactly `height` lines. All text reaches the screen through here, so none of it can be an escape sequence. */
+/**
+ * Exactly `height` lines. All text reaches the screen through here, so none of it can be an escape
+ * sequence.
+ */
 export function Lines({ rows, height = rows.length }: { rows: Row[]; height?: number }): ReactNode {
   const lines = rows.slice(0, height).map((spans, row) => (
     <Text key={row} wrap="truncate">
@@ -49,7 +52,7 @@ function spanOf({ text, ...style }: Span, column: number): ReactNode {
 }
 
 function printable(text: string): string {
-  return inert(text).replaceAll('\t', '  ');
+  return escapeControls(text).replaceAll('\t', '  ');
 }
 
 export function wrapped(text: string, width: number, style: Style = {}): Row[] {

@@ -1,7 +1,8 @@
 import { render } from 'ink';
-import type { Matrix } from '../../rules/bench/matrix.ts';
-import { connect } from '../../rules/remote/connect.ts';
-import type { Finish, Request } from '../execute.ts';
+import type { Matrix } from '../../domain/bench/matrix.ts';
+import { connect } from '../../workflows/remote/connect.ts';
+import type { RunResult } from '../../workflows/run/execute.ts';
+import type { CommandRequest } from '../flags.ts';
 import { Interrupt } from '../interrupt.ts';
 import { warn } from '../views/print.ts';
 import { App } from './app.tsx';
@@ -13,10 +14,10 @@ const RESTORE_SCREEN = '\x1b[?1049l\x1b[?25h';
 const ERASE_SCROLLBACK = '\x1b[3J';
 
 /** Shows the TUI until the operator leaves. However it ends, the terminal is put back. */
-export async function openTui(matrix: Matrix, request: Request): Promise<Finish> {
+export async function openTui(matrix: Matrix, request: CommandRequest): Promise<RunResult> {
   const interrupt = new Interrupt();
-  const { close, ...reach } = await connect(request.flags, (text) => session.notices.push(text));
-  const session: Session = new Session(matrix, request, interrupt, reach);
+  const { close, ...remote } = await connect(request.flags, (text) => session.notices.push(text));
+  const session: Session = new Session(matrix, request, interrupt, remote);
   const stopListening = interrupt.listen(() => session.board.isDriving);
   const restore = (): void => void process.stdout.write(RESTORE_SCREEN);
   process.stdout.write(ENTER_ALTERNATE_SCREEN);

@@ -1,5 +1,6 @@
+import { setImmediate } from 'node:timers/promises';
 import { type ReactNode, useEffect } from 'react';
-import { counted } from '../../rules/words.ts';
+import { counted } from '../../domain/bench/words.ts';
 import type { Controller, Review } from './controller.ts';
 import { Lines, type Row, wrapped } from './line.tsx';
 
@@ -16,7 +17,8 @@ interface Props {
 /** What `y` would approve. Its terms stay on the screen, however long the list of cells. */
 export function ReviewPane({ controller, review, width, height }: Props): ReactNode {
   useEffect(() => {
-    // Keys that are already waiting are read between the timer and the immediate, and so come too early.
+    // Keys that are already waiting are read between the timer and the immediate, and so come too
+    // early.
     const timer = setTimeout(() => setImmediate(markShown), PAINT_MS);
     return () => clearTimeout(timer);
 

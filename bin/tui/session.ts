@@ -1,16 +1,16 @@
+import { findSandbox, openBench } from '../../domain/bench/bench.ts';
+import type { Cell } from '../../domain/bench/cell.ts';
+import { digestLoadedFiles, loadMatrix, type Matrix } from '../../domain/bench/matrix.ts';
+import { counted } from '../../domain/bench/words.ts';
 import type { BuildEvent } from '../../pipeline/events.ts';
 import { outputOf } from '../../pipeline/outcome.ts';
 import type { Offer, Plan } from '../../pipeline/plan.ts';
-import { openBench } from '../../rules/bench/bench.ts';
-import type { Cell } from '../../rules/bench/cell.ts';
-import { loadMatrix, type Matrix } from '../../rules/bench/matrix.ts';
-import { inputStamp } from '../../rules/bench/stamp.ts';
-import { cellOfOffer, objectionTo } from '../../rules/drive/offer.ts';
-import type { RunOptions } from '../../rules/run.ts';
-import { TARGETS } from '../../rules/targets.ts';
-import { counted } from '../../rules/words.ts';
-import { type Finish, finish, type Request } from '../execute.ts';
-import { EXIT } from '../exit.ts';
+import { cellOfOffer, whyPlanCannotRun } from '../../workflows/run/approval.ts';
+import { finish, type RunResult } from '../../workflows/run/execute.ts';
+import { EXIT } from '../../workflows/run/exit-codes.ts';
+import type { RunOptions } from '../../workflows/run/run.ts';
+import { TARGETS } from '../../workflows/run/targets.ts';
+import type { CommandRequest } from '../flags.ts';
 import type { Interrupt } from '../interrupt.ts';
 import { Board } from './board.ts';
 
@@ -25,7 +25,7 @@ export class Session {
   readonly began = Date.now();
   readonly spent = { usd: 0, unknown: 0 };
   readonly notices: string[] = [];
-  private stamp: string;
+  private filesDigest: string;
   private work: Promise<void> = Promise.resolve();
   private readonly driven = new Set<string>();
   /** What counts against --max-cost: an unknown cost counts as its cap. */
@@ -33,11 +33,11 @@ export class Session {
 
   constructor(
     matrix: Matrix,
-    private readonly request: Request,
+    private readonly request: CommandRequest,
     readonly interrupt: Interrupt,
-    private readonly reach: Pick<RunOptions, 'executor' | 'collect'> = {},
+    private readonly remote: Pick<RunOptions, 'executor' | 'collect'> = {},
   ) {
-    this.stamp = inputStamp(matrix);
+    this.filesDigest = digestLoadedFiles(matrix);
     this.board = this.boardOf(matrix);
   }
 
@@ -48,22 +48,23 @@ export class Session {
   /** Loads the bench again if one of its files has changed, and says whether one has. */
   reloadIfChanged(): boolean {
     if (this.phase === 'working' || this.phase === 'driving') return false;
-    const stamp = inputStamp(this.board.matrix);
-    if (stamp === this.stamp) return false;
-    this.stamp = stamp;
+    const filesDigest = digestLoadedFiles(this.board.matrix);
+    if (filesDigest === this.filesDigest) return false;
+    this.filesDigest = filesDigest;
     this.begin('working', () => this.reload());
     return true;
   }
 
-  objectionTo(plan: Plan): Promise<string | undefined> {
-    return objectionTo(this.board.matrix.bench, plan, this.allowance);
+  async whyPlanCannotRun(plan: Plan): Promise<string | undefined> {
+    const { unavailableReason: sandboxProblem } = await findSandbox(this.board.matrix.bench);
+    return whyPlanCannotRun(plan, { sandboxProblem, maxCost: this.allowance });
   }
 
   approve(plan: Plan): void {
     this.message = '';
     this.begin('driving', async () => {
       await this.spend(plan);
-      if (!this.interrupt.windDown.aborted) await this.reload();
+      if (!this.interrupt.stopStarting.aborted) await this.reload();
     });
   }
 
@@ -73,15 +74,16 @@ export class Session {
   }
 
   /** Resolves once the work has stopped. */
-  async ended(): Promise<Finish> {
-    const { windDown } = this.interrupt;
-    if (!windDown.aborted)
-      await new Promise((resolve) => windDown.addEventListener('abort', resolve));
+  async ended(): Promise<RunResult> {
+    const { stopStarting } = this.interrupt;
+    if (!stopStarting.aborted)
+      await new Promise((resolve) => stopStarting.addEventListener('abort', resolve));
     const wasCutShort = this.phase === 'working' || this.phase === 'driving';
     await this.work;
     const { run } = this.board;
     for (const cell of run.matrix.cells) if (this.driven.has(cell.name)) run.driven.add(cell);
-    // Once the operator has approved a choice of cells, the rest were declined and need no approval.
+    // Once the operator has approved a choice of cells, the rest were declined and need no
+    // approval.
     const spending =
       this.driven.size > 0 || this.request.approvesItself ? undefined : this.request.spending;
     const result = await finish(run, { ...this.request, spending }, { interrupted: false });
@@ -102,14 +104,14 @@ export class Session {
   }
 
   private async advance(): Promise<void> {
-    await this.board.run.advance();
+    await this.board.run.doFreeWork();
     await this.board.run.publish(this.request);
   }
 
   private async reload(): Promise<void> {
     const { matrix: old, run } = this.board;
     const matrix = await loadMatrix(openBench(old.bench.root, old.bench.options), old.choice);
-    this.stamp = inputStamp(matrix);
+    this.filesDigest = digestLoadedFiles(matrix);
     const board = this.boardOf(matrix);
     for (const rule of TARGETS) board.run.ran[rule] = run.ran[rule];
     this.board = board;
@@ -120,7 +122,7 @@ export class Session {
   private async spend(plan: Plan): Promise<void> {
     const spending = {
       jobs: this.request.spending?.driveJobs ?? 1,
-      windDown: this.interrupt.windDown,
+      stopStarting: this.interrupt.stopStarting,
       maxCost: this.allowance,
     };
     const left = await this.board.run.spend(plan.digest, spending, plan.offers.map(cellOfOffer));
@@ -131,7 +133,7 @@ export class Session {
     if (left === 'void') return 'The plan changed, so that approval is void. Nothing was started.';
     if (left.length > 0) return `${counted(left.length, 'drive')} did not fit --max-cost.`;
     const [error] = this.board.run.errors;
-    return error?.message ?? 'Done. q leaves, and says where the report is.';
+    return error?.message ?? 'Done. q quits, and says where the report is.';
   }
 
   /** What is left of --max-cost, which bounds all the approvals made on this screen together. */
@@ -141,7 +143,7 @@ export class Session {
   }
 
   private boardOf(matrix: Matrix): Board {
-    const options = { ...this.reach, jobs: this.request.flags.jobs, signal: this.interrupt.now };
+    const options = { ...this.remote, jobs: this.request.flags.jobs, signal: this.interrupt.now };
     return new Board(matrix, this.request.target, {
       ...options,
       listener: (event) => this.follow(event),

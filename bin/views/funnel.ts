@@ -1,5 +1,5 @@
-import type { Funnel } from '../../rules/mine/funnel.ts';
-import { counted, someOf } from '../../rules/words.ts';
+import { counted, someOf } from '../../domain/bench/words.ts';
+import type { Funnel } from '../../domain/mining/funnel.ts';
 import { paragraphs, table } from './text.ts';
 
 const BAR_WIDTH = 20;
@@ -25,8 +25,7 @@ export function funnelText(funnel: Funnel): string {
   const { needs_review: thin, total } = funnel;
   return paragraphs([
     table(rows.map(([count, label]) => [String(count).padStart(6), label])),
-    thin.length > 0 &&
-      `Blocked until you, or --write-tickets, mend their tickets: ${someOf(thin)}.`,
+    thin.length > 0 && `Blocked until you, or --write-tickets, fix their tickets: ${someOf(thin)}.`,
     `The manifest has ${counted(total, 'bug')}.${total > 0 ? ' Read their tickets, then: bakeoff run' : ''}`,
   ]);
 }

@@ -1,29 +1,29 @@
+import { capEnforcer } from '../../domain/attempt/access.ts';
+import { costOf } from '../../domain/evidence/cost.ts';
+import { reportPath } from '../../domain/report/files.ts';
 import type { Plan } from '../../pipeline/plan.ts';
-import { capHolder } from '../../rules/drive/access.ts';
-import { cellOfOffer } from '../../rules/drive/offer.ts';
-import { costOf } from '../../rules/evidence/cost.ts';
-import { reportPath } from '../../rules/summarize/summarize.ts';
-import type { BugView } from '../../rules/view/bug.ts';
-import type { CellView } from '../../rules/view/cell.ts';
-import type { Survey } from '../../rules/view/survey.ts';
-import type { Finish } from '../execute.ts';
-import { EXIT } from '../exit.ts';
+import { cellOfOffer } from '../../workflows/run/approval.ts';
+import type { RunResult } from '../../workflows/run/execute.ts';
+import { EXIT } from '../../workflows/run/exit-codes.ts';
+import type { BugStatus } from '../../workflows/status/bug.ts';
+import type { CellStatus } from '../../workflows/status/cell.ts';
+import type { MatrixStatus } from '../../workflows/status/matrix.ts';
 import { ceilingOf, powerLines, replacedBy } from './plan.ts';
 
 // Scripts read these keys. Add to them, and change none.
 
-export function finishJson({ run, survey, plan, refusal, headline, exitCode }: Finish): object {
+export function resultJson({ run, status, plan, refusal, headline, exitCode }: RunResult): object {
   return {
     ok: exitCode === EXIT.done,
     ran: run.ran,
-    ...surveyJson(survey),
+    ...statusJson(status),
     plan: { ...planJson(plan), refusal },
     errors: [...run.errors].map(({ message }) => message),
     report: headline && reportPath(run.matrix.bench, 'report.md'),
   };
 }
 
-export function surveyJson({ matrix, bugs, cells }: Survey): object {
+export function statusJson({ matrix, bugs, cells }: MatrixStatus): object {
   return { project: matrix.project.id, bugs: bugs.map(bugJson), cells: cells.map(cellJson) };
 }
 
@@ -40,7 +40,7 @@ export function planJson(plan: Plan): object {
       max_cost_usd: offer.terms.cap,
       replaces: replacedBy(offer) ?? null,
       ...offer.terms.conditions,
-      cap_held_by: capHolder(candidate),
+      cap_held_by: capEnforcer(candidate),
     };
   });
   return {
@@ -59,7 +59,7 @@ export function bugJson({
   changed,
   arming,
   strength,
-}: BugView): object {
+}: BugStatus): object {
   const proof = arming?.armed ? arming.proof : undefined;
   return {
     id: bug.id,
@@ -83,8 +83,9 @@ export function cellJson({
   changed,
   detail,
   findings,
-  evidence,
-}: CellView): object {
+  attempt,
+  verdict,
+}: CellStatus): object {
   return {
     bug: cell.bug.id,
     candidate: cell.candidate.key,
@@ -94,7 +95,7 @@ export function cellJson({
     changed,
     detail,
     findings: findings ?? [],
-    ignored_changes: evidence?.verdict?.ignored_changes ?? [],
-    cost_usd: evidence?.attempt ? costOf(evidence.attempt, cell.candidate.price).usd : null,
+    ignored_changes: verdict?.ignored_changes ?? [],
+    cost_usd: attempt ? costOf(attempt, cell.candidate.price).usd : null,
   };
 }

@@ -1,18 +1,18 @@
 import type { BuildEvent } from '../../pipeline/events.ts';
+import { describeOutcome } from '../../pipeline/outcome.ts';
 import type { Task } from '../../pipeline/rule.ts';
-import { describeOutcome } from '../../rules/view/describe.ts';
 import type { Interrupt } from '../interrupt.ts';
-import { inert, warn } from './print.ts';
+import { escapeControls, warn } from './print.ts';
 import { duration } from './text.ts';
 
 const CLEAR_LINE = '\r\x1b[K';
 const REDRAW_MS = 250;
 const REMINDER_MS = 30_000;
 
-/** Rules that are over in an instant are not worth a line, unless they are slow this once. */
-const QUIET_RULES = ['inspect', 'snapshot', 'warm', 'prepare', 'audit', 'summarize'];
-
-/** The plain view of a build, on stderr: a line for each finished task, and one for the work in progress. */
+/**
+ * The plain view of a build, on stderr: a line for each finished task, and one for the work in
+ * progress.
+ */
 export class Log {
   private readonly running = new Map<string, { task: Task; since: number; doing?: string }>();
   private readonly isLive =
@@ -26,7 +26,7 @@ export class Log {
   listsTasks = true;
 
   constructor(interrupt: Interrupt) {
-    interrupt.windDown.addEventListener('abort', () => {
+    interrupt.stopStarting.addEventListener('abort', () => {
       if (!interrupt.now.aborted) {
         this.say('Letting the running drives finish. Ctrl-C again ends them and keeps their work.');
       }
@@ -46,7 +46,7 @@ export class Log {
     if (event.type !== 'finished') return;
     const { task, outcome, changed, seconds } = event;
     this.running.delete(task.name);
-    if (!this.listsTasks || (QUIET_RULES.includes(task.rule.name) && seconds < 2)) return;
+    if (!this.listsTasks || (task.rule.quiet && seconds < 2)) return;
     const why = changed.length > 0 ? `; ${changed.join(', ')} changed` : '';
     this.say(
       `${task.rule.name.padEnd(8)} ${task.id}: ${describeOutcome(task, outcome)} (${duration(seconds)}${why})`,
@@ -71,7 +71,9 @@ export class Log {
     if (tasks.length === 0) return;
     const line = `… ${tasks.join(', ')}`;
     if (this.isLive)
-      process.stderr.write(CLEAR_LINE + inert(line).slice(0, (process.stderr.columns || 80) - 1));
+      process.stderr.write(
+        CLEAR_LINE + escapeControls(line).slice(0, (process.stderr.columns || 80) - 1),
+      );
     else warn(line);
   }
 }

@@ -1,11 +1,12 @@
-import { describeStrength } from '../../rules/arm/strength.ts';
-import { labelOf, placeIn } from '../../rules/bench/cell.ts';
-import { getOrAdd, groupBy } from '../../rules/maps.ts';
-import type { BugView } from '../../rules/view/bug.ts';
-import { type CellView, describeFindings } from '../../rules/view/cell.ts';
-import { describeArming } from '../../rules/view/describe.ts';
-import type { Survey } from '../../rules/view/survey.ts';
-import { someOf } from '../../rules/words.ts';
+import { describeFindings } from '../../domain/audit/finding.ts';
+import { labelOf, placeIn } from '../../domain/bench/cell.ts';
+import { getOrAdd, groupBy } from '../../domain/bench/maps.ts';
+import { someOf } from '../../domain/bench/words.ts';
+import { describeArming } from '../../domain/judge/arming.ts';
+import { describeStrength } from '../../domain/judge/strength.ts';
+import type { BugStatus } from '../../workflows/status/bug.ts';
+import type { CellStatus } from '../../workflows/status/cell.ts';
+import type { MatrixStatus } from '../../workflows/status/matrix.ts';
 import { foldTrials, lookOf } from './states.ts';
 import { atMost, indent, paragraphs, table } from './text.ts';
 
@@ -13,14 +14,14 @@ const MOST_ROWS = 200;
 const MOST_NOTES = 30;
 
 /** Bugs down, candidates across, and below them whatever needs explaining. */
-export function matrixText(survey: Survey): string {
-  if (survey.bugs.length === 0)
-    return `${survey.matrix.project.id} has no bugs yet. "bakeoff mine" finds some.`;
-  const notes = [...bugNotes(survey.bugs), ...cellNotes(survey), ...auditNotes(survey.cells)];
-  return paragraphs([grid(survey), atMost(MOST_NOTES, notes).join('\n')]);
+export function matrixText(status: MatrixStatus): string {
+  if (status.bugs.length === 0)
+    return `${status.matrix.project.id} has no bugs yet. "bakeoff mine" finds some.`;
+  const notes = [...bugNotes(status.bugs), ...cellNotes(status), ...auditNotes(status.cells)];
+  return paragraphs([grid(status), atMost(MOST_NOTES, notes).join('\n')]);
 }
 
-function grid({ matrix, bugs, cells }: Survey): string {
+function grid({ matrix, bugs, cells }: MatrixStatus): string {
   const { project, candidates } = matrix;
   const trials = groupBy(cells, ({ cell }) => placeIn(cell.bug, cell.candidate));
   const rows = bugs.map((view) => {
@@ -33,12 +34,12 @@ function grid({ matrix, bugs, cells }: Survey): string {
   return atMost(MOST_ROWS, table([heading, ...rows]).split('\n')).join('\n');
 }
 
-export function armingWord({ state, reason, changed }: BugView): string {
+export function armingWord({ state, reason, changed }: BugStatus): string {
   if (state === 'unproven') return changed.length > 0 ? 'stale' : 'unproven';
   return state === 'armed' ? 'armed' : (reason ?? 'error');
 }
 
-function bugNotes(bugs: BugView[]): string[] {
+function bugNotes(bugs: BugStatus[]): string[] {
   return grouped(bugs, ({ bug }) => bug.id, bugNote);
 }
 
@@ -49,7 +50,7 @@ function bugNote({
   changed,
   arming,
   strength,
-}: BugView): string | undefined {
+}: BugStatus): string | undefined {
   if (state === 'rejected') return `${reason ?? 'error'}\n${indent(detail)}`;
   if (changed.length > 0) return `to be armed again: ${changed.join(', ')} changed`;
   const flaky = arming?.armed ? arming.proof.flaky : [];
@@ -60,13 +61,13 @@ function bugNote({
   return notes.filter(Boolean).join('; ');
 }
 
-function cellNotes({ bugs, cells }: Survey): string[] {
+function cellNotes({ bugs, cells }: MatrixStatus): string[] {
   const rejected = new Set(bugs.filter(({ state }) => state === 'rejected').map(({ bug }) => bug));
   const explained = cells.filter(({ cell }) => !rejected.has(cell.bug));
   return grouped(explained, ({ cell }) => labelOf(cell), cellNote);
 }
 
-function cellNote({ state, changed, detail }: CellView): string | undefined {
+function cellNote({ state, changed, detail }: CellStatus): string | undefined {
   if (changed.length > 0 && state !== 'blocked') {
     return `${state}: ${changed.join(', ')} changed${state === 'stale' ? `; ${detail}` : ''}`;
   }
@@ -75,8 +76,8 @@ function cellNote({ state, changed, detail }: CellView): string | undefined {
     : undefined;
 }
 
-function auditNotes(cells: CellView[]): string[] {
-  const note = ({ state, findings = [] }: CellView): string | undefined => {
+function auditNotes(cells: CellStatus[]): string[] {
+  const note = ({ state, findings = [] }: CellStatus): string | undefined => {
     const lines =
       state === 'blocked' ? [] : describeFindings(findings, 'blocks', 'warns', 'waived');
     return lines.length > 0 ? `audit\n${indent(lines.join('\n'))}` : undefined;

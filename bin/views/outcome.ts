@@ -1,11 +1,10 @@
 import { shellWords } from '../../adapters/shell.ts';
-import { type Bench, sandboxOf } from '../../rules/bench/bench.ts';
-import type { Tally } from '../../rules/run.ts';
-import { reportPath } from '../../rules/summarize/summarize.ts';
-import { counted } from '../../rules/words.ts';
-import type { Finish, Request } from '../execute.ts';
-import { EXIT } from '../exit.ts';
-import { wantsTui } from '../tui/index.ts';
+import { type Bench, findSandbox } from '../../domain/bench/bench.ts';
+import { counted } from '../../domain/bench/words.ts';
+import { reportPath } from '../../domain/report/files.ts';
+import type { BuildRequest, RunResult } from '../../workflows/run/execute.ts';
+import { EXIT } from '../../workflows/run/exit-codes.ts';
+import type { RunCounts } from '../../workflows/run/run.ts';
 import { matrixText } from './matrix.ts';
 import { fromUser } from './paths.ts';
 import { planText } from './plan.ts';
@@ -17,23 +16,26 @@ const REFUSALS = {
 };
 
 /** What a target prints at its end. */
-export async function outcomeText(finish: Finish, request: Request): Promise<string> {
-  const { run, survey, plan, headline, exitCode } = finish;
-  const matrix = matrixText(survey);
+export async function outcomeText(
+  finish: RunResult,
+  request: BuildRequest & { wasInTui: boolean },
+): Promise<string> {
+  const { run, status, plan, headline, exitCode } = finish;
+  const matrix = matrixText(status);
   const unexplained = [...run.errors].filter(
     ({ message }) => !matrix.includes(message.split('\n')[0] ?? ''),
   );
-  const hasResults = survey.cells.some(({ evidence }) => evidence) || !request.spending;
+  const hasResults = status.cells.some(({ entry }) => entry) || !request.spending;
   const isWaiting = exitCode !== EXIT.approval && plan.offers.length > 0;
   return paragraphs([
     matrix,
     unexplained.map(({ message }) => `error: ${message}`).join('\n'),
-    [tallyText(run.ran), isWaiting && `${counted(plan.offers.length, 'cell')} not driven.`]
+    [countsText(run.ran), isWaiting && `${counted(plan.offers.length, 'cell')} not driven.`]
       .filter(Boolean)
       .join(' '),
     headline && hasResults && reportText(run.matrix.bench, headline),
     exitCode === EXIT.approval &&
-      (wantsTui(request) ? 'Nothing was approved.' : await approvalText(finish)),
+      (request.wasInTui ? 'Nothing was approved.' : await approvalText(finish)),
   ]);
 }
 
@@ -42,25 +44,26 @@ export function reportText(bench: Bench, headline: string): string {
   return `${headline}\nReport: ${place('report.md')}\n  Page: ${place('report.html')}`;
 }
 
-function tallyText(ran: Tally): string {
+function countsText(ran: RunCounts): string {
   const counts = Object.entries(ran).filter(([, count]) => count > 0);
   if (counts.length === 0) return 'Nothing had to run.';
   return `Ran ${counts.map(([rule, count]) => `${rule} ${count}`).join(', ')}.`;
 }
 
-async function approvalText({ run, plan, refusal }: Finish): Promise<string> {
+async function approvalText({ run, plan, refusal }: RunResult): Promise<string> {
   const why = refusal && REFUSALS[refusal];
   if (plan.offers.length === 0) return paragraphs([why, 'Nothing is left to approve.']);
-  const { lack } = await sandboxOf(run.matrix.bench);
+  const { unavailableReason } = await findSandbox(run.matrix.bench);
   const command = shellWords([
     'bakeoff',
     ...argumentsWithoutApproval(),
-    ...(lack ? ['--sandbox', 'none'] : []),
+    ...(unavailableReason ? ['--sandbox', 'none'] : []),
   ]);
   return paragraphs([
     why,
     planText(plan),
-    lack && `Agents would be able to read this machine, the answers included: ${lack}.`,
+    unavailableReason &&
+      `Agents would be able to read this machine, the answers included: ${unavailableReason}.`,
     `To run exactly this plan:\n  ${command} --approve ${plan.digest}`,
   ]);
 }

@@ -1,14 +1,14 @@
+import { capEnforcer } from '../../domain/attempt/access.ts';
+import { CONTROLS } from '../../domain/bench/candidates.ts';
+import { labelOf } from '../../domain/bench/cell.ts';
+import type { Bug } from '../../domain/bench/project.ts';
+import { counted } from '../../domain/bench/words.ts';
+import { readEvidence } from '../../domain/evidence/cell-state.ts';
+import { formatUsd } from '../../domain/evidence/cost.ts';
+import { powerSentence } from '../../domain/report/statistics.ts';
 import type { Offer, Plan } from '../../pipeline/plan.ts';
-import { CONTROLS } from '../../rules/bench/candidates.ts';
-import { labelOf } from '../../rules/bench/cell.ts';
-import type { Bug } from '../../rules/bench/project.ts';
-import { capHolder } from '../../rules/drive/access.ts';
-import { cellOfOffer } from '../../rules/drive/offer.ts';
-import { formatUsd } from '../../rules/evidence/cost.ts';
-import { evidenceOf } from '../../rules/evidence/evidence.ts';
-import { powerSentence } from '../../rules/summarize/statistics.ts';
-import { estimateOf } from '../../rules/view/estimate.ts';
-import { counted } from '../../rules/words.ts';
+import { cellOfOffer } from '../../workflows/run/approval.ts';
+import { estimateCost } from '../../workflows/run/estimate.ts';
 import { atMost, duration, indent, table } from './text.ts';
 
 const MOST_OFFERS = 60;
@@ -33,7 +33,7 @@ export function termLines(plan: Plan): string[] {
   ];
   return [
     `At most: ${ceiling === null ? 'unbounded, since a candidate has no max_cost_usd' : formatUsd(ceiling)}`,
-    `Estimate from past attempts: ${formatUsd(estimateOf(plan))}`,
+    `Estimate from past attempts: ${formatUsd(estimateCost(plan))}`,
     `Isolation: ${isolation === 'none' ? 'none, so agents can read this machine' : isolation}`,
     ...oneForEachCandidate.slice(0, MOST_CANDIDATES).map(candidateLine),
     ...powerLines(plan),
@@ -69,12 +69,12 @@ const CAP_HOLDERS = {
 function candidateLine(offer: Offer): string {
   const { candidate } = cellOfOffer(offer);
   const { billing, network } = offer.terms.conditions;
-  const notes = [candidate.rehearsal ? 'a script' : billing, CAP_HOLDERS[capHolder(candidate)]];
+  const notes = [candidate.rehearsal ? 'a script' : billing, CAP_HOLDERS[capEnforcer(candidate)]];
   return `${candidate.key}: ${notes.join('; ')}${network === 'open' ? '; open network' : ''}`;
 }
 
 export function replacedBy(offer: Offer): string | undefined {
-  const state = evidenceOf(cellOfOffer(offer))?.state;
+  const state = readEvidence(cellOfOffer(offer))?.state;
   return state === 'stale' || state === 'interrupted' || state === 'pending' ? state : undefined;
 }
 

@@ -1,8 +1,10 @@
 /** Control characters, and those that reverse the direction of text. */
 const UNPRINTABLE = /[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069]/gu;
 
-/** Text that a terminal shows and does not obey. Tickets, logs and transcripts are anybody's words. */
-export function inert(text: string): string {
+/**
+ * Text that a terminal shows and does not obey. Tickets, logs and transcripts are anybody's words.
+ */
+export function escapeControls(text: string): string {
   return text.replaceAll('\r\n', '\n').replace(UNPRINTABLE, (character) => {
     const code = character.charCodeAt(0);
     return code < 0x20
@@ -17,11 +19,11 @@ export function printAsIs(text: string): void {
 }
 
 export function print(text: string): void {
-  printAsIs(inert(text));
+  printAsIs(escapeControls(text));
 }
 
 export function warn(text: string): void {
-  process.stderr.write(`${inert(text)}\n`);
+  process.stderr.write(`${escapeControls(text)}\n`);
 }
 
 export function jsonText(value: object): string {
@@ -30,4 +32,8 @@ export function jsonText(value: object): string {
 
 export function printJson(value: object): void {
   printAsIs(jsonText(value));
+}
+
+export function printWarnings(warnings: string[]): void {
+  for (const warning of warnings) warn(`warning: ${warning}`);
 }

@@ -1,7 +1,7 @@
-import type { CellView } from '../../rules/view/cell.ts';
+import type { CellStatus } from '../../workflows/status/cell.ts';
 
 /** A scored cell is shown by its verdict, and any other by its state. */
-export type Look = Exclude<CellView['state'], 'scored'> | 'solved' | 'partial' | 'failed';
+export type Look = Exclude<CellStatus['state'], 'scored'> | 'solved' | 'partial' | 'failed';
 
 export const SYMBOLS: Record<Look, string> = {
   solved: '✓',
@@ -29,7 +29,7 @@ const URGENCY: Look[] = [
   'unprepared',
 ];
 
-export function lookOf({ state, quality }: Pick<CellView, 'state' | 'quality'>): Look {
+export function lookOf({ state, quality }: Pick<CellStatus, 'state' | 'quality'>): Look {
   return state === 'scored' ? (quality ?? 'error') : state;
 }
 

@@ -96,7 +96,10 @@ const ERRORS = {
   falters: [500, { type: 'api_error', message: 'Internal server error', code: 500 }],
 };
 
-/** Speaks three providers' APIs. The first part of the path chooses the script: fixes, denied, quota or falters. */
+/**
+ * Speaks three providers' APIs. The first part of the path chooses the script: fixes, denied, quota
+ * or falters.
+ */
 export async function modelServer(command) {
   const requests = [];
   const server = createServer(async (request, response) => {

@@ -59,7 +59,10 @@ function smoke(bench) {
   return cli(bench, 'smoke', '--jobs', '2');
 }
 
-/** The commands that smoke runs, two at a time: one install, each bug's arming, and scoring the two controls. */
+/**
+ * The commands that smoke runs, two at a time: one install, each bug's arming, and scoring the two
+ * controls.
+ */
 function byHand(folder) {
   for (const name of ['node_modules', 'package-lock.json'])
     rmSync(`${folder}/${name}`, { recursive: true, force: true });

@@ -1,8 +1,11 @@
 import { spawnSync } from 'node:child_process';
-import { median } from '../../rules/summarize/statistics.ts';
+import { median } from '../../domain/report/statistics.ts';
 import { BIN, ENV } from '../rig/cli.ts';
 
-/** Extra certificates would add their loading time to each start of Node, which a sandboxed test does not pay. */
+/**
+ * Extra certificates would add their loading time to each start of Node, which a sandboxed test
+ * does not pay.
+ */
 const PLAIN_ENV = { ...ENV, NODE_EXTRA_CA_CERTS: undefined };
 
 /** One run of a command: its wall time in seconds, its peak memory in MB, and its stdout. */

@@ -1,4 +1,5 @@
-// npm run bench [name...]: each side of each comparison in turn, on repositories that it makes itself.
+// npm run bench [name...]: each side of each comparison in turn, on repositories that it makes
+// itself.
 import { coldSmoke } from './cold-smoke.ts';
 import { ranking } from './ranking.ts';
 import { largeMatrix, smallMatrix } from './unchanged.ts';

@@ -63,7 +63,10 @@ function runAll(bench, ...flags) {
   return cli(bench, 'run', '--trials', String(TRIALS), ...flags);
 }
 
-/** Drives each bug once and copies that attempt to the other trials, since driving them all would take an hour. */
+/**
+ * Drives each bug once and copies that attempt to the other trials, since driving them all would
+ * take an hour.
+ */
 async function scoredBench(bugs) {
   const bench = benchOfBugs(bugs, { project: { suite: false } }).agent('mine', FIXES_ALL);
   await bench.approve('--drive-jobs', '2');
@@ -90,7 +93,10 @@ function forTrial(sealed, trial) {
   return seal(JSON.parse(renamed));
 }
 
-/** The same graph for turbo: a package for each cell, with three tasks. A stand-in for npm fills its cache. */
+/**
+ * The same graph for turbo: a package for each cell, with three tasks. A stand-in for npm fills its
+ * cache.
+ */
 function turboOn(cells) {
   const folder = scratch('turbo-');
   const scripts = { one: 'true', two: 'true', three: 'true' };

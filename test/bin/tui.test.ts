@@ -6,8 +6,8 @@ import { Interrupt } from '../../bin/interrupt.ts';
 import { Controller } from '../../bin/tui/controller.ts';
 import { Session } from '../../bin/tui/session.ts';
 import { foldTrials } from '../../bin/views/states.ts';
-import { openBench } from '../../rules/bench/bench.ts';
-import { loadMatrix } from '../../rules/bench/matrix.ts';
+import { openBench } from '../../domain/bench/bench.ts';
+import { loadMatrix } from '../../domain/bench/matrix.ts';
 import { Bench, FIX, reportUsage } from '../rig/bench.ts';
 import { NODE_ONLY_PATH, until } from '../rig/cli.ts';
 

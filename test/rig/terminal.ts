@@ -46,7 +46,7 @@ export class Terminal {
 
   /** Waits until the free work is over. */
   async idle() {
-    await this.shows(/^(?![\s\S]*^▸ )[\s\S]*q leave/m);
+    await this.shows(/^(?![\s\S]*^▸ )[\s\S]*q quit/m);
     await until(() => !/^▸ /m.test(this.screen()));
   }
 

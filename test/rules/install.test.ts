@@ -51,7 +51,7 @@ function benchOfReleases(install) {
 async function assertInstallFails(bench) {
   const { code, ran, bugs } = await bench.json('arm');
   assert.deepEqual([code, ran.install, bugs[0].reason], [1, 1, 'install-failed']);
-  assert.match(bugs[0].detail, /"npm ci" exited with 1[\s\S]*Mend project\.install/);
+  assert.match(bugs[0].detail, /"npm ci" exited with 1[\s\S]*Fix project\.install/);
 }
 
 test('installing for bugs of several releases', needs('npm'), async (t) => {

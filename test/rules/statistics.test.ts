@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { pairsOf, verdictOf } from '../../rules/summarize/compare.ts';
+import { conclusionOf, pairsOf } from '../../domain/report/compare.ts';
 import {
   median,
   passAll,
@@ -9,7 +9,7 @@ import {
   rounded,
   signTest,
   wilson,
-} from '../../rules/summarize/statistics.ts';
+} from '../../domain/report/statistics.ts';
 
 for (const [solved, bugs, interval] of [
   [0, 5, [0, 0.4345]],
@@ -62,7 +62,7 @@ const threeCandidates = () => pairsOf([onSixBugs('a', 2), onSixBugs('b', 1), onS
 test('six wins separate two candidates', () => {
   const pairs = pairsOf([onSixBugs('a', 2), onSixBugs('b', 1)]);
   assert.equal(
-    verdictOf(['a', 'b'], pairs),
+    conclusionOf(['a', 'b'], pairs),
     'a fixes more of these bugs than any other candidate.',
   );
 });

@@ -1,4 +1,5 @@
-// One small project for each runner. `tests` writes a test file from [title, kind] pairs, in that runner's language.
+// One small project for each runner. `tests` writes a test file from [title, kind] pairs, in that
+// runner's language.
 
 export const ODD = 'adds[1 + 1] - ok';
 const GHOST = 'ok 9 ghost\\ntest ghost ... ok\\n--- PASS: TestGhost (0.00s)';

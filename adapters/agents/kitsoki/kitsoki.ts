@@ -1,23 +1,26 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { readUntrusted } from '../../folders.ts';
 import { parseJsonLine } from '../../lines.ts';
 import type { Exit } from '../../process.ts';
 import { quote } from '../../shell.ts';
-import { readUntrusted } from '../../untrusted-file.ts';
-import type { Agent, AgentSettings, Ending, Job, Needs } from '../agent.ts';
+import type { Agent, AgentJob, AgentNeeds, AgentSettings, Ending } from '../agent.ts';
 import { claudeCode } from '../claude-code.ts';
 import { codex } from '../codex.ts';
-import { readProfile, rootOf, STORY } from './profile.ts';
+import { findKitsokiRoot, readProfile, STORY } from './profile.ts';
 import { followStory, offered, openSession, TRACE } from './story.ts';
-import type { Call } from './studio.ts';
+import type { CallTool } from './studio.ts';
 import { eventsIn, hasWorked, type TraceEvent, transcriptOf, usageIn } from './trace.ts';
 
 const BACKENDS: Record<string, Agent> = { claude: claudeCode, codex };
 
-/** Kitsoki's bugfix story, driven over Studio MCP by a fixed sequence of calls and no second model. */
+/**
+ * Kitsoki's bugfix story, driven over Studio MCP by a fixed sequence of calls and no second model.
+ */
 export const kitsoki: Agent = {
   name: 'kitsoki',
   metering: 'cost',
+  readsTicket: true,
   needs,
 
   async drive(job) {
@@ -55,9 +58,12 @@ export const kitsoki: Agent = {
   }),
 };
 
-/** Its checkout holds the oracles, so of all that it gets only the stories, and what its profile's backend needs. */
-async function needs(settings: AgentSettings): Promise<Needs> {
-  const root = rootOf(settings);
+/**
+ * Its checkout holds the oracles, so of all that it gets only the stories, and what its profile's
+ * backend needs.
+ */
+async function needs(settings: AgentSettings): Promise<AgentNeeds> {
+  const root = findKitsokiRoot(settings);
   const bare = { programs: ['kitsoki'], hosts: [] };
   if (!root)
     return {
@@ -89,11 +95,11 @@ async function needs(settings: AgentSettings): Promise<Needs> {
 }
 
 async function converse<Value>(
-  job: Job,
+  job: AgentJob,
   harness: 'live' | 'replay',
-  talk: (call: Call, handle: string) => Promise<Value>,
+  talk: (call: CallTool, handle: string) => Promise<Value>,
 ): Promise<{ exit: Exit; result: Value | Error }> {
-  const root = rootOf(job) ?? '';
+  const root = findKitsokiRoot(job) ?? '';
   const profiles = { [job.profile ?? '']: await readProfile(root, job.profile) };
   mkdirSync(join(job.host.io, 'kitsoki'));
   writeFileSync(
@@ -101,7 +107,8 @@ async function converse<Value>(
     JSON.stringify({ harness_profiles: profiles }),
   );
   writeFileSync(join(job.host.io, 'thread.md'), job.prompt);
-  // The server insists on this script of its checkout. The story edits in place, and has no use for it.
+  // The server insists on this script of its checkout. The story edits in place, and has no use for
+  // it.
   mkdirSync(join(job.host.io, 'kitsoki/scripts'));
   writeFileSync(join(job.host.io, 'kitsoki/scripts/dev-workspace.sh'), '#!/bin/sh\nexit 1\n', {
     mode: 0o755,

@@ -10,7 +10,7 @@ export interface Profile {
 }
 
 /** Kitsoki's checkout: the one that the candidate names, or the one that holds its file. */
-export function rootOf({ folder, kitsokiRoot }: AgentSettings): string | undefined {
+export function findKitsokiRoot({ folder, kitsokiRoot }: AgentSettings): string | undefined {
   let place = resolve(folder, kitsokiRoot ?? '.');
   while (!existsSync(join(place, STORY)) && !kitsokiRoot && place !== '/') place = dirname(place);
   return existsSync(join(place, STORY)) ? place : undefined;

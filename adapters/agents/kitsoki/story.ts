@@ -2,8 +2,8 @@ import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { SNAPSHOT_BRANCH } from '../../git/snapshot.ts';
-import type { Ending, Job } from '../agent.ts';
-import type { Answer, Call } from './studio.ts';
+import type { AgentJob, Ending } from '../agent.ts';
+import type { CallTool, StudioReply } from './studio.ts';
 
 export const TRACE = 'trace.jsonl';
 
@@ -13,8 +13,8 @@ const AGREEMENTS = ['accept', 'continue', 'confirm', 'proceed'];
 const TERMINAL = /(^|\.)(done|finished)$|^__exit__/;
 
 export async function openSession(
-  call: Call,
-  job: Job,
+  call: CallTool,
+  job: AgentJob,
   story: string,
   harness: 'live' | 'replay',
 ): Promise<string> {
@@ -48,13 +48,13 @@ export async function openSession(
 }
 
 /** An imported story's intents carry its alias, as in "bf__accept". */
-export function offered(status: Answer, intent: string): string | undefined {
+export function offered(status: StudioReply, intent: string): string | undefined {
   return status.allowed_intents?.find((name) => name === intent || name.endsWith(`__${intent}`));
 }
 
 /** Starts the pipeline once, and then only agrees at its gates until it ends. */
-export async function followStory(call: Call, job: Job, handle: string): Promise<Ending> {
-  const submit = (intent: string): Promise<Answer> =>
+export async function followStory(call: CallTool, job: AgentJob, handle: string): Promise<Ending> {
+  const submit = (intent: string): Promise<StudioReply> =>
     call('session.submit', { handle, intent, async_after_ms: POLL_MS });
   let reply = await submit('full_pipeline');
   for (let turn = 0; turn < MOST_TURNS; turn += 1) {
@@ -74,7 +74,7 @@ export async function followStory(call: Call, job: Job, handle: string): Promise
 }
 
 /** Waits for a running turn. One whose trace has stopped growing has stalled. */
-async function settled(call: Call, job: Job, handle: string): Promise<Answer> {
+async function settled(call: CallTool, job: AgentJob, handle: string): Promise<StudioReply> {
   let last = { size: -1, at: Date.now() };
   for (;;) {
     const status = await call('session.status', { handle });
@@ -90,7 +90,7 @@ async function settled(call: Call, job: Job, handle: string): Promise<Answer> {
 function answersTo({
   question_id,
   questions,
-}: NonNullable<Answer['awaiting_operator']>): Record<string, unknown> {
+}: NonNullable<StudioReply['awaiting_operator']>): Record<string, unknown> {
   const answers = questions.map(({ question, options = [] }) => {
     const agreeing = options.find(({ label }) =>
       /^(yes|accept|continue|confirm|proceed)/i.test(label),

@@ -4,9 +4,9 @@ import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js'
 import { lastLines } from '../../excerpt.ts';
 import { parseJsonLine } from '../../lines.ts';
 import type { Exit } from '../../process.ts';
-import type { Job } from '../agent.ts';
+import type { AgentJob } from '../agent.ts';
 
-export interface Answer {
+export interface StudioReply {
   handle?: string;
   state?: string;
   running?: unknown;
@@ -19,13 +19,16 @@ export interface Answer {
   };
 }
 
-export type Call = (tool: string, input: Record<string, unknown>) => Promise<Answer>;
+export type CallTool = (tool: string, input: Record<string, unknown>) => Promise<StudioReply>;
 
-/** Starts the Studio server in the workspace, hands `talk` a way to call its tools, and then ends it. */
+/**
+ * Starts the Studio server in the workspace, hands `talk` a way to call its tools, and then ends
+ * it.
+ */
 export async function withStudio<Value>(
-  job: Job,
+  job: AgentJob,
   script: string,
-  talk: (call: Call) => Promise<Value>,
+  talk: (call: CallTool) => Promise<Value>,
 ): Promise<{ exit: Exit; result: Value | Error }> {
   const [requests, replies] = [new PassThrough(), new PassThrough()];
   const stop = new AbortController();
@@ -36,15 +39,18 @@ export async function withStudio<Value>(
     onOutput: (chunk, stream) => stream === 'stdout' && replies.write(chunk),
   });
   const client = new Client({ name: 'bakeoff', version: '1' });
-  const call: Call = async (name, input) => {
+  const call: CallTool = async (name, input) => {
     const reply = await client.callTool({ name, arguments: input }, undefined, {
       timeout: job.stallTimeoutMs,
     });
     const text = (reply.content as { text?: string }[] | undefined)?.[0]?.text ?? '';
     if (reply.isError) throw new Error(`${name}: ${text}`);
-    return (reply.structuredContent as Answer | undefined) ?? parseJsonLine<Answer>(text) ?? {};
+    return (
+      (reply.structuredContent as StudioReply | undefined) ?? parseJsonLine<StudioReply>(text) ?? {}
+    );
   };
-  // Despite its name, this transport is just JSON lines over any two streams. The client's own would start a process.
+  // Despite its name, this transport is just JSON lines over any two streams. The client's own
+  // would start a process.
   const talking = client
     .connect(new StdioServerTransport(replies, requests))
     .then(() => talk(call));

@@ -16,7 +16,7 @@ export function eventsIn(trace: string): TraceEvent[] {
   return trace.split('\n').flatMap((line) => parseJsonLine<TraceEvent>(line) ?? []);
 }
 
-/** The stream also tells of processes that start and fail, which is no word of a model's. */
+/** The stream also tells of processes that start and fail, which is not the model speaking. */
 export function hasWorked(events: TraceEvent[]): boolean {
   const isSpeech = ({ kind, payload }: TraceEvent): boolean =>
     kind === 'agent.stream' &&

@@ -3,8 +3,8 @@ import { eachReportLine } from '../report-file.ts';
 import type { TestReport, TestResult } from '../runner.ts';
 
 /**
- * What our own reporters write: {id, status} for each test, {broken: true} for a load error, and {done: true}
- * last, which a run that exits early never gets to.
+ * What our own reporters write: {id, status} for each test, {broken: true} for a load error, and
+ * {done: true} last, which a run that exits early never gets to.
  */
 export async function readJsonLines(path: string): Promise<TestReport> {
   const tests: TestResult[] = [];

@@ -1,0 +1,95 @@
+import { posix } from 'node:path';
+import { quote } from '../../shell.ts';
+import { type Ecosystem, outermostFolder, runIn } from '../ecosystem.ts';
+import { only, rewriteToml } from '../toml.ts';
+import { testsIn, withTestsOf } from './inline-tests.ts';
+
+interface CargoToml {
+  package?: object;
+  lib?: object;
+}
+
+/**
+ * Takes every package that comes from a folder, and so the project's own code, out of the build
+ * cache.
+ */
+const FORGET_OWN_CODE = `packages=$(cargo tree --workspace --prefix none --edges all)
+own=$(echo "$packages" | awk '/ \\(\\// {print "-p", $1}' | sort -u)
+test -n "$own" && cargo clean $own`;
+
+export const rust: Ecosystem = {
+  name: 'rust',
+  toolchain: [
+    {
+      name: 'rustc',
+      version: ['--version'],
+      home: ['--print', 'sysroot'],
+      parts: ['bin', 'lib', 'libexec'],
+    },
+  ],
+  registry: {
+    variables: /^CARGO_(REGISTR|HTTP_|NET_)/,
+    homeFiles: ['.cargo/config.toml', '.cargo/credentials.toml'],
+  },
+  tests: ['**/{test,tests,*_test,*_tests}.rs'],
+  inlineTests: { file: /\.rs$/, testsIn, withTestsOf },
+  marker: /^Cargo\.toml$/,
+  dependencyFile: /(^|\/)(Cargo\.(toml|lock)|\.cargo\/config(\.toml)?)$/,
+  configuration: [
+    '**/{Cargo.toml,Cargo.lock,build.rs,rust-toolchain,rust-toolchain.toml}',
+    '**/.cargo/**',
+  ],
+  plainInstall: /^cargo fetch( +--[\w-]+)*$/,
+
+  /** With no targets of its own, a package needs only an empty src/lib.rs. */
+  declared(path, text) {
+    if (posix.basename(path) !== 'Cargo.toml') return text;
+    return rewriteToml<CargoToml>(text, (content) => ({
+      ...only(content, /dependencies$|^(workspace|features|target|patch|replace|cargo-features)$/),
+      ...(content.package && {
+        package: only(content.package, /^(name|version|edition|rust-version|resolver|workspace)$/),
+        lib: only(content.lib, /^proc.macro$/),
+      }),
+    }));
+  },
+
+  defaultInstall: ({ files }) =>
+    [...files.values()].some((text) => /dependencies[\].]/.test(text)) ? 'cargo fetch' : undefined,
+
+  placeholders: ({ files }) =>
+    [...files.keys()]
+      .filter((path) => path.endsWith('Cargo.toml'))
+      .map((path) => posix.join(path, '../src/lib.rs')),
+
+  warm({ paths, cwd }, [file = `${cwd}/src`]) {
+    const manifest = posix.relative(cwd, posix.join(packageOf(file, paths), 'Cargo.toml'));
+    return `cargo test --no-run --manifest-path ${quote(manifest)}\n${FORGET_OWN_CODE}`;
+  },
+
+  environment: ({ deps, online }) => ({
+    bins: [],
+    env: {
+      CARGO_HOME: `${deps}/cargo`,
+      CARGO_TARGET_DIR: `${deps}/build/cargo`,
+      CARGO_NET_OFFLINE: String(!online),
+      CARGO_INCREMENTAL: '0',
+      CARGO_PROFILE_DEV_DEBUG: '0',
+      CARGO_TERM_COLOR: 'never',
+    },
+  }),
+
+  detect: (tree, file) =>
+    file.endsWith('.rs') ? runIn(outermostFolder(tree, file, 'Cargo.toml'), 'cargo') : undefined,
+
+  /** Each Rust release warns of more, and a crate that denies warnings stops compiling. */
+  remedy: async ({ log }) =>
+    /\[(deny|forbid)\(/.test(log) ? { env: { RUSTFLAGS: '--cap-lints=warn' } } : undefined,
+};
+
+/** The folder of the package that a file belongs to. */
+export function packageOf(file: string, paths: string[]): string {
+  const folder = posix.dirname(file);
+  return folder === '.' || paths.includes(`${folder}/Cargo.toml`)
+    ? folder
+    : packageOf(folder, paths);
+}

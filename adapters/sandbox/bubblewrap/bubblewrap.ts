@@ -1,0 +1,59 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { withScratch } from '../../folders.ts';
+import { call, supervise } from '../../process.ts';
+import { findProgram } from '../../toolchains.ts';
+import { SANDBOXED } from '../layout.ts';
+import type { Sandbox, SandboxSupport } from '../sandbox.ts';
+import { hostPath, isSystemPath } from '../system-folders.ts';
+import { ACCOUNTS, CONFINEMENT, SANDBOXED_GUEST, sandboxArguments } from './arguments.ts';
+
+export const bubblewrap: Sandbox = {
+  name: 'bubblewrap',
+  confines: true,
+  probe,
+  placesFor: () => ({ ...SANDBOXED, guest: SANDBOXED_GUEST }),
+  systemPath: () => [...hostPath().filter(isSystemPath), '/usr/bin', '/bin'],
+
+  prepare({ folder }) {
+    for (const [name, text] of Object.entries(ACCOUNTS)) writeFileSync(join(folder, name), text);
+  },
+
+  async run(spec, { argv, mounts, online, ...supervision }) {
+    // The environment is inherited, not passed as arguments, which anybody can list.
+    const view = await sandboxArguments(spec, mounts, online);
+    const command = [findProgram('bwrap') ?? 'bwrap', ...view, ...argv];
+    const exit = await supervise(command, { ...supervision, cwd: '/' });
+    if (exit.code === 1 && /^bwrap: .*\n$/.test(exit.output)) {
+      throw new Error(`The sandbox failed. ${exit.output.trim()}`);
+    }
+    return exit;
+  },
+};
+
+/** Kernels, containers and file systems each refuse in their own way, so only trying tells. */
+async function probe(scratch: string): Promise<SandboxSupport> {
+  if (!findProgram('bwrap')) {
+    return unavailable('bubblewrap is not installed (on Debian or Ubuntu: apt install bubblewrap)');
+  }
+  const confined = [...CONFINEMENT, '--unshare-net', '--ro-bind', '/', '/', '--proc', '/proc'];
+  if (await withScratch((folder) => canOverlay(confined, folder), scratch)) {
+    return { isolation: 'bubblewrap', overlay: true };
+  }
+  const plain = await call('bwrap', [...confined, 'true']);
+  if (plain.ok) return { isolation: 'bubblewrap', overlay: false };
+  return unavailable(
+    `bubblewrap cannot start; allow unprivileged user namespaces (${plain.stderr})`,
+  );
+}
+
+async function canOverlay(confined: string[], folder: string): Promise<boolean> {
+  const [lower, upper, work] = [join(folder, 'lower'), join(folder, 'upper'), join(folder, 'work')];
+  for (const path of [lower, upper, work]) mkdirSync(path);
+  const overlay = ['--overlay-src', lower, '--overlay', upper, work, lower];
+  return (await call('bwrap', [...confined, ...overlay, 'true'])).ok;
+}
+
+function unavailable(unavailableReason: string): SandboxSupport {
+  return { isolation: 'none', overlay: false, unavailableReason };
+}

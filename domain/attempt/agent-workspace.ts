@@ -1,0 +1,119 @@
+import { existsSync, lstatSync, statSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { isInstalledPath } from '../../adapters/ecosystems/index.ts';
+import { listFiles, makeScratch, removeFolder } from '../../adapters/folders.ts';
+import { type Capture, capturePatch } from '../../adapters/git/capture.ts';
+import type { WorkspaceSpec } from '../../adapters/sandbox/sandbox.ts';
+import { Workspace } from '../../adapters/sandbox/workspace.ts';
+import { readText, toJson, writeAtomic } from '../../cache/files.ts';
+import { findSandbox } from '../bench/bench.ts';
+import { candidateFilePaths, copyCandidateFiles } from '../bench/candidate-files.ts';
+import type { Cell } from '../bench/cell.ts';
+import { type Layer, layerPaths, listLayerRoots } from '../environment/layer.ts';
+import { makeSnapshot, snapshotPath } from '../environment/snapshot.ts';
+import { workspaceSpec } from '../environment/workspaces.ts';
+
+/** The name is that of format 1, whose crashed drives must still be found. */
+const STATE_FILE = 'desk.json';
+
+/** All that it takes to find an agent's work again, even after a crash. */
+interface SavedState {
+  spec: WorkspaceSpec;
+  /** Where the bench kept this state. If the bench has moved, so has a workspace inside it. */
+  home: string;
+  baseline: string;
+  layers: Layer[];
+  /** Paths that were there before the agent started, and are not its work. */
+  foreign: string[];
+}
+
+/**
+ * An agent's workspace. It lies outside the cache, and is removed only once its content is in the
+ * ledger.
+ */
+export class AgentWorkspace {
+  readonly workspace: Workspace;
+
+  private constructor(
+    private readonly cell: Cell,
+    private readonly saved: SavedState,
+  ) {
+    this.workspace = new Workspace(saved.spec);
+  }
+
+  static async create(
+    cell: Cell,
+    baseline: string,
+    layers: Layer[],
+    signal: AbortSignal,
+  ): Promise<AgentWorkspace> {
+    const { project } = cell.bug;
+    const home = cell.slot.workFolder;
+    await removeFolder(home);
+    const folder = makeScratch(
+      (await findSandbox(cell.bench)).isolation === 'none' ? tmpdir() : home,
+    );
+    const contents = { tree: baseline, layers };
+    const spec = await workspaceSpec(project, contents, folder);
+    await Workspace.create(spec);
+    const agentWorkspace = new AgentWorkspace(cell, { spec, home, baseline, layers, foreign: [] });
+    await agentWorkspace.populate(signal);
+    writeAtomic(join(home, STATE_FILE), toJson(agentWorkspace.saved));
+    return agentWorkspace;
+  }
+
+  /** The workspace that a crashed drive left, if it is still there. */
+  static async find(cell: Cell): Promise<AgentWorkspace | undefined> {
+    const home = cell.slot.workFolder;
+    const text = readText(join(home, STATE_FILE));
+    if (!text) return undefined;
+    const saved = JSON.parse(text) as SavedState;
+    const folder = saved.spec.folder.replace(saved.home, () => home);
+    if (!existsSync(folder)) return undefined;
+    const snapshot = snapshotPath(cell.bench.cache, saved.baseline);
+    if (!existsSync(snapshot)) await makeSnapshot(cell.bug.mirror, saved.baseline, snapshot);
+    return new AgentWorkspace(cell, {
+      ...saved,
+      home,
+      spec: { ...saved.spec, folder, snapshot, layers: layerPaths(cell.bench.cache, saved.layers) },
+    });
+  }
+
+  async capture(): Promise<Capture> {
+    const { baseline, foreign } = this.saved;
+    const folder = await this.workspace.flatten(foreign);
+    return capturePatch(this.cell.bug.mirror, baseline, folder, foreign);
+  }
+
+  /**
+   * Installed packages that the agent changed. They are no part of its patch, but a reader should
+   * know.
+   */
+  changedDependencies(): string[] {
+    const root = this.workspace.host.workspace;
+    const began = statSync(join(this.saved.home, STATE_FILE)).mtimeMs;
+    return listFiles(root, (path) => /(^|\/)\.(git|cache|vite|vite-temp)$/.test(path))
+      .filter((path) => isInstalledPath(path) && lstatSync(join(root, path)).ctimeMs > began)
+      .slice(0, 20);
+  }
+
+  async remove(): Promise<void> {
+    await removeFolder(this.saved.spec.folder);
+    await removeFolder(this.saved.home);
+  }
+
+  /** Builds the tree as the tests would, and copies in the candidate's files. */
+  private async populate(signal: AbortSignal): Promise<void> {
+    const { bug, candidate } = this.cell;
+    const { build, cwd, env, timeoutMs } = bug.settings;
+    const root = this.workspace.host.workspace;
+    const tracked = (await bug.mirror.list(this.saved.baseline)).map(({ path }) => path);
+    const installed = this.saved.spec.layers.flatMap((layer) => listLayerRoots(layer, tracked));
+    if (build) await this.workspace.run({ script: build, cwd, env, timeoutMs, signal });
+    const known = new Set([...tracked, ...installed, '.git']);
+    const built = build ? listFiles(root, (path) => known.has(path)) : [];
+    copyCandidateFiles(candidate, root);
+    this.saved.foreign = [...installed, ...built, ...candidateFilePaths(candidate)];
+  }
+}

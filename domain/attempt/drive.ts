@@ -1,0 +1,58 @@
+import type { Finding } from '../audit/finding.ts';
+import { isControl } from '../bench/candidates.ts';
+import type { Cell } from '../bench/cell.ts';
+import { promptOf } from '../bench/prompt.ts';
+import type { ResolvedBug } from '../bench/resolved-bug.ts';
+import type { Layer } from '../environment/layer.ts';
+import { type AttemptStatus, readStoredAttempt } from '../evidence/attempts.ts';
+import { claimForAgent, type LaunchContext, type LaunchSpec, launch } from './launch.ts';
+import { claimOf, NO_CHANGE, recordWithoutLaunch, withCellLock } from './record.ts';
+
+export async function createLaunchSpec(
+  cell: Cell,
+  { resolved, findings, layer, buildCache }: DriveInputs,
+): Promise<LaunchSpec> {
+  const waivers = findings.filter(({ severity }) => severity === 'waived').map(({ name }) => name);
+  const claim = await claimForAgent(cell, resolved, { install: layer.key, waivers });
+  return {
+    prompt: promptOf(cell.bug),
+    tree: resolved.baseline,
+    layers: [layer, buildCache],
+    claim,
+  };
+}
+
+async function applyControl(cell: Cell, resolved: ResolvedBug): Promise<void> {
+  const isReference = cell.candidate.agent === 'reference';
+  const change = isReference
+    ? { patch: await cell.bug.mirror.diff(resolved.baseline, resolved.reference) }
+    : NO_CHANGE;
+  const reason = isReference ? 'applied the real fix' : 'changed nothing';
+  recordWithoutLaunch(
+    cell,
+    claimOf(cell, resolved, { origin: 'control' }),
+    { ended: 'finished', reason },
+    change,
+  );
+}
+
+export interface DriveInputs {
+  resolved: ResolvedBug;
+  findings: Finding[];
+  layer: Layer;
+  buildCache: Layer;
+}
+
+/**
+ * Makes the cell's attempt on this machine: a control's at once, and an agent's by launching it.
+ */
+export async function driveCell(
+  cell: Cell,
+  inputs: DriveInputs,
+  context: LaunchContext,
+): Promise<AttemptStatus> {
+  if (!isControl(cell.candidate))
+    return launch(cell, await createLaunchSpec(cell, inputs), context);
+  await withCellLock(cell, () => applyControl(cell, inputs.resolved));
+  return readStoredAttempt(cell, context.key);
+}

@@ -1,0 +1,57 @@
+import { agentNamed } from '../../adapters/agents/index.ts';
+import { endMarked } from '../../adapters/process.ts';
+import { markerOf } from '../../adapters/sandbox/layout.ts';
+import type { Entry } from '../../cache/ledger.ts';
+import type { Cell } from '../bench/cell.ts';
+import { isUnfinished } from '../evidence/attempts.ts';
+import { readEvidence } from '../evidence/cell-state.ts';
+import { type Claim, FILES, type Result } from '../evidence/documents.ts';
+import { resolveAccess } from './access.ts';
+import { AgentWorkspace } from './agent-workspace.ts';
+import { closeEntry, NO_CHANGE } from './record.ts';
+import { maskPatch } from './run-agent.ts';
+
+/** The entry of a drive whose bakeoff died. */
+export function abandonedEntry(cell: Cell): Entry | undefined {
+  const last = cell.slot.entries.at(-1);
+  return last && isUnfinished(last) && !cell.slot.isLocked ? last : undefined;
+}
+
+/** Stores what a crashed drive left as an interrupted attempt, with its work and its cost. */
+export async function recover(cell: Cell): Promise<void> {
+  const release = cell.slot.lock();
+  if (!release) return;
+  try {
+    const entry = cell.slot.entries.at(-1);
+    const claim = entry && isUnfinished(entry) ? entry.claim<Claim>() : undefined;
+    if (entry && claim) await storeInterrupted(cell, entry, claim);
+  } finally {
+    release();
+    cell.slot.refresh();
+  }
+}
+
+async function storeInterrupted(cell: Cell, entry: Entry, claim: Claim): Promise<void> {
+  const result: Result = {
+    ended: 'interrupted',
+    reason: 'bakeoff ended before the drive did',
+    seconds: null,
+    usage: null,
+  };
+  const agentWorkspace = claim.origin === 'agent' ? await AgentWorkspace.find(cell) : undefined;
+  if (!agentWorkspace) return closeEntry(entry, claim, result, NO_CHANGE);
+
+  await endMarked(markerOf(agentWorkspace.workspace.spec));
+  const reader = agentNamed(String(claim.key.inputs.agent)).reader(agentWorkspace.workspace.host);
+  reader.read(String(entry.bytes(FILES.stream) ?? ''), 'stdout');
+  const capture = maskPatch(await agentWorkspace.capture(), await resolveAccess(cell.candidate));
+  closeEntry(entry, claim, { ...result, usage: reader.usage() ?? null }, capture);
+  await agentWorkspace.remove();
+}
+
+/** Takes an interrupted attempt as it stands, so that it is scored. */
+export function acceptInterrupted(cell: Cell): void {
+  const evidence = readEvidence(cell);
+  if (evidence?.state !== 'interrupted' || isUnfinished(evidence.entry)) return;
+  evidence.entry.addDocument(FILES.accepted, { accepted_at: new Date().toISOString() });
+}

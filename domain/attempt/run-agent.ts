@@ -1,0 +1,107 @@
+import type { Ending, Reader } from '../../adapters/agents/agent.ts';
+import { agentNamed } from '../../adapters/agents/index.ts';
+import type { Capture } from '../../adapters/git/capture.ts';
+import type { Exit } from '../../adapters/process.ts';
+import type { Gateway } from '../../adapters/sandbox/gateway.ts';
+import type { Entry } from '../../cache/ledger.ts';
+import type { Candidate } from '../bench/candidates.ts';
+import { costOfUsage } from '../evidence/cost.ts';
+import type { Result } from '../evidence/documents.ts';
+import { type Access, capEnforcer } from './access.ts';
+import { type AgentTask, createAgentJob } from './agent-job.ts';
+import type { AgentWorkspace } from './agent-workspace.ts';
+import { Recorder } from './transcript.ts';
+
+const WATCH_MS = 500;
+
+/** Runs the agent to its end, and takes what it left. */
+export async function runAgent(
+  task: AgentTask,
+  {
+    agentWorkspace,
+    entry,
+    signal,
+  }: { agentWorkspace: AgentWorkspace; entry: Entry; signal: AbortSignal },
+): Promise<{ result: Result; capture: Capture }> {
+  const { candidate, workspace, access } = task;
+  const agent = agentNamed(candidate.agent);
+  const reader = agent.reader(workspace.host);
+  const recorder = new Recorder(entry, reader, access.mask);
+  const gateway = await gatewayFor(task);
+  const watch = watchLimits(candidate, reader);
+  const job = createAgentJob(task, {
+    gateway,
+    online: !gateway,
+    signal: AbortSignal.any([signal, watch.signal]),
+    onOutput: (chunk, stream) => recorder.add(chunk, stream),
+  });
+  const exit = await agent.drive(job).finally(() => {
+    watch.stop();
+    recorder.close();
+    return gateway?.close();
+  });
+
+  const capture = maskPatch(await agentWorkspace.capture(), access);
+  const changedFiles = !('patch' in capture) || capture.patch.length > 0;
+  const ending =
+    cutShort(exit, signal, watch.signal) ?? exit.ending ?? reader.ending(exit, changedFiles);
+  // Time that ran out before the model said a word was lost to the provider, and not by the model.
+  const neverBegan = ending.kind === 'timeout' && reader.hasSpoken?.() === false && !changedFiles;
+  const result: Result = {
+    ended: ending.kind === 'blocked' || neverBegan ? 'pending' : ending.kind,
+    reason: access.mask(
+      neverBegan ? 'the provider did not answer before the timeout' : ending.reason,
+    ),
+    seconds: Math.round(exit.seconds),
+    usage: reader.usage() ?? null,
+    refused_hosts: [...(gateway?.refused ?? [])].map(access.mask).sort(),
+    left_out: agentWorkspace.changedDependencies(),
+  };
+  return { result, capture };
+}
+
+async function gatewayFor({
+  candidate,
+  workspace,
+  access,
+}: AgentTask): Promise<Gateway | undefined> {
+  if (!workspace.isSandboxed || candidate.network === 'open') return undefined;
+  const { Gateway } = await import('../../adapters/sandbox/gateway.ts');
+  return Gateway.open(access.hosts);
+}
+
+/**
+ * Ends a run that has reached its cap, or whose provider keeps failing. The signal's reason is the
+ * ending.
+ */
+function watchLimits(candidate: Candidate, reader: Reader): { signal: AbortSignal; stop(): void } {
+  const controller = new AbortController();
+  const cap = capEnforcer(candidate) === 'bakeoff' ? candidate.maxCostUsd : undefined;
+  const timer = setInterval(() => {
+    const isSpent =
+      cap !== undefined && (costOfUsage(reader.usage(), candidate.price).usd ?? 0) > cap;
+    const ending: Ending | undefined = isSpent
+      ? { kind: 'budget', reason: 'reached its cap' }
+      : reader.givesUp?.();
+    if (ending) controller.abort(ending);
+  }, WATCH_MS);
+  return { signal: controller.signal, stop: () => clearInterval(timer) };
+}
+
+function cutShort(exit: Exit, operator: AbortSignal, watch: AbortSignal): Ending | undefined {
+  if (exit.code !== null) return undefined;
+  if (exit.timedOut) return { kind: 'timeout', reason: 'reached its timeout' };
+  if (operator.aborted) return { kind: 'interrupted', reason: 'stopped by the operator' };
+  return watch.aborted ? (watch.reason as Ending) : undefined;
+}
+
+/** Only added lines, since the others must match the baseline. latin1 keeps each byte as it is. */
+export function maskPatch(capture: Capture, access: Access): Capture {
+  if (!('patch' in capture)) return capture;
+  return {
+    patch: Buffer.from(
+      capture.patch.toString('latin1').replace(/^\+(?!\+\+ ).*/gm, access.mask),
+      'latin1',
+    ),
+  };
+}

@@ -1,0 +1,114 @@
+import type { Bug } from '../bench/project.ts';
+import { blocks, type Finding, warns } from './finding.ts';
+import { type Solution, withoutSpaces } from './solution.ts';
+
+const FEWEST_WORDS = 4;
+const ASSERTION = /assert|expect|\bt\.\w+\(/i;
+
+/**
+ * Whether a ticket says too little to act on. Links and references say nothing to an agent with no
+ * network.
+ */
+export function isThin(text: string, fewest = FEWEST_WORDS): boolean {
+  const said = text.replace(
+    /https?:\S+|\b(fix(e[sd])?|close[sd]?|resolve[sd]?|see|bug|issue|todo)\b/gi,
+    ' ',
+  );
+  return (
+    (said.match(/[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}]|\p{L}+/gu) ?? []).length <
+    fewest
+  );
+}
+
+/** What of the answer a text holds. `place` names the text, as the start of a sentence. */
+export function leaksIn(text: string, place: string, solution: Solution): Finding[] {
+  const [tight, lower] = [withoutSpaces(text), text.toLowerCase().replace(/\s+/g, ' ')];
+  const holds = (line: string): boolean =>
+    tight.includes(withoutSpaces(line).replace(/[;,{]$/, ''));
+  const title = solution.titles.find((one) => lower.includes(one.toLowerCase()));
+  const fixLine = solution.fixLines.find(holds);
+  // A report's own example often becomes a line of the test. An assertion, or several lines, is the
+  // test itself.
+  const oracleLines = solution.oracleLines.filter(holds);
+  const oracleLine =
+    oracleLines.length >= 3 ? oracleLines[0] : oracleLines.find((line) => ASSERTION.test(line));
+  return [
+    lower.includes(solution.sha.slice(0, 7)) &&
+      blocks('fix-sha', `${place} holds the fix's commit id. Remove it.`),
+    title &&
+      blocks(
+        'oracle-title',
+        `${place} holds a hidden test's title, "${title}". Put it in other words.`,
+      ),
+    oracleLine && blocks('oracle-text', `${place} holds text of the oracle: ${oracleLine}`),
+    fixLine && blocks('fix-lines', `${place} holds a line that the fix added: ${fixLine}`),
+  ].filter((finding) => typeof finding === 'object');
+}
+
+export function findInTicket(bug: Bug, solution: Solution): Finding[] {
+  const text = `${bug.title}\n${bug.ticket}`;
+  const path = solution.paths.find((one) => mentions(text, one));
+  const hinted = solution.names.filter((name) => looksLikeCode(name) && mentions(text, name));
+  const untold = untoldNeeds(text, solution);
+  return [
+    ...leaksIn(text, 'The ticket', solution),
+    weakness(bug, text),
+    path &&
+      blocks(
+        'fix-path',
+        `The ticket names ${path}, which the fix changed. Describe only the symptom.`,
+      ),
+    hinted.length > 0 &&
+      warns('fix-name', `The ticket uses names that the fix introduces: ${hinted.join(', ')}.`),
+    untold.length > 0 &&
+      warns(
+        'unfair-oracle',
+        `The oracle needs what neither the ticket nor the baseline has: ${untold.join(', ')}.`,
+      ),
+  ].filter((finding) => typeof finding === 'object');
+}
+
+function weakness(bug: Bug, text: string): Finding | undefined {
+  if (bug.needsReview) {
+    return blocks(
+      'needs-review',
+      'The ticket is marked for review. Fix it, and remove needs_review.',
+    );
+  }
+  if (isThin(text))
+    return blocks('weak-prompt', 'The ticket says too little. Say what goes wrong, and when.');
+  return undefined;
+}
+
+/**
+ * The fix's new names and messages that the oracle relies on, and that an agent has no way to know.
+ */
+function untoldNeeds(ticket: string, { names, messages, oracleText }: Solution): string[] {
+  return [
+    ...names.filter((name) => usesName(oracleText, name) && !mentions(ticket, name)),
+    ...messages.filter((message) => oracleText.includes(message) && !ticket.includes(message)),
+  ];
+}
+
+/** In camel case or snake case, and so no word of a sentence. */
+export function looksLikeCode(name: string): boolean {
+  return /[a-z][A-Z]|\w_\w/.test(name);
+}
+
+function mentions(text: string, word: string): boolean {
+  return wholeWord(word).test(text);
+}
+
+export function wholeWord(word: string, flags = ''): RegExp {
+  return new RegExp(`(?<![\\w-])${word.replace(/[.*+?^${}()|[\]\\]/g, '\\$&')}(?![\\w-])`, flags);
+}
+
+/**
+ * Called, reached through a dot or given as an option. A local variable that both happen to have is
+ * no need.
+ */
+function usesName(oracle: string, name: string): boolean {
+  return new RegExp(`(\\.|::)${name}\\b|\\b${name}(\\(|:(?!=))`).test(
+    oracle.replace(/(["'`]).*?\1/g, '""'),
+  );
+}

@@ -1,0 +1,133 @@
+import { ECOSYSTEMS } from '../../adapters/ecosystems/index.ts';
+import type { Bug } from '../bench/project.ts';
+import type { ResolvedBug } from '../bench/resolved-bug.ts';
+import type { Proof } from '../evidence/documents.ts';
+import { composeTree } from '../judge/compose.ts';
+import { codeHunks, type Hunk, hunksOf, isCodeLine } from '../judge/hunks.ts';
+
+const NAME = /[A-Za-z_]\w{3,}/g;
+const STRING = /(["'`])((?:\\.|(?!\1).)*)\1/g;
+const MOST_NEEDLES = 400;
+
+/** What gives a bug's answer away. None of it is anything that the baseline already holds. */
+export interface Solution {
+  sha: string;
+  /** The code files that the fix changed. */
+  paths: string[];
+  fixLines: string[];
+  /** Each change of the fix with the lines around it, as they stand in a later release. */
+  passages: string[][];
+  /** Names and messages that the fix brought. */
+  names: string[];
+  messages: string[];
+  oracleLines: string[];
+  oracleText: string;
+  titles: string[];
+}
+
+export function withoutSpaces(text: string): string {
+  return text.replace(/\s+/g, '');
+}
+
+export async function readSolution(
+  bug: Bug,
+  resolved: ResolvedBug,
+  proof: Proof,
+): Promise<Solution> {
+  const { mirror } = bug;
+  const hunks = await codeHunks(mirror, resolved.baseline, resolved.reference);
+  const fixed = codeLines(hunks);
+  const oracle = codeLines(await oracleHunks(bug, resolved));
+  const novel = async (texts: string[]): Promise<string[]> => {
+    const needles = [...new Set(texts)].slice(0, MOST_NEEDLES);
+    const known = await mirror.findStrings(resolved.baseline, needles);
+    return needles.filter((needle) => !known.has(needle));
+  };
+  return {
+    sha: resolved.commits.fix,
+    paths: [...new Set(hunks.map(({ path }) => path))],
+    fixLines: await novel(fixed.filter(isStatement)),
+    passages: await novelPassages(bug, resolved, hunks),
+    names: await novel(namesIn(fixed.join('\n'))),
+    messages: await novel(messagesIn(fixed.join('\n'))),
+    oracleLines: await novel(oracle.filter(isTestStep)),
+    oracleText: oracle.join('\n'),
+    titles: await novel(titlesOf(bug, proof, oracle.join('\n'))),
+  };
+}
+
+/** Long enough, and with enough of an operator, not to turn up in a sentence by chance. */
+function isStatement(line: string): boolean {
+  return withoutSpaces(line).length >= 10 && /[=(<>+*/[-]/.test(line);
+}
+
+function isTestStep(line: string): boolean {
+  return withoutSpaces(line).length >= 20 && !/\b(import|require|use)\b/.test(line);
+}
+
+function namesIn(code: string): string[] {
+  const bare = code.replace(STRING, '""').replace(/(\/\/|# ).*/g, '');
+  return bare.match(NAME) ?? [];
+}
+
+/** String literals of more than one word. */
+function messagesIn(code: string): string[] {
+  const literals = [...code.matchAll(STRING)].map(([, , text = '']) => text);
+  return literals.filter((text) => /\w \w.{6}/.test(text));
+}
+
+function codeLines(hunks: Hunk[]): string[] {
+  const lines = hunks
+    .flatMap(({ added }) => added)
+    .filter((line) => isCodeLine(line) && line.length < 400);
+  return lines.filter((line) => !line.includes('\0')).map((line) => line.trim());
+}
+
+async function oracleHunks(bug: Bug, resolved: ResolvedBug): Promise<Hunk[]> {
+  const { edits } = await composeTree(bug, resolved, resolved.baseline);
+  const before = await bug.mirror.texts(resolved.baseline, [...edits.keys()]);
+  const hunks = [...edits].map(([path, file]) =>
+    hunksOf(path, before.get(path) ?? '', String(file?.content ?? '')),
+  );
+  return (await Promise.all(hunks)).flat();
+}
+
+/** A title of a word or two, such as "adds numbers", is anybody's words. */
+function titlesOf(bug: Bug, proof: Proof, oracle: string): string[] {
+  const reported = proof.fail_to_pass.map((id) =>
+    (id.split(/::| > | › /).at(-1) ?? '').replace(/ #\d+$/, ''),
+  );
+  const patterns = ECOSYSTEMS.flatMap(({ testTitle }) => testTitle ?? []);
+  const declared = patterns.flatMap((pattern) =>
+    [...oracle.matchAll(pattern)].map((match) => match.at(-1) ?? ''),
+  );
+  const filters = (bug.oracle.match ?? '').split(/[|*]/);
+  const isDistinctive = (title: string): boolean =>
+    /\S+ \S+ \S|^test[\w/]{5}|^\S{16}/i.test(title) && title.length >= 10;
+  return [...reported, ...declared, ...filters]
+    .map((title) => title.trim())
+    .filter((one) => isDistinctive(one) && !one.includes('\n'));
+}
+
+async function novelPassages(bug: Bug, resolved: ResolvedBug, hunks: Hunk[]): Promise<string[][]> {
+  const before = await bug.mirror.texts(resolved.baseline, [
+    ...new Set(hunks.map(({ path }) => path)),
+  ]);
+  const baseline = withoutSpaces([...before.values()].join(''));
+  const passages = hunks.slice(0, 50).map(passageOf);
+  return passages.filter(
+    (lines) =>
+      withoutSpaces(lines.join('')).length >= 40 &&
+      !baseline.includes(withoutSpaces(lines.join(''))),
+  );
+}
+
+/** The hunk, with as many neighbours as it takes to be unlike a line that any program may have. */
+function passageOf({ lines, start, added }: Hunk): string[] {
+  for (let reach = 1; ; reach += 1) {
+    const passage = lines
+      .slice(Math.max(0, start - reach), start + added.length + reach)
+      .map((line) => line.trim());
+    if (withoutSpaces(passage.join('')).length >= 100 || reach === 4) return passage;
+  }
+}

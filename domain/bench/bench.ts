@@ -1,0 +1,76 @@
+import { existsSync, mkdirSync, realpathSync, renameSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { basename, join, relative } from 'node:path';
+import { isInside } from '../../adapters/folders.ts';
+import { SANDBOXES } from '../../adapters/sandbox/index.ts';
+import type { Isolation, SandboxSupport } from '../../adapters/sandbox/sandbox.ts';
+import { Ledger } from '../../cache/ledger.ts';
+import { Records } from '../../cache/records.ts';
+import { memoize } from './maps.ts';
+
+export interface BenchOptions {
+  readOnly?: boolean;
+  /** "none" means that the operator lets agents run unconfined. */
+  sandbox?: 'auto' | Isolation;
+  /** Where the cell files go, in place of the usual folder. */
+  results?: string;
+  /**
+   * Keeps attempts and generated files here and not in .artifacts/: for rehearsals. The cache is
+   * still shared.
+   */
+  store?: string;
+}
+
+/** A folder with projects, candidates and what bakeoff has stored about them. */
+export interface Bench {
+  root: string;
+  options: BenchOptions;
+  artifacts: string;
+  cache: string;
+  /** Files for people and gates. */
+  output: string;
+  results: string;
+  records: Records;
+  ledger: Ledger;
+}
+
+export function openBench(folder: string, options: BenchOptions = {}): Bench {
+  const root = realpathSync(folder);
+  const artifacts = options.store ?? join(root, '.artifacts');
+  const cache = join(root, '.artifacts/cache');
+  const output = join(artifacts, 'external-bakeoff');
+  return {
+    root,
+    options,
+    artifacts,
+    cache,
+    output,
+    results: options.results ?? join(output, 'results'),
+    records: new Records(cache, options.readOnly ?? false, options.store !== undefined),
+    ledger: new Ledger(join(artifacts, 'attempts'), join(artifacts, 'running')),
+  };
+}
+
+export const findSandbox = memoize(async ({ options, cache }: Bench): Promise<SandboxSupport> => {
+  const { sandbox: wanted = 'auto', readOnly } = options;
+  const sandbox = SANDBOXES[wanted === 'auto' ? 'bubblewrap' : wanted];
+  const support = await sandbox.probe(readOnly ? tmpdir() : join(cache, 'tmp'));
+  if (support.unavailableReason && wanted !== 'auto') throw new Error(support.unavailableReason);
+  return support;
+});
+
+/** A path as messages and reports give it: from the bench, if it is inside. */
+export function shownPath(bench: Bench, path: string): string {
+  return isInside(path, bench.root) ? relative(bench.root, path) || '.' : path;
+}
+
+/** Moves something that a person may have written out of the way, and says where it went. */
+export function setAside(bench: Bench, path: string): string {
+  const folder = join(bench.artifacts, 'set-aside');
+  let number = 1;
+  while (existsSync(join(folder, `${number}-${basename(path)}`))) number += 1;
+  const target = join(folder, `${number}-${basename(path)}`);
+  mkdirSync(folder, { recursive: true });
+  renameSync(path, target);
+  return shownPath(bench, target);
+}

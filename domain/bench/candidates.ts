@@ -1,0 +1,111 @@
+import { existsSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { basename, dirname, resolve } from 'node:path';
+import { AGENTS } from '../../adapters/agents/index.ts';
+import { digestOf } from '../../cache/digest.ts';
+import { fileExists } from '../../cache/files.ts';
+import { digestPath } from '../../cache/path-digest.ts';
+import { readUserText } from '../../manifest/read-text.ts';
+import type { CandidateSpec } from '../../manifest/types.ts';
+import { type Bench, shownPath } from './bench.ts';
+import { memoize } from './maps.ts';
+
+/** The paths in `mount` and `files` are absolute here. */
+export interface Candidate extends CandidateSpec {
+  bench: Bench;
+  /** The folder of the file that declares it. */
+  folder: string;
+}
+
+export const CONTROLS = ['reference', 'noop'];
+
+/** The agent of a candidate that a person drives, with `prepare --to` and `score --tree`. */
+export const MANUAL = 'manual';
+
+export function isControl(candidate: { agent: string }): boolean {
+  return CONTROLS.includes(candidate.agent);
+}
+
+/** The candidates of the bench's own file, which it need not have, or of `file`. */
+export async function loadCandidates(
+  bench: Bench,
+  file?: string,
+): Promise<{ listed: Candidate[]; warnings: string[] }> {
+  const path = resolve(bench.root, file ?? 'candidates.yaml');
+  if (!file && !fileExists(path)) return { listed: [], warnings: [] };
+  const shown = shownPath(bench, path);
+  const text = readUserText(path, shown);
+  const { candidates, warnings } = await bench.records.memo.getOrCompute(
+    `candidates ${shown}\n${text}`,
+    async () => {
+      const { parseCandidates } = await import('../../manifest/parse-candidates.ts');
+      const agents = [...AGENTS.map((agent) => agent.name), MANUAL];
+      return parseCandidates(text, shown, agents);
+    },
+  );
+  return { listed: candidates.map((spec) => located(spec, bench, dirname(path))), warnings };
+}
+
+function located(spec: CandidateSpec, bench: Bench, folder: string): Candidate {
+  const locate = (path: string): string => resolve(folder, path.replace(/^~(?=\/|$)/, homedir()));
+  const files = Object.entries(spec.files).map(([target, from]) => [target, locate(from)]);
+  return {
+    ...spec,
+    bench,
+    folder,
+    mount: spec.mount.map(locate),
+    files: Object.fromEntries(files),
+  };
+}
+
+export function control(bench: Bench, key: string): Candidate {
+  return {
+    key,
+    agent: key,
+    where: 'built in',
+    bench,
+    folder: bench.root,
+    timeoutMs: 0,
+    network: 'provider',
+    mount: [],
+    files: {},
+    passEnv: [],
+    setEnv: {},
+    allowHosts: [],
+    shareLogin: false,
+    rehearsal: false,
+  };
+}
+
+export function missingPaths(candidate: Candidate): string[] {
+  return [...candidate.mount, ...Object.values(candidate.files)]
+    .filter((path) => !existsSync(path))
+    .map(
+      (path) =>
+        `${candidate.where}: ${candidate.key} needs ${path}, which does not exist. Create it, or correct the path.`,
+    );
+}
+
+export interface FileDigests {
+  mount?: string;
+  files?: string;
+}
+
+/**
+ * Digests of what a candidate brings along. A mount is known by its name and content, not by where
+ * it lies.
+ */
+export function readFileDigests(candidate: Candidate): FileDigests {
+  const digest = (path: string): string | undefined =>
+    digestPath(path, candidate.bench.records.memo);
+  const mount = candidate.mount.map((path) => `${basename(path)} ${digest(path)}`).sort();
+  const files = Object.entries(candidate.files).map(
+    ([target, from]) => `${target} ${digest(from)}`,
+  );
+  return {
+    mount: mount.length > 0 ? digestOf(mount) : undefined,
+    files: files.length > 0 ? digestOf(files.sort()) : undefined,
+  };
+}
+
+export const loadedFileDigests = memoize(readFileDigests);

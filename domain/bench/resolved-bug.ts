@@ -1,0 +1,37 @@
+export interface Commits {
+  fix: string;
+  baseline: string;
+  /** The fix's first parent, which the baseline usually is. */
+  parent: string | null;
+}
+
+/** What git says of a bug. Trees are in the mirror, with submodules and LFS files filled in. */
+export interface ResolvedBug {
+  found: true;
+  commits: Commits;
+  baseline: string;
+  fix: string;
+  /** The baseline with the real fix, less its tests. */
+  reference: string;
+  installs: Record<Side, InstallPlan>;
+}
+
+export type Inspection = ResolvedBug | { found: false; why: string };
+
+export type Side = 'baseline' | 'fix';
+
+export interface InstallPlan {
+  /** Undefined if there is nothing to install. */
+  work?: {
+    command: string;
+    /**
+     * All that the command finds in its folder, as a tree in the mirror. So it can depend on
+     * nothing else.
+     */
+    tree: string;
+  };
+  /** Compiles the dependencies, for a language that has to. */
+  warm?: string;
+  /** The names of the programs that the tests need. */
+  toolchain: string[];
+}

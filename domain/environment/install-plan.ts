@@ -1,0 +1,133 @@
+import { posix } from 'node:path';
+import type { Dependencies, Ecosystem } from '../../adapters/ecosystems/ecosystem.ts';
+import { ECOSYSTEMS, isDependencyFile } from '../../adapters/ecosystems/index.ts';
+import { type Edits, FILE_MODE } from '../../adapters/folders.ts';
+import type { Repository } from '../../adapters/git/repository.ts';
+import { runnerNamed } from '../../adapters/runners/index.ts';
+import { digestOf } from '../../cache/digest.ts';
+import type { Inputs } from '../../cache/key.ts';
+import type { Memo } from '../../cache/memo.ts';
+import type { TestSettings } from '../../manifest/types.ts';
+import type { Bug } from '../bench/project.ts';
+import type { InstallPlan, Side } from '../bench/resolved-bug.ts';
+import { toolVersion } from './tool-versions.ts';
+
+/**
+ * How to install each side's dependencies. Most fixes change none, and then both plans are the
+ * same.
+ */
+export async function planInstalls(
+  bug: Bug,
+  trees: Record<Side, string>,
+): Promise<Record<Side, InstallPlan>> {
+  const { mirror } = bug;
+  const before = await readDependencies(mirror, trees.baseline, bug.settings.cwd);
+  const after = await readDependencies(mirror, trees.fix, bug.settings.cwd);
+  const baseline = await planInstall(bug, before, async () => trees.baseline);
+  const declares = (dependencies: Dependencies): string =>
+    digestOf([...declared(dependencies, ECOSYSTEMS)]);
+  if (declares(before) === declares(after)) return { baseline, fix: baseline };
+
+  // Even an install that reads the source is given the baseline's, so that no layer is built from
+  // the fix.
+  const withNewDependencies = async (): Promise<string> => {
+    const changes = await mirror.changes(trees.baseline, trees.fix);
+    const declaring = changes.filter(({ path }) => isDependencyFile(path));
+    return mirror.applyEntries(trees.baseline, declaring);
+  };
+  return { baseline, fix: await planInstall(bug, after, withNewDependencies) };
+}
+
+export async function readDependencies(
+  repository: Repository,
+  tree: string,
+  cwd: string,
+): Promise<Dependencies> {
+  const paths = (await repository.list(tree)).map((entry) => entry.path);
+  return { paths, cwd, files: await repository.texts(tree, paths.filter(isDependencyFile)) };
+}
+
+async function planInstall(
+  bug: Bug,
+  dependencies: Dependencies,
+  wholeTree: () => Promise<string>,
+): Promise<InstallPlan> {
+  const { install: written, runner } = bug.settings;
+  const own = runnerNamed(runner)?.ecosystem;
+  const ecosystems = own
+    ? [own]
+    : ECOSYSTEMS.filter((ecosystem) => isMarked(ecosystem, dependencies));
+  const oracleFiles = bug.oracle.file ? [bug.oracle.file.target] : bug.oracle.fromFix;
+  const warm = ecosystems
+    .flatMap((ecosystem) => ecosystem.warm?.(dependencies, oracleFiles) ?? [])
+    .at(0);
+  const plan = {
+    warm,
+    toolchain: ecosystems.flatMap(({ toolchain }) => toolchain.map(({ name }) => name)),
+  };
+  const command = written ?? own?.defaultInstall(dependencies);
+  if (!command) return plan;
+
+  const known = written
+    ? ECOSYSTEMS.find((ecosystem) => ecosystem.plainInstall.test(written))
+    : own;
+  const readsOnlyFiles = known && !known.needsSource?.(dependencies, written);
+  const tree = readsOnlyFiles
+    ? await treeOfFiles(bug.mirror, known, dependencies)
+    : await wholeTree();
+  return { ...plan, work: { command: withPreludes(command, dependencies), tree } };
+}
+
+export function withPreludes(command: string, dependencies: Dependencies): string {
+  const preludes = ECOSYSTEMS.flatMap(
+    (ecosystem) => ecosystem.prelude?.(dependencies, command) ?? [],
+  );
+  return [...preludes.map((prelude) => `${prelude} || exit`), command].join('\n');
+}
+
+function isMarked(ecosystem: Ecosystem, { paths, cwd }: Dependencies): boolean {
+  return paths.some(
+    (path) => posix.dirname(path) === cwd && ecosystem.marker.test(posix.basename(path)),
+  );
+}
+
+function declared({ files }: Dependencies, ecosystems: Ecosystem[]): Map<string, string> {
+  const texts = [...files].flatMap(([path, text]) => {
+    const owner = ecosystems.find((ecosystem) => ecosystem.dependencyFile.test(path));
+    return owner ? [[path, owner.declared(path, text)] as const] : [];
+  });
+  return new Map(texts);
+}
+
+async function treeOfFiles(
+  repository: Repository,
+  ecosystem: Ecosystem,
+  dependencies: Dependencies,
+): Promise<string> {
+  const empty = [
+    posix.join(dependencies.cwd, '.bakeoff'),
+    ...(ecosystem.placeholders?.(dependencies) ?? []),
+  ];
+  const texts = [
+    ...empty.map((path) => [path, ''] as const),
+    ...declared(dependencies, [ecosystem]),
+  ];
+  const edits: Edits = new Map(
+    texts.map(([path, text]) => [path, { mode: FILE_MODE, content: Buffer.from(text) }]),
+  );
+  return repository.applyEdits(await repository.stage(undefined, async () => {}), edits);
+}
+
+export async function installInputs(
+  memo: Memo,
+  { cwd, env }: TestSettings,
+  { work, toolchain }: InstallPlan,
+): Promise<Inputs> {
+  const versions = await Promise.all(toolchain.map((tool) => toolVersion(memo, tool)));
+  return {
+    install: work && digestOf({ command: work.command, cwd, env }),
+    dependencies: work?.tree,
+    toolchain: toolchain.map((tool, index) => `${tool} ${versions[index]}`).join(', '),
+    platform: `${process.platform} ${process.arch}`,
+  };
+}

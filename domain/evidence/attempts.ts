@@ -1,0 +1,100 @@
+import { sha256 } from '../../cache/digest.ts';
+import { changedInputs, type Inputs, type Key } from '../../cache/key.ts';
+import type { Entry } from '../../cache/ledger.ts';
+import type { Cell } from '../bench/cell.ts';
+import { memoize } from '../bench/maps.ts';
+import { type Attempt, type Claim, FILES } from './documents.ts';
+
+export interface RecordedAttempt {
+  entry: Entry;
+  attempt: Attempt;
+}
+
+/** Which of a cell's attempts counts now. */
+export type AttemptStatus =
+  | ({ status: 'usable' | 'interrupted' | 'pending' | 'running' } & RecordedAttempt)
+  | ({ status: 'stale'; changed: string[] } & RecordedAttempt)
+  | { status: 'damaged'; entry: Entry };
+
+/**
+ * The one place that decides whether an attempt is current. `inputsFor` gives what its key should
+ * be today.
+ */
+export function readAttemptStatus(
+  cell: Cell,
+  inputsFor: (recorded: RecordedAttempt) => Inputs,
+): AttemptStatus | undefined {
+  const entries = cell.slot.entries;
+  const newestFirst = entries.map((entry) => classify(cell, entry, inputsFor)).reverse();
+  const first = (...statuses: AttemptStatus['status'][]): AttemptStatus | undefined =>
+    newestFirst.find(({ status }) => statuses.includes(status));
+  // A damaged entry may be the current one, so it must not be paid for again. A note never outranks
+  // real work.
+  const best =
+    first('running') ?? first('usable', 'damaged') ?? first('interrupted') ?? first('pending');
+  return (
+    best ?? newestFirst.find((one) => one.status === 'stale' && one.attempt.ended !== 'pending')
+  );
+}
+
+function classify(
+  cell: Cell,
+  entry: Entry,
+  inputsFor: (recorded: RecordedAttempt) => Inputs,
+): AttemptStatus {
+  const attempt = readAttempt(entry);
+  if (!attempt) return { status: 'damaged', entry };
+  const recorded = { entry, attempt };
+  if (isUnfinished(entry) && cell.slot.isLocked) return { status: 'running', ...recorded };
+  const changed = [
+    ...changedInputs(attempt.key.inputs, inputsFor(recorded)),
+    ...raisedCaps(cell, attempt),
+  ];
+  if (changed.length > 0) return { status: 'stale', changed, ...recorded };
+  if (attempt.ended === 'pending') return { status: 'pending', ...recorded };
+  const isUsable = attempt.ended !== 'interrupted' || entry.document(FILES.accepted) !== undefined;
+  return { status: isUsable ? 'usable' : 'interrupted', ...recorded };
+}
+
+export function isUnfinished(entry: Entry): boolean {
+  return !entry.names.includes(FILES.attempt);
+}
+
+/** Undefined if the entry is not as bakeoff wrote it. */
+export function readAttempt(entry: Entry): Attempt | undefined {
+  if (!isUnfinished(entry)) return verifiedAttempt(entry);
+  const claim = entry.claim<Claim>();
+  const reason = 'bakeoff ended before the drive did';
+  return (
+    claim && { ...claim, ended: 'interrupted', reason, seconds: null, usage: null, patch: null }
+  );
+}
+
+const verifiedAttempt = memoize((entry: Entry): Attempt | undefined => {
+  const attempt = entry.document<Attempt>(FILES.attempt);
+  if (!attempt?.patch) return attempt;
+  const patch = entry.bytes(FILES.patch);
+  return patch && sha256(patch) === attempt.patch ? attempt : undefined;
+});
+
+/** An attempt that a cap cut short says nothing of what the agent does with a higher one. */
+function raisedCaps({ candidate }: Cell, { ended, caps }: Attempt): string[] {
+  if (ended === 'timeout' && candidate.timeoutMs / 1000 > caps.timeout_s) return ['timeout'];
+  if (ended === 'budget' && (candidate.maxCostUsd ?? Infinity) > (caps.cost_usd ?? Infinity))
+    return ['max_cost_usd'];
+  return [];
+}
+
+export function describeDrive(attemptStatus: AttemptStatus): string {
+  return 'attempt' in attemptStatus
+    ? `${attemptStatus.attempt.ended}, ${attemptStatus.attempt.reason}`
+    : attemptStatus.status;
+}
+
+export type UsableAttempt = AttemptStatus & RecordedAttempt;
+
+export function readStoredAttempt(cell: Cell, key: Key): AttemptStatus {
+  const attemptStatus = readAttemptStatus(cell, () => key.inputs);
+  if (!attemptStatus) throw new Error(`The attempt of ${cell.name} was not stored.`);
+  return attemptStatus;
+}

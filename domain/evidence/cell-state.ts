@@ -1,0 +1,156 @@
+import type { Entry } from '../../cache/ledger.ts';
+import { shownPath } from '../bench/bench.ts';
+import { isControl, MANUAL } from '../bench/candidates.ts';
+import type { Cell } from '../bench/cell.ts';
+import { readAttemptStatus } from './attempts.ts';
+import type { Attempt, Quality, Verdict } from './documents.ts';
+import { expectedInputs } from './drive-key.ts';
+import { bestVerdict, changedSince } from './verdicts.ts';
+
+export type State =
+  | 'unprepared'
+  | 'ready'
+  | 'blocked'
+  | 'running'
+  | 'interrupted'
+  | 'pending'
+  | 'scored'
+  | 'stale'
+  | 'error';
+
+export interface CellState {
+  cell: Cell;
+  state: State;
+  quality: Quality | 'pending' | null;
+  /** The inputs or outputs that differ. */
+  changed: string[];
+  detail: string;
+  /** Whether it takes a drive to get a result, as against free work. */
+  needsDrive: boolean;
+  /** The state by the ledger and the manifests alone. Undefined if there is no attempt. */
+  storedState?: State;
+  entry?: Entry;
+  attempt?: Attempt;
+  verdict?: Verdict;
+}
+
+/** The state of a cell that has an entry in the ledger. Reports are made of nothing else. */
+export type Evidence = CellState & { entry: Entry };
+
+/** What the graph found of a cell on this machine. */
+export interface GraphFindings {
+  isPrepared?: boolean;
+  /** Why its bug is not armed. */
+  bugProblem?: string;
+  /** Why it may not be driven, such as an audit finding. */
+  driveObstacle?: string;
+  driveError?: string;
+  scoreError?: string;
+  /** The inputs that changed since it was prepared and audited, and since it was scored. */
+  changedSincePrepared?: string[];
+  changedSinceScored?: string[];
+}
+
+const SCORE_AGAIN = 'to be scored again, for free';
+
+/**
+ * The one function that gives a cell's state. Reports pass no findings, so that the same evidence
+ * gives the same report anywhere. No fault of this machine takes a stored verdict away, so no
+ * command calls a cell blocked that a report counts.
+ */
+export function readCellState(cell: Cell, graph: GraphFindings = {}): CellState {
+  const stored = readStoredState(cell);
+  const change = stored.needsDrive ? beforeDrive(stored, graph) : afterDrive(stored, graph);
+  return { ...stored, storedState: stored.entry && stored.state, ...change };
+}
+
+export function readEvidence(cell: Cell): Evidence | undefined {
+  const state = readCellState(cell);
+  return state.entry && (state as Evidence);
+}
+
+function readStoredState(cell: Cell): CellState {
+  const empty: CellState = {
+    cell,
+    state: 'unprepared',
+    quality: null,
+    changed: [],
+    detail: '',
+    needsDrive: true,
+  };
+  const found = readAttemptStatus(cell, (recorded) => expectedInputs(cell, recorded));
+  if (!found) return empty;
+  if (found.status === 'damaged') {
+    const detail = describeDamage(shownPath(cell.bench, found.entry.folder));
+    return { ...empty, entry: found.entry, state: 'error', detail, needsDrive: false };
+  }
+  const { entry, attempt } = found;
+  const base = { ...empty, entry, attempt, detail: attempt.reason };
+  switch (found.status) {
+    case 'usable':
+      return { ...base, needsDrive: false, ...readVerdictState(cell, entry) };
+    case 'running':
+      return { ...base, needsDrive: false, state: 'running', detail: 'being driven now' };
+    case 'stale':
+      return {
+        ...base,
+        state: 'stale',
+        changed: found.changed,
+        detail: 'the attempt was made with other inputs',
+      };
+    case 'pending':
+      return { ...base, state: 'pending', quality: 'pending' };
+    case 'interrupted':
+      return { ...base, state: 'interrupted' };
+  }
+}
+
+function describeDamage(folder: string): string {
+  const remedy = 'Restore it, or move it away to drive the cell again.';
+  return `${folder} is not as bakeoff wrote it. ${remedy}`;
+}
+
+function readVerdictState({ bug }: Cell, entry: Entry): Partial<CellState> {
+  const verdict = bestVerdict(bug, entry);
+  if (!verdict)
+    return { state: 'stale', changed: ['attempt'], detail: 'driven, and not scored yet' };
+  const changed = changedSince(bug, verdict);
+  if (changed.length > 0) return { state: 'stale', changed, detail: SCORE_AGAIN };
+  const { quality, reason } = verdict;
+  return { state: quality ? 'scored' : 'error', quality, detail: reason, verdict };
+}
+
+function afterDrive({ state, attempt }: CellState, graph: GraphFindings): Partial<CellState> {
+  const { bugProblem, scoreError, changedSinceScored: changed = [] } = graph;
+  if (state === 'running' || !attempt) return {};
+  if (state === 'scored') {
+    return changed.length > 0
+      ? { state: 'stale', quality: null, changed, detail: SCORE_AGAIN }
+      : {};
+  }
+  if (bugProblem) return { state: 'blocked', detail: bugProblem };
+  return scoreError ? { state: 'error', changed: [], detail: scoreError } : {};
+}
+
+function beforeDrive({ state }: CellState, graph: GraphFindings): Partial<CellState> {
+  const { driveError, changedSincePrepared: changed = [] } = graph;
+  if (state === 'interrupted') return {};
+  if (driveError) return { state: 'error', quality: null, changed: [], detail: driveError };
+  if (state === 'pending') return {};
+  const obstacle = graph.bugProblem ?? graph.driveObstacle;
+  if (obstacle) return { state: 'blocked', detail: obstacle };
+  if (state === 'stale') return {};
+  if (changed.length > 0)
+    return { state: 'stale', changed, detail: 'to be prepared again, for free' };
+  return graph.isPrepared ? { state: 'ready' } : {};
+}
+
+/** Whether a real model was behind the attempt, or was meant to be. */
+export function isLive({ cell, attempt }: CellState): boolean {
+  return !isControl(cell.candidate) && !cell.candidate.rehearsal && !attempt?.rehearsal;
+}
+
+/** A person drives this cell, and has not handed in a tree yet. */
+export function awaitsImport(cell: Cell): boolean {
+  return cell.candidate.agent === MANUAL && readCellState(cell).needsDrive;
+}

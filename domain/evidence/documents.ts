@@ -1,0 +1,108 @@
+import type { Usage } from '../../adapters/agents/agent.ts';
+import type { Isolation } from '../../adapters/sandbox/sandbox.ts';
+import type { Key } from '../../cache/key.ts';
+import type { Commits } from '../bench/resolved-bug.ts';
+
+// What the ledger stores. Every later release must read these: add optional fields, and change
+// none.
+
+export const FILES = {
+  attempt: 'attempt.json',
+  accepted: 'accepted.json',
+  prompt: 'prompt.md',
+  patch: 'patch.diff',
+  transcript: 'transcript.jsonl',
+  stream: 'stream.log',
+} as const;
+
+/** Written before an agent starts. */
+export interface Claim {
+  key: Key;
+  commits: Commits;
+  started_at: string;
+  origin: 'agent' | 'control' | 'imported' | 'note';
+  rehearsal: boolean;
+  isolation: Isolation;
+  network: 'provider' | 'open';
+  billing?: 'metered' | 'subscription';
+  caps: { cost_usd: number | null; timeout_s: number };
+  /** The names of the variables that the agent was given. */
+  variables: string[];
+  cli_version?: string;
+  install?: string;
+  /** The id under which it was sent to a worker. */
+  order?: string;
+  waivers: string[];
+}
+
+/** How a drive ended, and what it left. */
+export interface Result {
+  ended: 'finished' | 'timeout' | 'budget' | 'pending' | 'interrupted';
+  reason: string;
+  seconds: number | null;
+  usage: Usage | null;
+  refused_hosts?: string[];
+  /** Files that the agent changed among the installed dependencies. */
+  left_out?: string[];
+}
+
+export interface Attempt extends Claim, Result {
+  /** The SHA-256 of patch.diff, or null if the change was past the limit. */
+  patch: string | null;
+  /** Set once the worker's own record of it has arrived. */
+  delivered?: boolean;
+}
+
+export type Quality = 'solved' | 'partial' | 'failed';
+
+export interface Judgement {
+  /** Null if the machine was at fault. */
+  quality: Quality | null;
+  reason: string;
+  failed: string[];
+  broke: string[];
+  /** Null if the suite did not run. */
+  suite_pass: boolean | null;
+  ignored_changes: string[];
+  /** Whose version of the other tests ran. */
+  tests_from: 'baseline' | 'fix' | 'attempt';
+  oracle: {
+    command: string;
+    exit_code: number | null;
+    output_tail: string;
+    truncated: boolean;
+  } | null;
+}
+
+export interface Verdict extends Judgement {
+  key: Key;
+  commits: Commits;
+  isolation: Isolation;
+  evidence: Proof['evidence'];
+  /** Names the bug's stored proof. */
+  proof: string;
+}
+
+/** Stored once for all the verdicts that rest on it. */
+export interface StoredProof extends Proof {
+  commits: Commits;
+  real_fix: string;
+}
+
+/** What arming showed. It holds no time or log, so the same tests give the same proof. */
+export interface Proof {
+  fail_to_pass: string[];
+  pass_to_pass: string[];
+  /** Tests left out because they did not give the same result each time. */
+  flaky: string[];
+  /** "compile" if the oracle cannot even load at the baseline. */
+  red: 'assertion' | 'compile';
+  evidence: 'per-test' | 'exit-code';
+}
+
+export interface Strength {
+  hunks: number;
+  tried: number;
+  /** "path:line" of each hunk of the real fix that the oracle passes without. */
+  unneeded: string[];
+}

@@ -1,0 +1,42 @@
+const MASK = '[masked]';
+
+/** A shorter value would mask ordinary words and numbers. */
+const SHORTEST_SECRET = 8;
+
+const SECRET_NAME = /key|token|secret|passw|auth|credential/i;
+const SECRET_LOOK = /^(?=.*\d)\w[\w+/=.-]{15,}$|:\/\/[^/]*@/;
+const LABELLED_SECRET =
+  /((?:key|token|password|secret|authorization)["']?\s*[=:]\s*["']?(?:Bearer |Basic )?)[\w./+=-]{8,}/gi;
+
+/** Replaces these exact values, as they are and as JSON would write them. */
+export function masker(values: string[]): (text: string) => string {
+  const forms = values.flatMap((value) => [
+    value,
+    ...value.split('\n'),
+    JSON.stringify(value).slice(1, -1),
+  ]);
+  const secrets = [...new Set(forms)].filter((form) => form.length >= SHORTEST_SECRET);
+  secrets.sort((left, right) => right.length - left.length);
+  return (text) => secrets.reduce((masked, secret) => masked.replaceAll(secret, MASK), text);
+}
+
+/**
+ * The values that may be secrets, by their name or their look. A word such as "production" is also
+ * in code.
+ */
+export function secretsIn(variables: Record<string, string | undefined>): string[] {
+  return Object.entries(variables).flatMap(([name, value = '']) => {
+    return SECRET_NAME.test(name) || SECRET_LOOK.test(value) ? [value] : [];
+  });
+}
+
+/** For output in which the secrets are not known: masks whatever is labelled as one. */
+export function maskSecrets(text: string): string {
+  return text
+    .replace(LABELLED_SECRET, `$1${MASK}`)
+    .replace(/\/\/[^/\s@:]+:[^/\s@]+@/g, `//${MASK}@`);
+}
+
+export function isSecretName(name: string): boolean {
+  return SECRET_NAME.test(name);
+}

@@ -1,0 +1,16 @@
+import type { TranscriptEvent } from '../../adapters/agents/agent.ts';
+import { parseJsonLine } from '../../adapters/lines.ts';
+import type { Entry } from '../../cache/ledger.ts';
+import { FILES } from './documents.ts';
+
+/** An attempt's transcript so far, as text. */
+export function transcriptText(entry: Entry): string {
+  const lines = (entry.bytes(FILES.transcript) ?? '').toString().split('\n');
+  return lines.flatMap((line) => textOf(parseJsonLine<TranscriptEvent>(line))).join('\n');
+}
+
+function textOf(event: TranscriptEvent | undefined): string[] {
+  if (!event || event.type === 'usage') return [];
+  if (event.type === 'tool') return [`→ ${event.name} ${event.text}`];
+  return [event.type === 'error' ? `! ${event.text}` : event.text];
+}

@@ -1,0 +1,68 @@
+import { digestOf } from '../../cache/digest.ts';
+import { findSandbox } from '../bench/bench.ts';
+import type { Bug } from '../bench/project.ts';
+import type { ResolvedBug } from '../bench/resolved-bug.ts';
+import type { WorkContext } from '../environment/work-context.ts';
+import type { UsableAttempt } from '../evidence/attempts.ts';
+import { FILES, type Judgement, type StoredProof, type Verdict } from '../evidence/documents.ts';
+import { addVerdict } from '../evidence/verdicts.ts';
+import type { Armed } from './arming.ts';
+import type { TestInputs } from './test-context.ts';
+import { judgePatch } from './verdict.ts';
+
+const TOO_LARGE: Judgement = {
+  quality: 'failed',
+  reason: 'patch-too-large',
+  failed: [],
+  broke: [],
+  suite_pass: null,
+  ignored_changes: [],
+  tests_from: 'baseline',
+  oracle: null,
+};
+
+export type Scoring = TestInputs & { driven: UsableAttempt; arming: Armed };
+
+/** `judge` runs the tests: here, unless a worker is to. */
+export async function scoreAttempt(
+  bug: Bug,
+  given: Scoring,
+  context: WorkContext,
+  judge = judgePatch,
+): Promise<Verdict> {
+  const { driven, arming, resolved } = given;
+
+  const patch = driven.entry.bytes(FILES.patch);
+  const judgement = patch
+    ? await judge({ bug, inputs: given, context }, arming.proof, patch)
+    : TOO_LARGE;
+  const verdict: Verdict = {
+    key: context.key,
+    commits: resolved.commits,
+    isolation: (await findSandbox(bug.bench)).isolation,
+    evidence: arming.proof.evidence,
+    proof: await storeProof(bug, resolved, arming),
+    ...judgement,
+    ignored_changes: [...judgement.ignored_changes, ...(driven.attempt.left_out ?? [])],
+  };
+  addVerdict(driven.entry, verdict);
+  return verdict;
+}
+
+export function proofName(resolved: ResolvedBug, arming: Armed): string {
+  return digestOf([arming.digest, resolved.commits, resolved.reference]).slice(0, 16);
+}
+
+/** Kept with the attempts, so that a report needs no repository. */
+async function storeProof(bug: Bug, resolved: ResolvedBug, arming: Armed): Promise<string> {
+  const name = proofName(resolved, arming);
+  if (bug.proofs.names.includes(`${name}.json`)) return name;
+  const realFix = await bug.mirror.diff(resolved.baseline, resolved.reference);
+  const stored: StoredProof = {
+    ...arming.proof,
+    commits: resolved.commits,
+    real_fix: realFix.toString(),
+  };
+  bug.proofs.addDocument(`${name}.json`, stored);
+  return name;
+}

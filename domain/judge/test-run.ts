@@ -1,0 +1,34 @@
+import type { TestResult, TestStatus } from '../../adapters/runners/runner.ts';
+
+/** Why a run says nothing, or not everything, about its tests. */
+export type RunProblem =
+  'timeout' | 'build-failed' | 'no-report' | 'report-too-large' | 'load-error' | 'could-not-run';
+
+/** One run of the oracle or of the suite. */
+export interface TestRun {
+  command: string;
+  exitCode: number | null;
+  output: string;
+  tests: Map<string, TestStatus>;
+  problem?: RunProblem;
+}
+
+/**
+ * Numbers tests that share a name. If one of them fails they all do, so that no order of reporting
+ * can hide it.
+ */
+export function byId(results: TestResult[]): Map<string, TestStatus> {
+  const failed = new Set(results.filter(({ status }) => status === 'failed').map(({ id }) => id));
+  const seen = new Map<string, number>();
+  const tests = new Map<string, TestStatus>();
+  for (const { id, status } of results) {
+    const count = (seen.get(id) ?? 0) + 1;
+    seen.set(id, count);
+    tests.set(count === 1 ? id : `${id} #${count}`, failed.has(id) ? 'failed' : status);
+  }
+  return tests;
+}
+
+export function notPassed(ids: string[], run: TestRun): string[] {
+  return ids.filter((id) => run.tests.get(id) !== 'passed');
+}

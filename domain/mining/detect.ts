@@ -1,0 +1,68 @@
+import type {
+  Dependencies,
+  DetectedSettings,
+  Ecosystem,
+} from '../../adapters/ecosystems/ecosystem.ts';
+import { ECOSYSTEMS } from '../../adapters/ecosystems/index.ts';
+import { SOURCE_HEAD } from '../../adapters/git/mirror.ts';
+import { runnerNamed } from '../../adapters/runners/index.ts';
+import { canonical } from '../../cache/digest.ts';
+import type { Memo } from '../../cache/memo.ts';
+import { groupBy } from '../bench/maps.ts';
+import type { Project } from '../bench/project.ts';
+import { readDependencies } from '../environment/install-plan.ts';
+import { toolVersion } from '../environment/tool-versions.ts';
+import { mayHoldTests } from '../judge/inline-tests.ts';
+import { testMatcher } from '../judge/test-files.ts';
+
+/** How a test file of this tree is run, if we can tell. `text` is the file's content. */
+export function detect(tree: Dependencies, file: string, text = ''): DetectedSettings | undefined {
+  return ECOSYSTEMS.map((ecosystem) => ecosystem.detect(tree, file, text)).find(Boolean);
+}
+
+export function ecosystemOf(guess: DetectedSettings | undefined): Ecosystem | undefined {
+  return runnerNamed(guess?.runner)?.ecosystem;
+}
+
+/** A build that the tests may need, where the settings have none. */
+export function untriedBuild(
+  tree: Dependencies,
+  guess: DetectedSettings | undefined,
+): string | undefined {
+  if (guess?.build) return undefined;
+  return ecosystemOf(guess)?.optionalBuild?.({ ...tree, cwd: guess?.cwd ?? '.' });
+}
+
+export async function findToolchainWarnings(memo: Memo, tree: Dependencies): Promise<string[]> {
+  const warnings: (string | undefined)[] = [];
+  for (const { toolchain, toolchainWarning } of ECOSYSTEMS) {
+    if (!toolchain[0] || !toolchainWarning) continue;
+    warnings.push(await toolchainWarning(tree, await toolVersion(memo, toolchain[0].name)));
+  }
+  return warnings.filter((warning) => warning !== undefined);
+}
+
+const SAMPLE = 200;
+
+export interface Head {
+  id: string;
+  tree: Dependencies;
+  /** How most of its tests are run. */
+  guess?: DetectedSettings;
+}
+
+/** Looks at the source's newest commit. */
+export async function inspectHead(project: Project): Promise<Head> {
+  const [id = ''] = await project.mirror.resolve([SOURCE_HEAD]);
+  const tree = await readDependencies(project.mirror, id, '.');
+  const tests = tree.paths.filter(
+    (path) => testMatcher(project.settings)(path) || mayHoldTests(project, path),
+  );
+  const sample = tests.filter((_, index) => index % Math.ceil(tests.length / SAMPLE) === 0);
+  const texts = await project.mirror.texts(id, sample);
+  const guesses = [...texts].flatMap(([path, text]) => detect(tree, path, text) ?? []);
+  const [winner] = [...groupBy(guesses, canonical).values()].sort(
+    (left, right) => right.length - left.length,
+  );
+  return { id, tree, guess: winner?.[0] };
+}

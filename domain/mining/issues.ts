@@ -1,0 +1,76 @@
+import { askCheckout, isUrl } from '../../adapters/git/mirror.ts';
+import type { GitHub, Issue } from '../../adapters/github.ts';
+import { quickHash } from '../../cache/digest.ts';
+import type { Project } from '../bench/project.ts';
+import type { FixCommit } from './rank.ts';
+
+const REFERENCE = /(?<![\w/])(?:#|gh-)(\d+)\b|\/issues\/(\d+)\b/gi;
+const CLOSING = /\b(?:fix(?:e[sd])?|close[sd]?|resolve[sd]?):? +#(\d+)/gi;
+
+/** Finds the issue that a commit closed. After one failure it says so, and stops asking. */
+export class IssueFinder {
+  private constructor(
+    private readonly project: Project,
+    private readonly name: string,
+    private github: GitHub | undefined,
+    private readonly notice: (text: string) => void,
+  ) {}
+
+  static async open(
+    project: Project,
+    source: string,
+    notice: (text: string) => void,
+  ): Promise<IssueFinder> {
+    const origin = isUrl(source)
+      ? source
+      : await askCheckout(source, ['config', 'remote.origin.url']);
+    const [name = '', owner, repo] =
+      origin?.match(/github\.com[:/]([^/]+)\/([^/]+?)(?:\.git)?\/?$/) ?? [];
+    if (!owner || !repo) return new IssueFinder(project, name, undefined, notice);
+    const { GitHub } = await import('../../adapters/github.ts');
+    return new IssueFinder(project, name, new GitHub({ owner, repo }), notice);
+  }
+
+  /** A pull request describes the fix, so it only leads on to the issue that it closes. */
+  async find({ id, message }: FixCommit): Promise<Issue | undefined> {
+    const named = [...numbersIn(message, CLOSING), ...numbersIn(message, REFERENCE)].slice(0, 4);
+    const requests =
+      named.length > 0 ? [] : ((await this.ask(id, (github) => github.pullRequestsOf(id))) ?? []);
+    const numbers = new Set([...named, ...numbersIn(requests.join('\n'), CLOSING)]);
+    for (const number of numbers) {
+      const issue = await this.ask(`#${number}`, (github) => github.issue(number));
+      if (issue && !issue.isPullRequest) return issue;
+      if (issue && numbers.size < 8)
+        for (const next of numbersIn(issue.body, CLOSING)) numbers.add(next);
+    }
+    return undefined;
+  }
+
+  private async ask<Answer>(
+    question: string,
+    request: (github: GitHub) => Promise<Answer>,
+  ): Promise<Answer | undefined> {
+    const { records } = this.project.bench;
+    const address = `github/${quickHash(`${this.name} ${question}`)}`;
+    const kept = records.read<{ answer: Answer }>(address);
+    if (kept || !this.github) return kept?.answer;
+    try {
+      const answer = await request(this.github);
+      records.write(address, { answer });
+      return answer;
+    } catch (error) {
+      const cause = error instanceof Error ? error.message : String(error);
+      if (this.github) {
+        this.notice(
+          `GitHub did not answer (${cause}), so tickets come from commit messages. GITHUB_TOKEN may help.`,
+        );
+      }
+      this.github = undefined;
+      return undefined;
+    }
+  }
+}
+
+function numbersIn(text: string, pattern: RegExp): number[] {
+  return [...text.matchAll(pattern)].map(([, first, second]) => Number(first ?? second));
+}

@@ -1,0 +1,56 @@
+import { type Candidate, isControl } from '../bench/candidates.ts';
+import type { Bug } from '../bench/project.ts';
+import { counted } from '../bench/words.ts';
+import { type Evidence, isLive } from '../evidence/cell-state.ts';
+import type { Strength } from '../evidence/documents.ts';
+import { strengthFile } from '../evidence/verdicts.ts';
+
+const OF_ATTEMPTS: Record<string, (evidence: Evidence) => boolean | undefined> = {
+  'no sandbox': ({ attempt }) => attempt?.origin === 'agent' && attempt.isolation === 'none',
+  'an open network': ({ attempt }) => attempt?.origin === 'agent' && attempt.network === 'open',
+  imported: ({ attempt }) => attempt?.origin === 'imported',
+  'accepted after an interruption': ({ attempt }) => attempt?.ended === 'interrupted',
+  'cut short by a cap': ({ attempt }) =>
+    attempt?.ended === 'timeout' || attempt?.ended === 'budget',
+  'edits to protected paths dropped': ({ verdict }) =>
+    verdict && verdict.ignored_changes.length > 0,
+  'judged by exit code': ({ verdict }) => verdict?.evidence === 'exit-code',
+  'an audit waiver': ({ attempt }) => attempt && attempt.waivers.length > 0,
+};
+
+/** What a reader must know beside a candidate's figures. */
+export function candidateCaveats(candidate: Candidate, evidence: Evidence[]): string[] {
+  if (isControl(candidate)) return ['a control, not an agent'];
+  const scored = evidence.filter(({ state }) => state === 'scored');
+  const versions = [...new Set(scored.flatMap(({ attempt }) => attempt?.cli_version ?? []))].sort();
+  const counts = Object.entries(OF_ATTEMPTS).map(([caveat, applies]) => ({
+    caveat,
+    count: scored.filter(applies).length,
+  }));
+  return [
+    ...(evidence.every(isLive) ? [] : ['a scripted rehearsal, not a model']),
+    ...counts
+      .filter(({ count }) => count > 0)
+      .map(({ caveat, count }) => `${caveat} (${counted(count, 'attempt')})`),
+    ...(versions.length > 1 ? [`mixed CLI versions (${versions.join(', ')})`] : []),
+  ];
+}
+
+/** What a reader must know beside a bug's row. */
+export function bugCaveats(bug: Bug, evidence: Evidence[]): string[] {
+  const scored = evidence.filter(({ state }) => state === 'scored');
+  const agents = scored.filter(({ cell }) => !isControl(cell.candidate));
+  const isContest = new Set(agents.map(({ cell }) => cell.candidate)).size > 1;
+  const proof = scored[0]?.verdict?.proof;
+  const unneeded = proof ? bug.proofs.document<Strength>(strengthFile(proof))?.unneeded.length : 0;
+  const waivers = [...new Set(scored.flatMap(({ attempt }) => attempt?.waivers ?? []))].sort();
+  return [
+    bug.ticketSource === 'commit' && 'ticket from a commit message',
+    bug.ticketSource === 'agent' && 'ticket written by an agent',
+    scored.some(({ verdict }) => verdict?.evidence === 'exit-code') && 'exit-code evidence',
+    unneeded && `weak oracle: ${counted(unneeded, 'hunk')} of the fix not needed`,
+    waivers.length > 0 && `waived: ${waivers.join(', ')}`,
+    isContest && agents.every(({ quality }) => quality === 'solved') && 'everybody solved it',
+    isContest && agents.every(({ quality }) => quality !== 'solved') && 'nobody solved it',
+  ].filter((caveat) => typeof caveat === 'string');
+}

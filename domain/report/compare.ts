@@ -1,0 +1,76 @@
+import { counted } from '../bench/words.ts';
+import type { TrialsByBug } from './figures.ts';
+import { rounded, SIGNIFICANCE, signTest } from './statistics.ts';
+
+/** Two candidates on the bugs that both attempted. Wins are those of `a`. */
+export interface Pair {
+  a: string;
+  b: string;
+  wins: number;
+  losses: number;
+  ties: number;
+  p: number;
+  /** By Bonferroni's correction for the number of pairs. */
+  p_corrected: number;
+  winner: string | null;
+  sentence: string;
+}
+
+export function pairsOf(tallies: [key: string, TrialsByBug][]): Pair[] {
+  const count = (tallies.length * (tallies.length - 1)) / 2;
+  return tallies.flatMap((first, index) =>
+    tallies.slice(index + 1).map((second) => compare(first, second, count)),
+  );
+}
+
+function compare(
+  [a, ofA]: [string, TrialsByBug],
+  [b, ofB]: [string, TrialsByBug],
+  pairs: number,
+): Pair {
+  const signs = [...ofA].flatMap(([bug, own]) => {
+    const other = ofB.get(bug);
+    return other ? Math.sign(own.passes * other.trials - other.passes * own.trials) : [];
+  });
+  const [wins = 0, losses = 0, ties = 0] = [1, -1, 0].map(
+    (wanted) => signs.filter((sign) => sign === wanted).length,
+  );
+  const p = signTest(wins, losses);
+  const corrected = Math.min(1, p * pairs);
+  const [ahead, behind] = wins >= losses ? [a, b] : [b, a];
+  const winner = corrected < SIGNIFICANCE ? ahead : null;
+  const shared = counted(signs.length, 'shared bug');
+  const record = `${ahead} won ${Math.max(wins, losses)} and lost ${Math.min(wins, losses)} of ${shared}`;
+  const sentence = winner
+    ? `${ahead} fixes more than ${behind}: ${record}.`
+    : `${a} or ${b}: cannot tell yet; ${record}.`;
+  return {
+    a,
+    b,
+    wins,
+    losses,
+    ties,
+    p: rounded(p, 8),
+    p_corrected: rounded(corrected, 8),
+    winner,
+    sentence,
+  };
+}
+
+/**
+ * The answer to "which should we use?". `ranked` are the candidates that have a rate, best first.
+ */
+export function conclusionOf(ranked: string[], pairs: Pair[]): string {
+  const [best] = ranked;
+  if (!best) return 'No agent has a scored attempt yet.';
+  if (ranked.length === 1)
+    return `Only ${best} has been scored, so there is nothing to compare it with.`;
+  const beaten = (key: string): string[] =>
+    pairs.filter(({ winner }) => winner === key).map(({ a, b }) => (a === key ? b : a));
+  const champion = ranked.find((key) => beaten(key).length === ranked.length - 1);
+  if (champion) return `${champion} fixes more of these bugs than any other candidate.`;
+  const close = ranked.slice(1).filter((key) => !beaten(best).includes(key));
+  const clear =
+    beaten(best).length > 0 ? ` ${best} does fix more than ${beaten(best).join(', ')}.` : '';
+  return `We cannot tell yet which is best: these bugs do not separate ${best} from ${close.join(', ')}.${clear}`;
+}

@@ -1,0 +1,23 @@
+import { stringify } from 'csv-stringify/sync';
+import { isLive } from '../../evidence/cell-state.ts';
+import { costOf, tokensOf } from '../../evidence/cost.ts';
+import type { Report } from '../summary.ts';
+
+const COLUMNS =
+  'project bug title candidate model trial state quality live cost_usd tokens seconds detail'.split(
+    ' ',
+  );
+
+/** One row for each cell. An unknown figure is empty. */
+export function csvReport({ summary, evidence }: Report): string {
+  const rows = evidence.map((one) => {
+    const { cell, attempt, state, quality, detail } = one;
+    const { bug, candidate, trial } = cell;
+    const figures = attempt
+      ? [costOf(attempt, candidate.price).usd, tokensOf(attempt.usage), attempt.seconds]
+      : ['', '', ''];
+    const place = [summary.project, bug.id, bug.title, candidate.key, candidate.model, trial];
+    return [...place, state, quality, String(isLive(one)), ...figures, detail];
+  });
+  return stringify([COLUMNS, ...rows], { escape_formulas: true });
+}

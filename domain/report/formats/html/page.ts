@@ -1,0 +1,65 @@
+import { sha256 } from '../../../../cache/digest.ts';
+import type { Evidence } from '../../../evidence/cell-state.ts';
+import type { Report } from '../../summary.ts';
+import { matrixOf, type Table, tablesOf, wordFor } from '../../tables.ts';
+import { SCRIPT, STYLE } from './assets.ts';
+import { anchorOf, bugPanel, cellPanel } from './panels.ts';
+import { plotsOf } from './plots.ts';
+import { Html, html } from './template.ts';
+
+/** The panels share this many bytes, so that a thousand cells stay under 20 MB. */
+const PANELS_ROOM = 16e6;
+const MOST_ROOM = 200_000;
+
+const SCRIPT_HASH = Buffer.from(sha256(SCRIPT), 'hex').toString('base64');
+const POLICY = `default-src 'none'; style-src 'unsafe-inline'; script-src 'sha256-${SCRIPT_HASH}'`;
+const SYMBOLS: Record<string, string> = { solved: '✓', partial: '◐', failed: '✗' };
+
+/** One file that asks the network for nothing. */
+export function htmlReport(report: Report): string {
+  const { summary, evidence, byBug } = report;
+  const room = Math.min(MOST_ROOM, PANELS_ROOM / (evidence.length + byBug.size));
+  const isScripted = Object.values(summary.rollup.by_candidate).some(
+    ({ kind }) => kind === 'rehearsal',
+  );
+  return html`<!doctype html>
+<html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="${POLICY}">
+<title>${summary.headline}</title><style>${new Html(STYLE)}</style></head>
+<body><main><p class="note">${summary.headline}</p>
+<h1>${summary.verdict}</h1>
+<p>${summary.power}${isScripted && ' The rehearsals here are scripts, and say nothing of any model.'}</p>
+<p class="warning">This file holds the answers: the real fixes and the hidden tests' output. Keep it from agents.</p>
+<div class="plots">${plotsOf(summary)}</div>
+${tablesOf(summary).map(tableOf)}
+${matrixTable(report)}
+${[...byBug].map(([bug, own]) => [bugPanel(bug, own, room), own.map((one) => cellPanel(one, room))])}
+</main><dialog aria-label="Cell"><form method="dialog"><button>Close</button></form><div></div></dialog>
+<script>${new Html(SCRIPT)}</script></body></html>
+`.text;
+}
+
+function grid(columns: string[], rows: (Html | Html[] | string)[][]): Html {
+  const head = columns.map((name) => html`<th scope="col">${name}</th>`);
+  const body = rows.map(
+    ([first, ...rest]) =>
+      html`<tr><th scope="row">${first}</th>${rest.map((cell) => html`<td>${cell}</td>`)}</tr>\n`,
+  );
+  return html`<div class="scroll"><table><thead><tr>${head}</tr></thead><tbody>${body}</tbody></table></div>`;
+}
+
+function tableOf({ title, note, columns, rows }: Table): Html {
+  return html`<h2>${title}</h2>${grid(columns, rows)}<p class="note">${note}</p>\n`;
+}
+
+function matrixTable(report: Report): Html {
+  const link = (one: Evidence): Html =>
+    html`<a class="${wordFor(one)}" href="#${anchorOf(one)}">${SYMBOLS[wordFor(one)]} ${wordFor(one)}</a> `;
+  const rows = matrixOf(report).map(({ bug, trials }) => [
+    html`<b>${bug.id}</b> ${bug.title}`,
+    ...trials.map((own) => own.map(link)),
+    bug.caveats.join('; '),
+  ]);
+  return html`<div id="matrix"><h2>Bugs</h2><p class="note">Open a cell for its ticket, patch, tests and transcript.</p>
+${grid(['Bug', ...report.summary.ranking, 'Caveats'], rows)}</div>`;
+}

@@ -1,0 +1,108 @@
+import { rmSync } from 'node:fs';
+import { readText, toJson, writeAtomic } from '../../cache/files.ts';
+import type { Price } from '../../manifest/types.ts';
+import { setAside } from '../bench/bench.ts';
+import { type Cell, resultPath, treatmentOf } from '../bench/cell.ts';
+import { type CellState, isLive, readEvidence } from '../evidence/cell-state.ts';
+import { costOf, tokensOf } from '../evidence/cost.ts';
+import type { Attempt } from '../evidence/documents.ts';
+
+const SIGNATURE = '"generated_by": "bakeoff"';
+
+/** The content of a cell's result file. Only scored and pending cells have one. */
+export function resultOf(evidence: CellState): object | undefined {
+  const { cell, attempt, verdict, quality } = evidence;
+  if (!quality || !attempt) return undefined;
+  const { bug, candidate } = cell;
+  const { commits } = verdict ?? attempt;
+  return {
+    generated_by: 'bakeoff',
+    project: bug.project.id,
+    bug: bug.id,
+    baseline_sha: commits.baseline,
+    fix_sha: commits.fix,
+    candidate: candidate.key,
+    trial: cell.trial,
+    treatment: treatmentOf(candidate),
+    agent: candidate.agent,
+    model: candidate.model ?? '',
+    effort: candidate.effort ?? '',
+    provider: candidate.provider ?? '',
+    live: isLive(evidence),
+    imported: attempt.origin === 'imported',
+    isolation: attempt.isolation,
+    network: attempt.network,
+    outcome: outcomeOf(evidence),
+    evidence: verdict && {
+      kind: verdict.evidence,
+      oracle: verdict.oracle,
+      reason: verdict.reason,
+      failed: verdict.failed,
+      broke: verdict.broke,
+      tests_from: verdict.tests_from,
+    },
+    ignored_changes: verdict?.ignored_changes ?? [],
+    waivers: attempt.waivers,
+    compliance: { rate: null, note: 'not measured' },
+    metrics: metricsOf(attempt, verdict !== undefined, candidate.price),
+    trace_found: verdict !== undefined && attempt.origin === 'agent',
+    ended: attempt.ended,
+    notes: attempt.reason,
+    pending_reason: verdict ? undefined : attempt.reason,
+  };
+}
+
+function outcomeOf({ verdict, quality }: CellState): object {
+  const status = quality === 'failed' ? 'fail' : 'pass';
+  return {
+    oracle_pass: verdict ? status === 'pass' : null,
+    oracle_status: verdict ? status : 'absent',
+    suite_pass: verdict?.suite_pass ?? null,
+    build_pass: null,
+    adjudicated: false,
+    adjudication_note: '',
+    quality,
+  };
+}
+
+function metricsOf(attempt: Attempt, isScored: boolean, price: Price | undefined): object {
+  const { usage, seconds, origin } = attempt;
+  const cost = costOf(attempt, price);
+  return {
+    cost_usd: isScored ? cost.usd : null,
+    cost_basis: cost.basis,
+    total_tokens: tokensOf(usage),
+    input_tokens: usage?.input_tokens ?? null,
+    cached_input_tokens: usage?.cached_input_tokens ?? null,
+    output_tokens: usage?.output_tokens ?? null,
+    wall_time_s: isScored ? seconds : null,
+    guidance_turns: 0,
+    agent_calls: isScored && origin === 'agent' ? 1 : 0,
+  };
+}
+
+function resultText(evidence: CellState | undefined): string | undefined {
+  const result = evidence && resultOf(evidence);
+  return result && toJson(result);
+}
+
+export function isResultCurrent(evidence: CellState): boolean {
+  return readText(resultPath(evidence.cell)) === resultText(evidence);
+}
+
+/**
+ * Makes a cell's result file say what the evidence says. A file that bakeoff did not write is
+ * moved, never lost.
+ */
+export function writeResult(cell: Cell, evidence = readEvidence(cell)): void {
+  const path = resultPath(cell);
+  const [found, wanted] = [readText(path), resultText(evidence)];
+  if (found === wanted) return;
+  const isForeign = found !== undefined && !found.includes(SIGNATURE);
+  if (wanted === undefined) {
+    if (!isForeign) rmSync(path);
+    return;
+  }
+  if (isForeign) setAside(cell.bench, path);
+  writeAtomic(path, wanted);
+}

@@ -1,0 +1,95 @@
+import type { TicketSource } from '../../manifest/types.ts';
+import { isControl } from '../bench/candidates.ts';
+import type { Cell } from '../bench/cell.ts';
+import { groupBy } from '../bench/maps.ts';
+import type { Bug } from '../bench/project.ts';
+import { type Evidence, readEvidence } from '../evidence/cell-state.ts';
+import { bugCaveats } from './caveats.ts';
+import { conclusionOf, type Pair, pairsOf } from './compare.ts';
+import { type Figures, figuresOf, rollupOf, type TrialsByBug, trialsByBug } from './figures.ts';
+import { resultOf } from './results.ts';
+import { recordedCells, type Scope } from './scope.ts';
+import { powerSentence } from './statistics.ts';
+
+/** All that the reports say. It is summary.json as it stands. */
+export interface Summary {
+  project: string;
+  headline: string;
+  verdict: string;
+  power: string;
+  /** Agents by their rate, and then the controls. */
+  ranking: string[];
+  rollup: { by_candidate: Record<string, Figures> };
+  pairs: Pair[];
+  bugs: { id: string; title: string; ticket_source: TicketSource; caveats: string[] }[];
+  /** The scored and pending cells, each as in its result file. */
+  cells: object[];
+  /** The cells that are outside every rate. */
+  unscored: { bug: string; candidate: string; trial: number; state: string; changed: string[] }[];
+}
+
+export interface Report {
+  summary: Summary;
+  cells: Cell[];
+  evidence: Evidence[];
+  byBug: Map<Bug, Evidence[]>;
+}
+
+export function reportOf(scope: Scope): Report {
+  const cells = recordedCells(scope);
+  const evidence = cells.flatMap((cell) => readEvidence(cell) ?? []);
+  const byBug = groupBy(evidence, ({ cell }) => cell.bug);
+  const byCandidate = groupBy(evidence, ({ cell }) => cell.candidate);
+  const entrants = [...groupBy(cells, (cell) => cell.candidate)].map(([candidate, own]) => {
+    const found = byCandidate.get(candidate) ?? [];
+    return {
+      candidate,
+      key: candidate.key,
+      figures: figuresOf(candidate, own, found),
+      tallies: trialsByBug(found),
+    };
+  });
+  const standing = ({ candidate, figures }: (typeof entrants)[number]): number =>
+    (figures.rate ?? -1) - (isControl(candidate) ? 3 : 0);
+  entrants.sort(
+    (left, right) => standing(right) - standing(left) || (left.key < right.key ? -1 : 1),
+  );
+
+  const rated = entrants.filter(
+    ({ candidate, figures }) => !isControl(candidate) && figures.rate !== null,
+  );
+  const pairs = pairsOf(rated.map(({ key, tallies }): [string, TrialsByBug] => [key, tallies]));
+  const project = scope.matrix.project.id;
+  const summary: Summary = {
+    project,
+    headline: headlineOf(project, evidence),
+    verdict: conclusionOf(
+      rated.map(({ key }) => key),
+      pairs,
+    ),
+    power: powerSentence(byBug.size, rated.length),
+    ranking: entrants.map(({ key }) => key),
+    rollup: {
+      by_candidate: Object.fromEntries(entrants.map(({ key, figures }) => [key, figures])),
+    },
+    pairs,
+    bugs: [...byBug].map(([bug, own]) => ({
+      id: bug.id,
+      title: bug.title,
+      ticket_source: bug.ticketSource,
+      caveats: bugCaveats(bug, own),
+    })),
+    cells: evidence.flatMap((one) => resultOf(one) ?? []),
+    unscored: evidence.filter(({ quality }) => !quality).map(unscoredRow),
+  };
+  return { summary, cells, evidence, byBug };
+}
+
+function headlineOf(project: string, evidence: Evidence[]): string {
+  const { solved, attempted, pending } = rollupOf(evidence);
+  return `${project} bake-off: ${solved}/${attempted} attempted solved${pending ? `; ${pending} pending` : ''}`;
+}
+
+function unscoredRow({ cell, state, changed }: Evidence): Summary['unscored'][number] {
+  return { bug: cell.bug.id, candidate: cell.candidate.key, trial: cell.trial, state, changed };
+}

@@ -1,0 +1,21 @@
+import type { Bug } from '../domain/bench/project.ts';
+import { judgingInputs } from '../domain/evidence/judging-inputs.ts';
+import { runPlainSuite } from '../domain/judge/test-tree.ts';
+import { suiteCheckOf } from '../domain/mining/suite-check.ts';
+import { defineRule } from '../pipeline/rule.ts';
+import { testGates, testNeeds } from './arm.ts';
+
+/** Runs a commit's own tests once, so that `init` can tell whether its settings work. */
+export const checkSuite = defineRule({
+  name: 'test',
+  version: 2,
+  id: (bug: Bug) => bug.name,
+  needs: testNeeds,
+  gates: testGates,
+  inputs: (bug, { resolved, layer }) => ({
+    tree: resolved.baseline,
+    ...judgingInputs(bug),
+    install: layer.key,
+  }),
+  run: async (bug, inputs, context) => suiteCheckOf(await runPlainSuite({ bug, inputs, context })),
+});

@@ -1,0 +1,38 @@
+import type { Workers } from '../domain/attempt/workers.ts';
+import type { Cell } from '../domain/bench/cell.ts';
+import type { Verdict } from '../domain/evidence/documents.ts';
+import { judgingInputs } from '../domain/evidence/judging-inputs.ts';
+import { bestVerdict } from '../domain/evidence/verdicts.ts';
+import { scoreAttempt } from '../domain/judge/scoring.ts';
+import { lookUpIn } from '../pipeline/result-store.ts';
+import { defineRule } from '../pipeline/rule.ts';
+import { arm, testGates, testNeeds } from './arm.ts';
+import { drive } from './drive.ts';
+
+/** Judges an attempt's patch by the bug's proof. The verdict is stored beside the attempt. */
+export const score = defineRule({
+  name: 'score',
+  version: 1,
+  id: (cell: Cell) => cell.name,
+  needs: (cell) => ({ driven: drive(cell), arming: arm(cell.bug), ...testNeeds(cell.bug) }),
+  gates: (cell) => testGates(cell.bug),
+  inputs: (cell, { driven, arming, resolved, layer }) => ({
+    attempt: driven.entry.number,
+    patch: driven.attempt.patch,
+    proof: arming.digest,
+    baseline: resolved.commits.baseline,
+    fix: resolved.commits.fix,
+    ...judgingInputs(cell.bug),
+    install: layer.key,
+  }),
+  run: (cell, given, context) => scoreAttempt(cell.bug, given, context),
+  runOnWorker: (cell, given, context, workers: Workers) =>
+    scoreAttempt(cell.bug, given, context, (...request) => workers.judge(...request)),
+  describe: (verdict: Verdict) => verdict.quality ?? 'error',
+  stored(cell, key) {
+    const entry = cell.slot.entries.find(({ number }) => number === key.inputs.attempt);
+    const verdict = entry && bestVerdict(cell.bug, entry);
+    return lookUpIn(verdict && { key: verdict.key, output: verdict }, key);
+  },
+  isFinal: (verdict: Verdict) => verdict.quality !== null,
+});

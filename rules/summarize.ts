@@ -1,0 +1,23 @@
+import { awaitsImport } from '../domain/evidence/cell-state.ts';
+import {
+  digestOfReport,
+  type ReportRequest,
+  reportFor,
+  reportOutputs,
+  writeReports,
+} from '../domain/report/files.ts';
+import { defineRule } from '../pipeline/rule.ts';
+import { score } from './score.ts';
+
+/** Renders every report, and each cell's result file, from the stored evidence. */
+export const summarize = defineRule({
+  name: 'summarize',
+  version: 2,
+  quiet: true,
+  id: (request: ReportRequest) => request.matrix.project.id,
+  // A cell that cannot be scored is reported as such, and must not hold back the report.
+  optionalNeeds: ({ matrix }) => matrix.cells.filter((cell) => !awaitsImport(cell)).map(score),
+  inputs: (request) => ({ evidence: digestOfReport(reportFor(request)) }),
+  run: writeReports,
+  outputs: reportOutputs,
+});

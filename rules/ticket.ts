@@ -1,0 +1,27 @@
+import { sha256 } from '../cache/digest.ts';
+import type { Cell } from '../domain/bench/cell.ts';
+import { driveKeyInputs } from '../domain/evidence/drive-key.ts';
+import { launchTicketWriter, TICKET_PROMPT } from '../domain/mining/written-ticket.ts';
+import { defineRule } from '../pipeline/rule.ts';
+import { PAID_ATTEMPT } from './drive.ts';
+import { inspect } from './inspect.ts';
+import { snapshot } from './snapshot.ts';
+
+/**
+ * Has an agent that is shown the fix write the bug's ticket. It is paid, behind the same gate as a
+ * drive.
+ */
+export const writeTicket = defineRule({
+  name: 'ticket',
+  version: 1,
+  id: (cell: Cell) => cell.name,
+  needs: (cell) => ({ resolved: inspect(cell.bug) }),
+  gates: (cell) => ({ worktree: snapshot(cell.bug) }),
+  inputs: (cell, { resolved }) => ({
+    ...driveKeyInputs(cell, resolved.baseline, ''),
+    prompt: sha256(TICKET_PROMPT),
+    fix: resolved.fix,
+  }),
+  run: (cell, { resolved }, context) => launchTicketWriter(cell, resolved, context),
+  ...PAID_ATTEMPT,
+});

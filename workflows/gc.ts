@@ -1,0 +1,63 @@
+import { join } from 'node:path';
+import { removeFolder, sizeOf } from '../adapters/folders.ts';
+import { garbageIn } from '../cache/gc.ts';
+import { hasLiveLock } from '../cache/lock.ts';
+import type { Bench } from '../domain/bench/bench.ts';
+import { loadMatrix } from '../domain/bench/matrix.ts';
+import { type Bug, listManifests } from '../domain/bench/project.ts';
+import { type Layer, layerPaths } from '../domain/environment/layer.ts';
+import { snapshotPath } from '../domain/environment/snapshot.ts';
+import { outputOf } from '../pipeline/outcome.ts';
+import type { Task } from '../pipeline/rule.ts';
+import { install } from '../rules/install.ts';
+import { setup } from '../rules/setup.ts';
+import { snapshot } from '../rules/snapshot.ts';
+import { warm } from '../rules/warm.ts';
+import { readGraph } from './status/matrix.ts';
+
+export interface Garbage {
+  path: string;
+  bytes: number;
+}
+
+/**
+ * Frees what no bug of the bench uses, or with `all` the whole cache. It never looks outside the
+ * cache.
+ */
+export async function collectGarbage(
+  bench: Bench,
+  options: { all?: boolean; dryRun?: boolean },
+): Promise<Garbage[]> {
+  const isBusy =
+    hasLiveLock(join(bench.cache, 'locks')) || hasLiveLock(join(bench.artifacts, 'running'));
+  if (isBusy && !options.dryRun)
+    throw new Error('Another bakeoff is at work in this bench. Run gc when it has ended.');
+  const paths = garbageIn(bench.cache, options.all ? undefined : await pathsInUse(bench));
+  const garbage = paths.map((path) => ({ path, bytes: sizeOf(path) }));
+  if (!options.dryRun) for (const path of paths) await removeFolder(path);
+  return garbage;
+}
+
+async function pathsInUse(bench: Bench): Promise<Set<string>> {
+  const paths: string[] = [];
+  for (const name of listManifests(bench).keys()) {
+    const matrix = await loadMatrix(bench, { project: name, candidate: ['noop'] });
+    const { project } = matrix;
+    const peek = await readGraph(matrix, (bug) => [snapshot(bug), ...layerTasks(bug)]);
+    for (const bug of matrix.bugs) {
+      const layers = layerTasks(bug).flatMap((task) => outputOf(peek(task)) ?? []);
+      const tree = outputOf(peek(snapshot(bug)));
+      paths.push(
+        project.mirror.folder,
+        ...layerPaths(bench.cache, layers),
+        ...(tree ? [snapshotPath(bench.cache, tree)] : []),
+      );
+    }
+  }
+  return new Set(paths);
+}
+
+/** Every task that may make a layer for the bug. */
+export function layerTasks(bug: Bug): Task<Layer>[] {
+  return [install.baseline, install.fix, warm.baseline, warm.fix, setup].map((rule) => rule(bug));
+}

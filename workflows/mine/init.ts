@@ -1,0 +1,137 @@
+import { existsSync } from 'node:fs';
+import { basename, dirname, join, relative, resolve } from 'node:path';
+import type { DetectedSettings } from '../../adapters/ecosystems/ecosystem.ts';
+import { isUrl } from '../../adapters/git/mirror.ts';
+import { writeOnce } from '../../cache/files.ts';
+import type { Bench } from '../../domain/bench/bench.ts';
+import { type Project, projectFrom, readManifest } from '../../domain/bench/project.ts';
+import { updateMirror } from '../../domain/environment/mirror.ts';
+import {
+  findToolchainWarnings,
+  type Head,
+  inspectHead,
+  untriedBuild,
+} from '../../domain/mining/detect.ts';
+import {
+  candidatesOnPath,
+  candidatesText,
+  IGNORE_RULES,
+  manifestText,
+} from '../../domain/mining/starter-files.ts';
+import { bugForCommit, isClean, notRun, type SuiteCheck } from '../../domain/mining/suite-check.ts';
+import { InputError } from '../../manifest/input-error.ts';
+import { Build } from '../../pipeline/build.ts';
+import { outputOf } from '../../pipeline/outcome.ts';
+import { checkSuite } from '../../rules/check-suite.ts';
+import type { RunOptions } from '../run/run.ts';
+import { bugStatusOf } from '../status/bug.ts';
+
+const NO_RUNNER = 'No test framework was recognised. Set project.runner in the manifest.';
+const LONGEST_ID = 64;
+
+interface Tested extends SuiteCheck {
+  settings?: DetectedSettings;
+}
+
+export interface InitResult extends Tested {
+  project: string;
+  written: string[];
+  agents: string[];
+}
+
+/**
+ * Adds a repository to the bench, and proves the guess of how its tests run. It overwrites nothing.
+ */
+export async function init(
+  bench: Bench,
+  source: string,
+  name: string | undefined,
+  options: RunOptions,
+): Promise<InitResult> {
+  const id = name ?? idOf(source);
+  const path = join(bench.root, 'projects', id, 'manifest.yaml');
+  if (existsSync(path)) {
+    throw new InputError(
+      `projects/${id}/manifest.yaml exists already. Edit it, or choose another --project.`,
+    );
+  }
+  const repo = addressFrom(dirname(path), source);
+  const load = async (guess?: DetectedSettings): Promise<Project> =>
+    projectFrom(bench, await readManifest(manifestText(id, repo, guess), 'manifest.yaml'), path);
+
+  const bare = await load();
+  await updateMirror(bare, options.signal);
+  const head = await inspectHead(bare);
+  const tested = await bestSettings(head, async (guess) =>
+    runTestsOnce(await load(guess), head.id, options),
+  );
+  options.signal.throwIfAborted();
+  const warnings = [
+    ...tested.warnings,
+    ...(await findToolchainWarnings(bench.records.memo, head.tree)),
+  ];
+  const candidates = candidatesOnPath();
+  const written = writeNewFiles({
+    [path]: manifestText(id, repo, tested.settings),
+    [join(bench.root, 'candidates.yaml')]: candidatesText(candidates),
+    [join(bench.artifacts, '.gitignore')]: IGNORE_RULES,
+  });
+  return {
+    project: id,
+    written,
+    agents: candidates.map(({ agent }) => agent),
+    ...tested,
+    warnings,
+  };
+}
+
+/** The guess, or the guess with a build step if more tests pass that way. */
+async function bestSettings(
+  { tree, guess }: Head,
+  test: (guess: DetectedSettings) => Promise<SuiteCheck>,
+): Promise<Tested> {
+  if (!guess) return notRun(NO_RUNNER);
+  const plain = { settings: guess, ...(await test(guess)) };
+  const build = untriedBuild(tree, guess);
+  if (isClean(plain) || !build) return plain;
+  const settings = { ...guess, build };
+  const built = { settings, ...(await test(settings)) };
+  return built.passed > plain.passed ? built : plain;
+}
+
+function idOf(source: string): string {
+  const name = basename(isUrl(source) ? source : resolve(source)).replace(/\.git$/, '');
+  const plain = name.replace(/[^\w.-]+/g, '-').replace(/^[\W_]+/, '');
+  return plain.slice(0, LONGEST_ID) || 'project';
+}
+
+/** The repository as a manifest in `folder` names it. */
+function addressFrom(folder: string, source: string): string {
+  if (isUrl(source)) return source;
+  if (!existsSync(source))
+    throw new InputError(`${source} does not exist. Give a git URL or a checkout's path.`);
+  return relative(folder, resolve(source));
+}
+
+/** Returns the paths that did not exist before. */
+function writeNewFiles(files: Record<string, string>): string[] {
+  const written: string[] = [];
+  for (const [path, text] of Object.entries(files)) if (writeOnce(path, text)) written.push(path);
+  return written;
+}
+
+/** Runs a commit's tests through the graph, so that mining finds its dependencies installed. */
+export async function runTestsOnce(
+  project: Project,
+  commit: string,
+  options: RunOptions,
+): Promise<SuiteCheck> {
+  const bug = bugForCommit(project, commit);
+  const build = new Build({ ...options, records: project.bench.records });
+  const outcome = await build.resolve(checkSuite(bug));
+  if (outcome.status === 'failed') return notRun(outcome.error.message);
+  return (
+    outputOf(outcome) ??
+    notRun(bugStatusOf(bug, (task) => build.peek(task)).detail || 'The tests were not run.')
+  );
+}

@@ -1,0 +1,25 @@
+import { shellWords } from '../../adapters/shell.ts';
+import type { Cell } from '../../domain/bench/cell.ts';
+import type { Matrix } from '../../domain/bench/matrix.ts';
+
+/**
+ * A command line that can be pasted anywhere: for one cell, or else for the same choice of cells.
+ */
+export function commandFor(matrix: Matrix, name: string, cell?: Cell, ...more: string[]): string {
+  const { bench, project, choice } = matrix;
+  const flags = {
+    '--project': choice.project,
+    '--bug': cell?.bug.id ?? choice.bug?.join(','),
+    '--candidate': cell?.candidate.key ?? choice.candidate?.join(','),
+    '--trial': cell ? (cell.trial > 1 ? cell.trial : undefined) : choice.trial,
+    '--trials': cell ? undefined : choice.trials,
+    '--candidates': choice.candidates,
+    '--repo-dir': project.repoDir,
+    '--results': bench.options.results,
+    '--sandbox': bench.options.sandbox,
+  };
+  const given = Object.entries(flags).flatMap(([flag, value]) =>
+    value === undefined ? [] : [flag, String(value)],
+  );
+  return shellWords(['bakeoff', '-C', bench.root, name, ...given, ...more]);
+}

@@ -1,0 +1,87 @@
+import { findProgram } from '../../adapters/toolchains.ts';
+import { findAgentProblems } from '../../domain/attempt/access.ts';
+import { findSandbox } from '../../domain/bench/bench.ts';
+import type { Matrix } from '../../domain/bench/matrix.ts';
+import type { Bug } from '../../domain/bench/project.ts';
+import { findSource, namedCheckout } from '../../domain/bench/source.ts';
+import { toolVersion } from '../../domain/environment/tool-versions.ts';
+import { oracleFromFix } from '../../domain/judge/compose.ts';
+import { outputOf } from '../../pipeline/outcome.ts';
+import { inspect } from '../../rules/inspect.ts';
+import { Run, type RunOptions } from '../run/run.ts';
+import { commandFor } from './commands.ts';
+
+export interface Preflight {
+  ok: boolean;
+  project: string;
+  local_only: boolean;
+  repo_dir: string | null;
+  bugs: string[];
+  candidates: string[];
+  errors: string[];
+  warnings: string[];
+  commands: string[];
+}
+
+/**
+ * Every problem that would stop the chosen cells, at once. It clones, but installs and tests
+ * nothing. `toDrive` are the candidates whose agent and login still matter.
+ */
+export async function preflight(
+  matrix: Matrix,
+  options: RunOptions,
+  toDrive = matrix.candidates,
+): Promise<Preflight> {
+  const { project, bugs, candidates } = matrix;
+  const { unavailableReason } = await findSandbox(matrix.bench);
+  const errors = new Set([
+    ...(await repositoryProblems(matrix, options)),
+    ...bugs.flatMap((bug) => bug.problem ?? []),
+    ...(bugs.length === 0 ? ['The manifest has no bugs. Run "bakeoff mine" to find some.'] : []),
+    ...(await Promise.all(toDrive.map(findAgentProblems))).flat(),
+  ]);
+  return {
+    ok: errors.size === 0,
+    project: project.id,
+    local_only: project.localOnly,
+    repo_dir: namedCheckout(project) ? await findSource(project).catch(() => null) : null,
+    bugs: bugs.map(({ id }) => id),
+    candidates: candidates.map(({ key }) => key),
+    errors: [...errors],
+    warnings: [
+      ...matrix.warnings,
+      ...(unavailableReason
+        ? [`${unavailableReason}. Until then, a drive needs --sandbox none.`]
+        : []),
+    ],
+    commands: [commandFor(matrix, 'smoke'), commandFor(matrix, 'run')],
+  };
+}
+
+async function repositoryProblems(matrix: Matrix, options: RunOptions): Promise<string[]> {
+  if (!findProgram('git')) return ['git is not on PATH. Install it.'];
+  const run = new Run(matrix, 'clone', options);
+  await run.doFreeWork();
+  const problems = [...run.errors].map(({ message }) => message);
+  problems.push(...(await messageOf(findSource(matrix.project))));
+  for (const bug of matrix.bugs) problems.push(...(await bugProblems(bug, run)));
+  return problems;
+}
+
+async function bugProblems(bug: Bug, run: Run): Promise<string[]> {
+  const resolved = outputOf(run.peek(inspect(bug)));
+  if (!resolved?.found) return resolved ? [resolved.why] : [];
+  const problems = await messageOf(oracleFromFix(bug, resolved));
+  for (const tool of resolved.installs.fix.toolchain) {
+    const isMissing = (await toolVersion(bug.bench.records.memo, tool)) === 'missing';
+    if (isMissing) problems.push(`The tests need ${tool}, which is not on PATH. Install it.`);
+  }
+  return problems;
+}
+
+function messageOf(check: Promise<unknown>): Promise<string[]> {
+  return check.then(
+    () => [],
+    (error: Error) => [error.message],
+  );
+}

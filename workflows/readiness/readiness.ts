@@ -1,0 +1,162 @@
+import { join } from 'node:path';
+import { handoffFiles } from '../../domain/attempt/handoff.ts';
+import { resultPath } from '../../domain/bench/cell.ts';
+import { counted } from '../../domain/bench/words.ts';
+import { describeArming } from '../../domain/judge/arming.ts';
+import { describeStrength } from '../../domain/judge/strength.ts';
+import { type Rollup, rollupOf } from '../../domain/report/figures.ts';
+import type { BugStatus } from '../status/bug.ts';
+import type { CellStatus } from '../status/cell.ts';
+import type { MatrixStatus } from '../status/matrix.ts';
+import { commandFor } from './commands.ts';
+import type { Preflight } from './preflight.ts';
+
+/** A cell that needs something, and the command that gives it. */
+export interface Todo {
+  bug: string;
+  candidate: string;
+  trial: number;
+  state: CellStatus['state'];
+  why: string;
+  command: string;
+  pending_command?: string;
+}
+
+export interface Readiness {
+  ok: boolean;
+  project: string;
+  preflight: Preflight;
+  arming: { verified: boolean; note: string; bugs: { id: string; armed: boolean; note: string }[] };
+  drive_plan: { commands: string[] };
+  results: {
+    cells_dir: string;
+    selected_cells: number;
+    scored_cells: number;
+    missing_cells: number;
+    stale_result_cells: number;
+    prepared_cells: number;
+    stale_prepared_cells: number;
+    unprepared_cells: number;
+    rollup: { by_candidate: Record<string, Rollup> };
+  };
+  prepared: {
+    dir: string;
+    cells: { bug: string; candidate: string; trial: number; path: string }[];
+    stale: Todo[];
+  };
+  unprepared: Todo[];
+  missing: Todo[];
+  stale_results: (Todo & { stale_reason: string; _path: string })[];
+  next_actions: string[];
+}
+
+/** A view of the graph: it has no notion of staleness of its own. */
+export function readinessOf(status: MatrixStatus, preflight: Preflight): Readiness {
+  const { matrix, cells } = status;
+  const prepared = cells.filter(({ handoff }) => handoff === 'prepared');
+  const toPrepare = (view: CellStatus): Todo =>
+    todo(view, commandFor(matrix, 'drive', view.cell, '--no-drive'));
+  const unprepared = cells.filter(({ handoff }) => handoff !== 'prepared').map(toPrepare);
+  const stalePrepared = cells.filter(({ handoff }) => handoff === 'stale').map(toPrepare);
+  const missing = cells.filter(({ quality }) => !quality).map((view) => toResult(status, view));
+  const staleResults = cells.filter(hasStaleResult).map((view) => {
+    const next = toResult(status, view);
+    return { ...next, stale_reason: next.why, _path: resultPath(view.cell) };
+  });
+  const arming = armingOf(status);
+  return {
+    ok: preflight.ok,
+    project: matrix.project.id,
+    preflight,
+    arming,
+    drive_plan: { commands: cells.map(({ cell }) => commandFor(matrix, 'drive', cell, '--score')) },
+    results: {
+      cells_dir: join(matrix.bench.results, 'cells'),
+      selected_cells: cells.length,
+      scored_cells: cells.length - missing.length,
+      missing_cells: missing.length,
+      stale_result_cells: staleResults.length,
+      prepared_cells: prepared.length,
+      stale_prepared_cells: stalePrepared.length,
+      unprepared_cells: unprepared.length,
+      rollup: { by_candidate: rollupsOf(status) },
+    },
+    prepared: {
+      dir: join(matrix.bench.output, 'prepared'),
+      cells: prepared.map((view) => ({
+        ...placeOf(view),
+        path: handoffFiles(view.cell)['handoff file'],
+      })),
+      stale: stalePrepared,
+    },
+    unprepared,
+    missing,
+    stale_results: staleResults,
+    next_actions: [
+      ...(preflight.ok ? [] : ['Fix the preflight errors.']),
+      ...(arming.verified ? [] : [`Arm the bugs: ${commandFor(matrix, 'arm')}`]),
+      ...(unprepared.length > 0 ? [`Prepare every cell: ${commandFor(matrix, 'audit')}`] : []),
+      ...(missing.length > 0
+        ? [`Get ${counted(missing.length, 'result')}: ${commandFor(matrix, 'run')}`]
+        : []),
+      `Write the report: ${commandFor(matrix, 'summarize')}`,
+    ],
+  };
+}
+
+export function placeOf({ cell }: CellStatus): Pick<Todo, 'bug' | 'candidate' | 'trial'> {
+  return { bug: cell.bug.id, candidate: cell.candidate.key, trial: cell.trial };
+}
+
+function hasStaleResult({ state, storedState }: CellStatus): boolean {
+  return storedState !== undefined && (state === 'stale' || storedState === 'stale');
+}
+
+function todo(view: CellStatus, command: string): Todo {
+  const why = view.changed.length > 0 ? `${view.changed.join(', ')} changed` : view.detail;
+  return { ...placeOf(view), state: view.state, why, command };
+}
+
+function toResult({ matrix }: MatrixStatus, view: CellStatus): Todo {
+  const { cell, needsDrive, storedState } = view;
+  const isFree = !needsDrive || storedState === 'pending';
+  const next = todo(
+    view,
+    isFree ? commandFor(matrix, 'score', cell) : commandFor(matrix, 'drive', cell, '--score'),
+  );
+  const reason = ['--reason', 'what blocks it'];
+  return storedState
+    ? next
+    : { ...next, pending_command: commandFor(matrix, 'pending', cell, ...reason) };
+}
+
+function rollupsOf({ matrix, cells }: MatrixStatus): Record<string, Rollup> {
+  const rollups = matrix.candidates.map((one) => [
+    one.key,
+    rollupOf(cells.filter(({ cell }) => cell.candidate === one)),
+  ]);
+  return Object.fromEntries(rollups);
+}
+
+function armingOf(status: MatrixStatus): Readiness['arming'] {
+  const bugs = status.bugs.map((view) => ({ id: view.bug.id, ...proofOf(view, status) }));
+  const armed = bugs.filter((bug) => bug.armed).length;
+  const note = `${armed} of ${counted(bugs.length, 'bug')} proved RED at the baseline and GREEN with the fix`;
+  return { verified: bugs.length > 0 && armed === bugs.length, note, bugs };
+}
+
+/**
+ * Only a proof counts: the cache's, or where the cache is gone, the one stored with a current
+ * verdict.
+ */
+function proofOf(
+  { bug, state, reason, arming, strength }: BugStatus,
+  { cells }: MatrixStatus,
+): { armed: boolean; note: string } {
+  const measured = strength ? `; ${describeStrength(strength)}` : '';
+  if (arming) return { armed: arming.armed, note: describeArming(arming) + measured };
+  const isJudged = cells.some((view) => view.cell.bug === bug && view.storedState === 'scored');
+  if (state === 'unproven' && isJudged)
+    return { armed: true, note: 'armed, by the proof stored with its verdicts' };
+  return { armed: false, note: reason ?? 'no current proof' };
+}

@@ -1,0 +1,115 @@
+import type { RemoteCache } from '../../cache/remote.ts';
+import { type Bench, findSandbox } from '../../domain/bench/bench.ts';
+import { type Cell, cellOf } from '../../domain/bench/cell.ts';
+import type { Bug } from '../../domain/bench/project.ts';
+import type { ResolvedBug } from '../../domain/bench/resolved-bug.ts';
+import type { Judgement } from '../../domain/evidence/documents.ts';
+import { type Arming, prove } from '../../domain/judge/arming.ts';
+import { judgePatch } from '../../domain/judge/verdict.ts';
+import { Build } from '../../pipeline/build.ts';
+import { LOCAL } from '../../pipeline/executor.ts';
+import { type Outcome, rootOf } from '../../pipeline/outcome.ts';
+import type { Context, Task } from '../../pipeline/rule.ts';
+import { testGates, testNeeds } from '../../rules/arm.ts';
+import { inspect } from '../../rules/inspect.ts';
+import { orderedDrive } from '../../rules/ordered-drive.ts';
+import { spendApproved } from '../run/approval.ts';
+import type { RunOptions } from '../run/run.ts';
+import {
+  bugOfOrder,
+  candidateOfOrder,
+  type DriveWork,
+  type Order,
+  type TestWork,
+} from './order.ts';
+import { SharedCache } from './shared-cache.ts';
+
+/** Where a worker executes one order. */
+export interface WorkerContext {
+  bench: Bench;
+  remote: RemoteCache;
+  options: RunOptions;
+}
+
+/** Arms a bug or judges a patch, by the same code as the coordinator would. */
+export async function executeTestOrder(
+  worker: WorkerContext,
+  order: Order<TestWork>,
+): Promise<Arming | Judgement> {
+  const { facts: resolved, work } = order;
+  const bug = await bugOfOrder(worker.remote, worker.bench, order);
+  const build = buildFor(worker, bug, resolved);
+  const tasks = { ...testNeeds(bug), ...testGates(bug) };
+  const layer = await make(build, tasks.layer);
+  if (layer.key !== work.layer)
+    throw new Error("This worker's toolchain or platform differs from the coordinator's.");
+
+  const worktree = await make(build, tasks.worktree);
+  const inputs = { resolved, layer, worktree, buildCache: await make(build, tasks.buildCache) };
+  const context = contextOf(worker);
+  if (work.rule === 'arm') return prove({ bug, inputs, context });
+  return judgePatch({ bug, inputs, context }, work.proof, Buffer.from(work.patch, 'base64'));
+}
+
+/** Leaves the attempt in the worker's ledger. The coordinator's order stands for the approval. */
+export async function executeDriveOrder(
+  worker: WorkerContext,
+  order: Order<DriveWork>,
+): Promise<void> {
+  const { prompt, claim } = order.work;
+  const { isolation } = await findSandbox(worker.bench);
+  if (isolation !== claim.isolation) {
+    throw new Error(
+      `the approval is for isolation ${claim.isolation}, and this worker has ${isolation}`,
+    );
+  }
+  const cell = await cellOfOrder(worker, order);
+  const build = buildFor(worker, cell.bug, order.facts);
+  const task = orderedDrive({ ...cell, prompt, claim });
+  await build.resolve(task);
+  const approval = {
+    digest: build.plan([task]).digest,
+    jobs: 1,
+    stopStarting: worker.options.signal,
+  };
+  await spendApproved(build, [task], approval);
+  const outcome = build.peek(task);
+  if (outcome?.status !== 'done') throw failureOf(task, outcome);
+}
+
+export async function cellOfOrder(
+  { remote, bench }: WorkerContext,
+  order: Order<DriveWork>,
+): Promise<Cell> {
+  const bug = await bugOfOrder(remote, bench, order);
+  return cellOf(bug, await candidateOfOrder(remote, bench, order.work), order.work.trial);
+}
+
+/** The usual graph, with the order in place of a repository. */
+function buildFor(worker: WorkerContext, bug: Bug, resolved: ResolvedBug): Build {
+  const executor = new SharedCache(worker.remote, LOCAL, contextOf(worker).notice);
+  const build = new Build({ ...worker.options, records: worker.bench.records, executor });
+  build.provide(inspect(bug), resolved);
+  return build;
+}
+
+async function make<Passed>(build: Build, task: Task<unknown, Passed>): Promise<Passed> {
+  const outcome = await build.resolve(task);
+  if (outcome.status === 'done' && outcome.passed) return outcome.output as Passed;
+  throw failureOf(task, outcome);
+}
+
+function failureOf(task: Task, outcome: Outcome | undefined): Error {
+  const root = rootOf(outcome);
+  const { name } = outcome?.status === 'unmet' ? outcome.cause : task;
+  return root?.status === 'failed' ? root.error : new Error(`${name} failed on the worker.`);
+}
+
+function contextOf({ options }: WorkerContext): Context {
+  return {
+    key: { rule: 'order', version: 1, inputs: {} },
+    signal: options.signal,
+    progress() {},
+    notice: (text) => options.listener({ type: 'notice', text }),
+  };
+}

@@ -1,0 +1,104 @@
+import type { Matrix } from '../../domain/bench/matrix.ts';
+import type { Copies } from '../../domain/report/files.ts';
+import { InputError } from '../../manifest/input-error.ts';
+import { type Plan, planOf } from '../../pipeline/plan.ts';
+import { strength } from '../../rules/strength.ts';
+import type { MatrixStatus } from '../status/matrix.ts';
+import type { ApprovalFlags } from './approval.ts';
+import { EXIT } from './exit-codes.ts';
+import { Run, type RunOptions } from './run.ts';
+import { reaches, type Target } from './targets.ts';
+
+/** What a command asks of the graph. */
+export interface BuildRequest {
+  target: Target;
+
+  /** Only `run`, `drive` and `demo` have these. */
+  spending?: ApprovalFlags;
+  /** For the demo's own scripts, which cost nothing. */
+  approvesItself?: boolean;
+  /** Measure each oracle's strength too. */
+  strength?: boolean;
+  narrow?: boolean;
+  copies?: Copies;
+}
+
+export interface RunResult {
+  run: Run;
+  status: MatrixStatus;
+  /** What still waits for approval. */
+  plan: Plan;
+  /** Why it does, where that is more than nobody having approved it. */
+  refusal?: 'void' | 'budget';
+  headline?: string;
+  exitCode: number;
+}
+
+/** Builds a target with no TUI: all the free work, and the drives if the flags approve them. */
+export async function execute(
+  matrix: Matrix,
+  request: BuildRequest,
+  options: RunOptions,
+  stopStarting: AbortSignal,
+): Promise<RunResult> {
+  const run = new Run(matrix, request.target, options);
+  await run.doFreeWork();
+  if (request.strength)
+    await Promise.all(matrix.bugs.map((bug) => run.build.resolve(strength(bug))));
+  const refusal = await spendAsFlagged(run, request, stopStarting);
+  return finish(run, request, { refusal, interrupted: stopStarting.aborted });
+}
+
+/** Spends if the flags approve the run's plan. Returns why some of it did not start. */
+export async function spendAsFlagged(
+  run: Run,
+  request: Pick<BuildRequest, 'spending' | 'approvesItself'>,
+  stopStarting: AbortSignal,
+): Promise<RunResult['refusal']> {
+  const { spending, approvesItself } = request;
+  const digest = spending?.yes || approvesItself ? run.plan().digest : spending?.approve;
+  if (!spending || digest === undefined) return undefined;
+  const left = await run.spend(digest, {
+    jobs: spending.driveJobs,
+    maxCost: spending.maxCost,
+    stopStarting,
+  });
+  if (left === 'void') return 'void';
+  return left.length > 0 ? 'budget' : undefined;
+}
+
+export async function finish(
+  run: Run,
+  request: BuildRequest,
+  { refusal, interrupted }: { refusal?: RunResult['refusal']; interrupted: boolean },
+): Promise<RunResult> {
+  const headline = await run.publish(request);
+  const status = await run.status();
+  const plan = reaches(run.target, 'drive') ? run.plan() : planOf([]);
+  const needsApproval =
+    request.spending !== undefined && (refusal !== undefined || plan.offers.length > 0);
+  const exitCode = needsApproval ? EXIT.approval : exitCodeOf(run, status);
+  return {
+    run,
+    status,
+    plan,
+    refusal,
+    headline,
+    exitCode: interrupted ? EXIT.interrupted : exitCode,
+  };
+}
+
+function exitCodeOf(run: Run, { bugs, cells }: MatrixStatus): number {
+  if ([...run.errors].some((error) => error instanceof InputError)) return EXIT.usage;
+  const asked = (step: Target): boolean => reaches(run.target, step);
+  const failures = [
+    run.errors.size > 0,
+    bugs.some(({ state, arming }) => state === 'rejected' && (asked('arm') || !arming)),
+    asked('audit') &&
+      cells.some(({ findings }) => findings?.some(({ severity }) => severity === 'blocks')),
+    asked('audit') && cells.some(({ state }) => state === 'blocked'),
+    asked('drive') && cells.some(({ state }) => state === 'error'),
+    cells.some(({ cell, state }) => state === 'interrupted' && run.driven.has(cell)),
+  ];
+  return failures.includes(true) ? EXIT.failed : EXIT.done;
+}

@@ -1,0 +1,179 @@
+import { abandonedEntry, recover } from '../../domain/attempt/recover.ts';
+import { findSandbox } from '../../domain/bench/bench.ts';
+import { missingPaths } from '../../domain/bench/candidates.ts';
+import type { Cell } from '../../domain/bench/cell.ts';
+import type { Matrix } from '../../domain/bench/matrix.ts';
+import type { Bug } from '../../domain/bench/project.ts';
+import type { Copies } from '../../domain/report/files.ts';
+import { writeResult } from '../../domain/report/results.ts';
+import { scopeOf } from '../../domain/report/scope.ts';
+import { InputError } from '../../manifest/input-error.ts';
+import { Build } from '../../pipeline/build.ts';
+import type { BuildEvent, Listener } from '../../pipeline/events.ts';
+import type { Executor } from '../../pipeline/executor.ts';
+import { outputOf } from '../../pipeline/outcome.ts';
+import type { Offer, Plan } from '../../pipeline/plan.ts';
+import type { Task } from '../../pipeline/rule.ts';
+import type { Spending } from '../../pipeline/spend.ts';
+import { clone } from '../../rules/clone.ts';
+import { summarize } from '../../rules/summarize.ts';
+import { bugStatusOf, type Peek } from '../status/bug.ts';
+import { type MatrixStatus, matrixStatusOf, readGraph } from '../status/matrix.ts';
+import { cellOfOffer, spendApproved } from './approval.ts';
+import { goalOf, reaches, TARGETS, type Target } from './targets.ts';
+
+export interface RunOptions {
+  jobs: number;
+  signal: AbortSignal;
+  listener: Listener;
+  executor?: Executor;
+  /** Takes in what workers did for a cell while no coordinator was there. */
+  collect?(cell: Cell, signal: AbortSignal): Promise<void>;
+}
+
+/**
+ * How many cells wait for their bugs at once. Holding all of a large matrix in flight only costs
+ * memory.
+ */
+const CELLS_AHEAD = 200;
+
+export type RunCounts = Record<Target, number>;
+
+export function emptyRunCounts(): RunCounts {
+  return Object.fromEntries(TARGETS.map((target) => [target, 0])) as RunCounts;
+}
+
+/**
+ * One command's way through the graph: the free work, then what is approved, then the files for
+ * people.
+ */
+export class Run {
+  readonly build: Build;
+  /** How many tasks of each rule ran. */
+  readonly ran = emptyRunCounts();
+  /** True until any rule runs, the small ones included. */
+  isIdle = true;
+  readonly errors = new Set<Error>();
+  /** The cells that were launched. */
+  readonly driven = new Set<Cell>();
+  readonly peek: Peek = (task) => this.build.peek(task);
+
+  constructor(
+    readonly matrix: Matrix,
+    readonly target: Target,
+    private readonly options: RunOptions,
+    private readonly goal = goalOf(target),
+  ) {
+    refuseBadInput(matrix, target);
+    const listener = (event: BuildEvent): void => {
+      this.count(event);
+      options.listener(event);
+    };
+    this.build = new Build({ ...options, listener, records: matrix.bench.records });
+  }
+
+  /** Does all that is free, for all the cells or for some. */
+  async doFreeWork(cells = this.matrix.cells): Promise<void> {
+    const { project, bugs } = this.matrix;
+    const cloned = await this.build.resolve(clone(project));
+    if (cloned.status === 'done' && reaches(this.target, 'drive')) {
+      const { collect, signal } = this.options;
+      if (collect) await Promise.all(cells.map((cell) => collect(cell, signal)));
+      for (const cell of cells.filter(abandonedEntry)) await recover(cell);
+    }
+    const forBugs = bugs
+      .flatMap((bug) => this.goal.bugTasks(bug))
+      .map((task) => this.build.resolve(task));
+    const waiting = cells.values();
+    const takeCells = async (): Promise<void> => {
+      for (const cell of waiting)
+        for (const task of this.tasksOf([cell])) await this.build.resolve(task);
+    };
+    await Promise.all([
+      ...forBugs,
+      ...Array.from({ length: this.options.jobs + CELLS_AHEAD }, takeCells),
+    ]);
+  }
+
+  /**
+   * The output of a task that this run has built. If it did not pass, throws with what is wrong
+   * with its bug.
+   */
+  require<Passed>(task: Task<unknown, Passed>, bug: Bug): Passed {
+    const outcome = this.peek(task);
+    if (outcome?.status === 'done' && outcome.passed) return outcome.output as Passed;
+    const { reason, detail } = bugStatusOf(bug, this.peek);
+    const cause =
+      [reason, detail].filter(Boolean).join(': ') || `"bakeoff ${task.rule.name}" says why`;
+    throw [...this.errors][0] ?? new Error(`${task.name} did not pass. ${cause}`);
+  }
+
+  plan(cells = this.matrix.cells): Plan {
+    return this.build.plan(cells.map(this.goal.paidTask));
+  }
+
+  /**
+   * Drives `cells` if `digest` is that of their plan, scoring each as it ends. Returns what did not
+   * start.
+   */
+  async spend(
+    digest: string,
+    spending: Spending,
+    cells = this.matrix.cells,
+  ): Promise<Offer[] | 'void'> {
+    const { unavailableReason: sandboxProblem } = await findSandbox(this.matrix.bench);
+    const scoring: Promise<unknown>[] = [];
+    const after = (offer: Offer): void => {
+      this.driven.add(cellOfOffer(offer));
+      scoring.push(...this.tasksOf([cellOfOffer(offer)]).map((task) => this.build.resolve(task)));
+    };
+    const approval = { ...spending, digest, sandboxProblem, after };
+    const left = await spendApproved(this.build, cells.map(this.goal.paidTask), approval);
+    await Promise.all(scoring);
+    return left;
+  }
+
+  /**
+   * Writes the result files and, for the last target, the reports. Returns the report's headline.
+   */
+  async publish(options: { narrow?: boolean; copies?: Copies } = {}): Promise<string | undefined> {
+    if (this.target === 'summarize') {
+      const request = {
+        ...scopeOf(this.matrix, options.narrow ?? false),
+        copies: options.copies ?? {},
+      };
+      return outputOf(await this.build.resolve(summarize(request)));
+    }
+    if (reaches(this.target, 'drive')) for (const cell of this.matrix.cells) writeResult(cell);
+    return undefined;
+  }
+
+  /** How everything stands, in the rules that this run stopped short of too. */
+  async status(): Promise<MatrixStatus> {
+    if (reaches(this.target, 'score')) return matrixStatusOf(this.matrix, this.peek);
+    const read = await readGraph(this.matrix);
+    return matrixStatusOf(this.matrix, (task) => this.peek(task) ?? read(task));
+  }
+
+  private tasksOf(cells: Cell[]): Task[] {
+    return cells.flatMap((cell) => this.goal.lastTask(cell) ?? []);
+  }
+
+  private count(event: BuildEvent): void {
+    if (event.type === 'resolved' && event.outcome.status === 'failed')
+      this.errors.add(event.outcome.error);
+    if (event.type !== 'finished') return;
+    this.isIdle = false;
+    // A worktree is an output of prepare, though one rule makes it for all of a bug's cells.
+    const rule = event.changed.includes('worktree') ? 'prepare' : event.task.rule.name;
+    if (rule in this.ran) this.ran[rule as Target] += 1;
+  }
+}
+
+function refuseBadInput({ bugs, candidates }: Matrix, target: Target): void {
+  const problems = [
+    ...(reaches(target, 'arm') ? bugs.flatMap((bug) => bug.problem ?? []) : []),
+    ...(reaches(target, 'audit') ? candidates.flatMap(missingPaths) : []),
+  ];
+  if (problems.length > 0) throw new InputError(...problems);
+}

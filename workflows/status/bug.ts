@@ -1,0 +1,74 @@
+import { lastLines } from '../../adapters/excerpt.ts';
+import type { Bug } from '../../domain/bench/project.ts';
+import type { Strength } from '../../domain/evidence/documents.ts';
+import type { Arming } from '../../domain/judge/arming.ts';
+import type { Reason } from '../../domain/judge/proof.ts';
+import { type Outcome, outputOf, rootOf } from '../../pipeline/outcome.ts';
+import type { Task } from '../../pipeline/rule.ts';
+import { arm } from '../../rules/arm.ts';
+import { inspect } from '../../rules/inspect.ts';
+import { install } from '../../rules/install.ts';
+import { setup } from '../../rules/setup.ts';
+import { strength } from '../../rules/strength.ts';
+
+/** What is known of a task. Views are made of these answers, and never work anything out again. */
+export type Peek = <Output>(task: Task<Output>) => Outcome<Output> | undefined;
+
+export interface BugStatus {
+  bug: Bug;
+  /** `unproven` is not tried yet, or tried with other inputs. */
+  state: 'armed' | 'rejected' | 'unproven';
+  reason: Reason | null;
+  detail: string;
+  changed: string[];
+  arming?: Arming;
+  /** Only once `arm --strength` has measured it. */
+  strength?: Strength;
+}
+
+const EXPLANATIONS: Partial<Record<Reason, string>> = {
+  'green-at-baseline':
+    'The oracle passes without the fix, so it proves nothing. Choose a test that shows the bug.',
+  'red-at-fix':
+    'The oracle fails with the real fix too. Check the oracle, fix_source, install and build.',
+  flaky:
+    'The oracle does not give the same result each time. Make it steady, or choose another bug.',
+  'no-tests': 'The oracle ran no test. Check its content and oracle_match.',
+  timeout: 'The oracle did not end in time. Raise timeout, or choose another test.',
+};
+
+export function bugStatusOf(bug: Bug, peek: Peek): BugStatus {
+  const outcome = peek(arm(bug));
+  const arming = outputOf(outcome);
+  const view = { bug, reason: null, detail: '', changed: [], arming };
+  if (arming?.armed) return { ...view, state: 'armed', strength: outputOf(peek(strength(bug))) };
+  if (arming) {
+    const log = arming.reason === 'red-at-fix' ? `\n${lastLines(arming.logs.fix, 12)}` : '';
+    return {
+      ...view,
+      state: 'rejected',
+      reason: arming.reason,
+      detail: EXPLANATIONS[arming.reason] + log,
+    };
+  }
+  const fault = faultOf(bug, peek);
+  if (fault) return { ...view, state: 'rejected', ...fault };
+  const root = rootOf(outcome);
+  return { ...view, state: 'unproven', changed: root?.status === 'missing' ? root.changed : [] };
+}
+
+function faultOf(bug: Bug, peek: Peek): { reason: Reason | null; detail: string } | undefined {
+  const inspection = outputOf(peek(inspect(bug)));
+  if (inspection?.found === false) return { reason: 'commit-missing', detail: inspection.why };
+  const installed = outputOf(peek(install.fix(bug)))?.failure;
+  if (installed)
+    return {
+      reason: 'install-failed',
+      detail: `${installed}\nMend project.install, and run again.`,
+    };
+  const setUp = outputOf(peek(setup(bug)))?.failure;
+  if (setUp)
+    return { reason: 'setup-failed', detail: `${setUp}\nMend oracle.setup, and run again.` };
+  const root = rootOf(peek(arm(bug)) ?? peek(install.fix(bug)) ?? peek(inspect(bug)));
+  return root?.status === 'failed' ? { reason: null, detail: root.error.message } : undefined;
+}

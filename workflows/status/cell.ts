@@ -1,0 +1,79 @@
+import { describeFindings, type Finding } from '../../domain/audit/finding.ts';
+import type { Cell } from '../../domain/bench/cell.ts';
+import {
+  type CellState,
+  type GraphFindings,
+  readCellState,
+} from '../../domain/evidence/cell-state.ts';
+import { isResultCurrent } from '../../domain/report/results.ts';
+import { type Outcome, outputOf, rootOf } from '../../pipeline/outcome.ts';
+import { audit } from '../../rules/audit.ts';
+import { drive } from '../../rules/drive.ts';
+import { inspect } from '../../rules/inspect.ts';
+import { install } from '../../rules/install.ts';
+import { prepare } from '../../rules/prepare.ts';
+import { score } from '../../rules/score.ts';
+import type { BugStatus, Peek } from './bug.ts';
+
+export interface CellStatus extends CellState {
+  handoff: 'prepared' | 'stale' | 'unprepared';
+  /** Undefined until the audit is current. */
+  findings?: Finding[];
+}
+
+/** A cell's state, with what a build found of it. */
+export function cellStatusOf(cell: Cell, bug: BugStatus, peek: Peek): CellStatus {
+  const prepared = peek(prepare(cell));
+  const state = readCellState(cell, graphFindingsOf(cell, bug, peek));
+  return {
+    ...state,
+    changed: state.changed.length > 0 ? state.changed : changesBehind(prepared),
+    handoff: handoffState(prepared),
+    findings: outputOf(peek(audit(cell))),
+  };
+}
+
+/** Gates publish the result files, so for them one that is not what the evidence says is stale. */
+export function checkResultFile(status: CellStatus): CellStatus {
+  if (!status.quality || isResultCurrent(status)) return status;
+  const detail = 'its result file is edited or missing';
+  return { ...status, state: 'stale', quality: null, changed: ['result file'], detail };
+}
+
+function graphFindingsOf(cell: Cell, bug: BugStatus, peek: Peek): GraphFindings {
+  const [prepared, audited] = [peek(prepare(cell)), peek(audit(cell))];
+  const [driven, scored] = [peek(drive(cell)), peek(score(cell))];
+  const isPrepared = prepared?.status === 'done';
+  // Another spelling of the same commits is looked up again, but changes nothing.
+  const isRespelt = scored?.status === 'unmet' && scored.cause.name === inspect(cell.bug).name;
+  const failedInstall = outputOf(peek(install.baseline(cell.bug)))?.failure;
+  const leaks = describeFindings(outputOf(audited) ?? [], 'blocks').join('\n');
+  return {
+    isPrepared,
+    bugProblem: bug.state === 'rejected' ? notArmed(bug) : undefined,
+    driveObstacle: failedInstall ?? failureBehind(audited ?? prepared) ?? leaks,
+    driveError: driven?.status === 'failed' ? driven.error.message : undefined,
+    scoreError: failureBehind(scored),
+    changedSincePrepared: changesBehind(isPrepared ? audited : prepared),
+    changedSinceScored: isRespelt ? [] : changesBehind(scored),
+  };
+}
+
+function handoffState(prepared: Outcome | undefined): CellStatus['handoff'] {
+  if (prepared?.status === 'done') return 'prepared';
+  return changesBehind(prepared).length > 0 ? 'stale' : 'unprepared';
+}
+
+function notArmed({ bug, reason }: BugStatus): string {
+  return `${bug.id} is not armed${reason ? ` (${reason})` : ''}`;
+}
+
+function changesBehind(outcome: Outcome | undefined): string[] {
+  const root = rootOf(outcome);
+  return root?.status === 'missing' ? root.changed : [];
+}
+
+function failureBehind(outcome: Outcome | undefined): string | undefined {
+  const root = rootOf(outcome);
+  return root?.status === 'failed' ? root.error.message : undefined;
+}

@@ -1,0 +1,37 @@
+import { describeFindings } from '../../domain/audit/finding.ts';
+import { labelOf } from '../../domain/bench/cell.ts';
+import { promptOf } from '../../domain/bench/prompt.ts';
+import { FILES } from '../../domain/evidence/documents.ts';
+import { transcriptText } from '../../domain/evidence/transcript.ts';
+import { attemptLines, testNames, testsOf } from '../../domain/report/attempt-text.ts';
+import type { CellStatus } from './cell.ts';
+
+/** All there is to read of a cell, by section. Each is read only when it is asked for. */
+export const DETAILS = {
+  overview: (view: CellStatus): string => overviewOf(view).join('\n'),
+  prompt: ({ cell }: CellStatus): string => promptOf(cell.bug).trimEnd(),
+  transcript: ({ entry }: CellStatus): string => (entry ? transcriptText(entry) : ''),
+  patch: ({ entry }: CellStatus): string => String(entry?.bytes(FILES.patch) ?? '').trimEnd(),
+  tests: (view: CellStatus): string => testsOf(view).join('\n'),
+};
+
+export type Section = keyof typeof DETAILS;
+
+function overviewOf(view: CellStatus): string[] {
+  const { cell, state, quality, changed, detail, findings = [], attempt } = view;
+  const { agent, model, effort } = cell.candidate;
+  return [
+    `${labelOf(cell)}: ${quality ?? state}${changed.length > 0 ? `, ${changed.join(', ')} changed` : ''}`,
+    ...(detail && detail !== 'passed' ? [detail] : []),
+    ...describeFindings(
+      findings,
+      ...(state === 'blocked' ? [] : (['blocks'] as const)),
+      'warns',
+      'waived',
+    ),
+    ...(cell.bug.title ? [`Bug: ${cell.bug.title}`] : []),
+    `Agent: ${[agent, model, effort, attempt?.cli_version].filter(Boolean).join(', ')}`,
+    ...attemptLines(view),
+    ...testNames(view),
+  ];
+}
