@@ -5,7 +5,7 @@ import type { Ending, Reader, TranscriptEvent, Usage } from './agent.ts';
 
 /**
  * What the four CLIs have in common: JSON lines on stdout, and a fault that is `blocked` until the
- * model has spoken.
+ * model has responded.
  */
 export abstract class StreamReader<Line> implements Reader {
   /** How the CLI said that its run ended. */

@@ -15,8 +15,8 @@ export function auditCommand(): Command {
     .action(async (flags: SharedFlags & { markdown?: string }) => {
       const matrix = await matrixFrom(flags);
       const request = { target: 'audit', flags } as const;
-      const finish = await executeWithLog(matrix, request);
-      const handoffs = handoffsOf(finish.status);
+      const result = await executeWithLog(matrix, request);
+      const handoffs = handoffsOf(result.status);
       const markdown = writePage(
         matrix,
         '-handoffs',
@@ -24,7 +24,7 @@ export function auditCommand(): Command {
         flags.markdown,
       );
       const { ok, ...findings } = handoffs;
-      await showResult(finish, request, { ...findings, markdown });
+      await showResult(result, request, { ...findings, markdown });
       if (!flags.json) print(`Status: ${ok ? 'ready' : 'blocked'}. Audit: ${fromUser(markdown)}`);
     });
 }

@@ -30,9 +30,9 @@ export function pendingCommand(): Command {
 
 async function record(matrix: Matrix, flags: Flags): Promise<void> {
   await withLog(flags, (options) => notePending(matrix, flags.reason, options));
-  const found = await readMatrixStatus(matrix);
-  if (flags.json) printJson({ ok: true, ...statusJson(found) });
-  else print(matrixText(found));
+  const status = await readMatrixStatus(matrix);
+  if (flags.json) printJson({ ok: true, ...statusJson(status) });
+  else print(matrixText(status));
 }
 
 async function rehearse(matrix: Matrix, flags: Flags): Promise<void> {

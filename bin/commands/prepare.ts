@@ -28,12 +28,12 @@ async function prepareCopy(flags: SharedFlags, folder: string): Promise<void> {
   const cell = onlyCell(matrix, 'prepare --to');
   refuseUnlessEmpty(folder);
   const request = { target: 'audit', flags } as const;
-  const finish = await executeWithLog(matrix, request);
-  if (finish.exitCode !== EXIT.done) return showResult(finish, request);
+  const result = await executeWithLog(matrix, request);
+  if (result.exitCode !== EXIT.done) return showResult(result, request);
 
-  await exportCell(finish.run, cell, folder);
+  await exportCell(result.run, cell, folder);
   const prompt = handoffFiles(cell)['prompt file'];
-  await showResult(finish, request, { to: folder, prompt });
+  await showResult(result, request, { to: folder, prompt });
   if (flags.json) return;
   print(`\nWorkspace: ${fromUser(folder)}\nPrompt: ${fromUser(prompt)}`);
   print(`When the agent is done:\n  ${commandFor(matrix, 'score', cell, '--tree', folder)}`);

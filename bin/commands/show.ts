@@ -43,16 +43,16 @@ export function showCommand(): Command {
     });
 }
 
-function showCell(view: CellStatus, flags: Flags): void {
+function showCell(status: CellStatus, flags: Flags): void {
   const texts = Object.fromEntries(
-    Object.entries(DETAILS).map(([name, read]) => [name, read(view)]),
+    Object.entries(DETAILS).map(([name, read]) => [name, read(status)]),
   );
-  const { attempt = null, verdict = null } = view;
+  const { attempt = null, verdict = null } = status;
   if (flags.json)
     printJson({
       ok: true,
-      ...cellJson(view),
-      ticket: view.cell.bug.ticket,
+      ...cellJson(status),
+      ticket: status.cell.bug.ticket,
       ...texts,
       attempt,
       verdict,
@@ -60,18 +60,18 @@ function showCell(view: CellStatus, flags: Flags): void {
   else print(sections(texts));
 }
 
-function showBug(view: BugStatus, flags: Flags): void {
-  const { bug, arming, detail } = view;
+function showBug(status: BugStatus, flags: Flags): void {
+  const { bug, arming, detail } = status;
   const texts = {
     overview:
-      `${bug.id}: ${arming ? describeArming(arming) : `${armingWord(view)}\n${detail}`}`.trim(),
+      `${bug.id}: ${arming ? describeArming(arming) : `${armingWord(status)}\n${detail}`}`.trim(),
     ticket: paragraphs([bug.title, bug.ticket]),
     'fail-to-pass': arming?.armed ? arming.proof.fail_to_pass.join('\n') : '',
     'oracle at the baseline': arming?.logs.baseline ?? '',
     'oracle with the fix': arming?.logs.fix ?? '',
   };
   if (flags.json)
-    printJson({ ok: true, ...bugJson(view), ticket: bug.ticket, logs: arming?.logs ?? null });
+    printJson({ ok: true, ...bugJson(status), ticket: bug.ticket, logs: arming?.logs ?? null });
   else print(sections(texts));
 }
 

@@ -13,13 +13,13 @@ export function statusCommand(): Command {
     'show the matrix, and what changed for anything stale; only reads',
   );
   return command.action(async (flags: SharedFlags) => {
-    const found = await readMatrixStatus(await matrixFrom(flags, { readOnly: true }));
-    if (!flags.json) return print(matrixText(found));
+    const status = await readMatrixStatus(await matrixFrom(flags, { readOnly: true }));
+    if (!flags.json) return print(matrixText(status));
     printJson({
       ok: true,
       ran: emptyRunCounts(),
-      ...statusJson(found),
-      plan: planJson(await plannedDrives(found)),
+      ...statusJson(status),
+      plan: planJson(await plannedDrives(status)),
     });
   });
 }

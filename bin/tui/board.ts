@@ -46,10 +46,10 @@ export class Board {
   }
 
   cell(cell: Cell): CellStatus {
-    const view = cellStatusOf(cell, this.bug(cell.bug), this.run.peek);
+    const status = cellStatusOf(cell, this.bug(cell.bug), this.run.peek);
     const isBusy =
       this.activities.has(`drive ${cell.name}`) || this.activities.has(`score ${cell.name}`);
-    return isBusy ? { ...view, state: 'running', quality: null, changed: [], detail: '' } : view;
+    return isBusy ? { ...status, state: 'running', quality: null, changed: [], detail: '' } : status;
   }
 
   /** Whether the cell waits for an approval. */

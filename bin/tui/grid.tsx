@@ -70,11 +70,11 @@ function widthsOf(bugs: Bug[], candidates: Candidate[]): { id: number; cell: num
 }
 
 function armingSpan({ board }: GridState, bug: Bug): Span {
-  const view = board.bug(bug);
+  const status = board.bug(bug);
   const isArming = board.activities.has(`arm ${bug.name}`);
-  const look = isArming ? 'running' : ARMING_LOOKS[view.state];
+  const look = isArming ? 'running' : ARMING_LOOKS[status.state];
   return {
-    text: `${fit(`${SYMBOLS[look]} ${isArming ? 'arming' : armingWord(view)}`, ARMING_WIDTH - 1)} `,
+    text: `${fit(`${SYMBOLS[look]} ${isArming ? 'arming' : armingWord(status)}`, ARMING_WIDTH - 1)} `,
     ...COLOURS[look],
   };
 }

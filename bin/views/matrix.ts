@@ -24,11 +24,11 @@ export function matrixText(status: MatrixStatus): string {
 function grid({ matrix, bugs, cells }: MatrixStatus): string {
   const { project, candidates } = matrix;
   const trials = groupBy(cells, ({ cell }) => placeIn(cell.bug, cell.candidate));
-  const rows = bugs.map((view) => {
+  const rows = bugs.map((bugStatus) => {
     const oracle =
-      candidates.length === 0 && view.arming ? describeArming(view.arming) : armingWord(view);
-    const places = candidates.map((candidate) => trials.get(placeIn(view.bug, candidate)) ?? []);
-    return [view.bug.id, oracle, ...places.map((views) => foldTrials(views.map(lookOf)).text)];
+      candidates.length === 0 && bugStatus.arming ? describeArming(bugStatus.arming) : armingWord(bugStatus);
+    const places = candidates.map((candidate) => trials.get(placeIn(bugStatus.bug, candidate)) ?? []);
+    return [bugStatus.bug.id, oracle, ...places.map((cells) => foldTrials(cells.map(lookOf)).text)];
   });
   const heading = [project.id, 'oracle', ...candidates.map(({ key }) => key)];
   return atMost(MOST_ROWS, table([heading, ...rows]).split('\n')).join('\n');

@@ -17,10 +17,10 @@ const REFUSALS = {
 
 /** What a target prints at its end. */
 export async function outcomeText(
-  finish: RunResult,
+  result: RunResult,
   request: BuildRequest & { wasInTui: boolean },
 ): Promise<string> {
-  const { run, status, plan, headline, exitCode } = finish;
+  const { run, status, plan, headline, exitCode } = result;
   const matrix = matrixText(status);
   const unexplained = [...run.errors].filter(
     ({ message }) => !matrix.includes(message.split('\n')[0] ?? ''),
@@ -35,7 +35,7 @@ export async function outcomeText(
       .join(' '),
     headline && hasResults && reportText(run.matrix.bench, headline),
     exitCode === EXIT.approval &&
-      (request.wasInTui ? 'Nothing was approved.' : await approvalText(finish)),
+      (request.wasInTui ? 'Nothing was approved.' : await approvalText(result)),
   ]);
 }
 

@@ -13,7 +13,7 @@ export function escapeControls(text: string): string {
   });
 }
 
-/** For text that is JSON, or inert already. */
+/** For text that is JSON, or whose control characters are already escaped. */
 export function printAsIs(text: string): void {
   process.stdout.write(`${text}\n`);
 }

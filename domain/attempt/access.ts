@@ -42,13 +42,13 @@ export const resolveAccess = memoize(async (candidate: Candidate): Promise<Acces
   const written = Object.entries(candidate.setEnv).flatMap(([name, value]) =>
     isSecretName(name) ? value : [],
   );
-  const found = needs.programs.map((name) => ({ name, path: findProgram(name) }));
-  const installed = found.flatMap(({ name, path }) =>
+  const lookups = needs.programs.map((name) => ({ name, path: findProgram(name) }));
+  const installed = lookups.flatMap(({ name, path }) =>
     path ? [{ name, ...installationOf(path) }] : [],
   );
   const problems = [
     ...(needs.problems ?? []),
-    ...found.filter(({ path }) => !path).map(({ name }) => `${name} is not on PATH. Install it.`),
+    ...lookups.filter(({ path }) => !path).map(({ name }) => `${name} is not on PATH. Install it.`),
     ...(needs.variables ?? [])
       .filter((name) => !process.env[name])
       .map((name) => `${name} is not set. Export it.`),

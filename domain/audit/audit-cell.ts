@@ -45,7 +45,7 @@ export async function findInCell(
     search: (path: string, solution: Solution) => Promise<Finding[]>,
   ): Promise<Finding[]> => getOrAdd(searches.places, path, () => search(path, solution));
   const ofCandidate = [...candidate.mount, ...Object.values(candidate.files), ...agentFolders];
-  const found = await Promise.all([
+  const findings = await Promise.all([
     once('the ticket', async () => findInTicket(bug, solution)),
     once(snapshotPath(bug.bench.cache, resolved.baseline), (path) =>
       findInSnapshot(path, bug, resolved),
@@ -54,7 +54,7 @@ export async function findInCell(
     ...ofCandidate.map((path) => once(path, findInCandidateFiles)),
     leaksIn(extraPromptOf(bug, candidate) ?? '', "The handoff's id or test_cmd", solution),
   ]);
-  return found.flat();
+  return findings.flat();
 }
 
 /**

@@ -56,8 +56,8 @@ function holdsFix(text: string, solution: Solution): boolean {
   const tight = withoutSpaces(text);
   if (solution.passages.some((lines) => tight.includes(withoutSpaces(lines.join(''))))) return true;
   const distinctive = distinctiveLines(solution);
-  const found = distinctive.filter((line) => tight.includes(withoutSpaces(line))).length;
-  return found >= 3 && found >= distinctive.length / 2;
+  const matches = distinctive.filter((line) => tight.includes(withoutSpaces(line))).length;
+  return matches >= 3 && matches >= distinctive.length / 2;
 }
 
 async function holdsHistory(path: string, sha: string): Promise<boolean> {

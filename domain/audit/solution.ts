@@ -124,10 +124,10 @@ async function novelPassages(bug: Bug, resolved: ResolvedBug, hunks: Hunk[]): Pr
 
 /** The hunk, with as many neighbours as it takes to be unlike a line that any program may have. */
 function passageOf({ lines, start, added }: Hunk): string[] {
-  for (let reach = 1; ; reach += 1) {
+  for (let margin = 1; ; margin += 1) {
     const passage = lines
-      .slice(Math.max(0, start - reach), start + added.length + reach)
+      .slice(Math.max(0, start - margin), start + added.length + margin)
       .map((line) => line.trim());
-    if (withoutSpaces(passage.join('')).length >= 100 || reach === 4) return passage;
+    if (withoutSpaces(passage.join('')).length >= 100 || margin === 4) return passage;
   }
 }

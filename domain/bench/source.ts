@@ -55,10 +55,10 @@ async function checkoutAt(project: Project, base: string): Promise<string> {
     throw new InputError(`The submodule ${inner} is not checked out. Run "${command}" in ${base}.`);
   }
   const top = await askCheckout(base, ['rev-parse', '--show-toplevel']);
-  const found = top ?? (await askCheckout(base, ['rev-parse', '--absolute-git-dir']));
-  if (!found)
+  const checkout = top ?? (await askCheckout(base, ['rev-parse', '--absolute-git-dir']));
+  if (!checkout)
     throw new InputError(
       `${base} is not a git repository, or git does not trust its owner. ${remedy}`,
     );
-  return found;
+  return checkout;
 }

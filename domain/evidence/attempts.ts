@@ -85,16 +85,16 @@ function raisedCaps({ candidate }: Cell, { ended, caps }: Attempt): string[] {
   return [];
 }
 
-export function describeDrive(attemptStatus: AttemptStatus): string {
-  return 'attempt' in attemptStatus
-    ? `${attemptStatus.attempt.ended}, ${attemptStatus.attempt.reason}`
-    : attemptStatus.status;
+export function describeDrive(stored: AttemptStatus): string {
+  return 'attempt' in stored
+    ? `${stored.attempt.ended}, ${stored.attempt.reason}`
+    : stored.status;
 }
 
 export type UsableAttempt = AttemptStatus & RecordedAttempt;
 
 export function readStoredAttempt(cell: Cell, key: Key): AttemptStatus {
-  const attemptStatus = readAttemptStatus(cell, () => key.inputs);
-  if (!attemptStatus) throw new Error(`The attempt of ${cell.name} was not stored.`);
-  return attemptStatus;
+  const stored = readAttemptStatus(cell, () => key.inputs);
+  if (!stored) throw new Error(`The attempt of ${cell.name} was not stored.`);
+  return stored;
 }

@@ -78,15 +78,15 @@ function readStoredState(cell: Cell): CellState {
     detail: '',
     needsDrive: true,
   };
-  const found = readAttemptStatus(cell, (recorded) => expectedInputs(cell, recorded));
-  if (!found) return empty;
-  if (found.status === 'damaged') {
-    const detail = describeDamage(shownPath(cell.bench, found.entry.folder));
-    return { ...empty, entry: found.entry, state: 'error', detail, needsDrive: false };
+  const stored = readAttemptStatus(cell, (recorded) => expectedInputs(cell, recorded));
+  if (!stored) return empty;
+  if (stored.status === 'damaged') {
+    const detail = describeDamage(shownPath(cell.bench, stored.entry.folder));
+    return { ...empty, entry: stored.entry, state: 'error', detail, needsDrive: false };
   }
-  const { entry, attempt } = found;
+  const { entry, attempt } = stored;
   const base = { ...empty, entry, attempt, detail: attempt.reason };
-  switch (found.status) {
+  switch (stored.status) {
     case 'usable':
       return { ...base, needsDrive: false, ...readVerdictState(cell, entry) };
     case 'running':
@@ -95,7 +95,7 @@ function readStoredState(cell: Cell): CellState {
       return {
         ...base,
         state: 'stale',
-        changed: found.changed,
+        changed: stored.changed,
         detail: 'the attempt was made with other inputs',
       };
     case 'pending':

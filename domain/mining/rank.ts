@@ -40,18 +40,18 @@ export async function rankHistory(
 ): Promise<{ scanned: number; commits: FixCommit[] }> {
   const isPossibleFix = fixCommitMatcher(project, range);
   const ancestry: Ancestry = new Map();
-  const found: FixCommit[] = [];
-  for await (const commit of commitsIn(project.mirror, await selectionOf(project, range))) {
+  const possibleFixes: FixCommit[] = [];
+  for await (const commit of commitsIn(project.mirror, await resolveRange(project, range))) {
     ancestry.set(commit.id, commit.parents);
-    if (isPossibleFix(commit)) found.push({ ...commit, kind: kindOf(commit.message) });
+    if (isPossibleFix(commit)) possibleFixes.push({ ...commit, kind: kindOf(commit.message) });
   }
-  const commits = range.commit ? found : withoutRepeatingMerges(found, ancestry);
+  const commits = range.commit ? possibleFixes : withoutRepeatingMerges(possibleFixes, ancestry);
   commits.sort((left, right) => ORDER.indexOf(left.kind) - ORDER.indexOf(right.kind));
   return { scanned: ancestry.size, commits };
 }
 
 /** The range, in the words of `git log`. */
-async function selectionOf(project: Project, { since, commit }: Range): Promise<string[]> {
+async function resolveRange(project: Project, { since, commit }: Range): Promise<string[]> {
   if (commit) {
     await refuseUnknownCommits(project, commit);
     return ['--no-walk', '--end-of-options', ...commit, '--'];

@@ -22,8 +22,8 @@ export async function remediesFor(rejected: RejectedCommit): Promise<BugEntry[]>
   const { project, commit, guess } = rejected;
   const dayAfter = (): Promise<string> => readDayAfter(project.mirror, commit.id);
   const ofEcosystem = await ecosystemOf(guess)?.remedy?.({ ...rejected, dayAfter });
-  const found = [outsideUtc(rejected), withBuildScript(rejected), ofEcosystem];
-  return found.filter((settings) => settings !== undefined);
+  const remedies = [outsideUtc(rejected), withBuildScript(rejected), ofEcosystem];
+  return remedies.filter((settings) => settings !== undefined);
 }
 
 function outsideUtc({ commit, reason, guess }: RejectedCommit): BugEntry | undefined {

@@ -8,7 +8,7 @@ import { withoutMergeLine } from './merges.ts';
 const FEWEST_WORDS = 5;
 
 /** In the order in which they are taken out of a commit message. */
-const GIVEAWAYS = {
+const LEAK_PATTERNS = {
   codeBlocks: /```[\s\S]*?(```|$)|^( {4}|\t).*$/gm,
   trailers: /^[\w-]+-by: .*$|^\(cherry picked .*$|^Change-Id: .*$/gim,
   references: /\b(fix(e[sd])?|close[sd]?|resolve[sd]?|refs?|see):? +(#\d+|https?:\S+)[.,]?/gi,
@@ -47,7 +47,7 @@ export function ticketFor(
 
 function scrubbed(message: string, solution: Solution): string {
   const words = [...solution.paths, ...solution.names.filter(looksLikeCode)];
-  const patterns = [...Object.values(GIVEAWAYS), ...words.map((word) => wholeWord(word, 'g'))];
+  const patterns = [...Object.values(LEAK_PATTERNS), ...words.map((word) => wholeWord(word, 'g'))];
   const text = patterns.reduce(
     (rest, pattern) => rest.replace(pattern, ''),
     withoutMergeLine(message),

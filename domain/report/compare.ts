@@ -16,10 +16,10 @@ export interface Pair {
   sentence: string;
 }
 
-export function pairsOf(tallies: [key: string, TrialsByBug][]): Pair[] {
-  const count = (tallies.length * (tallies.length - 1)) / 2;
-  return tallies.flatMap((first, index) =>
-    tallies.slice(index + 1).map((second) => compare(first, second, count)),
+export function pairsOf(candidates: [key: string, TrialsByBug][]): Pair[] {
+  const count = (candidates.length * (candidates.length - 1)) / 2;
+  return candidates.flatMap((first, index) =>
+    candidates.slice(index + 1).map((second) => compare(first, second, count)),
   );
 }
 
@@ -67,8 +67,8 @@ export function conclusionOf(ranked: string[], pairs: Pair[]): string {
     return `Only ${best} has been scored, so there is nothing to compare it with.`;
   const beaten = (key: string): string[] =>
     pairs.filter(({ winner }) => winner === key).map(({ a, b }) => (a === key ? b : a));
-  const champion = ranked.find((key) => beaten(key).length === ranked.length - 1);
-  if (champion) return `${champion} fixes more of these bugs than any other candidate.`;
+  const overallWinner = ranked.find((key) => beaten(key).length === ranked.length - 1);
+  if (overallWinner) return `${overallWinner} fixes more of these bugs than any other candidate.`;
   const close = ranked.slice(1).filter((key) => !beaten(best).includes(key));
   const clear =
     beaten(best).length > 0 ? ` ${best} does fix more than ${beaten(best).join(', ')}.` : '';

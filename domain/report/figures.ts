@@ -67,21 +67,21 @@ export function rollupOf(cells: Pick<Evidence, 'quality'>[]): Rollup {
 
 /** The scored trials of each bug. */
 export function trialsByBug(evidence: Evidence[]): TrialsByBug {
-  const tallies: TrialsByBug = new Map();
+  const trialCounts: TrialsByBug = new Map();
   for (const { cell, quality } of evidence.filter(({ state }) => state === 'scored')) {
-    const { passes, trials } = tallies.get(cell.bug.id) ?? { passes: 0, trials: 0 };
-    tallies.set(cell.bug.id, {
+    const { passes, trials } = trialCounts.get(cell.bug.id) ?? { passes: 0, trials: 0 };
+    trialCounts.set(cell.bug.id, {
       passes: passes + (quality === 'solved' ? 1 : 0),
       trials: trials + 1,
     });
   }
-  return tallies;
+  return trialCounts;
 }
 
 export function figuresOf(candidate: Candidate, cells: Cell[], evidence: Evidence[]): Figures {
   const rollup = rollupOf(evidence);
-  const tallies = [...trialsByBug(evidence).values()];
-  const successes = sum(tallies.map(({ passes, trials }) => passes / trials));
+  const trialCounts = [...trialsByBug(evidence).values()];
+  const successes = sum(trialCounts.map(({ passes, trials }) => passes / trials));
   const attempts = evidence.flatMap(({ state, attempt }) =>
     state === 'scored' && attempt ? attempt : [],
   );
@@ -94,12 +94,12 @@ export function figuresOf(candidate: Candidate, cells: Cell[], evidence: Evidenc
     interrupted: count('interrupted'),
     stale: count('stale'),
     error: count('error'),
-    bugs: tallies.length,
-    rate: tallies.length > 0 ? rounded(successes / tallies.length) : null,
+    bugs: trialCounts.length,
+    rate: trialCounts.length > 0 ? rounded(successes / trialCounts.length) : null,
     interval:
-      tallies.length > 0 ? wilson(successes, tallies.length).map((end) => rounded(end)) : null,
-    pass_at_k: meansByK(tallies, passAny),
-    pass_all_k: meansByK(tallies, passAll),
+      trialCounts.length > 0 ? wilson(successes, trialCounts.length).map((end) => rounded(end)) : null,
+    pass_at_k: meansByK(trialCounts, passAny),
+    pass_all_k: meansByK(trialCounts, passAll),
     ...spend,
     cost_per_solve_usd:
       spend.cost_usd !== null && rollup.solved > 0
@@ -117,15 +117,15 @@ function kindOf(candidate: Candidate, evidence: Evidence[]): Figures['kind'] {
 }
 
 /** Empty unless a bug has several trials. */
-function meansByK(tallies: TrialCounts[], estimate: typeof passAny): Record<string, number> {
-  const mostTrials = tallies.reduce((most, { trials }) => Math.max(most, trials), 0);
+function meansByK(trialCounts: TrialCounts[], estimate: typeof passAny): Record<string, number> {
+  const mostTrials = trialCounts.reduce((most, { trials }) => Math.max(most, trials), 0);
   if (mostTrials < 2) return {};
   const ks = Array.from({ length: Math.min(mostTrials, LARGEST_K) }, (_, index) => index + 1);
-  return Object.fromEntries(ks.map((k) => [k, meanAt(k, tallies, estimate)]));
+  return Object.fromEntries(ks.map((k) => [k, meanAt(k, trialCounts, estimate)]));
 }
 
-function meanAt(k: number, tallies: TrialCounts[], estimate: typeof passAny): number {
-  const enough = tallies.filter(({ trials }) => trials >= k);
+function meanAt(k: number, trialCounts: TrialCounts[], estimate: typeof passAny): number {
+  const enough = trialCounts.filter(({ trials }) => trials >= k);
   return rounded(
     sum(enough.map(({ passes, trials }) => estimate(passes, trials, k))) / enough.length,
   );

@@ -10,8 +10,8 @@ import type { Attempt } from '../evidence/documents.ts';
 const SIGNATURE = '"generated_by": "bakeoff"';
 
 /** The content of a cell's result file. Only scored and pending cells have one. */
-export function resultOf(evidence: CellState): object | undefined {
-  const { cell, attempt, verdict, quality } = evidence;
+export function resultOf(cellState: CellState): object | undefined {
+  const { cell, attempt, verdict, quality } = cellState;
   if (!quality || !attempt) return undefined;
   const { bug, candidate } = cell;
   const { commits } = verdict ?? attempt;
@@ -28,11 +28,11 @@ export function resultOf(evidence: CellState): object | undefined {
     model: candidate.model ?? '',
     effort: candidate.effort ?? '',
     provider: candidate.provider ?? '',
-    live: isLive(evidence),
+    live: isLive(cellState),
     imported: attempt.origin === 'imported',
     isolation: attempt.isolation,
     network: attempt.network,
-    outcome: outcomeOf(evidence),
+    outcome: outcomeOf(cellState),
     evidence: verdict && {
       kind: verdict.evidence,
       oracle: verdict.oracle,
@@ -81,24 +81,24 @@ function metricsOf(attempt: Attempt, isScored: boolean, price: Price | undefined
   };
 }
 
-function resultText(evidence: CellState | undefined): string | undefined {
-  const result = evidence && resultOf(evidence);
+function resultText(cellState: CellState | undefined): string | undefined {
+  const result = cellState && resultOf(cellState);
   return result && toJson(result);
 }
 
-export function isResultCurrent(evidence: CellState): boolean {
-  return readText(resultPath(evidence.cell)) === resultText(evidence);
+export function isResultCurrent(cellState: CellState): boolean {
+  return readText(resultPath(cellState.cell)) === resultText(cellState);
 }
 
 /**
  * Makes a cell's result file say what the evidence says. A file that bakeoff did not write is
  * moved, never lost.
  */
-export function writeResult(cell: Cell, evidence = readEvidence(cell)): void {
+export function writeResult(cell: Cell, cellState = readEvidence(cell)): void {
   const path = resultPath(cell);
-  const [found, wanted] = [readText(path), resultText(evidence)];
-  if (found === wanted) return;
-  const isForeign = found !== undefined && !found.includes(SIGNATURE);
+  const [existing, wanted] = [readText(path), resultText(cellState)];
+  if (existing === wanted) return;
+  const isForeign = existing !== undefined && !existing.includes(SIGNATURE);
   if (wanted === undefined) {
     if (!isForeign) rmSync(path);
     return;

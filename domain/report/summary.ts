@@ -40,25 +40,25 @@ export function reportOf(scope: Scope): Report {
   const evidence = cells.flatMap((cell) => readEvidence(cell) ?? []);
   const byBug = groupBy(evidence, ({ cell }) => cell.bug);
   const byCandidate = groupBy(evidence, ({ cell }) => cell.candidate);
-  const entrants = [...groupBy(cells, (cell) => cell.candidate)].map(([candidate, own]) => {
-    const found = byCandidate.get(candidate) ?? [];
+  const ranked = [...groupBy(cells, (cell) => cell.candidate)].map(([candidate, own]) => {
+    const ownEvidence = byCandidate.get(candidate) ?? [];
     return {
       candidate,
       key: candidate.key,
-      figures: figuresOf(candidate, own, found),
-      tallies: trialsByBug(found),
+      figures: figuresOf(candidate, own, ownEvidence),
+      trialCounts: trialsByBug(ownEvidence),
     };
   });
-  const standing = ({ candidate, figures }: (typeof entrants)[number]): number =>
+  const sortKey = ({ candidate, figures }: (typeof ranked)[number]): number =>
     (figures.rate ?? -1) - (isControl(candidate) ? 3 : 0);
-  entrants.sort(
-    (left, right) => standing(right) - standing(left) || (left.key < right.key ? -1 : 1),
+  ranked.sort(
+    (left, right) => sortKey(right) - sortKey(left) || (left.key < right.key ? -1 : 1),
   );
 
-  const rated = entrants.filter(
+  const rated = ranked.filter(
     ({ candidate, figures }) => !isControl(candidate) && figures.rate !== null,
   );
-  const pairs = pairsOf(rated.map(({ key, tallies }): [string, TrialsByBug] => [key, tallies]));
+  const pairs = pairsOf(rated.map(({ key, trialCounts }): [string, TrialsByBug] => [key, trialCounts]));
   const project = scope.matrix.project.id;
   const summary: Summary = {
     project,
@@ -68,9 +68,9 @@ export function reportOf(scope: Scope): Report {
       pairs,
     ),
     power: powerSentence(byBug.size, rated.length),
-    ranking: entrants.map(({ key }) => key),
+    ranking: ranked.map(({ key }) => key),
     rollup: {
-      by_candidate: Object.fromEntries(entrants.map(({ key, figures }) => [key, figures])),
+      by_candidate: Object.fromEntries(ranked.map(({ key, figures }) => [key, figures])),
     },
     pairs,
     bugs: [...byBug].map(([bug, own]) => ({

@@ -58,9 +58,9 @@ export async function tryCommit(mining: MiningContext, commit: FixCommit): Promi
   const details = [detail];
   for (const [index, settings] of remedies.entries()) {
     const entry = { ...proposal.entry, ...settings };
-    const view = await armEntry(mining, entry, `${first.bug.id}-${index + 2}`);
-    if (view.state === 'armed') return classifyArmed(mining, commit, entry, view);
-    details.push(`Then, with ${JSON.stringify(settings)}:\n${view.detail}`);
+    const status = await armEntry(mining, entry, `${first.bug.id}-${index + 2}`);
+    if (status.state === 'armed') return classifyArmed(mining, commit, entry, status);
+    details.push(`Then, with ${JSON.stringify(settings)}:\n${status.detail}`);
   }
   return { verdict: reason, detail: details.join('\n\n') };
 }

@@ -63,9 +63,9 @@ function exitCodeOf(plan: Plan, unwritten: number): number {
 async function adoptAll(run: Run): Promise<string[]> {
   const written: string[] = [];
   for (const cell of run.matrix.cells) {
-    const found = outputOf(run.peek(writeTicket(cell)));
-    if (found?.status !== 'usable') continue;
-    if (await adoptTicket(cell.bug, found as UsableAttempt)) written.push(cell.bug.id);
+    const attempt = outputOf(run.peek(writeTicket(cell)));
+    if (attempt?.status !== 'usable') continue;
+    if (await adoptTicket(cell.bug, attempt as UsableAttempt)) written.push(cell.bug.id);
   }
   return written;
 }

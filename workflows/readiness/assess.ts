@@ -22,9 +22,9 @@ export async function assess(matrix: Matrix, options: RunOptions): Promise<Asses
     matrix.cells.filter((cell) => !readEvidence(cell)?.quality).map((cell) => cell.candidate),
   );
   const checked = await preflight(matrix, options, [...open]);
-  const found = await readMatrixStatus(matrix);
-  const readiness = readinessOf(found, checked);
-  return { status: found, readiness, completion: completionOf(found, readiness) };
+  const status = await readMatrixStatus(matrix);
+  const readiness = readinessOf(status, checked);
+  return { status, readiness, completion: completionOf(status, readiness) };
 }
 
 export type PageKind = '' | '-completion' | '-handoffs';

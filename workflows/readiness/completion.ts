@@ -74,11 +74,11 @@ function checksOf(cells: CellStatus[], { preflight, arming }: Readiness): Checks
     arming_verified: arming.verified,
     no_cost_ready: noCostReady,
     ready_to_drive:
-      noCostReady && cells.every((view) => view.handoff === 'prepared' && !isLeaking(view)),
+      noCostReady && cells.every((cellStatus) => cellStatus.handoff === 'prepared' && !isLeaking(cellStatus)),
     result_evidence_complete: evidenceComplete,
     live_scored:
       evidenceComplete &&
-      cells.every((view) => view.state === 'scored' && isLive(view) && !isLeaking(view)),
+      cells.every((cellStatus) => cellStatus.state === 'scored' && isLive(cellStatus) && !isLeaking(cellStatus)),
   };
 }
 
@@ -87,7 +87,7 @@ function isLeaking({ findings = [] }: CellStatus): boolean {
 }
 
 function blockersOf(cells: CellStatus[], { preflight, arming }: Readiness): string[] {
-  const those = (problem: string, test: (view: CellStatus) => boolean): string[] => {
+  const those = (problem: string, test: (cellStatus: CellStatus) => boolean): string[] => {
     const labels = cells.filter(test).map(({ cell }) => labelOf(cell));
     return labels.length > 0 ? [`${problem}: ${someOf(labels)}`] : [];
   };
@@ -106,7 +106,7 @@ function blockersOf(cells: CellStatus[], { preflight, arming }: Readiness): stri
     ...those('Pending, so not a capability result', ({ state }) => state === 'pending'),
     ...those(
       'A control or a rehearsal, so not live',
-      (view) => view.state === 'scored' && !isLive(view),
+      (cellStatus) => cellStatus.state === 'scored' && !isLive(cellStatus),
     ),
   ];
 }

@@ -44,12 +44,12 @@ export interface Handoffs {
 export function handoffsOf(status: MatrixStatus): Handoffs {
   const { matrix, cells } = status;
   const having = (handoff: CellStatus['handoff']): CellStatus[] =>
-    cells.filter((view) => view.handoff === handoff);
-  const listed = (view: CellStatus): Handoffs['missing'][number] => ({
-    ...placeOf(view),
-    command: commandFor(matrix, 'drive', view.cell, '--no-drive'),
+    cells.filter((cellStatus) => cellStatus.handoff === handoff);
+  const listed = (cellStatus: CellStatus): Handoffs['missing'][number] => ({
+    ...placeOf(cellStatus),
+    command: commandFor(matrix, 'drive', cellStatus.cell, '--no-drive'),
   });
-  const audits = having('prepared').map((view) => auditOf(view, status));
+  const audits = having('prepared').map((cellStatus) => auditOf(cellStatus, status));
   const errors = [
     ...audits.flatMap(({ bug, candidate, errors }) =>
       errors.map((error) => `${bug} × ${candidate}: ${error}`),
@@ -74,15 +74,15 @@ export function handoffsOf(status: MatrixStatus): Handoffs {
   };
 }
 
-function auditOf(view: CellStatus, { matrix, peek }: MatrixStatus): HandoffAudit {
-  const { cell, findings } = view;
+function auditOf(cellStatus: CellStatus, { matrix, peek }: MatrixStatus): HandoffAudit {
+  const { cell, findings } = cellStatus;
   const files = handoffFiles(cell);
   const errors = findings
     ? describeFindings(findings, 'blocks')
     : ['not audited since its inputs changed'];
   return {
     project: matrix.project.id,
-    ...placeOf(view),
+    ...placeOf(cellStatus),
     ok: errors.length === 0,
     errors,
     warnings: describeFindings(findings ?? [], 'warns', 'waived'),

@@ -50,18 +50,18 @@ export interface Readiness {
   next_actions: string[];
 }
 
-/** A view of the graph: it has no notion of staleness of its own. */
+/** Derived from the graph, which alone decides what is stale. */
 export function readinessOf(status: MatrixStatus, preflight: Preflight): Readiness {
   const { matrix, cells } = status;
   const prepared = cells.filter(({ handoff }) => handoff === 'prepared');
-  const toPrepare = (view: CellStatus): Todo =>
-    todo(view, commandFor(matrix, 'drive', view.cell, '--no-drive'));
+  const toPrepare = (cellStatus: CellStatus): Todo =>
+    todo(cellStatus, commandFor(matrix, 'drive', cellStatus.cell, '--no-drive'));
   const unprepared = cells.filter(({ handoff }) => handoff !== 'prepared').map(toPrepare);
   const stalePrepared = cells.filter(({ handoff }) => handoff === 'stale').map(toPrepare);
-  const missing = cells.filter(({ quality }) => !quality).map((view) => toResult(status, view));
-  const staleResults = cells.filter(hasStaleResult).map((view) => {
-    const next = toResult(status, view);
-    return { ...next, stale_reason: next.why, _path: resultPath(view.cell) };
+  const missing = cells.filter(({ quality }) => !quality).map((cellStatus) => toResult(status, cellStatus));
+  const staleResults = cells.filter(hasStaleResult).map((cellStatus) => {
+    const next = toResult(status, cellStatus);
+    return { ...next, stale_reason: next.why, _path: resultPath(cellStatus.cell) };
   });
   const arming = armingOf(status);
   return {
@@ -83,9 +83,9 @@ export function readinessOf(status: MatrixStatus, preflight: Preflight): Readine
     },
     prepared: {
       dir: join(matrix.bench.output, 'prepared'),
-      cells: prepared.map((view) => ({
-        ...placeOf(view),
-        path: handoffFiles(view.cell)['handoff file'],
+      cells: prepared.map((cellStatus) => ({
+        ...placeOf(cellStatus),
+        path: handoffFiles(cellStatus.cell)['handoff file'],
       })),
       stale: stalePrepared,
     },
@@ -112,16 +112,16 @@ function hasStaleResult({ state, storedState }: CellStatus): boolean {
   return storedState !== undefined && (state === 'stale' || storedState === 'stale');
 }
 
-function todo(view: CellStatus, command: string): Todo {
-  const why = view.changed.length > 0 ? `${view.changed.join(', ')} changed` : view.detail;
-  return { ...placeOf(view), state: view.state, why, command };
+function todo(cellStatus: CellStatus, command: string): Todo {
+  const why = cellStatus.changed.length > 0 ? `${cellStatus.changed.join(', ')} changed` : cellStatus.detail;
+  return { ...placeOf(cellStatus), state: cellStatus.state, why, command };
 }
 
-function toResult({ matrix }: MatrixStatus, view: CellStatus): Todo {
-  const { cell, needsDrive, storedState } = view;
+function toResult({ matrix }: MatrixStatus, cellStatus: CellStatus): Todo {
+  const { cell, needsDrive, storedState } = cellStatus;
   const isFree = !needsDrive || storedState === 'pending';
   const next = todo(
-    view,
+    cellStatus,
     isFree ? commandFor(matrix, 'score', cell) : commandFor(matrix, 'drive', cell, '--score'),
   );
   const reason = ['--reason', 'what blocks it'];
@@ -139,7 +139,7 @@ function rollupsOf({ matrix, cells }: MatrixStatus): Record<string, Rollup> {
 }
 
 function armingOf(status: MatrixStatus): Readiness['arming'] {
-  const bugs = status.bugs.map((view) => ({ id: view.bug.id, ...proofOf(view, status) }));
+  const bugs = status.bugs.map((bugStatus) => ({ id: bugStatus.bug.id, ...proofOf(bugStatus, status) }));
   const armed = bugs.filter((bug) => bug.armed).length;
   const note = `${armed} of ${counted(bugs.length, 'bug')} proved RED at the baseline and GREEN with the fix`;
   return { verified: bugs.length > 0 && armed === bugs.length, note, bugs };
@@ -155,7 +155,7 @@ function proofOf(
 ): { armed: boolean; note: string } {
   const measured = strength ? `; ${describeStrength(strength)}` : '';
   if (arming) return { armed: arming.armed, note: describeArming(arming) + measured };
-  const isJudged = cells.some((view) => view.cell.bug === bug && view.storedState === 'scored');
+  const isJudged = cells.some((cellStatus) => cellStatus.cell.bug === bug && cellStatus.storedState === 'scored');
   if (state === 'unproven' && isJudged)
     return { armed: true, note: 'armed, by the proof stored with its verdicts' };
   return { armed: false, note: reason ?? 'no current proof' };

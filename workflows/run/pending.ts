@@ -32,11 +32,11 @@ export async function notePending(
 
   const run = new Run(matrix, 'clone', options);
   await run.doFreeWork();
-  const found = matrix.cells.map((cell) => ({
+  const inspected = matrix.cells.map((cell) => ({
     cell,
     resolved: run.require(inspect(cell.bug), cell.bug),
   }));
-  for (const { cell, resolved } of found) {
+  for (const { cell, resolved } of inspected) {
     await withCellLock(cell, async () => {
       refuseIfAttempted(cell);
       const noted = readEvidence(cell);

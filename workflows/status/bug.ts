@@ -40,21 +40,21 @@ const EXPLANATIONS: Partial<Record<Reason, string>> = {
 export function bugStatusOf(bug: Bug, peek: Peek): BugStatus {
   const outcome = peek(arm(bug));
   const arming = outputOf(outcome);
-  const view = { bug, reason: null, detail: '', changed: [], arming };
-  if (arming?.armed) return { ...view, state: 'armed', strength: outputOf(peek(strength(bug))) };
+  const base = { bug, reason: null, detail: '', changed: [], arming };
+  if (arming?.armed) return { ...base, state: 'armed', strength: outputOf(peek(strength(bug))) };
   if (arming) {
     const log = arming.reason === 'red-at-fix' ? `\n${lastLines(arming.logs.fix, 12)}` : '';
     return {
-      ...view,
+      ...base,
       state: 'rejected',
       reason: arming.reason,
       detail: EXPLANATIONS[arming.reason] + log,
     };
   }
   const fault = faultOf(bug, peek);
-  if (fault) return { ...view, state: 'rejected', ...fault };
+  if (fault) return { ...base, state: 'rejected', ...fault };
   const root = rootOf(outcome);
-  return { ...view, state: 'unproven', changed: root?.status === 'missing' ? root.changed : [] };
+  return { ...base, state: 'unproven', changed: root?.status === 'missing' ? root.changed : [] };
 }
 
 function faultOf(bug: Bug, peek: Peek): { reason: Reason | null; detail: string } | undefined {

@@ -8,17 +8,17 @@ import type { CellStatus } from './cell.ts';
 
 /** All there is to read of a cell, by section. Each is read only when it is asked for. */
 export const DETAILS = {
-  overview: (view: CellStatus): string => overviewOf(view).join('\n'),
+  overview: (status: CellStatus): string => overviewOf(status).join('\n'),
   prompt: ({ cell }: CellStatus): string => promptOf(cell.bug).trimEnd(),
   transcript: ({ entry }: CellStatus): string => (entry ? transcriptText(entry) : ''),
   patch: ({ entry }: CellStatus): string => String(entry?.bytes(FILES.patch) ?? '').trimEnd(),
-  tests: (view: CellStatus): string => testsOf(view).join('\n'),
+  tests: (status: CellStatus): string => testsOf(status).join('\n'),
 };
 
 export type Section = keyof typeof DETAILS;
 
-function overviewOf(view: CellStatus): string[] {
-  const { cell, state, quality, changed, detail, findings = [], attempt } = view;
+function overviewOf(status: CellStatus): string[] {
+  const { cell, state, quality, changed, detail, findings = [], attempt } = status;
   const { agent, model, effort } = cell.candidate;
   return [
     `${labelOf(cell)}: ${quality ?? state}${changed.length > 0 ? `, ${changed.join(', ')} changed` : ''}`,
@@ -31,7 +31,7 @@ function overviewOf(view: CellStatus): string[] {
     ),
     ...(cell.bug.title ? [`Bug: ${cell.bug.title}`] : []),
     `Agent: ${[agent, model, effort, attempt?.cli_version].filter(Boolean).join(', ')}`,
-    ...attemptLines(view),
-    ...testNames(view),
+    ...attemptLines(status),
+    ...testNames(status),
   ];
 }

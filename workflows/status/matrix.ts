@@ -47,7 +47,7 @@ export function matrixStatusOf(matrix: Matrix, peek: Peek): MatrixStatus {
   return { matrix, bugs: [...bugs.values()], cells, peek };
 }
 
-/** How everything stands now. `status`, readiness and completion are all views of this. */
+/** The state of every bug and cell. `status`, readiness and completion all derive from it. */
 export async function readMatrixStatus(matrix: Matrix): Promise<MatrixStatus> {
   const status = matrixStatusOf(matrix, await readGraph(matrix));
   return { ...status, cells: status.cells.map(checkResultFile) };

@@ -8,7 +8,7 @@ import type { CellStatus } from './cell.ts';
 import type { MatrixStatus } from './matrix.ts';
 
 /**
- * The drives that `run` would offer with no more free work. It is only a view: no gate accepts it
+ * The drives that `run` would offer with no more free work. It is a preview: no gate accepts it
  * unchecked.
  */
 export async function plannedDrives({ cells, peek }: MatrixStatus): Promise<Plan> {

@@ -24,7 +24,7 @@ export const kitsoki: Agent = {
   needs,
 
   async drive(job) {
-    const { exit, result } = await converse(job, 'live', (call, handle) =>
+    const { exit, result } = await runSession(job, 'live', (call, handle) =>
       followStory(call, job, handle),
     );
     const trace = readUntrusted(join(job.host.io, TRACE)) ?? '';
@@ -40,7 +40,7 @@ export const kitsoki: Agent = {
   },
 
   async rehearse(job) {
-    const { result } = await converse(job, 'replay', (call, handle) =>
+    const { result } = await runSession(job, 'replay', (call, handle) =>
       call('session.status', { handle }),
     );
     if (result instanceof Error) return result.message;
@@ -94,7 +94,7 @@ async function needs(settings: AgentSettings): Promise<AgentNeeds> {
   };
 }
 
-async function converse<Value>(
+async function runSession<Value>(
   job: AgentJob,
   harness: 'live' | 'replay',
   talk: (call: CallTool, handle: string) => Promise<Value>,

@@ -40,7 +40,7 @@ const SYSTEM_SETTINGS = [
 
 function expandInEtc(name: string): string[] {
   if (!name.endsWith('*')) return [name];
-  return readdirSync('/etc').filter((found) => found.startsWith(name.slice(0, -1)));
+  return readdirSync('/etc').filter((entry) => entry.startsWith(name.slice(0, -1)));
 }
 
 function systemArguments(hidden: string[]): string[] {

@@ -21,8 +21,8 @@ export const bubblewrap: Sandbox = {
 
   async run(spec, { argv, mounts, online, ...supervision }) {
     // The environment is inherited, not passed as arguments, which anybody can list.
-    const view = await sandboxArguments(spec, mounts, online);
-    const command = [findProgram('bwrap') ?? 'bwrap', ...view, ...argv];
+    const bwrapArguments = await sandboxArguments(spec, mounts, online);
+    const command = [findProgram('bwrap') ?? 'bwrap', ...bwrapArguments, ...argv];
     const exit = await supervise(command, { ...supervision, cwd: '/' });
     if (exit.code === 1 && /^bwrap: .*\n$/.test(exit.output)) {
       throw new Error(`The sandbox failed. ${exit.output.trim()}`);

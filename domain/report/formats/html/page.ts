@@ -8,8 +8,8 @@ import { plotsOf } from './plots.ts';
 import { Html, html } from './template.ts';
 
 /** The panels share this many bytes, so that a thousand cells stay under 20 MB. */
-const PANELS_ROOM = 16e6;
-const MOST_ROOM = 200_000;
+const ALL_PANELS_BYTES = 16e6;
+const MAX_PANEL_BYTES = 200_000;
 
 const SCRIPT_HASH = Buffer.from(sha256(SCRIPT), 'hex').toString('base64');
 const POLICY = `default-src 'none'; style-src 'unsafe-inline'; script-src 'sha256-${SCRIPT_HASH}'`;
@@ -18,7 +18,7 @@ const SYMBOLS: Record<string, string> = { solved: '✓', partial: '◐', failed:
 /** One file that asks the network for nothing. */
 export function htmlReport(report: Report): string {
   const { summary, evidence, byBug } = report;
-  const room = Math.min(MOST_ROOM, PANELS_ROOM / (evidence.length + byBug.size));
+  const maxBytes = Math.min(MAX_PANEL_BYTES, ALL_PANELS_BYTES / (evidence.length + byBug.size));
   const isScripted = Object.values(summary.rollup.by_candidate).some(
     ({ kind }) => kind === 'rehearsal',
   );
@@ -33,7 +33,7 @@ export function htmlReport(report: Report): string {
 <div class="plots">${plotsOf(summary)}</div>
 ${tablesOf(summary).map(tableOf)}
 ${matrixTable(report)}
-${[...byBug].map(([bug, own]) => [bugPanel(bug, own, room), own.map((one) => cellPanel(one, room))])}
+${[...byBug].map(([bug, own]) => [bugPanel(bug, own, maxBytes), own.map((one) => cellPanel(one, maxBytes))])}
 </main><dialog aria-label="Cell"><form method="dialog"><button>Close</button></form><div></div></dialog>
 <script>${new Html(SCRIPT)}</script></body></html>
 `.text;

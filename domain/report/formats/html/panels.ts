@@ -17,43 +17,43 @@ export function anchorOf({ cell }: Evidence): string {
  * Shown once for each bug. With scripts on, it is also put beside each attempt's patch. `room` is
  * in bytes.
  */
-export function bugPanel(bug: Bug, evidence: Evidence[], room: number): Html {
+export function bugPanel(bug: Bug, evidence: Evidence[], maxBytes: number): Html {
   const name = evidence.find(({ verdict }) => verdict)?.verdict?.proof;
   const fix = name && bug.proofs.document<StoredProof>(`${name}.json`)?.real_fix;
-  const pointer = `bakeoff show ${bug.id}`;
+  const showCommand = `bakeoff show ${bug.id}`;
   const ticket = `${bug.title}\n\n${bug.ticket}`.trim();
   return html`<section class="panel" id="~${bug.id}"><h3>${bug.id}</h3>
-<div class="ticket"><h4>Ticket (${bug.ticketSource})</h4>${excerpt(ticket, room / 2, pointer)}</div>
-<div class="fix"><h4>The real fix</h4>${diff(fix ?? '', room / 2, pointer)}</div></section>`;
+<div class="ticket"><h4>Ticket (${bug.ticketSource})</h4>${excerpt(ticket, maxBytes / 2, showCommand)}</div>
+<div class="fix"><h4>The real fix</h4>${diff(fix ?? '', maxBytes / 2, showCommand)}</div></section>`;
 }
 
-export function cellPanel(evidence: Evidence, room: number): Html {
+export function cellPanel(evidence: Evidence, maxBytes: number): Html {
   const { cell, entry } = evidence;
-  const pointer = `bakeoff show ${cell.bug.id} ${cell.candidate.key}${cell.trial > 1 ? ` --trial ${cell.trial}` : ''}`;
+  const showCommand = `bakeoff show ${cell.bug.id} ${cell.candidate.key}${cell.trial > 1 ? ` --trial ${cell.trial}` : ''}`;
   const patch = String(entry.bytes(FILES.patch) ?? '');
   return html`<section class="panel" id="${anchorOf(evidence)}" data-bug="~${cell.bug.id}">
 <h3>${labelOf(cell)}: ${wordFor(evidence)}</h3><p>${attemptLines(evidence).join('. ')}</p>
 <p class="ticket"><a href="#~${cell.bug.id}">The ticket and the real fix</a></p>
-<div class="pair"><div><h4>The agent's patch</h4>${diff(patch, room / 2, pointer)}</div></div>
-<h4>Tests</h4>${excerpt(testsOf(evidence).join('\n'), room / 5, pointer)}
-<h4>Transcript</h4>${excerpt(transcriptText(entry), room / 4, pointer)}</section>`;
+<div class="pair"><div><h4>The agent's patch</h4>${diff(patch, maxBytes / 2, showCommand)}</div></div>
+<h4>Tests</h4>${excerpt(testsOf(evidence).join('\n'), maxBytes / 5, showCommand)}
+<h4>Transcript</h4>${excerpt(transcriptText(entry), maxBytes / 4, showCommand)}</section>`;
 }
 
 /** Marked up where that fits, and otherwise as text. */
-function diff(patch: string, room: number, pointer: string): Html {
-  const isShort = patch.length > 0 && patch.length < room / 4;
+function diff(patch: string, maxBytes: number, showCommand: string): Html {
+  const isShort = patch.length > 0 && patch.length < maxBytes / 4;
   const marked = isShort ? diffToHtml(patch, { drawFileList: false, matching: 'none' }) : '';
   const tight = marked.replace(/<svg[\s\S]*?<\/svg>/g, '').replace(/>\s*\n\s*</g, '><');
-  return tight && Buffer.byteLength(tight) <= room
+  return tight && Buffer.byteLength(tight) <= maxBytes
     ? new Html(tight)
-    : excerpt(patch, room, pointer);
+    : excerpt(patch, maxBytes, showCommand);
 }
 
-function excerpt(text: string, room: number, pointer: string): Html {
+function excerpt(text: string, maxBytes: number, showCommand: string): Html {
   if (!text) return html`<p>None.</p>`;
-  for (let kept = Math.floor(room / 2); ; kept = Math.floor(kept / 2)) {
-    const cut = `${text.slice(0, kept)}\n[cut: "${pointer}" has the rest]\n${text.slice(text.length - kept)}`;
+  for (let kept = Math.floor(maxBytes / 2); ; kept = Math.floor(kept / 2)) {
+    const cut = `${text.slice(0, kept)}\n[cut: "${showCommand}" has the rest]\n${text.slice(text.length - kept)}`;
     const block = html`<pre tabindex="0">${text.length <= 2 * kept ? text : cut}</pre>`;
-    if (kept === 0 || Buffer.byteLength(block.text) <= room + 200) return block;
+    if (kept === 0 || Buffer.byteLength(block.text) <= maxBytes + 200) return block;
   }
 }

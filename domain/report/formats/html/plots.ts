@@ -53,7 +53,7 @@ function costPlot(priced: Ranked[], unpriced: string[]): Html {
     rate,
     cost: (cost_usd ?? 0) / attempted,
   }));
-  const dearest = Math.max(...costs.map(({ cost }) => cost));
+  const highestCost = Math.max(...costs.map(({ cost }) => cost));
   const unknown = unpriced.length > 0 ? ` (unknown for ${unpriced.join(', ')})` : '';
   return figure(`Solve rate against cost for each attempt${unknown}`, {
     height: 260,
@@ -61,7 +61,7 @@ function costPlot(priced: Ranked[], unpriced: string[]): Html {
     marginRight: 70,
     marginTop: 24,
     x: {
-      domain: [0, dearest > 0 ? dearest * 1.1 : 1],
+      domain: [0, highestCost > 0 ? highestCost * 1.1 : 1],
       tickFormat: formatUsd,
       ticks: 4,
       label: null,
