@@ -50,10 +50,8 @@ function explain(source: Source, error: ErrorObject): void {
       `${nameOf(path)} has no "${key}". Add it: ${schema.properties?.[key]?.description ?? ''}`,
     );
   } else if (error.keyword === 'enum') {
-    source.refuse(
-      path,
-      `${nameOf(path)} cannot be ${show(error.data)}. ${suggest(String(error.data), schema.enum ?? [])}`,
-    );
+    const suggestion = suggest(String(error.data), schema.enum ?? []);
+    source.refuse(path, `${nameOf(path)} cannot be ${show(error.data)}. ${suggestion}`);
   } else {
     source.refuse(
       path,

@@ -15,7 +15,8 @@ export function listOf(value: OneOrMany | undefined): string[] {
 export function innerPath(source: Source, at: Path, written: string): string {
   const path = posix.normalize(written.replaceAll('\\', '/')).replace(/(.)\/$/, '$1');
   const parts = path.toLowerCase().split('/');
-  if (posix.isAbsolute(path) || parts.includes('..') || parts.includes('.git')) {
+  const leavesRoot = posix.isAbsolute(path) || parts.includes('..');
+  if (leavesRoot || parts.includes('.git')) {
     source.refuse(
       at,
       `"${written}" leaves its folder. Use a relative path with no ".." or ".git" in it.`,

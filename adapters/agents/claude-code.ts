@@ -3,8 +3,10 @@ import { type Agent, flag, type TranscriptEvent, type Usage } from './agent.ts';
 import { StreamReader, sumOfCalls } from './stream-reader.ts';
 
 const FLAGS = [
-  '-p --output-format stream-json --verbose --include-partial-messages --dangerously-skip-permissions',
-  '--setting-sources project --strict-mcp-config --no-session-persistence --disallowedTools WebSearch,WebFetch',
+  '-p --output-format stream-json --verbose --include-partial-messages',
+  '--dangerously-skip-permissions',
+  '--setting-sources project --strict-mcp-config --no-session-persistence',
+  '--disallowedTools WebSearch,WebFetch',
 ].join(' ');
 
 const QUIET = {

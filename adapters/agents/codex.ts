@@ -7,7 +7,8 @@ import { type Agent, type AgentJob, flag, type TranscriptEvent, type Usage } fro
 import { StreamReader, sumOfCalls } from './stream-reader.ts';
 
 const FLAGS = [
-  'exec --json --dangerously-bypass-approvals-and-sandbox --skip-git-repo-check --ignore-user-config --ignore-rules',
+  'exec --json --dangerously-bypass-approvals-and-sandbox --skip-git-repo-check',
+  '--ignore-user-config --ignore-rules',
   '-c web_search=disabled -c analytics.enabled=false -c check_for_update_on_startup=false',
   '--disable plugins --disable apps --disable unbounded_connection_retries',
 ].join(' ');

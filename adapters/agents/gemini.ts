@@ -34,7 +34,8 @@ export const gemini: Agent = {
       GEMINI_CLI_NO_RELAUNCH: 'true',
       ...(job.baseUrl && { GOOGLE_GEMINI_BASE_URL: job.baseUrl }),
     };
-    const script = `exec gemini -o stream-json --approval-mode yolo --skip-trust ${shellWords(flag('-m', job.model))}`;
+    const modelFlag = shellWords(flag('-m', job.model));
+    const script = `exec gemini -o stream-json --approval-mode yolo --skip-trust ${modelFlag}`;
     return job.run({ script, env, input: job.prompt });
   },
 

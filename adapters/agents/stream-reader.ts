@@ -29,7 +29,8 @@ export abstract class StreamReader<Line> implements Reader {
   }
 
   ending(exit: Exit, changedFiles: boolean): Ending {
-    const unexplained = `exit ${exit.code ?? 'by a signal'}: ${lastLines(exit.output, 1).slice(0, 300)}`;
+    const lastLine = lastLines(exit.output, 1).slice(0, 300);
+    const unexplained = `exit ${exit.code ?? 'by a signal'}: ${lastLine}`;
     const ending = this.outcome ?? { kind: 'interrupted', reason: unexplained };
     if (this.hasSpoken() || changedFiles) return ending;
     return {

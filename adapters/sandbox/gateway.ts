@@ -53,9 +53,10 @@ export class Gateway {
     const node = realpathSync(process.execPath);
     const local = this.allowed.filter(({ host, port }) => port && LOOPBACK.test(host));
     const settings = JSON.stringify({ socket: `${SOCKET_FOLDER}/proxy`, local });
+    const relay = [node, `${workspace.guest}/relay.mjs`, settings, command.script];
     return {
       ...command,
-      script: `exec ${shellWords([node, `${workspace.guest}/relay.mjs`, settings, command.script])}`,
+      script: `exec ${shellWords(relay)}`,
       mounts: [...(command.mounts ?? []), { from: this.folder, to: SOCKET_FOLDER }, { from: node }],
     };
   }

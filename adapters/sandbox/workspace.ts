@@ -11,6 +11,9 @@ import { SANDBOXES } from './index.ts';
 import { LAYERED, lowersOf, placesIn, relocateInstalled, SANDBOXED } from './layout.ts';
 import type { Mount, Places, Sandbox, WorkspaceSpec } from './sandbox.ts';
 
+/** Tests and agents make commits, which git refuses from nobody. */
+export const GIT_IDENTITY = '[user]\nname = agent\nemail = agent@example.invalid\n';
+
 export interface Command extends Pick<Supervision, 'timeoutMs' | 'signal' | 'onOutput'> {
   script: string;
   /** Relative to the workspace. */
@@ -135,6 +138,3 @@ export class Workspace {
     };
   }
 }
-
-/** Tests and agents make commits, which git refuses from nobody. */
-export const GIT_IDENTITY = '[user]\nname = agent\nemail = agent@example.invalid\n';

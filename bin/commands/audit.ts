@@ -25,6 +25,7 @@ export function auditCommand(): Command {
       );
       const { ok, ...findings } = handoffs;
       await showResult(result, request, { ...findings, markdown });
-      if (!flags.json) print(`Status: ${ok ? 'ready' : 'blocked'}. Audit: ${fromUser(markdown)}`);
+      const status = ok ? 'ready' : 'blocked';
+      if (!flags.json) print(`Status: ${status}. Audit: ${fromUser(markdown)}`);
     });
 }

@@ -28,7 +28,8 @@ export function capsulesCommand(): Command {
         String(fix_sha).slice(0, 10),
         String(title),
       ]);
-      const heading = `# ${counted(capsules.length, 'capsule')} in ${counted(projects.length, 'project')}`;
+      const capsuleCount = counted(capsules.length, 'capsule');
+      const heading = `# ${capsuleCount} in ${counted(projects.length, 'project')}`;
       print(`${heading}\n\n${markdownTable(['Capsule', 'Fix', 'Title'], rows)}`);
     });
 }

@@ -28,7 +28,8 @@ type Flags = SharedFlags & SpendingFlags & MineOptions & { writeTickets?: string
 export function mineCommand(): Command {
   const command = matrixCommand(
     'mine',
-    "find the repository's fixed bugs, arm them (prove that their tests catch the bug), and list them in the manifest",
+    "find the repository's fixed bugs, arm them (prove that their tests catch the bug), " +
+      'and list them in the manifest',
   )
     .option('--limit <n>', 'stop when the manifest has this many bugs', wholeNumber, 30)
     .option('--since <when>', 'only commits after this date, tag or commit')

@@ -37,7 +37,8 @@ async function record(matrix: Matrix, flags: Flags): Promise<void> {
 
 async function rehearse(matrix: Matrix, flags: Flags): Promise<void> {
   const result = await withLog(flags, (options) => rehearsePending(matrix, flags.reason, options));
-  const verdict = `The rehearsal ${result.ok ? 'passed' : 'failed'}. The real results were not touched.`;
+  const outcome = result.ok ? 'passed' : 'failed';
+  const verdict = `The rehearsal ${outcome}. The real results were not touched.`;
   const errors = result.errors.map((error) => `error: ${error}`);
   if (flags.json)
     printJson({ ...result, status: result.completion.status, checks: result.completion.checks });

@@ -62,9 +62,9 @@ function showCell(status: CellStatus, flags: Flags): void {
 
 function showBug(status: BugStatus, flags: Flags): void {
   const { bug, arming, detail } = status;
+  const armingText = arming ? describeArming(arming) : `${armingWord(status)}\n${detail}`;
   const texts = {
-    overview:
-      `${bug.id}: ${arming ? describeArming(arming) : `${armingWord(status)}\n${detail}`}`.trim(),
+    overview: `${bug.id}: ${armingText}`.trim(),
     ticket: paragraphs([bug.title, bug.ticket]),
     'fail-to-pass': arming?.armed ? arming.proof.fail_to_pass.join('\n') : '',
     'oracle at the baseline': arming?.logs.baseline ?? '',

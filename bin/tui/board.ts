@@ -49,7 +49,9 @@ export class Board {
     const status = cellStatusOf(cell, this.bug(cell.bug), this.run.peek);
     const isBusy =
       this.activities.has(`drive ${cell.name}`) || this.activities.has(`score ${cell.name}`);
-    return isBusy ? { ...status, state: 'running', quality: null, changed: [], detail: '' } : status;
+    return isBusy
+      ? { ...status, state: 'running', quality: null, changed: [], detail: '' }
+      : status;
   }
 
   /** Whether the cell waits for an approval. */

@@ -72,7 +72,8 @@ export class Controller {
    * paste is.
    */
   press(key: string, alone = true): void {
-    if (key === 'ctrl-c' || (key === 'q' && this.mode !== 'filter')) this.quit(key);
+    const isQuit = key === 'ctrl-c' || (key === 'q' && this.mode !== 'filter');
+    if (isQuit) this.quit(key);
     else if (this.mode === 'filter') this.pressInFilter(key);
     else if (key === 'escape') this.back();
     else if (this.mode === 'help') this.mode = 'grid';

@@ -73,8 +73,9 @@ function armingSpan({ board }: GridState, bug: Bug): Span {
   const status = board.bug(bug);
   const isArming = board.activities.has(`arm ${bug.name}`);
   const look = isArming ? 'running' : ARMING_LOOKS[status.state];
+  const word = isArming ? 'arming' : armingWord(status);
   return {
-    text: `${fit(`${SYMBOLS[look]} ${isArming ? 'arming' : armingWord(status)}`, ARMING_WIDTH - 1)} `,
+    text: `${fit(`${SYMBOLS[look]} ${word}`, ARMING_WIDTH - 1)} `,
     ...COLOURS[look],
   };
 }

@@ -8,7 +8,9 @@ export function progressLine({ total, commits }: Funnel, limit: number): string 
   const filled = Math.min(BAR_WIDTH, Math.round((BAR_WIDTH * total) / limit));
   const { commit = '', verdict = '', subject = '' } = commits.at(-1) ?? {};
   const bar = '█'.repeat(filled) + '░'.repeat(BAR_WIDTH - filled);
-  return `${bar} ${total}/${limit}  ${commit.slice(0, 7)} ${verdict.padEnd(17)} ${subject.slice(0, 60)}`;
+  const shortCommit = commit.slice(0, 7);
+  const shortSubject = subject.slice(0, 60);
+  return `${bar} ${total}/${limit}  ${shortCommit} ${verdict.padEnd(17)} ${shortSubject}`;
 }
 
 export function funnelText(funnel: Funnel): string {
@@ -23,9 +25,10 @@ export function funnelText(funnel: Funnel): string {
     ...counts('set apart', funnel.set_apart),
   ];
   const { needs_review: thin, total } = funnel;
+  const nextStep = total > 0 ? ' Read their tickets, then: bakeoff run' : '';
   return paragraphs([
     table(rows.map(([count, label]) => [String(count).padStart(6), label])),
     thin.length > 0 && `Blocked until you, or --write-tickets, fix their tickets: ${someOf(thin)}.`,
-    `The manifest has ${counted(total, 'bug')}.${total > 0 ? ' Read their tickets, then: bakeoff run' : ''}`,
+    `The manifest has ${counted(total, 'bug')}.${nextStep}`,
   ]);
 }

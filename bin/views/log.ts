@@ -46,11 +46,12 @@ export class Log {
     if (event.type !== 'finished') return;
     const { task, outcome, changed, seconds } = event;
     this.running.delete(task.name);
-    if (!this.listsTasks || (task.rule.quiet && seconds < 2)) return;
+    const isMinor = task.rule.quiet && seconds < 2;
+    if (!this.listsTasks || isMinor) return;
     const why = changed.length > 0 ? `; ${changed.join(', ')} changed` : '';
-    this.say(
-      `${task.rule.name.padEnd(8)} ${task.id}: ${describeOutcome(task, outcome)} (${duration(seconds)}${why})`,
-    );
+    const rule = task.rule.name.padEnd(8);
+    const description = describeOutcome(task, outcome);
+    this.say(`${rule} ${task.id}: ${description} (${duration(seconds)}${why})`);
   }
 
   close(): void {
@@ -66,7 +67,8 @@ export class Log {
   private showProgress(): void {
     const tasks = [...this.running.values()].map(({ task, since, doing }) => {
       const time = duration(Math.round((Date.now() - since) / 1000));
-      return `${task.name}${doing ? `: ${doing}` : ''} (${time})`;
+      const activity = doing ? `: ${doing}` : '';
+      return `${task.name}${activity} (${time})`;
     });
     if (tasks.length === 0) return;
     const line = `… ${tasks.join(', ')}`;

@@ -26,8 +26,12 @@ function grid({ matrix, bugs, cells }: MatrixStatus): string {
   const trials = groupBy(cells, ({ cell }) => placeIn(cell.bug, cell.candidate));
   const rows = bugs.map((bugStatus) => {
     const oracle =
-      candidates.length === 0 && bugStatus.arming ? describeArming(bugStatus.arming) : armingWord(bugStatus);
-    const places = candidates.map((candidate) => trials.get(placeIn(bugStatus.bug, candidate)) ?? []);
+      candidates.length === 0 && bugStatus.arming
+        ? describeArming(bugStatus.arming)
+        : armingWord(bugStatus);
+    const places = candidates.map(
+      (candidate) => trials.get(placeIn(bugStatus.bug, candidate)) ?? [],
+    );
     return [bugStatus.bug.id, oracle, ...places.map((cells) => foldTrials(cells.map(lookOf)).text)];
   });
   const heading = [project.id, 'oracle', ...candidates.map(({ key }) => key)];
@@ -69,7 +73,8 @@ function cellNotes({ bugs, cells }: MatrixStatus): string[] {
 
 function cellNote({ state, changed, detail }: CellStatus): string | undefined {
   if (changed.length > 0 && state !== 'blocked') {
-    return `${state}: ${changed.join(', ')} changed${state === 'stale' ? `; ${detail}` : ''}`;
+    const why = state === 'stale' ? `; ${detail}` : '';
+    return `${state}: ${changed.join(', ')} changed${why}`;
   }
   return ['blocked', 'error', 'interrupted', 'pending'].includes(state)
     ? `${state}\n${indent(detail)}`

@@ -11,6 +11,12 @@ import { cellOfOffer } from '../../workflows/run/approval.ts';
 import { estimateCost } from '../../workflows/run/estimate.ts';
 import { atMost, duration, indent, table } from './text.ts';
 
+const CAP_ENFORCERS = {
+  agent: 'the agent holds itself to its cap',
+  bakeoff: 'bakeoff ends it when the usage it reports passes its cap',
+  timeout: 'only its timeout limits it',
+};
+
 const MOST_OFFERS = 60;
 const MOST_CANDIDATES = 8;
 
@@ -31,10 +37,13 @@ export function termLines(plan: Plan): string[] {
   const oneForEachCandidate = [
     ...new Map(plan.offers.map((offer) => [offer.terms.group, offer])).values(),
   ];
+  const ceilingText =
+    ceiling === null ? 'unbounded, since a candidate has no max_cost_usd' : formatUsd(ceiling);
+  const isolationText = isolation === 'none' ? 'none, so agents can read this machine' : isolation;
   return [
-    `At most: ${ceiling === null ? 'unbounded, since a candidate has no max_cost_usd' : formatUsd(ceiling)}`,
+    `At most: ${ceilingText}`,
     `Estimate from past attempts: ${formatUsd(estimateCost(plan))}`,
-    `Isolation: ${isolation === 'none' ? 'none, so agents can read this machine' : isolation}`,
+    `Isolation: ${isolationText}`,
     ...oneForEachCandidate.slice(0, MOST_CANDIDATES).map(candidateLine),
     ...powerLines(plan),
   ];
@@ -60,17 +69,12 @@ export function powerLines({ offers }: Plan): string[] {
   return [powerSentence(bugs.size, keys.size)];
 }
 
-const CAP_HOLDERS = {
-  agent: 'the agent holds itself to its cap',
-  bakeoff: 'bakeoff ends it when the usage it reports passes its cap',
-  timeout: 'only its timeout limits it',
-};
-
 function candidateLine(offer: Offer): string {
   const { candidate } = cellOfOffer(offer);
   const { billing, network } = offer.terms.conditions;
-  const notes = [candidate.rehearsal ? 'a script' : billing, CAP_HOLDERS[capEnforcer(candidate)]];
-  return `${candidate.key}: ${notes.join('; ')}${network === 'open' ? '; open network' : ''}`;
+  const notes = [candidate.rehearsal ? 'a script' : billing, CAP_ENFORCERS[capEnforcer(candidate)]];
+  const networkNote = network === 'open' ? '; open network' : '';
+  return `${candidate.key}: ${notes.join('; ')}${networkNote}`;
 }
 
 export function replacedBy(offer: Offer): string | undefined {

@@ -20,7 +20,9 @@ export function paragraphs(blocks: (string | false | undefined)[]): string {
 export function duration(seconds: number): string {
   if (seconds < 59.95) return `${Number(seconds.toFixed(1))}s`;
   const whole = Math.round(seconds);
-  return `${Math.floor(whole / 60)}m${whole % 60 > 0 ? ` ${whole % 60}s` : ''}`;
+  const minutes = Math.floor(whole / 60);
+  const rest = whole % 60;
+  return rest > 0 ? `${minutes}m ${rest}s` : `${minutes}m`;
 }
 
 /** The first few lines, and a count of the rest. */

@@ -90,8 +90,7 @@ export function refuseIfOutdated(cell: Cell, approvedAttempt: number): void {
     );
   }
   if (canonical(readFileDigests(candidate)) !== canonical(loadedFileDigests(candidate))) {
-    throw new Error(
-      `The mount or files of ${candidate.key} changed after the approval. Run again for a new plan.`,
-    );
+    const problem = `The mount or files of ${candidate.key} changed after the approval.`;
+    throw new Error(`${problem} Run again for a new plan.`);
   }
 }

@@ -80,10 +80,10 @@ export function control(bench: Bench, key: string): Candidate {
 export function missingPaths(candidate: Candidate): string[] {
   return [...candidate.mount, ...Object.values(candidate.files)]
     .filter((path) => !existsSync(path))
-    .map(
-      (path) =>
-        `${candidate.where}: ${candidate.key} needs ${path}, which does not exist. Create it, or correct the path.`,
-    );
+    .map((path) => {
+      const problem = `${candidate.key} needs ${path}, which does not exist.`;
+      return `${candidate.where}: ${problem} Create it, or correct the path.`;
+    });
 }
 
 export interface FileDigests {

@@ -49,7 +49,8 @@ export function placeIn(bug: Bug | undefined, candidate: Candidate | undefined):
 
 /** How a person would name the cell. */
 export function labelOf({ bug, candidate, trial }: Cell): string {
-  return `${bug.id} × ${candidate.key}${trial > 1 ? ` (trial ${trial})` : ''}`;
+  const trialNote = trial > 1 ? ` (trial ${trial})` : '';
+  return `${bug.id} × ${candidate.key}${trialNote}`;
 }
 
 export function treatmentOf(candidate: Candidate): string {
@@ -61,7 +62,8 @@ export function preparedName({ bug, candidate, trial }: Cell): string {
 }
 
 export function resultPath({ bench, bug, candidate, trial }: Cell): string {
-  const name = `${bug.project.id}-${bug.id}-${candidate.key}-${treatmentOf(candidate)}${trialSuffix(trial)}`;
+  const treatment = treatmentOf(candidate);
+  const name = `${bug.project.id}-${bug.id}-${candidate.key}-${treatment}${trialSuffix(trial)}`;
   return join(bench.results, 'cells', `${name}.json`);
 }
 

@@ -43,7 +43,8 @@ async function rebuilt(project: Project, file: string): Promise<string> {
 }
 
 async function checkoutAt(project: Project, base: string): Promise<string> {
-  const remedy = `Correct project.repo in ${shownPath(project.bench, project.manifestPath)}, or pass --repo-dir.`;
+  const manifest = shownPath(project.bench, project.manifestPath);
+  const remedy = `Correct project.repo in ${manifest}, or pass --repo-dir.`;
   if (!existsSync(base)) throw new InputError(`The repository ${base} does not exist. ${remedy}`);
   const inner = project.repoSubdir && join(base, project.repoSubdir);
   if (inner && existsSync(join(inner, '.git'))) return inner;

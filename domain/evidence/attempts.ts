@@ -86,9 +86,7 @@ function raisedCaps({ candidate }: Cell, { ended, caps }: Attempt): string[] {
 }
 
 export function describeDrive(stored: AttemptStatus): string {
-  return 'attempt' in stored
-    ? `${stored.attempt.ended}, ${stored.attempt.reason}`
-    : stored.status;
+  return 'attempt' in stored ? `${stored.attempt.ended}, ${stored.attempt.reason}` : stored.status;
 }
 
 export type UsableAttempt = AttemptStatus & RecordedAttempt;

@@ -42,5 +42,6 @@ export function roundUsd(usd: number): number {
 
 export function formatUsd(usd: number | null): string {
   if (usd === null) return 'unknown';
-  return `$${usd.toFixed(usd > 0 && usd < 0.1 ? 4 : 2)}`;
+  const decimals = usd > 0 && usd < 0.1 ? 4 : 2;
+  return `$${usd.toFixed(decimals)}`;
 }

@@ -15,6 +15,8 @@ import { toolVersion } from '../environment/tool-versions.ts';
 import { mayHoldTests } from '../judge/inline-tests.ts';
 import { testMatcher } from '../judge/test-files.ts';
 
+const SAMPLE = 200;
+
 /** How a test file of this tree is run, if we can tell. `text` is the file's content. */
 export function detect(tree: Dependencies, file: string, text = ''): DetectedSettings | undefined {
   return ECOSYSTEMS.map((ecosystem) => ecosystem.detect(tree, file, text)).find(Boolean);
@@ -41,8 +43,6 @@ export async function findToolchainWarnings(memo: Memo, tree: Dependencies): Pro
   }
   return warnings.filter((warning) => warning !== undefined);
 }
-
-const SAMPLE = 200;
 
 export interface Head {
   id: string;

@@ -61,9 +61,8 @@ export class IssueFinder {
     } catch (error) {
       const cause = error instanceof Error ? error.message : String(error);
       if (this.github) {
-        this.notice(
-          `GitHub did not answer (${cause}), so tickets come from commit messages. GITHUB_TOKEN may help.`,
-        );
+        const problem = `GitHub did not answer (${cause}), so tickets come from commit messages.`;
+        this.notice(`${problem} GITHUB_TOKEN may help.`);
       }
       this.github = undefined;
       return undefined;

@@ -38,7 +38,8 @@ export function candidatesText(candidates: StarterCandidate[]): string {
   if (candidates.length > 0)
     return `# The agents that were found on PATH.\n${stringify({ candidates })}`;
   const example = commentedOut(stringify([STARTER_CANDIDATES.claude]));
-  return `# No agent was found on PATH. Install one, and list it like this.\ncandidates:\n${example}`;
+  const heading = '# No agent was found on PATH. Install one, and list it like this.';
+  return `${heading}\ncandidates:\n${example}`;
 }
 
 export function manifestText(

@@ -29,7 +29,8 @@ export function suiteCheckOf({ tests, command, output, problem }: TestRun): Suit
   const log = `$ ${command}\n${lastLines(output, 15)}`;
   if (counts.passed === 0)
     return { ...notRun(`No test passed. Set ${SETTINGS}.\n${log}`), ...counts };
-  const warning = `Some tests did not load, and bugs that they cover will not arm. Set ${SETTINGS}.\n${log}`;
+  const consequence = 'Some tests did not load, and bugs that they cover will not arm.';
+  const warning = `${consequence} Set ${SETTINGS}.\n${log}`;
   return { ...counts, warnings: problem ? [warning] : [] };
 }
 

@@ -7,8 +7,9 @@ export function attemptLines(state: CellState): string[] {
   const cost = costOf(attempt, cell.candidate.price);
   const basis = cost.usd === null ? '' : ` (${cost.basis})`;
   const time = attempt.seconds === null ? '' : `, ${attempt.seconds}s`;
+  const ending = `${attempt.ended}, ${attempt.reason}${time}`;
   return [
-    `Attempt ${entry.number}: ${attempt.ended}, ${attempt.reason}${time}; isolation: ${attempt.isolation}`,
+    `Attempt ${entry.number}: ${ending}; isolation: ${attempt.isolation}`,
     `Cost: ${formatUsd(cost.usd)}${basis}; tokens: ${tokensOf(attempt.usage) ?? 'unknown'}`,
     ...(attempt.refused_hosts ?? []).map((host) => `Refused host: ${host}`),
   ];

@@ -40,7 +40,9 @@ function compare(
   const [ahead, behind] = wins >= losses ? [a, b] : [b, a];
   const winner = corrected < SIGNIFICANCE ? ahead : null;
   const shared = counted(signs.length, 'shared bug');
-  const record = `${ahead} won ${Math.max(wins, losses)} and lost ${Math.min(wins, losses)} of ${shared}`;
+  const won = Math.max(wins, losses);
+  const lost = Math.min(wins, losses);
+  const record = `${ahead} won ${won} and lost ${lost} of ${shared}`;
   const sentence = winner
     ? `${ahead} fixes more than ${behind}: ${record}.`
     : `${a} or ${b}: cannot tell yet; ${record}.`;
@@ -72,5 +74,6 @@ export function conclusionOf(ranked: string[], pairs: Pair[]): string {
   const close = ranked.slice(1).filter((key) => !beaten(best).includes(key));
   const clear =
     beaten(best).length > 0 ? ` ${best} does fix more than ${beaten(best).join(', ')}.` : '';
-  return `We cannot tell yet which is best: these bugs do not separate ${best} from ${close.join(', ')}.${clear}`;
+  const reason = `these bugs do not separate ${best} from ${close.join(', ')}`;
+  return `We cannot tell yet which is best: ${reason}.${clear}`;
 }

@@ -97,7 +97,9 @@ export function figuresOf(candidate: Candidate, cells: Cell[], evidence: Evidenc
     bugs: trialCounts.length,
     rate: trialCounts.length > 0 ? rounded(successes / trialCounts.length) : null,
     interval:
-      trialCounts.length > 0 ? wilson(successes, trialCounts.length).map((end) => rounded(end)) : null,
+      trialCounts.length > 0
+        ? wilson(successes, trialCounts.length).map((end) => rounded(end))
+        : null,
     pass_at_k: meansByK(trialCounts, passAny),
     pass_all_k: meansByK(trialCounts, passAll),
     ...spend,

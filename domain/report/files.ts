@@ -6,7 +6,7 @@ import { resultPath } from '../bench/cell.ts';
 import { memoize } from '../bench/maps.ts';
 import { isResultCurrent, writeResult } from './results.ts';
 import type { Scope } from './scope.ts';
-import { type Report, reportOf } from './summary.ts';
+import { type Report, readReport } from './summary.ts';
 
 const REPORT_FILES = ['report.md', 'report.html', 'deck.slidey.json', 'summary.json'];
 
@@ -17,7 +17,7 @@ export interface ReportRequest extends Scope {
   copies: Copies;
 }
 
-export const reportFor = memoize((request: ReportRequest) => reportOf(request));
+export const reportFor = memoize((request: ReportRequest) => readReport(request));
 
 /**
  * The summary, and what the page shows beside it. A stored attempt never changes, so its number

@@ -70,8 +70,10 @@ export function rounded(value: number, places = 4): number {
 export function powerSentence(bugs: number, candidates: number): string {
   const wins = winsNeeded((candidates * (candidates - 1)) / 2);
   if (bugs < wins) {
-    return `Too few bugs to tell two candidates apart: that takes at least ${wins}, and there are ${bugs}.`;
+    const shortfall = `that takes at least ${wins}, and there are ${bugs}`;
+    return `Too few bugs to tell two candidates apart: ${shortfall}.`;
   }
   const points = Math.round((100 * wins) / bugs);
-  return `With ${bugs} bugs, the smallest difference that can be detected is ${points} points: ${wins} wins and no loss.`;
+  const difference = `${points} points: ${wins} wins and no loss`;
+  return `With ${bugs} bugs, the smallest difference that can be detected is ${difference}.`;
 }

@@ -35,7 +35,7 @@ export interface Report {
   byBug: Map<Bug, Evidence[]>;
 }
 
-export function reportOf(scope: Scope): Report {
+export function readReport(scope: Scope): Report {
   const cells = recordedCells(scope);
   const evidence = cells.flatMap((cell) => readEvidence(cell) ?? []);
   const byBug = groupBy(evidence, ({ cell }) => cell.bug);
@@ -51,14 +51,14 @@ export function reportOf(scope: Scope): Report {
   });
   const sortKey = ({ candidate, figures }: (typeof ranked)[number]): number =>
     (figures.rate ?? -1) - (isControl(candidate) ? 3 : 0);
-  ranked.sort(
-    (left, right) => sortKey(right) - sortKey(left) || (left.key < right.key ? -1 : 1),
-  );
+  ranked.sort((left, right) => sortKey(right) - sortKey(left) || (left.key < right.key ? -1 : 1));
 
   const rated = ranked.filter(
     ({ candidate, figures }) => !isControl(candidate) && figures.rate !== null,
   );
-  const pairs = pairsOf(rated.map(({ key, trialCounts }): [string, TrialsByBug] => [key, trialCounts]));
+  const pairs = pairsOf(
+    rated.map(({ key, trialCounts }): [string, TrialsByBug] => [key, trialCounts]),
+  );
   const project = scope.matrix.project.id;
   const summary: Summary = {
     project,
@@ -87,7 +87,8 @@ export function reportOf(scope: Scope): Report {
 
 function headlineOf(project: string, evidence: Evidence[]): string {
   const { solved, attempted, pending } = rollupOf(evidence);
-  return `${project} bake-off: ${solved}/${attempted} attempted solved${pending ? `; ${pending} pending` : ''}`;
+  const pendingNote = pending ? `; ${pending} pending` : '';
+  return `${project} bake-off: ${solved}/${attempted} attempted solved${pendingNote}`;
 }
 
 function unscoredRow({ cell, state, changed }: Evidence): Summary['unscored'][number] {

@@ -17,6 +17,10 @@ export interface Table {
 
 const MOST_PAIRS = 45;
 
+const TRIALS_NOTE =
+  'pass@k is the chance that one of k tries solves a bug, and pass^k that all of them do.';
+const PAIRS_NOTE = 'An exact sign test on shared bugs, corrected for the number of pairs.';
+
 export function percent(rate: number): string {
   return `${Math.round(rate * 100)}%`;
 }
@@ -57,13 +61,13 @@ export function tablesOf(summary: Summary): Table[] {
     },
     {
       title: 'Trials',
-      note: 'pass@k is the chance that one of k tries solves a bug, and pass^k that all of them do.',
+      note: TRIALS_NOTE,
       columns: ['Candidate', 'k', 'pass@k', 'pass^k'],
       rows: agents.flatMap(trialRows),
     },
     {
       title: 'Head to head',
-      note: `An exact sign test on shared bugs, corrected for the number of pairs. ${summary.power}`,
+      note: `${PAIRS_NOTE} ${summary.power}`,
       columns: ['Pair', 'Wins', 'Losses', 'Ties', 'p', 'Reading'],
       rows: summary.pairs.slice(0, MOST_PAIRS).map(pairRow),
     },

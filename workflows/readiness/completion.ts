@@ -74,11 +74,15 @@ function checksOf(cells: CellStatus[], { preflight, arming }: Readiness): Checks
     arming_verified: arming.verified,
     no_cost_ready: noCostReady,
     ready_to_drive:
-      noCostReady && cells.every((cellStatus) => cellStatus.handoff === 'prepared' && !isLeaking(cellStatus)),
+      noCostReady &&
+      cells.every((cellStatus) => cellStatus.handoff === 'prepared' && !isLeaking(cellStatus)),
     result_evidence_complete: evidenceComplete,
     live_scored:
       evidenceComplete &&
-      cells.every((cellStatus) => cellStatus.state === 'scored' && isLive(cellStatus) && !isLeaking(cellStatus)),
+      cells.every(
+        (cellStatus) =>
+          cellStatus.state === 'scored' && isLive(cellStatus) && !isLeaking(cellStatus),
+      ),
   };
 }
 
@@ -87,7 +91,7 @@ function isLeaking({ findings = [] }: CellStatus): boolean {
 }
 
 function blockersOf(cells: CellStatus[], { preflight, arming }: Readiness): string[] {
-  const those = (problem: string, test: (cellStatus: CellStatus) => boolean): string[] => {
+  const describeCells = (problem: string, test: (cellStatus: CellStatus) => boolean): string[] => {
     const labels = cells.filter(test).map(({ cell }) => labelOf(cell));
     return labels.length > 0 ? [`${problem}: ${someOf(labels)}`] : [];
   };
@@ -97,14 +101,14 @@ function blockersOf(cells: CellStatus[], { preflight, arming }: Readiness): stri
       .filter(({ armed }) => !armed)
       .map(({ id, note }) => `${id} is not armed: ${note}`),
     ...(cells.length === 0 ? ['No cell is selected. List a candidate in candidates.yaml.'] : []),
-    ...those('The audit blocks', isLeaking),
-    ...those('Not prepared', ({ handoff, quality }) => handoff !== 'prepared' && !quality),
+    ...describeCells('The audit blocks', isLeaking),
+    ...describeCells('Not prepared', ({ handoff, quality }) => handoff !== 'prepared' && !quality),
     ...['stale', 'interrupted', 'error', 'running'].flatMap((bad) =>
-      those(`In state ${bad}`, ({ state }) => state === bad),
+      describeCells(`In state ${bad}`, ({ state }) => state === bad),
     ),
-    ...those('No result', ({ entry }) => !entry),
-    ...those('Pending, so not a capability result', ({ state }) => state === 'pending'),
-    ...those(
+    ...describeCells('No result', ({ entry }) => !entry),
+    ...describeCells('Pending, so not a capability result', ({ state }) => state === 'pending'),
+    ...describeCells(
       'A control or a rehearsal, so not live',
       (cellStatus) => cellStatus.state === 'scored' && !isLive(cellStatus),
     ),

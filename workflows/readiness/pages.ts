@@ -3,6 +3,15 @@ import type { Completion } from './completion.ts';
 import type { Handoffs } from './handoffs.ts';
 import type { Readiness, Todo } from './readiness.ts';
 
+const INTERPRETATIONS: Record<Completion['status'], string> = {
+  complete:
+    'Every cell has a current verdict. Claim a capability only if the result is also live scored.',
+  'complete-with-pending':
+    'Every cell is accounted for, but a pending cell says nothing of its model.',
+  'ready-to-drive': 'Everything that is free has passed. The missing cells wait for an approval.',
+  blocked: 'Fix the blockers above before driving or publishing.',
+};
+
 // Scripts search these pages for their labels. Keep each as it is.
 
 export function readinessPage(readiness: Readiness): string {
@@ -38,15 +47,6 @@ export function readinessPage(readiness: Readiness): string {
     section('Next Actions', codeBlock(readiness.next_actions.join('\n'))),
   ]);
 }
-
-const INTERPRETATIONS: Record<Completion['status'], string> = {
-  complete:
-    'Every cell has a current verdict. Claim a capability only if the result is also live scored.',
-  'complete-with-pending':
-    'Every cell is accounted for, but a pending cell says nothing of its model.',
-  'ready-to-drive': 'Everything that is free has passed. The missing cells wait for an approval.',
-  blocked: 'Fix the blockers above before driving or publishing.',
-};
 
 export function completionLabels({
   status,

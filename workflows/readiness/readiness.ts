@@ -58,7 +58,9 @@ export function readinessOf(status: MatrixStatus, preflight: Preflight): Readine
     todo(cellStatus, commandFor(matrix, 'drive', cellStatus.cell, '--no-drive'));
   const unprepared = cells.filter(({ handoff }) => handoff !== 'prepared').map(toPrepare);
   const stalePrepared = cells.filter(({ handoff }) => handoff === 'stale').map(toPrepare);
-  const missing = cells.filter(({ quality }) => !quality).map((cellStatus) => toResult(status, cellStatus));
+  const missing = cells
+    .filter(({ quality }) => !quality)
+    .map((cellStatus) => toResult(status, cellStatus));
   const staleResults = cells.filter(hasStaleResult).map((cellStatus) => {
     const next = toResult(status, cellStatus);
     return { ...next, stale_reason: next.why, _path: resultPath(cellStatus.cell) };
@@ -113,8 +115,9 @@ function hasStaleResult({ state, storedState }: CellStatus): boolean {
 }
 
 function todo(cellStatus: CellStatus, command: string): Todo {
-  const why = cellStatus.changed.length > 0 ? `${cellStatus.changed.join(', ')} changed` : cellStatus.detail;
-  return { ...placeOf(cellStatus), state: cellStatus.state, why, command };
+  const { changed, detail, state } = cellStatus;
+  const why = changed.length > 0 ? `${changed.join(', ')} changed` : detail;
+  return { ...placeOf(cellStatus), state, why, command };
 }
 
 function toResult({ matrix }: MatrixStatus, cellStatus: CellStatus): Todo {
@@ -139,9 +142,13 @@ function rollupsOf({ matrix, cells }: MatrixStatus): Record<string, Rollup> {
 }
 
 function armingOf(status: MatrixStatus): Readiness['arming'] {
-  const bugs = status.bugs.map((bugStatus) => ({ id: bugStatus.bug.id, ...proofOf(bugStatus, status) }));
+  const bugs = status.bugs.map((bugStatus) => ({
+    id: bugStatus.bug.id,
+    ...proofOf(bugStatus, status),
+  }));
   const armed = bugs.filter((bug) => bug.armed).length;
-  const note = `${armed} of ${counted(bugs.length, 'bug')} proved RED at the baseline and GREEN with the fix`;
+  const total = counted(bugs.length, 'bug');
+  const note = `${armed} of ${total} proved RED at the baseline and GREEN with the fix`;
   return { verified: bugs.length > 0 && armed === bugs.length, note, bugs };
 }
 
@@ -155,7 +162,9 @@ function proofOf(
 ): { armed: boolean; note: string } {
   const measured = strength ? `; ${describeStrength(strength)}` : '';
   if (arming) return { armed: arming.armed, note: describeArming(arming) + measured };
-  const isJudged = cells.some((cellStatus) => cellStatus.cell.bug === bug && cellStatus.storedState === 'scored');
+  const isJudged = cells.some(
+    (cellStatus) => cellStatus.cell.bug === bug && cellStatus.storedState === 'scored',
+  );
   if (state === 'unproven' && isJudged)
     return { armed: true, note: 'armed, by the proof stored with its verdicts' };
   return { armed: false, note: reason ?? 'no current proof' };

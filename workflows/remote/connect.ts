@@ -22,7 +22,8 @@ export async function connectQueue(url: string): Promise<{ queue: JobQueue; remo
     );
   const { JobQueue } = await import('../../adapters/queue.ts').catch(() => {
     throw new InputError(
-      'A queue needs the optional packages bullmq and ioredis. Install bakeoff without --omit=optional.',
+      'A queue needs the optional packages bullmq and ioredis. ' +
+        'Install bakeoff without --omit=optional.',
     );
   });
   return { queue: await JobQueue.connect(url), remote: new RemoteCache(settings) };

@@ -65,7 +65,8 @@ export async function orderFor(
     repoEnvs: [],
   };
   const installs = Object.values(resolved.installs).flatMap((plan) => plan.work?.tree ?? []);
-  const input = `${[resolved.baseline, resolved.fix, resolved.reference, ...installs].join('\n')}\n`;
+  const objects = [resolved.baseline, resolved.fix, resolved.reference, ...installs];
+  const input = `${objects.join('\n')}\n`;
   const trees = await getOrAdd(packsSent(remote), input, () => sendPack(remote, mirror, input));
   return { project, bug: spec, facts: resolved, trees, work };
 }

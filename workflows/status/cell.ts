@@ -65,7 +65,8 @@ function handoffState(prepared: Outcome | undefined): CellStatus['handoff'] {
 }
 
 function notArmed({ bug, reason }: BugStatus): string {
-  return `${bug.id} is not armed${reason ? ` (${reason})` : ''}`;
+  const why = reason ? ` (${reason})` : '';
+  return `${bug.id} is not armed${why}`;
 }
 
 function changesBehind(outcome: Outcome | undefined): string[] {

@@ -20,8 +20,9 @@ export type Section = keyof typeof DETAILS;
 function overviewOf(status: CellStatus): string[] {
   const { cell, state, quality, changed, detail, findings = [], attempt } = status;
   const { agent, model, effort } = cell.candidate;
+  const changes = changed.length > 0 ? `, ${changed.join(', ')} changed` : '';
   return [
-    `${labelOf(cell)}: ${quality ?? state}${changed.length > 0 ? `, ${changed.join(', ')} changed` : ''}`,
+    `${labelOf(cell)}: ${quality ?? state}${changes}`,
     ...(detail && detail !== 'passed' ? [detail] : []),
     ...describeFindings(
       findings,

@@ -115,8 +115,10 @@ async function runSession<Value>(
   });
   const codexKey =
     job.env.OPENAI_API_KEY && !job.env.CODEX_API_KEY ? 'CODEX_API_KEY="$OPENAI_API_KEY" ' : '';
-  const serve = `${codexKey}IS_SANDBOX=1 exec kitsoki mcp --stories-dir ${quote(join(root, 'stories'))}`;
-  const script = `git checkout -q -b fix && cd ${quote(join(job.inside.io, 'kitsoki'))} && ${serve}`;
+  const storiesFolder = quote(join(root, 'stories'));
+  const studioFolder = quote(join(job.inside.io, 'kitsoki'));
+  const serve = `${codexKey}IS_SANDBOX=1 exec kitsoki mcp --stories-dir ${storiesFolder}`;
+  const script = `git checkout -q -b fix && cd ${studioFolder} && ${serve}`;
   const { withStudio } = await import('./studio.ts');
   return withStudio(job, script, async (call) =>
     talk(call, await openSession(call, job, join(root, STORY), harness)),

@@ -8,6 +8,14 @@ import { LAYERED, lowersOf, placesIn, SANDBOXED } from '../layout.ts';
 import type { Mount, Places, WorkspaceSpec } from '../sandbox.ts';
 import { isSystemPath, SYSTEM_FOLDERS } from '../system-folders.ts';
 
+export const SANDBOXED_GUEST = '/opt/bakeoff';
+
+/** Files of the sandbox's /etc. */
+export const ACCOUNTS = {
+  passwd: `agent:x:1000:1000::${SANDBOXED.home}:/bin/bash\n`,
+  group: 'agent:x:1000:\n',
+};
+
 export const CONFINEMENT = [
   ...[
     '--unshare-user',
@@ -80,14 +88,6 @@ function maskArguments(mount: Mount, hidden: string[]): string[] {
     .filter((path) => path !== shown && isInside(path, shown))
     .flatMap((path) => ['--tmpfs', (mount.to ?? mount.from) + path.slice(shown.length)]);
 }
-
-export const SANDBOXED_GUEST = '/opt/bakeoff';
-
-/** Files of the sandbox's /etc. */
-export const ACCOUNTS = {
-  passwd: `agent:x:1000:1000::${SANDBOXED.home}:/bin/bash\n`,
-  group: 'agent:x:1000:\n',
-};
 
 /** All that bubblewrap shows a command, which is nothing else of this machine. */
 export async function sandboxArguments(

@@ -15,6 +15,14 @@ const SCRIPT_HASH = Buffer.from(sha256(SCRIPT), 'hex').toString('base64');
 const POLICY = `default-src 'none'; style-src 'unsafe-inline'; script-src 'sha256-${SCRIPT_HASH}'`;
 const SYMBOLS: Record<string, string> = { solved: '✓', partial: '◐', failed: '✗' };
 
+const VIEWPORT = html`<meta name="viewport" content="width=device-width, initial-scale=1">`;
+const CLOSE_BUTTON = html`<form method="dialog"><button>Close</button></form>`;
+const ANSWERS_WARNING = new Html(
+  "This file holds the answers: the real fixes and the hidden tests' output.",
+);
+const REHEARSAL_NOTE = ' The rehearsals here are scripts, and say nothing of any model.';
+const MATRIX_NOTE = 'Open a cell for its ticket, patch, tests and transcript.';
+
 /** One file that asks the network for nothing. */
 export function htmlReport(report: Report): string {
   const { summary, evidence, byBug } = report;
@@ -22,19 +30,23 @@ export function htmlReport(report: Report): string {
   const isScripted = Object.values(summary.rollup.by_candidate).some(
     ({ kind }) => kind === 'rehearsal',
   );
+  const panels = [...byBug].map(([bug, own]) => [
+    bugPanel(bug, own, maxBytes),
+    own.map((one) => cellPanel(one, maxBytes)),
+  ]);
   return html`<!doctype html>
-<html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
+<html lang="en"><head><meta charset="utf-8">${VIEWPORT}
 <meta http-equiv="Content-Security-Policy" content="${POLICY}">
 <title>${summary.headline}</title><style>${new Html(STYLE)}</style></head>
 <body><main><p class="note">${summary.headline}</p>
 <h1>${summary.verdict}</h1>
-<p>${summary.power}${isScripted && ' The rehearsals here are scripts, and say nothing of any model.'}</p>
-<p class="warning">This file holds the answers: the real fixes and the hidden tests' output. Keep it from agents.</p>
+<p>${summary.power}${isScripted && REHEARSAL_NOTE}</p>
+<p class="warning">${ANSWERS_WARNING} Keep it from agents.</p>
 <div class="plots">${plotsOf(summary)}</div>
 ${tablesOf(summary).map(tableOf)}
 ${matrixTable(report)}
-${[...byBug].map(([bug, own]) => [bugPanel(bug, own, maxBytes), own.map((one) => cellPanel(one, maxBytes))])}
-</main><dialog aria-label="Cell"><form method="dialog"><button>Close</button></form><div></div></dialog>
+${panels}
+</main><dialog aria-label="Cell">${CLOSE_BUTTON}<div></div></dialog>
 <script>${new Html(SCRIPT)}</script></body></html>
 `.text;
 }
@@ -45,7 +57,8 @@ function grid(columns: string[], rows: (Html | Html[] | string)[][]): Html {
     ([first, ...rest]) =>
       html`<tr><th scope="row">${first}</th>${rest.map((cell) => html`<td>${cell}</td>`)}</tr>\n`,
   );
-  return html`<div class="scroll"><table><thead><tr>${head}</tr></thead><tbody>${body}</tbody></table></div>`;
+  const table = html`<table><thead><tr>${head}</tr></thead><tbody>${body}</tbody></table>`;
+  return html`<div class="scroll">${table}</div>`;
 }
 
 function tableOf({ title, note, columns, rows }: Table): Html {
@@ -53,13 +66,15 @@ function tableOf({ title, note, columns, rows }: Table): Html {
 }
 
 function matrixTable(report: Report): Html {
-  const link = (one: Evidence): Html =>
-    html`<a class="${wordFor(one)}" href="#${anchorOf(one)}">${SYMBOLS[wordFor(one)]} ${wordFor(one)}</a> `;
+  const link = (one: Evidence): Html => {
+    const word = wordFor(one);
+    return html`<a class="${word}" href="#${anchorOf(one)}">${SYMBOLS[word]} ${word}</a> `;
+  };
   const rows = matrixOf(report).map(({ bug, trials }) => [
     html`<b>${bug.id}</b> ${bug.title}`,
     ...trials.map((own) => own.map(link)),
     bug.caveats.join('; '),
   ]);
-  return html`<div id="matrix"><h2>Bugs</h2><p class="note">Open a cell for its ticket, patch, tests and transcript.</p>
+  return html`<div id="matrix"><h2>Bugs</h2><p class="note">${MATRIX_NOTE}</p>
 ${grid(['Bug', ...report.summary.ranking, 'Caveats'], rows)}</div>`;
 }
