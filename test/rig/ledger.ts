@@ -1,0 +1,72 @@
+import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { claimOf, closeEntry, openEntry } from '../../domain/attempt/record.ts';
+import { openBench } from '../../domain/bench/bench.ts';
+import { loadMatrix } from '../../domain/bench/matrix.ts';
+import { judgingInputs } from '../../domain/evidence/judging-inputs.ts';
+import { addVerdict } from '../../domain/evidence/verdicts.ts';
+import { scratch } from './repo.ts';
+
+const COMMITS = { fix: 'f'.repeat(40), baseline: 'b'.repeat(40), parent: 'b'.repeat(40) };
+const RESOLVED = { commits: COMMITS, baseline: 'a'.repeat(40) };
+const PROJECT = { id: 'calc', repo: '.', runner: 'node-test' };
+const BUG = {
+  fix_sha: COMMITS.fix,
+  title: 'Sums are wrong',
+  ticket: 'Adding 1 and 2 gives 4.',
+  oracle_from_fix: ['sum.test.js'],
+};
+const CANDIDATE = {
+  key: 'mine',
+  agent: 'command',
+  command: 'true',
+  timeout: '60s',
+  max_cost_usd: 1,
+};
+
+/** Parsing a manifest is slow, so the benches share the cache that remembers the result. */
+const sharedCache = scratch();
+
+function newBench() {
+  const root = scratch();
+  mkdirSync(join(root, '.artifacts'));
+  symlinkSync(sharedCache, join(root, '.artifacts/cache'));
+  return root;
+}
+
+/** Writes a bench of two bugs and one candidate, and loads it afresh. It needs no repository. */
+export async function loadCells({ root = newBench(), bug = {}, candidate = {}, trials = 1 } = {}) {
+  const bugs = ['b1', 'b2'].map((id) => ({ id, ...BUG, ...bug }));
+  const candidates = [{ ...CANDIDATE, ...candidate }];
+  mkdirSync(join(root, 'projects/calc'), { recursive: true });
+  writeFileSync(
+    join(root, 'projects/calc/manifest.yaml'),
+    JSON.stringify({ project: PROJECT, bugs }),
+  );
+  writeFileSync(join(root, 'candidates.yaml'), JSON.stringify({ candidates }));
+  const { cells } = await loadMatrix(openBench(root), { trials });
+  return cells;
+}
+
+export function agentClaim(cell) {
+  return claimOf(cell, RESOLVED, { origin: 'agent', isolation: 'bubblewrap' });
+}
+
+export function storeAttempt(cell, fields = {}) {
+  const claim = agentClaim(cell);
+  const entry = openEntry(cell, claim);
+  const result = { ended: 'finished', reason: 'exit 0', seconds: 1, usage: null, ...fields };
+  closeEntry(entry, claim, result, { patch: Buffer.from('+a change\n') });
+  return entry;
+}
+
+export function storeVerdict(cell, entry, quality, reason = 'judged') {
+  const key = { rule: 'score', version: 1, inputs: judgingInputs(cell.bug) };
+  addVerdict(entry, { key, commits: COMMITS, quality, reason, ignored_changes: [] });
+}
+
+export function storeScored(cell, quality, fields = {}) {
+  const entry = storeAttempt(cell, fields);
+  storeVerdict(cell, entry, quality);
+  return entry;
+}

@@ -1,0 +1,162 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { maskPatch } from '../../domain/attempt/run-agent.ts';
+import { readEvidence } from '../../domain/evidence/cell-state.ts';
+import { costOf, costOfUsage, formatUsd } from '../../domain/evidence/cost.ts';
+import { masker, maskSecrets, secretsIn } from '../../domain/evidence/secrets.ts';
+import { figuresOf, rollupOf } from '../../domain/report/figures.ts';
+import { assertFields } from '../rig/fields.ts';
+import { loadCells, storeAttempt, storeScored } from '../rig/ledger.ts';
+
+for (const [title, secrets, text, masked] of [
+  ['a secret is masked each time', ['sesame12'], 'sesame12 sesame12', '[masked] [masked]'],
+  ['a short value is not masked', ['sesame1'], 'sesame1', 'sesame1'],
+  ['a secret is masked as JSON writes it', ['open"sesame'], '"open\\"sesame"', '"[masked]"'],
+  ['one line of a secret is masked', ['first-line\nsecond-line'], 'second-line', '[masked]'],
+  [
+    'the longer of two secrets is masked whole',
+    ['sesame12', 'sesame1234'],
+    'sesame1234',
+    '[masked]',
+  ],
+]) {
+  test(title, () => assert.equal(masker(secrets)(text), masked));
+}
+
+for (const [name, value, isSecret] of [
+  ['API_KEY', 'sesame', true],
+  ['OTHER', 'abcdefgh12345678', true],
+  ['DATABASE', 'postgres://me:word@db/app', true],
+  ['NODE_ENV', 'production', false],
+]) {
+  test(`${name}=${value} is ${isSecret ? 'a' : 'no'} secret`, () => {
+    assert.deepEqual(secretsIn({ [name]: value }), isSecret ? [value] : []);
+  });
+}
+
+for (const [text, masked] of [
+  ['Authorization: Bearer abcd1234', 'Authorization: Bearer [masked]'],
+  ['{"token": "abcd1234"}', '{"token": "[masked]"}'],
+  ['https://me:word@example.com/a', 'https://[masked]@example.com/a'],
+]) {
+  test(`output is masked as ${masked}`, () => assert.equal(maskSecrets(text), masked));
+}
+
+const ACCESS = { mask: masker(['sesame12']) };
+
+test('only the added lines of a patch are masked', () => {
+  const kept = '+++ b/sesame12\n sesame12\n-sesame12\n';
+  const { patch } = maskPatch({ patch: Buffer.from(`${kept}+key = sesame12\n`) }, ACCESS);
+  assert.equal(patch.toString(), `${kept}+key = [masked]\n`);
+});
+
+test('masking keeps bytes of a patch that are not UTF-8', () => {
+  const { patch } = maskPatch({ patch: Buffer.from('+\xff sesame12\n', 'latin1') }, ACCESS);
+  assert.deepEqual(patch, Buffer.from('+\xff [masked]\n', 'latin1'));
+});
+
+const PRICE = { input: 3, cached_input: 0.3, cache_write: 3.75, output: 15 };
+const USAGE = {
+  input_tokens: 1300,
+  cached_input_tokens: 1000,
+  cache_write_tokens: 200,
+  output_tokens: 50,
+  cost_usd: null,
+};
+
+for (const [title, usage, price, usd, basis] of [
+  ['a reported cost is preferred to the price', { ...USAGE, cost_usd: 2 }, PRICE, 2, 'reported'],
+  ['a reported cost of 0 is a cost', { ...USAGE, cost_usd: 0 }, PRICE, 0, 'reported'],
+  ['each kind of token has its own price', USAGE, PRICE, 0.0021, 'computed'],
+  ['the cache is priced as input by default', USAGE, { input: 3, output: 15 }, 0.00465, 'computed'],
+  ['with no price, the cost is unknown', USAGE, undefined, null, 'unknown'],
+  ['with no usage, the cost is unknown', null, PRICE, null, 'unknown'],
+  [
+    'with no count of output, the cost is unknown',
+    { ...USAGE, output_tokens: null },
+    PRICE,
+    null,
+    'unknown',
+  ],
+]) {
+  test(title, () => assert.deepEqual(costOfUsage(usage, price), { usd, basis }));
+}
+
+for (const [origin, ended, usd, basis] of [
+  ['control', 'finished', 0, 'free'],
+  ['agent', 'pending', 0, 'free'],
+  ['agent', 'interrupted', null, 'unknown'],
+]) {
+  test(`with no usage, the cost of the ${origin}'s ${ended} attempt is ${basis}`, () => {
+    assert.deepEqual(costOf({ origin, ended, usage: null }, PRICE), { usd, basis });
+  });
+}
+
+test('amounts under ten cents are shown with four decimals', () => {
+  assert.deepEqual([0, 0.0021, 0.1].map(formatUsd), ['$0.00', '$0.0021', '$0.10']);
+});
+
+const costing = (usd) => ({ usage: { ...USAGE, cost_usd: usd } });
+
+function figuresFor(cells) {
+  const evidence = cells.flatMap((cell) => readEvidence(cell) ?? []);
+  return figuresOf(cells[0].candidate, cells, evidence);
+}
+
+/** The first bug is solved in one of two trials, and the second in its only trial. */
+async function unevenTrials() {
+  const cells = await loadCells({ trials: 2 });
+  storeScored(cells[0], 'solved', { seconds: 10, ...costing(1) });
+  storeScored(cells[1], 'failed', { seconds: 20, ...costing(2) });
+  storeScored(cells[2], 'solved', { seconds: 90, ...costing(4) });
+  return figuresFor(cells);
+}
+
+test('a pending cell is left out of the solve rate', () => {
+  const cells = ['solved', 'partial', 'failed', 'pending', null].map((quality) => ({ quality }));
+  assertFields(rollupOf(cells), { n: 4, attempted: 3, pending: 1, solve_rate: 0.333 });
+});
+
+test("the rate averages each bug's trials first", async () => {
+  assertFields(await unevenTrials(), { bugs: 2, rate: 0.75, solve_rate: 0.667 });
+});
+
+test('pass@k counts only the bugs that have k trials', async () => {
+  assertFields(await unevenTrials(), {
+    pass_at_k: { 1: 0.75, 2: 1 },
+    pass_all_k: { 1: 0.75, 2: 0 },
+  });
+});
+
+test('the cost of a solve includes the failures', async () => {
+  assertFields(await unevenTrials(), { cost_usd: 7, cost_per_solve_usd: 3.5 });
+});
+
+test('time and tokens are medians', async () => {
+  assertFields(await unevenTrials(), { median_seconds: 20, median_tokens: 1350 });
+});
+
+test('an attempt that no longer counts is still in the cost', async () => {
+  const cells = await loadCells();
+  storeAttempt(cells[0], { ended: 'interrupted', ...costing(2) });
+  storeScored(cells[0], 'solved', costing(1));
+  assertFields(figuresFor(cells), { attempted: 1, cost_usd: 3 });
+});
+
+test('one unknown cost makes the total unknown', async () => {
+  const cells = await loadCells();
+  storeScored(cells[0], 'solved', costing(1));
+  storeScored(cells[1], 'solved');
+  assertFields(figuresFor(cells), {
+    cost_usd: null,
+    cost_per_solve_usd: null,
+    known_cost_usd: 1,
+    unknown_cost_attempts: 1,
+  });
+});
+
+test('a candidate with no scored cell has no rate', async () => {
+  const cells = await loadCells();
+  storeAttempt(cells[0]);
+  assertFields(figuresFor(cells), { stale: 1, rate: null, interval: null });
+});

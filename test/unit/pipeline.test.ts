@@ -1,0 +1,193 @@
+import assert from 'node:assert/strict';
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { test } from 'node:test';
+import { setImmediate, setTimeout as sleep } from 'node:timers/promises';
+import { fileExists, listFolder, readText } from '../../cache/files.ts';
+import { Memo } from '../../cache/memo.ts';
+import { digestPath } from '../../cache/path-digest.ts';
+import { noteProbe } from '../../cache/read-log.ts';
+import { Records } from '../../cache/records.ts';
+import { Build } from '../../pipeline/build.ts';
+import { replayOrRun } from '../../pipeline/replay.ts';
+import { defineRule } from '../../pipeline/rule.ts';
+import { spendOn } from '../../pipeline/spend.ts';
+import { scratch } from '../rig/repo.ts';
+
+/** Longer than a tick of the clock that stamps files. */
+const CLOCK_TICK_MS = 20;
+
+/** Work that reads in every way that is logged. Its value is the number of times it ran. */
+function loggedWork() {
+  const root = scratch();
+  const path = (name) => join(root, name);
+  const memo = new Memo(path('memo'), false);
+  for (const folder of ['listed', 'digested']) mkdirSync(path(folder));
+  for (const file of ['read', 'digested/file']) writeFileSync(path(file), 'old');
+  let runs = 0;
+  const replayable = { name: 'run', memo, path, version: '1', isRepeatable: true };
+  replayable.probe = async () => replayable.version;
+  replayable.work = async () => {
+    readText(path('read'));
+    listFolder(path('listed'));
+    digestPath(path('digested'), memo);
+    fileExists(path('absent'));
+    noteProbe('node', replayable.version);
+    runs += 1;
+    return { value: runs, isRepeatable: replayable.isRepeatable };
+  };
+  return replayable;
+}
+
+async function runAgainAfter(change) {
+  const work = loggedWork();
+  await replayOrRun(work);
+  await sleep(CLOCK_TICK_MS);
+  change(work);
+  return replayOrRun(work);
+}
+
+const writing = (name) => (work) => writeFileSync(work.path(name), 'new');
+
+for (const [what, change] of [
+  ['nothing changed', () => {}],
+  ['only a file that it did not read changed', writing('unread')],
+]) {
+  test(`the last value is repeated when ${what}`, async () => {
+    assert.deepEqual(await runAgainAfter(change), { value: 1, isReplayed: true });
+  });
+}
+
+for (const [what, change] of [
+  ['a file that it read is edited', writing('read')],
+  ['a file that it read is deleted', (work) => rmSync(work.path('read'))],
+  ['a listed folder gains a file', writing('listed/file')],
+  ['a file in a digested folder is edited', writing('digested/file')],
+  ['an absent file is created', writing('absent')],
+  ['a probe gives another answer', (work) => (work.version = '2')],
+  ['the command is another', (work) => (work.name = 'run --trials 2')],
+]) {
+  test(`work runs again when ${what}`, async () => {
+    assert.deepEqual(await runAgainAfter(change), { value: 2, isReplayed: false });
+  });
+}
+
+test('work runs again when the environment changes', async (context) => {
+  context.after(() => delete process.env.BAKEOFF_UNIT_TEST);
+  const again = await runAgainAfter(() => (process.env.BAKEOFF_UNIT_TEST = 'set'));
+  assert.deepEqual(again, { value: 2, isReplayed: false });
+});
+
+test('work that is not repeatable runs again', async () => {
+  const work = loggedWork();
+  work.isRepeatable = false;
+  await replayOrRun(work);
+  assert.deepEqual(await replayOrRun(work), { value: 2, isReplayed: false });
+});
+
+function newBuild() {
+  const records = new Records(scratch(), false);
+  return new Build({ records, jobs: 2, signal: new AbortController().signal, listener() {} });
+}
+
+function task(name, rule) {
+  return defineRule({ name, version: 1, id: String, inputs: () => ({}), ...rule })('one');
+}
+
+const failing = task('failing', { run: () => Promise.reject(new Error('broken')) });
+const doubling = task('doubling', {
+  needs: () => ({ number: failing }),
+  run: async (_, { number }) => number * 2,
+});
+
+test('a rule does not run when a need fails', async () => {
+  const { status, cause } = await newBuild().resolve(doubling);
+  assert.deepEqual([status, cause.name], ['unmet', 'failing one']);
+});
+
+test('a rule runs once its optional need has ended, even in failure', async () => {
+  const build = newBuild();
+  const summary = task('summary', {
+    optionalNeeds: () => [failing],
+    run: async () => build.peek(failing).status,
+  });
+  assert.deepEqual(await build.resolve(summary), {
+    status: 'done',
+    output: 'failed',
+    passed: true,
+  });
+});
+
+test('a provided output is used in place of running its rule', async () => {
+  const build = newBuild();
+  build.provide(failing, 21);
+  assert.deepEqual(await build.resolve(doubling), { status: 'done', output: 42, passed: true });
+});
+
+const PAID = { cost: (drive) => drive.cost, stopReason: (drive) => drive.stop };
+
+function offerOf(drive) {
+  return {
+    task: { subject: drive, rule: { paid: PAID } },
+    terms: { cap: drive.cap, group: drive.group },
+  };
+}
+
+/** Spends on drives of a given cap and cost, and tells how that went. */
+async function spend(drives, spending) {
+  const stopReasons = [];
+  let running = 0;
+  let mostAtOnce = 0;
+  async function launch(offer, stopReason) {
+    stopReasons.push(stopReason);
+    running += 1;
+    mostAtOnce = Math.max(mostAtOnce, running);
+    await setImmediate();
+    running -= 1;
+    return { status: 'done', output: offer.task.subject, passed: true };
+  }
+  const defaults = { jobs: 3, stopStarting: new AbortController().signal };
+  const left = await spendOn(drives.map(offerOf), { ...defaults, ...spending }, launch);
+  return { counts: [stopReasons.length, left.length], mostAtOnce, stopReasons };
+}
+
+for (const [title, drive, maxCost, started] of [
+  ['with no limit, every drive starts', { cap: null, cost: 9 }, undefined, 3],
+  ['a drive starts only if its cap fits the limit', { cap: 1, cost: 1 }, 2.5, 2],
+  ['what a drive does not spend is free for the next', { cap: 1, cost: 0.25 }, 1.5, 3],
+  ['an unknown cost counts as the cap', { cap: 1, cost: null }, 2, 2],
+  ['a drive with no cap does not start under a limit', { cap: null, cost: 0 }, 100, 0],
+  ['three caps of 0.10 fit a limit of 0.30', { cap: 0.1, cost: 0.1 }, 0.3, 3],
+]) {
+  test(title, async () => {
+    const { counts } = await spend([drive, drive, drive], { maxCost });
+    assert.deepEqual(counts, [started, 3 - started]);
+  });
+}
+
+const DRIVE = { cap: 1, cost: 0, group: 'a' };
+
+test('an overspent cap takes room from later drives', async () => {
+  const { counts } = await spend([{ cap: 1, cost: 2 }, DRIVE], { jobs: 1, maxCost: 2.5 });
+  assert.deepEqual(counts, [1, 1]);
+});
+
+test('no more drives run at once than there are jobs', async () => {
+  assert.equal((await spend([DRIVE, DRIVE, DRIVE], { jobs: 2 })).mostAtOnce, 2);
+});
+
+test('no more drives run at once than the limit has caps for', async () => {
+  assert.equal((await spend([DRIVE, DRIVE, DRIVE], { maxCost: 2 })).mostAtOnce, 2);
+});
+
+test('no drive starts after a request to stop', async () => {
+  const stop = new AbortController();
+  const spending = { jobs: 1, stopStarting: stop.signal, after: () => stop.abort() };
+  assert.deepEqual((await spend([DRIVE, DRIVE], spending)).counts, [1, 1]);
+});
+
+test('a reason to stop reaches only the later drives of its group', async () => {
+  const drives = [{ ...DRIVE, stop: 'no login' }, { ...DRIVE, group: 'b' }, DRIVE];
+  const { stopReasons } = await spend(drives, { jobs: 1 });
+  assert.deepEqual(stopReasons, [undefined, undefined, 'no login']);
+});
