@@ -66,7 +66,12 @@ export interface Ecosystem {
   /** Rewrites the absolute paths in what is installed in `folder`, from one place to another. */
   relocate?(folder: string, from: string, to: string): void;
   /** How a test file is run, if it is one of this ecosystem's. `text` is its content. */
-  detect(tree: Dependencies, file: string, text: string): DetectedSettings | undefined;
+  detect(
+    tree: Dependencies,
+    file: string,
+    text: string,
+    runners: KnownRunner[],
+  ): DetectedSettings | undefined;
   /** A build that the tests may need, though none of them says so. */
   optionalBuild?(tree: Dependencies): string | undefined;
   /** The install for a commit that is older than its dependency files. `head` is today's tree. */
@@ -139,4 +144,14 @@ export function outermostFolder(
 export function runIn(folder: string | undefined, runner: string): DetectedSettings | undefined {
   if (folder === undefined) return undefined;
   return { runner, cwd: folder === '.' ? undefined : folder };
+}
+
+/** How an ecosystem with several runners tells which one a project uses. By default, by its name. */
+export interface KnownRunner {
+  name: string;
+  /** Matches a test that imports it, and a script that calls it. */
+  importedAs?: RegExp;
+  calledAs?: RegExp;
+  /** Finds the flags of a project's test script that its tests cannot do without. */
+  neededFlags?: RegExp;
 }

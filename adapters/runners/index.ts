@@ -11,12 +11,12 @@ import { tape } from './tape.ts';
 import { vitest } from './vitest.ts';
 
 export const RUNNERS: Runner[] = [
-  nodeTest,
-  ava,
   vitest,
   jest,
+  ava,
   mocha,
   tape,
+  nodeTest,
   pytest,
   go,
   cargo,

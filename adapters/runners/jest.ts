@@ -9,6 +9,7 @@ const FLAGS =
 export const jest: Runner = {
   name: 'jest',
   ecosystem: node,
+  neededFlags: /(--config|-c|--env)[ =][^\s&|;]+/g,
   testFile: JAVASCRIPT_TEST,
 
   command({ files, match, args }) {

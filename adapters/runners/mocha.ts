@@ -6,6 +6,7 @@ import { JAVASCRIPT_TEST, operands, option, type Runner } from './runner.ts';
 export const mocha: Runner = {
   name: 'mocha',
   ecosystem: node,
+  neededFlags: /(--require|-r|--ui|-u|--loader|--import|--config|--timeout|-t)[ =][^\s&|;]+/g,
   testFile: JAVASCRIPT_TEST,
 
   command({ files, match, allTests, args }) {

@@ -14,6 +14,9 @@ const TSX_IF_INSTALLED = '$(command -v tsx >/dev/null && echo --import=tsx)';
 export const nodeTest: Runner = {
   name: 'node-test',
   ecosystem: node,
+  neededFlags: /(--import|--loader|--require)[ =][^\s&|;]+|--expose-gc/g,
+  importedAs: /['"]node:test['"]/,
+  calledAs: /\b(node|tsx)\b[^&|;]* --test\b|\bborp\b/,
   testFile: JAVASCRIPT_TEST,
 
   command({ files, match, allTests, args }) {

@@ -1,4 +1,4 @@
-import type { Ecosystem } from '../ecosystems/ecosystem.ts';
+import type { Ecosystem, KnownRunner } from '../ecosystems/ecosystem.ts';
 
 export type TestStatus = 'passed' | 'failed' | 'skipped';
 
@@ -32,8 +32,7 @@ export interface Selection {
 }
 
 /** A test framework that can report on each test. */
-export interface Runner {
-  name: string;
+export interface Runner extends KnownRunner {
   ecosystem: Ecosystem;
   /** The exit code by which it says that no test was selected, if that is not 0. */
   noTestsCode?: number;

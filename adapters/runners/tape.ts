@@ -6,6 +6,7 @@ import { JAVASCRIPT_TEST, operands, type Runner } from './runner.ts';
 export const tape: Runner = {
   name: 'tape',
   ecosystem: node,
+  neededFlags: /(--require|-r) [^\s&|;]+/g,
   // The filter picks among results, so a test that it leaves out can still set the exit code.
   noTestsCode: 1,
   testFile: JAVASCRIPT_TEST,

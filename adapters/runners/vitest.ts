@@ -9,6 +9,7 @@ const FLAGS =
 export const vitest: Runner = {
   name: 'vitest',
   ecosystem: node,
+  neededFlags: /(--config|-c|--environment)[ =][^\s&|;]+|--globals/g,
   testFile: JAVASCRIPT_TEST,
   command: ({ files, match, args }) =>
     `vitest run ${shellWords([...operands(files), ...option('--testNamePattern', match)])} ${FLAGS} ${args}`,

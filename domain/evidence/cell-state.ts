@@ -49,9 +49,18 @@ export interface GraphFindings {
   /** The inputs that changed since it was prepared and audited, and since it was scored. */
   changedSincePrepared?: string[];
   changedSinceScored?: string[];
+  /** Whether its result file is what the evidence says. Gates publish that file, so they ask. */
+  isResultFileCurrent?(state: CellState): boolean;
 }
 
 const SCORE_AGAIN = 'to be scored again, for free';
+
+const EDITED_RESULT_FILE: Partial<CellState> = {
+  state: 'stale',
+  quality: null,
+  changed: ['result file'],
+  detail: 'its result file is edited or missing',
+};
 
 /**
  * The one function that gives a cell's state. Reports pass no findings, so that the same evidence
@@ -61,7 +70,9 @@ const SCORE_AGAIN = 'to be scored again, for free';
 export function readCellState(cell: Cell, graph: GraphFindings = {}): CellState {
   const stored = readStoredState(cell);
   const change = stored.needsDrive ? beforeDrive(stored, graph) : afterDrive(stored, graph);
-  return { ...stored, storedState: stored.entry && stored.state, ...change };
+  const state = { ...stored, storedState: stored.entry && stored.state, ...change };
+  const isEdited = state.quality !== null && graph.isResultFileCurrent?.(state) === false;
+  return isEdited ? { ...state, ...EDITED_RESULT_FILE } : state;
 }
 
 export function readEvidence(cell: Cell): Evidence | undefined {

@@ -5,7 +5,7 @@ import type {
 } from '../../adapters/ecosystems/ecosystem.ts';
 import { ECOSYSTEMS } from '../../adapters/ecosystems/index.ts';
 import { SOURCE_HEAD } from '../../adapters/git/mirror.ts';
-import { runnerNamed } from '../../adapters/runners/index.ts';
+import { RUNNERS, runnerNamed } from '../../adapters/runners/index.ts';
 import { canonical } from '../../cache/digest.ts';
 import type { Memo } from '../../cache/memo.ts';
 import { groupBy } from '../bench/maps.ts';
@@ -19,7 +19,11 @@ const SAMPLE = 200;
 
 /** How a test file of this tree is run, if we can tell. `text` is the file's content. */
 export function detect(tree: Dependencies, file: string, text = ''): DetectedSettings | undefined {
-  return ECOSYSTEMS.map((ecosystem) => ecosystem.detect(tree, file, text)).find(Boolean);
+  const found = ECOSYSTEMS.map((ecosystem) => {
+    const runners = RUNNERS.filter((runner) => runner.ecosystem === ecosystem);
+    return ecosystem.detect(tree, file, text, runners);
+  });
+  return found.find(Boolean);
 }
 
 export function ecosystemOf(guess: DetectedSettings | undefined): Ecosystem | undefined {

@@ -1,7 +1,8 @@
 import assert from 'node:assert/strict';
 import { rmSync } from 'node:fs';
 import { test } from 'node:test';
-import { Bench, FIX, OUT } from '../rig/bench.ts';
+import { Bench, FIX, OUT, states } from '../rig/bench.ts';
+import { scratch, write } from '../rig/repo.ts';
 
 const RESULT = `${OUT}/results/cells/calc-b1-mine-single.json`;
 const VERDICT = '.artifacts/attempts/calc/b1/mine/t1/1/verdict-1.json';
@@ -90,4 +91,16 @@ test('preflight names every problem at once', async () => {
     errors.join('\n'),
     /commit abcdef0 is not in.*\n.*has no test\/misspelt\.js.*\n.*absent, which does not/,
   );
+});
+
+test('run and the report agree on a scored cell whose bug no longer installs here', async () => {
+  const machine = scratch();
+  const bench = Bench.oracleOnly({ project: { install: `test ! -e '${machine}/broken'` } });
+  await bench.agent('mine').runAll();
+  bench.write({ '.artifacts/cache': null });
+  write(machine, { broken: '' });
+  const result = await bench.json('run');
+  const { solved } = bench.readJson(`${OUT}/report/summary.json`).rollup.by_candidate.mine;
+  assert.deepEqual([result.code, result.bugs[0].reason], [1, 'install-failed']);
+  assert.deepEqual([states(result), solved], [{ 'b1 mine': 'solved' }, 1]);
 });

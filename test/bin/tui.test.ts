@@ -65,7 +65,7 @@ const TOUR = [
     'a\r',
     /Review: 2 drives[\s\S]*b1 × old +command newer.*replaces stale[\s\S]*attempts: unknown/,
   ],
-  ['Esc leaves the review, and keeps the selection', '\x1b', /2 selected[\s\S]*Space take/],
+  ['Esc leaves the review, and keeps the selection', '\x1b', /2 selected[\s\S]*Space select/],
   ['? shows the help', '?', /end the running drives/],
 ];
 
@@ -87,9 +87,9 @@ test('a matrix with every state', async (t) => {
 
 const SELECTING = [
   ['Enter needs a selection', '\r', /Nothing is selected/],
-  ['r takes the row', 'r', /3 selected/],
-  ['c takes the column', 'c', /4 selected/],
-  ['a takes what the filter shows', 'aa/thr\ra', /2 selected/],
+  ['r selects the row', 'r', /3 selected/],
+  ['c selects the column', 'c', /4 selected/],
+  ['a selects what the filter shows', 'aa/thr\ra', /2 selected/],
   [
     'Space drops a cell, and the review shows the most that the rest can cost',
     'j \ry',

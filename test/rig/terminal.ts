@@ -41,7 +41,7 @@ export class Terminal {
     this.keys(...keys, 'Enter');
     await this.shows(/y approve/);
     this.keys('y');
-    await this.shows(/Space take/);
+    await this.shows(/Space select/);
   }
 
   /** Waits until the free work is over. */

@@ -5,7 +5,6 @@ import {
   type GraphFindings,
   readCellState,
 } from '../../domain/evidence/cell-state.ts';
-import { isResultCurrent } from '../../domain/report/results.ts';
 import { type Outcome, outputOf, rootOf } from '../../pipeline/outcome.ts';
 import { audit } from '../../rules/audit.ts';
 import { drive } from '../../rules/drive.ts';
@@ -22,22 +21,20 @@ export interface CellStatus extends CellState {
 }
 
 /** A cell's state, with what a build found of it. */
-export function cellStatusOf(cell: Cell, bug: BugStatus, peek: Peek): CellStatus {
+export function cellStatusOf(
+  cell: Cell,
+  bug: BugStatus,
+  peek: Peek,
+  more: GraphFindings = {},
+): CellStatus {
   const prepared = peek(prepare(cell));
-  const state = readCellState(cell, graphFindingsOf(cell, bug, peek));
+  const state = readCellState(cell, { ...graphFindingsOf(cell, bug, peek), ...more });
   return {
     ...state,
     changed: state.changed.length > 0 ? state.changed : changesBehind(prepared),
     handoff: handoffState(prepared),
     findings: outputOf(peek(audit(cell))),
   };
-}
-
-/** Gates publish the result files, so for them one that is not what the evidence says is stale. */
-export function checkResultFile(status: CellStatus): CellStatus {
-  if (!status.quality || isResultCurrent(status)) return status;
-  const detail = 'its result file is edited or missing';
-  return { ...status, state: 'stale', quality: null, changed: ['result file'], detail };
 }
 
 function graphFindingsOf(cell: Cell, bug: BugStatus, peek: Peek): GraphFindings {

@@ -1,5 +1,7 @@
 import type { Matrix } from '../../domain/bench/matrix.ts';
 import type { Bug } from '../../domain/bench/project.ts';
+import type { GraphFindings } from '../../domain/evidence/cell-state.ts';
+import { isResultCurrent } from '../../domain/report/results.ts';
 import { Build } from '../../pipeline/build.ts';
 import type { Task } from '../../pipeline/rule.ts';
 import { arm } from '../../rules/arm.ts';
@@ -7,7 +9,7 @@ import { audit } from '../../rules/audit.ts';
 import { score } from '../../rules/score.ts';
 import { strength } from '../../rules/strength.ts';
 import { type BugStatus, bugStatusOf, type Peek } from './bug.ts';
-import { type CellStatus, cellStatusOf, checkResultFile } from './cell.ts';
+import { type CellStatus, cellStatusOf } from './cell.ts';
 
 export interface MatrixStatus {
   matrix: Matrix;
@@ -38,17 +40,16 @@ export async function readGraph(
   return (task) => build.peek(task);
 }
 
-export function matrixStatusOf(matrix: Matrix, peek: Peek): MatrixStatus {
+export function matrixStatusOf(matrix: Matrix, peek: Peek, more?: GraphFindings): MatrixStatus {
   const bugs = new Map(matrix.bugs.map((bug) => [bug, bugStatusOf(bug, peek)]));
   const cells = matrix.cells.flatMap((cell) => {
     const bug = bugs.get(cell.bug);
-    return bug ? [cellStatusOf(cell, bug, peek)] : [];
+    return bug ? [cellStatusOf(cell, bug, peek, more)] : [];
   });
   return { matrix, bugs: [...bugs.values()], cells, peek };
 }
 
 /** The state of every bug and cell. `status`, readiness and completion all derive from it. */
 export async function readMatrixStatus(matrix: Matrix): Promise<MatrixStatus> {
-  const status = matrixStatusOf(matrix, await readGraph(matrix));
-  return { ...status, cells: status.cells.map(checkResultFile) };
+  return matrixStatusOf(matrix, await readGraph(matrix), { isResultFileCurrent: isResultCurrent });
 }

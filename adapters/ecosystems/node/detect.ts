@@ -1,24 +1,12 @@
 import { posix } from 'node:path';
 import { parentsOf } from '../../folders.ts';
-import type { Dependencies, DetectedSettings } from '../ecosystem.ts';
+import type { Dependencies, DetectedSettings, KnownRunner } from '../ecosystem.ts';
 import { nearestPackage, type PackageJson, readPackage } from './package-json.ts';
 
-const PACKAGED_RUNNERS = ['vitest', 'jest', 'ava', 'mocha', 'tape'];
-const RUNNERS = [...PACKAGED_RUNNERS, 'node-test'];
-const NODE_TEST = /\b(node|tsx)\b[^&|;]* --test\b|\bborp\b/;
 const USES_BUILT_OUTPUT = /(\bfrom |require\()['"][./]+\/(dist|build|distribution)\b/;
 
 /** A project's setting holds for its older commits too, which may have no such script. */
 const BUILD = 'npm run build --if-present';
-
-/** The flags of a package's test script that its tests cannot do without. */
-const NEEDED_FLAGS: Record<string, RegExp> = {
-  mocha: /(--require|-r|--ui|-u|--loader|--import|--config|--timeout|-t)[ =][^\s&|;]+/g,
-  tape: /(--require|-r) [^\s&|;]+/g,
-  jest: /(--config|-c|--env)[ =][^\s&|;]+/g,
-  vitest: /(--config|-c|--environment)[ =][^\s&|;]+|--globals/g,
-  'node-test': /(--import|--loader|--require)[ =][^\s&|;]+|--expose-gc/g,
-};
 
 interface Package {
   folder: string;
@@ -35,24 +23,44 @@ export function detectNode(
   tree: Dependencies,
   file: string,
   text: string,
+  runners: KnownRunner[],
 ): DetectedSettings | undefined {
   if (!/\.[cm]?[jt]sx?$/.test(file)) return undefined;
   const packages = packagesAround(tree, file);
-  const runner = importedRunner(text) ?? scriptedRunner(packages) ?? installedRunner(packages);
+  const runner = chooseRunner(runners, packages, text);
   if (!runner) return undefined;
 
   const owner = packages.find((one) => commandFor(runner, one)) ?? packages.at(-1);
   const command = (owner && commandFor(runner, owner)) ?? '';
-  const flags = NEEDED_FLAGS[runner];
+  const needsModules = command.includes('experimental-vm-modules');
   return {
-    runner,
+    runner: runner.name,
     cwd: owner?.folder === '.' ? undefined : owner?.folder,
-    runner_args: flags && command.match(flags)?.join(' '),
+    runner_args: runner.neededFlags && command.match(runner.neededFlags)?.join(' '),
     build: USES_BUILT_OUTPUT.test(text) && owner?.json.scripts?.build ? BUILD : undefined,
-    env: command.includes('experimental-vm-modules')
-      ? { NODE_OPTIONS: '--experimental-vm-modules' }
-      : undefined,
+    env: needsModules ? { NODE_OPTIONS: '--experimental-vm-modules' } : undefined,
   };
+}
+
+/** The one that the test imports, or else one that a test script calls, or else one that is installed. */
+function chooseRunner(
+  runners: KnownRunner[],
+  packages: Package[],
+  text: string,
+): KnownRunner | undefined {
+  const imported = runners.find(
+    ({ name, importedAs }) => importedAs?.test(text) ?? text.includes(`from '${name}'`),
+  );
+  const scripted = packages.flatMap((one) => runners.filter((runner) => commandFor(runner, one)));
+  const installed = packages.flatMap(({ json }) =>
+    runners.filter(({ name }) => json.devDependencies?.[name]),
+  );
+  return imported ?? scripted[0] ?? installed[0];
+}
+
+function commandFor({ name, calledAs }: KnownRunner, { commands }: Package): string | undefined {
+  const call = calledAs ?? new RegExp(`(^|[\\s/_])${name}(\\.js)?(\\s|$)`);
+  return commands.find((command) => call.test(command));
 }
 
 /** The tests may import a sibling package by its name, and so need it built. */
@@ -71,27 +79,6 @@ function packagesAround(tree: Dependencies, file: string): Package[] {
 function testCommandsOf({ scripts = {} }: PackageJson): string[] {
   const testScripts = Object.entries(scripts).filter(([name]) => /test|unit|spec/.test(name));
   return testScripts.flatMap(([, script]) => script.split(/&&|\|\||;/));
-}
-
-function commandFor(runner: string, { commands }: Package): string | undefined {
-  const call =
-    runner === 'node-test' ? NODE_TEST : new RegExp(`(^|[\\s/_])${runner}(\\.js)?(\\s|$)`);
-  return commands.find((command) => call.test(command));
-}
-
-function importedRunner(text: string): string | undefined {
-  if (/['"]node:test['"]/.test(text)) return 'node-test';
-  return PACKAGED_RUNNERS.find((runner) => text.includes(`from '${runner}'`));
-}
-
-function scriptedRunner(packages: Package[]): string | undefined {
-  return packages.flatMap((one) => RUNNERS.filter((runner) => commandFor(runner, one)))[0];
-}
-
-function installedRunner(packages: Package[]): string | undefined {
-  return packages.flatMap(({ json }) =>
-    PACKAGED_RUNNERS.filter((runner) => json.devDependencies?.[runner]),
-  )[0];
 }
 
 /** On a Node that is too old, every commit fails for a reason that names something else. */
