@@ -1,4 +1,3 @@
-import { setImmediate } from 'node:timers/promises';
 import { type ReactNode, useEffect } from 'react';
 import { counted } from '../../domain/bench/words.ts';
 import type { Controller, Review } from './controller.ts';

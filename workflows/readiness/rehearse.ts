@@ -60,7 +60,8 @@ export function rehearsePending(
   return inTemporaryStore(real, {}, async (matrix) => {
     await new Run(matrix, 'arm', options).doFreeWork();
     await notePending(matrix, reason, options);
-    await new Run(matrix, 'summarize', options).publish();
+    // With no cell chosen, the report is made of the ledger as it is, and nothing is prepared.
+    await new Run({ ...matrix, cells: [] }, 'summarize', options).publish();
     const { completion } = await assess(matrix, options);
     const isHonest =
       completion.status === 'complete-with-pending' && !completion.checks.live_scored;

@@ -64,11 +64,11 @@ function faultOf(bug: Bug, peek: Peek): { reason: Reason | null; detail: string 
   if (installed)
     return {
       reason: 'install-failed',
-      detail: `${installed}\nMend project.install, and run again.`,
+      detail: `${installed}\nFix project.install, and run again.`,
     };
   const setUp = outputOf(peek(setup(bug)))?.failure;
   if (setUp)
-    return { reason: 'setup-failed', detail: `${setUp}\nMend oracle.setup, and run again.` };
+    return { reason: 'setup-failed', detail: `${setUp}\nFix oracle.setup, and run again.` };
   const root = rootOf(peek(arm(bug)) ?? peek(install.fix(bug)) ?? peek(inspect(bug)));
   return root?.status === 'failed' ? { reason: null, detail: root.error.message } : undefined;
 }
