@@ -11,6 +11,10 @@ export interface TestReport {
   tests: TestResult[];
   /** Some tests could not load or compile, or the run crashed before its end. */
   broken: boolean;
+  /** The runner itself says that the code did not compile. No output of a test can set this. */
+  compileFailed?: boolean;
+  /** The files or packages whose tests did not get to run, as far as the runner names them. */
+  unloaded?: string[];
   /** What the failures said, if the runner put that in its report and not in its output. */
   log?: string;
 }
@@ -21,6 +25,8 @@ export interface Selection {
   files: string[];
   /** The runner's own kind of filter on test names. */
   match?: string;
+  /** Narrows the run to these tests, by the ids that `read` gave. Running a few more does no harm. */
+  ids?: string[];
   /**
    * Every path of the tree, and those of them that are tests to run, for a runner that cannot find
    * its own.
@@ -44,11 +50,8 @@ export interface Runner extends KnownRunner {
    * A shell command that writes its report to $BAKEOFF_REPORT. Our helpers are in $BAKEOFF_GUEST.
    */
   command(selection: Selection): string;
-  /**
-   * `report` is that file on this machine, and `root` is where the command ran, as the command saw
-   * it.
-   */
-  read(report: string, run: { selection: Selection; root: string }): Promise<TestReport>;
+  /** `report` is that file on this machine. */
+  read(report: string, run: FinishedRun): Promise<TestReport>;
 }
 
 export const JAVASCRIPT_TEST =
@@ -62,4 +65,11 @@ export function option(flag: string, value: string | undefined): string[] {
 /** A name that starts with "-" must not be taken for a flag. */
 export function operands(files: string[]): string[] {
   return files.map((file) => (file.startsWith('-') ? `./${file}` : file));
+}
+
+export interface FinishedRun {
+  selection: Selection;
+  /** Where the command ran, as the command saw it. */
+  root: string;
+  exitCode: number | null;
 }

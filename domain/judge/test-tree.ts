@@ -74,7 +74,11 @@ export class TestTree {
   private async read(command: TestCommand, report: string, exit: Exit): Promise<TestReport> {
     if (command.by === 'runner') {
       const root = join(this.workspace.inside.workspace, this.bug.settings.cwd);
-      return command.runner.read(report, { selection: command.selection, root });
+      return command.runner.read(report, {
+        selection: command.selection,
+        root,
+        exitCode: exit.code,
+      });
     }
     if (command.by === 'report')
       return command.report.format === 'tap' ? readTap(report) : readJunit(report);
