@@ -1,5 +1,5 @@
 // Bundles the CLI into dist/. Each dynamic import becomes a chunk, so a run loads only what it uses.
-import { chmodSync, cpSync, rmSync } from 'node:fs';
+import { chmodSync, cpSync, rmSync, writeFileSync } from 'node:fs';
 import { build } from 'esbuild';
 
 const REQUIRE_FOR_COMMONJS = `import { createRequire as makeRequire } from 'node:module';
@@ -20,8 +20,20 @@ await build({
   alias: { 'react-devtools-core': 'node:util' },
   external: ['bullmq', 'ioredis'],
   banner: { js: REQUIRE_FOR_COMMONJS },
-  define: { 'process.env.NODE_ENV': '"production"' },
+  define: { 'process.env.NODE_ENV': '"production"', BUNDLED: 'true' },
   logLevel: 'warning',
 });
 cpSync('adapters/guest', 'dist/guest', { recursive: true });
+const GRAMMARS = ['go', 'java', 'javascript', 'python', 'rust', 'tsx', 'typescript'];
+const parserFiles = [
+  'tree-sitter.js',
+  'tree-sitter.wasm',
+  ...GRAMMARS.map((name) => `tree-sitter-${name}.wasm`),
+];
+for (const name of parserFiles) {
+  cpSync(`node_modules/@vscode/tree-sitter-wasm/wasm/${name}`, `dist/parser/${name}`, {
+    dereference: true,
+  });
+}
+writeFileSync('dist/parser/package.json', '{"type": "commonjs"}\n');
 chmodSync('dist/bakeoff.js', 0o755);

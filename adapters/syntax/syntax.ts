@@ -1,0 +1,120 @@
+import { posix } from 'node:path';
+import type { Node } from '@vscode/tree-sitter-wasm';
+
+/** A stretch of a file's text. */
+export interface Span {
+  start: number;
+  end: number;
+}
+
+export interface Token extends Span {
+  text: string;
+}
+
+export interface Declaration extends Span {
+  name: string;
+  /** The grammar's name for its node, such as "function_item". */
+  kind: string;
+  isPrivate: boolean;
+}
+
+/** A test inside a source file. `scope` names the blocks around it, and is empty at the top. */
+export interface InlineTest extends Span {
+  scope: string;
+}
+
+/** What some code refers to. */
+export interface References {
+  names: Set<string>;
+  strings: string[];
+  /** As they are written, such as "./helper.js" or "pkg.util". */
+  imports: string[];
+}
+
+/** A parsed file, as plain data. */
+export interface SourceFile {
+  path: string;
+  text: string;
+  names: Token[];
+  /** Without their quotes. */
+  strings: Token[];
+  comments: Span[];
+  /** What other files can name: no local variables. */
+  declarations: Declaration[];
+  inlineTests: InlineTest[];
+  /** Where each block that may hold inline tests ends, by its scope. */
+  scopeEnds: Map<string, number>;
+  /** What its inline tests refer to, and what the rest does. */
+  ofTests: References;
+  ofCode: References;
+}
+
+/** How a language's files are read, and how they load each other. */
+export interface Syntax {
+  /** The tree-sitter grammar for a path, or undefined if the file is not of this language. */
+  grammarFor(path: string): string | undefined;
+  /** The grammar's names for its nodes. */
+  nodes: Record<'names' | 'strings' | 'comments' | 'functions' | 'declarations', string[]>;
+  /** The names that one of `nodes.declarations` declares. By default, its "name" fields. */
+  declaredBy?(node: Node, isLocal: boolean): Node[];
+  isPrivate(name: string, declaration: Node): boolean;
+  findImports(root: Node): string[];
+  /** What serves as a comment, beside `nodes.comments`. */
+  findDocumentation?(root: Node): Node[];
+  /** For a language that keeps tests inside its source files. */
+  findInlineTests?(root: Node): Pick<SourceFile, 'inlineTests' | 'scopeEnds'>;
+  /** Names that declare a module and do not use it. */
+  findModuleNames?(root: Node): Node[];
+  /** Whether the file is what an import of its folder loads. */
+  standsForFolder?(path: string): boolean;
+  /** A file that loads `target` holds one of these texts, unless it imports its own folder. */
+  searchTerms(target: SourceFile): string[];
+  loads(references: References, from: string, target: SourceFile): boolean;
+  /** Imports that only tests have, and those that tests mostly have. */
+  testFramework?: RegExp;
+  assertLibrary?: RegExp;
+}
+
+/** A file's name with no folder and no extension. */
+export function fileStem(path: string): string {
+  return posix.parse(path).name;
+}
+
+export function folderName(path: string): string {
+  return posix.basename(posix.dirname(path));
+}
+
+/** Whether `path` is `tail`, or ends with it after a slash. */
+export function endsWithPath(path: string, tail: string): boolean {
+  return `/${path}`.endsWith(`/${tail}`);
+}
+
+export function nodesOf(root: Node, types: string | string[]): Node[] {
+  return root.descendantsOfType(types).filter((node) => node !== null);
+}
+
+export function fieldsOf(node: Node, name: string): Node[] {
+  return node.childrenForFieldName(name).filter((child) => child?.isNamed === true) as Node[];
+}
+
+export function isWithin(span: Span, outer: Span[]): boolean {
+  return outer.some(({ start, end }) => span.start >= start && span.end <= end);
+}
+
+/** The text with each of these spans, which do not overlap, replaced. */
+export function replaceSpans(text: string, replacements: Token[]): string {
+  const lastFirst = replacements.toSorted((left, right) => right.start - left.start);
+  return lastFirst.reduce(
+    (rest, span) => rest.slice(0, span.start) + span.text + rest.slice(span.end),
+    text,
+  );
+}
+
+/** The text with spaces in place of its comments, so that every line stays where it is. */
+export function withoutComments({ text, comments }: SourceFile): string {
+  const blanks = comments.map((span) => ({
+    ...span,
+    text: text.slice(span.start, span.end).replace(/[^\n]/g, ' '),
+  }));
+  return replaceSpans(text, blanks);
+}
