@@ -116,3 +116,7 @@ export function readUntrusted(path: string, maxBytes = 2 ** 26): string | undefi
   const stats = lstatSync(path, { throwIfNoEntry: false });
   return stats?.isFile() && stats.size <= maxBytes ? readFileSync(path, 'utf8') : undefined;
 }
+
+export function textFile(text: string, mode = FILE_MODE): FileContent {
+  return { mode, content: Buffer.from(text) };
+}

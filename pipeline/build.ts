@@ -1,6 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
 import pLimit, { type LimitFunction } from 'p-limit';
-import { addressOf } from '../cache/key.ts';
+import { addressOf, type Key } from '../cache/key.ts';
 import { withLock } from '../cache/lock.ts';
 import type { Records } from '../cache/records.ts';
 import type { Listener } from './events.ts';
@@ -19,6 +19,8 @@ export interface BuildOptions {
   signal: AbortSignal;
   listener: Listener;
   executor?: Executor;
+  /** True for a free task that must run even if its result is current. */
+  mustRun?(task: Task): boolean;
 }
 
 type Gathered = { outputs: object } | { unmet: Outcome<never> };
@@ -35,6 +37,7 @@ export class Build {
   /** Tasks with the same key share one run. */
   private readonly runs = new Map<string, Promise<Outcome>>();
   private readonly awaitingApproval = new Map<string, { offer: Offer; job: Job }>();
+  private readonly keys = new Map<string, Key>();
   private readonly noticed = new Set<string>();
 
   constructor(private readonly options: BuildOptions) {
@@ -104,9 +107,11 @@ export class Build {
       version: rule.version,
       inputs: await rule.inputs(subject, needs.outputs),
     };
+    if (!rule.stored) this.keys.set(task.name, key);
     const lookup = this.results.find(task, key);
-    if (lookup.found && (this.options.readOnly || isFinal(task, lookup.output)))
+    if (lookup.found && (this.options.readOnly || this.isCurrent(task, lookup))) {
       return done(task, lookup.output);
+    }
     const changed = lookup.found ? [] : lookup.changed;
     if (this.options.readOnly) return { status: 'missing', changed };
     if ('unmet' in gates) return gates.unmet;
@@ -145,8 +150,12 @@ export class Build {
   /** Another process may have done the job while this one waited for its turn. */
   private async runOnce<Output>(job: Job<Output>): Promise<Outcome<Output>> {
     const lookup = this.results.find(job.task, job.key, true);
-    if (lookup.found && isFinal(job.task, lookup.output)) return done(job.task, lookup.output);
-    const restored = (await this.options.executor?.restore?.(job)) as Output | undefined;
+    if (lookup.found && this.isCurrent(job.task, lookup)) return done(job.task, lookup.output);
+    // The shared cache may hold the very result that is in doubt.
+    const isInDoubt = lookup.found || this.options.mustRun?.(job.task);
+    const restored = (isInDoubt ? undefined : await this.options.executor?.restore?.(job)) as
+      | Output
+      | undefined;
     if (restored === undefined) return this.execute(job, {});
     this.results.save(job.task, job.key, restored);
     return done(job.task, restored);
@@ -175,6 +184,7 @@ export class Build {
     try {
       const output = (await (this.options.executor ?? LOCAL).run(job, context)) as Output;
       this.results.save(task, key, output);
+      this.expire(task.rule.expires?.(task.subject, output) ?? []);
       outcome = done(task, output);
     } catch (error) {
       outcome = this.failure(error);
@@ -187,6 +197,19 @@ export class Build {
       seconds: (performance.now() - began) / 1000,
     });
     return outcome;
+  }
+
+  private isCurrent<Output>(
+    task: Task<Output>,
+    found: { output: Output; isExpired?: boolean },
+  ): boolean {
+    if (found.isExpired || this.options.mustRun?.(task)) return false;
+    return task.rule.isFinal?.(found.output) ?? true;
+  }
+
+  private expire(tasks: Task[]): void {
+    for (const key of tasks.flatMap(({ name }) => this.keys.get(name) ?? []))
+      this.results.expire(key);
   }
 
   private conclude<Output>(task: Task<Output>, outcome: Outcome<Output>): Outcome<Output> {
@@ -209,10 +232,6 @@ export class Build {
 
 function done<Output>(task: Task<Output>, output: Output): Outcome<Output> {
   return { status: 'done', output, passed: task.rule.passes?.(output) ?? true };
-}
-
-function isFinal<Output>(task: Task<Output>, output: Output): boolean {
-  return task.rule.isFinal?.(output) ?? true;
 }
 
 /** Such a task is looked at again when next asked for, since the approval may have come. */

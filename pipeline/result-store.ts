@@ -5,6 +5,8 @@ import type { Lookup, Stored, Task } from './rule.ts';
 interface CacheRecord<Output> extends Stored<Output> {
   /** The fingerprint of each file or folder that the rule made, or null where it left none. */
   files: Record<string, string | null>;
+  /** It can still be shown, but its rule must run again. */
+  isExpired?: boolean;
 }
 
 /** Finds and saves the results of tasks, and says why one cannot be reused. */
@@ -20,9 +22,8 @@ export class ResultStore {
     }
     const files = this.fingerprints(task, record.output, fresh);
     const changed = Object.keys(files).filter((name) => files[name] !== record.files[name]);
-    return changed.length === 0
-      ? { found: true, output: record.output }
-      : { found: false, changed };
+    if (changed.length > 0) return { found: false, changed };
+    return { found: true, output: record.output, isExpired: record.isExpired };
   }
 
   save<Output>(task: Task<Output>, key: Key, output: Output): void {
@@ -34,6 +35,11 @@ export class ResultStore {
     };
     this.records.write(addressOf(key), record);
     this.records.markLatest(task.name, addressOf(key));
+  }
+
+  expire(key: Key): void {
+    const record = this.records.read<CacheRecord<unknown>>(addressOf(key));
+    if (record) this.records.write(addressOf(key), { ...record, isExpired: true });
   }
 
   private fingerprints<Output>(

@@ -17,7 +17,8 @@ export interface Stored<Output> {
 }
 
 /** The result for a key, or the names of the inputs that have changed since the last result. */
-export type Lookup<Output> = { found: true; output: Output } | { found: false; changed: string[] };
+export type Lookup<Output> =
+  { found: true; output: Output; isExpired?: boolean } | { found: false; changed: string[] };
 
 /** What makes a rule paid. */
 export interface Payment<Subject, Output> {
@@ -48,6 +49,8 @@ export interface Rule<Subject, Needs, Gates, Output, Passed extends Output = Out
   passes?: ((output: Output) => output is Passed) | ((output: Output) => boolean);
   /** False for a fault: it can be shown, but the next build tries again. */
   isFinal?(output: Output): boolean;
+  /** Those of its needs whose results this output shows to be out of date. The next build runs them again. */
+  expires?(subject: Subject, output: Output): Task[];
   /** For a rule that stores its own results, outside the cache. */
   stored?(subject: Subject, key: Key): Lookup<Output>;
   paid?: Payment<Subject, Output>;

@@ -17,7 +17,7 @@ import { warm } from './warm.ts';
  */
 export const arm = defineRule({
   name: 'arm',
-  version: 2,
+  version: 3,
   id: (bug: Bug) => bug.name,
   needs: testNeeds,
   gates: testGates,
@@ -32,8 +32,9 @@ export const arm = defineRule({
   shared: true,
   describe: describeArming,
   passes: (arming: Arming): arming is Armed => arming.armed,
-  // A slow or busy machine can cause a timeout.
-  isFinal: (arming: Arming) => arming.armed || arming.reason !== 'timeout',
+  // A full disk or a busy port can make a test fail or hang, but cannot make one pass.
+  isFinal: (arming: Arming) =>
+    arming.armed || ['green-at-baseline', 'no-tests'].includes(arming.reason),
 });
 
 export function testNeeds(bug: Bug): TasksFor<TestNeeds> {

@@ -9,19 +9,27 @@ import { clone } from './clone.ts';
 /** Asks git once, so that an unchanged run starts no process. */
 export const inspect = defineRule({
   name: 'inspect',
-  version: 1,
+  version: 2,
   quiet: true,
   id: (bug: Bug) => bug.name,
   gates: (bug) => ({ cloned: clone(bug.project) }),
   inputs: (bug) => {
-    const { runner, install, cwd, tests } = bug.settings;
+    const { runner, runnerArgs, install, cwd, tests, protect } = bug.settings;
     return {
       project: bug.project.id,
       fix: bug.fixSha,
       baseline: baselineName(bug),
       fix_source: bug.fixSource.join(' '),
-      oracle: digestOf([bug.oracle.fromFix, bug.oracle.file?.target]),
-      settings: digestOf({ runner, install, cwd, tests, leaveOut: bug.project.leaveOut }),
+      oracle: digestOf([bug.oracle.fromFix, bug.oracle.file?.target, bug.oracleText]),
+      settings: digestOf({
+        runner,
+        runnerArgs,
+        protect,
+        install,
+        cwd,
+        tests,
+        leaveOut: bug.project.leaveOut,
+      }),
     };
   },
   run: (bug, { cloned }) => resolveBug(bug, cloned),

@@ -12,7 +12,7 @@ import { drive } from './drive.ts';
 /** Judges an attempt's patch by the bug's proof. The verdict is stored beside the attempt. */
 export const score = defineRule({
   name: 'score',
-  version: 1,
+  version: 2,
   id: (cell: Cell) => cell.name,
   needs: (cell) => ({ driven: drive(cell), arming: arm(cell.bug), ...testNeeds(cell.bug) }),
   gates: (cell) => testGates(cell.bug),
@@ -34,5 +34,6 @@ export const score = defineRule({
     const verdict = entry && bestVerdict(cell.bug, entry);
     return lookUpIn(verdict && { key: verdict.key, output: verdict }, key);
   },
+  expires: (cell, verdict: Verdict) => (verdict.quality === null ? [arm(cell.bug)] : []),
   isFinal: (verdict: Verdict) => verdict.quality !== null,
 });

@@ -12,7 +12,7 @@ import { arm, testGates, testNeeds } from './arm.ts';
  */
 export const strength = defineRule({
   name: 'strength',
-  version: 1,
+  version: 2,
   id: (bug: Bug) => bug.name,
   needs: (bug) => ({ arming: arm(bug), ...testNeeds(bug) }),
   gates: testGates,

@@ -1,6 +1,9 @@
 import { posix } from 'node:path';
+import picomatch from 'picomatch';
 import { parentsOf } from '../folders.ts';
+import type { Syntax } from '../syntax/syntax.ts';
 import type { Toolchain } from '../toolchains.ts';
+import type { SettingsFile } from './settings.ts';
 
 /** A commit, as far as dependencies go. Paths are relative to the repository. */
 export interface Dependencies {
@@ -37,7 +40,17 @@ export interface Ecosystem {
   tests: string[];
   /** Finds the titles of tests in their source. The last group that matches is the title. */
   testTitle?: RegExp;
-  inlineTests?: InlineTests;
+  syntax: Syntax;
+  /** Globs of those of `tests` that no source can load. */
+  onlyTests?: string[];
+  /** Globs of the files that say nothing but how tests run. They count as tests. */
+  testSettings?: string[];
+  /** Those of `configuration` that are protected by key. */
+  settingsFiles: SettingsFile[];
+  /** Whether users run or import this file, whether or not the project's own code does. */
+  isEntryPoint?(tree: Dependencies, path: string): boolean;
+  /** The folders of the projects that share a workspace with the one in `tree.cwd`. */
+  findMembers?(tree: Dependencies): Promise<string[]>;
   /** The name of the folder that holds installed packages. */
   packagesFolder?: string;
   /** Matches the names of what running its tools leaves behind, which is no part of a patch. */
@@ -89,14 +102,6 @@ export interface Registry {
   systemFiles?: string[];
   /** Variables that keep downloads below `folder`. */
   caches?(folder: string): Record<string, string>;
-}
-
-/** For a language that keeps tests inside its source files. */
-export interface InlineTests {
-  file: RegExp;
-  testsIn(source: string): string[];
-  /** The code of `source` with the tests of `donor`. */
-  withTestsOf(source: string, donor: string): string;
 }
 
 /** A commit that did not arm. */
@@ -154,4 +159,14 @@ export interface KnownRunner {
   calledAs?: RegExp;
   /** Finds the flags of a project's test script that its tests cannot do without. */
   neededFlags?: RegExp;
+}
+
+/** Those of `folders` that a workspace at `root` lists. A glob that starts with "!" excludes. */
+export function membersAmong(folders: string[], root: string, globs: string[]): string[] {
+  const below = (glob: string): string =>
+    posix.join(root, glob.replace(/^!/, '')).replace(/\/$/, '');
+  const listed = globs.filter((glob) => !glob.startsWith('!')).map(below);
+  const ignore = globs.filter((glob) => glob.startsWith('!')).map(below);
+  const isMember = picomatch(listed, { ignore });
+  return folders.filter((folder) => isMember(folder));
 }

@@ -1,10 +1,13 @@
+import { parseWith } from '../syntax/parse.ts';
+import type { SourceFile, Syntax } from '../syntax/syntax.ts';
 import type { Toolchain } from '../toolchains.ts';
-import type { CommandPlaces, Ecosystem, InlineTests } from './ecosystem.ts';
-import { go } from './go.ts';
-import { java } from './java.ts';
+import type { CommandPlaces, Ecosystem } from './ecosystem.ts';
+import { go } from './go/go.ts';
+import { java } from './java/java.ts';
 import { node } from './node/node.ts';
 import { python } from './python/python.ts';
 import { rust } from './rust/rust.ts';
+import type { SettingsFile } from './settings.ts';
 
 export const ECOSYSTEMS: Ecosystem[] = [node, python, go, rust, java];
 
@@ -40,6 +43,18 @@ export function isGeneratedName(name: string): boolean {
   return ECOSYSTEMS.some(({ generated }) => generated?.test(name));
 }
 
-export function inlineTestsFor(path: string): InlineTests | undefined {
-  return ECOSYSTEMS.find(({ inlineTests }) => inlineTests?.file.test(path))?.inlineTests;
+export function syntaxFor(path: string): Syntax | undefined {
+  return ECOSYSTEMS.find(({ syntax }) => syntax.grammarFor(path))?.syntax;
+}
+
+/** Undefined for a file in no language that we read. */
+export async function parseSource(path: string, text: string): Promise<SourceFile | undefined> {
+  const syntax = syntaxFor(path);
+  return syntax && parseWith(syntax, path, text);
+}
+
+export function settingsFileFor(path: string): SettingsFile | undefined {
+  return ECOSYSTEMS.flatMap(({ settingsFiles }) => settingsFiles).find(({ file }) =>
+    file.test(path),
+  );
 }

@@ -1,4 +1,5 @@
 import { parse, stringify } from 'smol-toml';
+import type { TableFormat } from './settings.ts';
 
 /** Undefined for a file that is not TOML, as a test's fixture may not be. */
 export function readToml<Shape>(text: string | undefined): Shape | undefined {
@@ -26,3 +27,5 @@ export function withFixedVersion(lockfile: string, isOwn: (entry: string) => boo
     .map((entry) => (isOwn(entry) ? entry.replace(/^version = ".*"/m, 'version = "0.0.0"') : entry))
     .join('');
 }
+
+export const TOML: TableFormat = { parse: readToml, stringify };

@@ -182,6 +182,14 @@ export class Repository {
     }
   }
 
+  /** The text files of `tree` that hold any of `needles`. */
+  async findFiles(tree: string, needles: string[]): Promise<string[]> {
+    if (needles.length === 0) return [];
+    const args = [`--git-dir=${this.folder}`, 'grep', '-I', '-l', '-z', '-F', '-f', '-', tree];
+    const { stdout } = await tryGit(args, { input: needles.join('\n') });
+    return fields(stdout).map((name) => name.slice(tree.length + 1));
+  }
+
   /** Those of `needles` that some text file of `tree` holds. */
   async findStrings(tree: string, needles: string[]): Promise<Set<string>> {
     if (needles.length === 0) return new Set();

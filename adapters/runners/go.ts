@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { go as ecosystem } from '../ecosystems/go.ts';
+import { go as ecosystem } from '../ecosystems/go/go.ts';
 import { parseJsonLine } from '../lines.ts';
 import { quote, shellWords } from '../shell.ts';
 import { eachReportLine, MAX_LOG_LENGTH } from './report-file.ts';
@@ -24,6 +24,7 @@ const CHATTER = /^\s*(=== |--- PASS|PASS$)/m;
 export const go: Runner = {
   name: 'go',
   ecosystem,
+  staysInModule: true,
   compileError: /\[build failed\]/,
   testFile: /_test\.go$/,
 

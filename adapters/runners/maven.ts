@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { java, MAVEN } from '../ecosystems/java.ts';
+import { java, MAVEN } from '../ecosystems/java/java.ts';
 import { shellWords } from '../shell.ts';
 import { readJunit } from './formats/junit.ts';
 import type { Runner } from './runner.ts';

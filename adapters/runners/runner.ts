@@ -44,6 +44,8 @@ export interface Runner extends KnownRunner {
   noTestsCode?: number;
   /** What it prints when the tests do not compile. */
   compileError?: RegExp;
+  /** It does not run the tests of another module that lies inside its own. */
+  staysInModule?: boolean;
   /** Tells tests that can be run from their helpers and fixtures. */
   testFile: RegExp;
   /**

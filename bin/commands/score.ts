@@ -11,6 +11,7 @@ import { withLog } from '../with-log.ts';
 interface Flags extends SharedFlags {
   tree?: string;
   acceptInterrupted?: boolean;
+  again?: boolean;
 }
 
 export function scoreCommand(): Command {
@@ -20,12 +21,13 @@ export function scoreCommand(): Command {
       "record this folder as one cell's attempt, labelled as imported",
       (path) => resolve(path),
     )
+    .option('--again', 'score even the attempts whose verdict is current; it is free')
     .option('--accept-interrupted', 'score interrupted attempts as they stand')
     .action(async (flags: Flags) => {
       const matrix = await matrixFrom(flags);
       if (flags.tree) await importFrom(flags.tree, matrix, flags);
       if (flags.acceptInterrupted) await accept(matrix, flags);
-      await buildTarget({ target: 'score', flags }, matrix);
+      await buildTarget({ target: 'score', flags, again: flags.again }, matrix);
     });
 }
 

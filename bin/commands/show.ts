@@ -67,8 +67,11 @@ function showBug(status: BugStatus, flags: Flags): void {
     overview: `${bug.id}: ${armingText}`.trim(),
     ticket: paragraphs([bug.title, bug.ticket]),
     'fail-to-pass': arming?.armed ? arming.proof.fail_to_pass.join('\n') : '',
+    'failing with the real fix, and so not asked of an attempt':
+      (arming?.armed && arming.proof.failing_with_fix?.join('\n')) || '',
     'oracle at the baseline': arming?.logs.baseline ?? '',
     'oracle with the fix': arming?.logs.fix ?? '',
+    'suite with the fix': (arming?.logs.suite !== arming?.logs.fix && arming?.logs.suite) || '',
   };
   if (flags.json)
     printJson({ ok: true, ...bugJson(status), ticket: bug.ticket, logs: arming?.logs ?? null });

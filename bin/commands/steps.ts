@@ -5,8 +5,8 @@ import { matrixCommand, type SharedFlags } from '../flags.ts';
 
 function targetCommand(target: Target, description: string): Command {
   return matrixCommand(target, description).action(
-    async (flags: SharedFlags & { strength?: boolean }) => {
-      await buildTarget({ target, flags, strength: flags.strength });
+    async (flags: SharedFlags & { strength?: boolean; again?: boolean }) => {
+      await buildTarget({ target, flags, strength: flags.strength, again: flags.again });
     },
   );
 }
@@ -25,5 +25,6 @@ export function armCommand(): Command {
     "prove that each bug's oracle (its hidden tests) fails before the fix and passes after",
   )
     .alias('verify')
+    .option('--again', 'arm even the bugs whose proof is current')
     .option('--strength', 'also find the hunks of the real fix that the oracle does not need');
 }

@@ -4,7 +4,7 @@ import type { Bug } from '../../domain/bench/project.ts';
 import { armingWord } from '../views/matrix.ts';
 import { foldTrials, type Look, lookOf, SYMBOLS } from '../views/states.ts';
 import type { GridState } from './grid-state.ts';
-import { COLOURS, fit, Lines, type Row, type Span } from './line.tsx';
+import { COLOURS, fit, Lines, type Row, type StyledText } from './line.tsx';
 
 const ARMING_WIDTH = 13;
 const NARROWEST_CELL = 15;
@@ -69,7 +69,7 @@ function widthsOf(bugs: Bug[], candidates: Candidate[]): { id: number; cell: num
   };
 }
 
-function armingSpan({ board }: GridState, bug: Bug): Span {
+function armingSpan({ board }: GridState, bug: Bug): StyledText {
   const status = board.bug(bug);
   const isArming = board.activities.has(`arm ${bug.name}`);
   const look = isArming ? 'running' : ARMING_LOOKS[status.state];
@@ -80,7 +80,7 @@ function armingSpan({ board }: GridState, bug: Bug): Span {
   };
 }
 
-function cellSpan(grid: GridState, bug: Bug, candidate: Candidate, width: number): Span {
+function cellSpan(grid: GridState, bug: Bug, candidate: Candidate, width: number): StyledText {
   const cells = grid.board.cellsAt(bug, candidate);
   const { look, text } = foldTrials(cells.map((cell) => lookOf(grid.board.cell(cell))));
   const isSelected = cells.some((cell) => grid.selected.has(cell));

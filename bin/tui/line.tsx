@@ -6,7 +6,7 @@ import type { Look } from '../views/states.ts';
 
 export type Style = Pick<TextProps, 'color' | 'bold' | 'dimColor' | 'inverse'>;
 
-export interface Span extends Style {
+export interface StyledText extends Style {
   text: string;
 }
 
@@ -24,7 +24,7 @@ export const COLOURS: Record<Look, Style> = {
   unprepared: { dimColor: true },
 };
 
-export type Row = Span[];
+export type Row = StyledText[];
 
 /**
  * Exactly `height` lines. All text reaches the screen through here, so none of it can be an escape
@@ -43,7 +43,7 @@ export function Lines({ rows, height = rows.length }: { rows: Row[]; height?: nu
   );
 }
 
-function spanOf({ text, ...style }: Span, column: number): ReactNode {
+function spanOf({ text, ...style }: StyledText, column: number): ReactNode {
   return (
     <Text key={column} {...(process.env.NO_COLOR ? {} : style)}>
       {printable(text).replaceAll('\n', ' ')}

@@ -68,6 +68,7 @@ export function bugJson({
     fail_to_pass: proof?.fail_to_pass ?? [],
     pass_to_pass: proof?.pass_to_pass ?? [],
     flaky: proof?.flaky ?? [],
+    failing_with_fix: proof?.failing_with_fix ?? [],
     red: proof?.red ?? null,
     evidence: proof?.evidence ?? null,
     strength: strength ?? null,

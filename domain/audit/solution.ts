@@ -2,7 +2,7 @@ import { ECOSYSTEMS } from '../../adapters/ecosystems/index.ts';
 import type { Bug } from '../bench/project.ts';
 import type { ResolvedBug } from '../bench/resolved-bug.ts';
 import type { Proof } from '../evidence/documents.ts';
-import { composeTree } from '../judge/compose.ts';
+import { composeTree } from '../judge/files/compose.ts';
 import { codeHunks, type Hunk, hunksOf, isCodeLine } from '../judge/hunks.ts';
 
 const NAME = /[A-Za-z_]\w{3,}/g;

@@ -1,3 +1,5 @@
+import type { DetectedSettings } from '../../adapters/ecosystems/ecosystem.ts';
+
 export interface Commits {
   fix: string;
   baseline: string;
@@ -13,6 +15,12 @@ export interface ResolvedBug {
   fix: string;
   /** The baseline with the real fix, less its tests. */
   reference: string;
+  /** The test files that the fix changed. */
+  tests: string[];
+  /** The helpers, fixtures and test settings that the fix changed. They go in with the oracle. */
+  support: string[];
+  /** How the rest of its workspace is tested. */
+  members: DetectedSettings[];
   installs: Record<Side, InstallPlan>;
 }
 

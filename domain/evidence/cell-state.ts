@@ -140,7 +140,13 @@ function afterDrive({ state, attempt }: CellState, graph: GraphFindings): Partia
       : {};
   }
   if (bugProblem) return { state: 'blocked', detail: bugProblem };
-  return scoreError ? { state: 'error', changed: [], detail: scoreError } : {};
+  return scoreError
+    ? {
+        state: 'error',
+        changed: [],
+        detail: `${scoreError}\nRun "bakeoff score" to try again, for free.`,
+      }
+    : {};
 }
 
 function beforeDrive({ state }: CellState, graph: GraphFindings): Partial<CellState> {

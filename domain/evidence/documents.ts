@@ -64,7 +64,13 @@ export interface Judgement {
   /** Null if the suite did not run. */
   suite_pass: boolean | null;
   ignored_changes: string[];
-  /** Whose version of the other tests ran. */
+  /** Tests that varied, and so decided nothing. */
+  flaky?: string[];
+  /** Tests that the attempt fails, and that failed without any fix too. */
+  already_failing?: string[];
+  /** The renames in the source that were followed in the tests, old name to new. */
+  renames?: Record<string, string>;
+  /** Whose version of the other tests ran. "attempt" is the baseline's, with `renames` made. */
   tests_from: 'baseline' | 'fix' | 'attempt';
   oracle: {
     command: string;
@@ -93,6 +99,10 @@ export interface StoredProof extends Proof {
 export interface Proof {
   fail_to_pass: string[];
   pass_to_pass: string[];
+  /** Tests that fail or do not load with the real fix, and so guard nothing. */
+  failing_with_fix?: string[];
+  /** Set if the baseline's tests do not compile with the real fix. */
+  tests_from?: 'fix';
   /** Tests left out because they did not give the same result each time. */
   flaky: string[];
   /** "compile" if the oracle cannot even load at the baseline. */

@@ -1,64 +1,110 @@
 import { posix } from 'node:path';
+import type { DetectedSettings } from '../../adapters/ecosystems/ecosystem.ts';
 import { runnerNamed } from '../../adapters/runners/index.ts';
 import type { Runner, Selection } from '../../adapters/runners/runner.ts';
 import { fillCommand } from '../../adapters/shell.ts';
-import type { ReportSpec } from '../../manifest/types.ts';
+import type { ReportSpec, TestSettings } from '../../manifest/types.ts';
 import type { Bug } from '../bench/project.ts';
-import { testMatcher } from './test-files.ts';
+import { withoutNumber } from './test-run.ts';
 
-/** A test command, with how its results are read. */
-export type TestCommand = { script: string } & (
+/** How a command's results are read. */
+type Reading =
   | { by: 'runner'; runner: Runner; selection: Selection }
   | { by: 'report'; report: ReportSpec }
-  | { by: 'exit-code'; id: string }
-);
+  | { by: 'exit-code'; id: string };
 
-/** `files` and `paths` are relative to the repository. */
-export function oracleCommand(bug: Bug, files: string[], paths: string[]): TestCommand {
-  const { run, report, match, file } = bug.oracle;
-  const targets = fromCwd(bug, files);
-  const runner = runnerNamed(bug.settings.runner);
+export type TestCommand = Reading & {
+  script: string;
+  cwd: string;
+  env?: Record<string, string>;
+  /** What the ids of its tests begin with: for another member of the workspace, its folder. */
+  prefix: string;
+};
+
+/** The paths of the tree that is tested, and those of them that are tests. */
+export interface TreePaths {
+  all: string[];
+  tests: string[];
+}
+
+export function oracleCommand(
+  { oracle, settings }: Bug,
+  files: string[],
+  paths: TreePaths,
+): TestCommand {
+  const { run, report, match, file } = oracle;
+  const { cwd } = settings;
+  const targets = fromFolder(cwd, files);
+  const runner = runnerNamed(settings.runner);
   if (run || !runner) {
-    const target = file ? fromCwd(bug, [file.target]) : targets;
-    return raw(fillCommand(run ?? '', { target, match: [match ?? ''] }), report, 'oracle');
+    const target = file ? fromFolder(cwd, [file.target]) : targets;
+    return rawCommand(
+      fillCommand(run ?? '', { target, match: [match ?? ''] }),
+      cwd,
+      report,
+      'oracle',
+    );
   }
   // An oracle that is only a fixture is read by tests that nobody named, so all of them run.
-  const tests = targets.filter((path) => runner.testFile.test(path));
-  return composed(bug, runner, paths, { files: tests, match });
+  const chosen = targets.filter((path) => runner.testFile.test(path));
+  const selection = selectAll(runner, cwd, paths, settings.runnerArgs);
+  return runnerCommand(runner, cwd, { ...selection, files: chosen, match });
 }
 
-export function suiteCommand(bug: Bug, paths: string[]): TestCommand | undefined {
-  const { suite, suiteCommand: written, suiteReport } = bug.settings;
-  const runner = runnerNamed(bug.settings.runner);
-  if (!suite) return undefined;
-  if (written) return raw(written, suiteReport, 'suite');
-  return runner && composed(bug, runner, paths, { files: [] });
+/** The project's own first, and then one for each other member of its workspace. */
+export function suiteCommands(
+  settings: TestSettings,
+  members: DetectedSettings[],
+  paths: TreePaths,
+): TestCommand[] {
+  const { suite, suiteCommand, suiteReport, cwd, runnerArgs } = settings;
+  const runner = runnerNamed(settings.runner);
+  if (!suite) return [];
+  if (suiteCommand) return [rawCommand(suiteCommand, cwd, suiteReport, 'suite')];
+  if (!runner) return [];
+  const own = runnerCommand(runner, cwd, selectAll(runner, cwd, paths, runnerArgs));
+  return [own, ...members.flatMap((member) => memberCommand(member, paths) ?? [])];
 }
 
-function composed(
-  bug: Bug,
-  runner: Runner,
-  paths: string[],
-  chosen: Pick<Selection, 'files' | 'match'>,
-): TestCommand {
-  const allTests = fromCwd(bug, paths.filter(testMatcher(bug.settings))).filter((path) =>
-    runner.testFile.test(path),
-  );
-  const selection = {
-    ...chosen,
-    paths: fromCwd(bug, paths),
-    allTests,
-    args: bug.settings.runnerArgs ?? '',
+/** The same command for only these of its tests, or undefined if it cannot select tests. */
+export function narrowCommand(command: TestCommand, ids: string[]): TestCommand | undefined {
+  if (command.by !== 'runner') return undefined;
+  const names = ids.map((id) => withoutNumber(id.slice(command.prefix.length)));
+  const selection = { ...command.selection, ids: [...new Set(names)] };
+  return { ...command, selection, script: command.runner.command(selection) };
+}
+
+function memberCommand(member: DetectedSettings, paths: TreePaths): TestCommand | undefined {
+  const { cwd = '.', env, runner_args: args } = member;
+  const runner = runnerNamed(member.runner);
+  if (!runner) return undefined;
+  return {
+    ...runnerCommand(runner, cwd, selectAll(runner, cwd, paths, args)),
+    env,
+    prefix: `${cwd}: `,
   };
-  return { by: 'runner', script: runner.command(selection), runner, selection };
 }
 
-function raw(script: string, report: ReportSpec | undefined, id: string): TestCommand {
-  return report ? { by: 'report', script, report } : { by: 'exit-code', script, id };
+function selectAll(runner: Runner, cwd: string, paths: TreePaths, args = ''): Selection {
+  const allTests = fromFolder(cwd, paths.tests).filter((path) => runner.testFile.test(path));
+  return { files: [], paths: fromFolder(cwd, paths.all), allTests, args };
 }
 
-function fromCwd(bug: Bug, paths: string[]): string[] {
-  const { cwd } = bug.settings;
+function runnerCommand(runner: Runner, cwd: string, selection: Selection): TestCommand {
+  return { by: 'runner', script: runner.command(selection), cwd, prefix: '', runner, selection };
+}
+
+function rawCommand(
+  script: string,
+  cwd: string,
+  report: ReportSpec | undefined,
+  id: string,
+): TestCommand {
+  const reading: Reading = report ? { by: 'report', report } : { by: 'exit-code', id };
+  return { ...reading, script, cwd, prefix: '' };
+}
+
+function fromFolder(cwd: string, paths: string[]): string[] {
   if (cwd === '.') return paths;
   return paths
     .filter((path) => path.startsWith(`${cwd}/`))

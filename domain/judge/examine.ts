@@ -1,43 +1,58 @@
 import { isDeepStrictEqual } from 'node:util';
-import { RUNNERS } from '../../adapters/runners/index.ts';
-import { type Composition, composeTree, type TestsFrom } from './compose.ts';
+import { type ComposeOptions, type Composition, composeTree } from './files/compose.ts';
 import type { TestContext } from './test-context.ts';
-import type { TestRun } from './test-run.ts';
+import { idsWith, type TestRun } from './test-run.ts';
 import { type TestTree, withTestTree } from './test-tree.ts';
 
+/** A tree's first runs. A run that was not needed is undefined. */
 export interface Runs {
-  oracle: TestRun[];
-  suite: TestRun[];
+  oracle?: TestRun;
+  suite?: TestRun;
 }
 
-export interface Examination extends Runs, Omit<Composition, 'edits'> {}
+export interface Examination<First extends Runs = Runs> {
+  composition: Composition;
+  runs: First;
+}
+
+export interface Examiner<First extends Runs, Value> {
+  tree: string;
+  keepsDoubtful?: boolean;
+  firstRuns(tests: TestTree): Promise<First>;
+  /** Called while the tree that was chosen can still run tests. */
+  finish(examination: Examination<First>, tests: TestTree): Promise<Value>;
+}
 
 /**
- * Tests a tree from a clean baseline. Where the restored tests no longer compile against it, tries
- * the fix's versions of them, and then the tree's own.
+ * Tests a tree with the baseline's tests. If those do not compile against it, as after a change of
+ * signature, the fix's versions of them are tried too. Both are the project's own, so neither
+ * gives an attempt a say.
  */
-export async function examine(
+export async function examine<First extends Runs, Value>(
   test: TestContext,
-  tree: string,
-  work: (tests: TestTree) => Promise<Runs>,
-): Promise<Examination> {
-  const { bug, inputs } = test;
-  const sources: TestsFrom[] = ['fix', 'attempt'];
-  const restored = await composeTree(bug, inputs.resolved, tree);
-  const first = { ...restored, ...(await withTestTree(test, restored, work)) };
-  for (const source of failedToCompile(first) ? sources : []) {
-    const other = await composeTree(bug, inputs.resolved, tree, source);
-    if (isDeepStrictEqual(other.edits, restored.edits)) continue;
-    const runs = await withTestTree(test, other, work);
-    if (!failedToCompile(runs)) return { ...other, ...runs };
-  }
-  return first;
+  examiner: Examiner<First, Value>,
+): Promise<Value> {
+  const { tree, firstRuns, finish, keepsDoubtful } = examiner;
+  const compose = (testsFrom: ComposeOptions['testsFrom']): Promise<Composition> =>
+    composeTree(test.bug, test.inputs.resolved, tree, { testsFrom, keepsDoubtful });
+  const composition = await compose('baseline');
+  return withTestTree(test, composition, async (tests) => {
+    const runs = await firstRuns(tests);
+    const ofFix = mayNotCompile(runs) ? await compose('fix') : composition;
+    if (isDeepStrictEqual(ofFix.edits, composition.edits))
+      return finish({ composition, runs }, tests);
+    return withTestTree(test, ofFix, async (otherTests) => {
+      const otherRuns = await firstRuns(otherTests);
+      if (countPassed(otherRuns) <= countPassed(runs)) return finish({ composition, runs }, tests);
+      return finish({ composition: ofFix, runs: otherRuns }, otherTests);
+    });
+  });
 }
 
-/** A test that crashes is no reason to try other tests. */
-function failedToCompile({ oracle, suite }: Runs): boolean {
-  const failed = [oracle[0], suite[0]].filter((run) => run !== undefined && run.exitCode !== 0);
-  return failed.some((run) =>
-    RUNNERS.some(({ compileError }) => compileError?.test(run?.output ?? '')),
-  );
+export function countPassed({ oracle, suite }: Runs): number {
+  return [oracle, suite].flatMap((run) => (run ? idsWith('passed', run) : [])).length;
+}
+
+function mayNotCompile({ oracle, suite }: Runs): boolean {
+  return (oracle?.compileFailure ?? suite?.compileFailure) !== undefined;
 }

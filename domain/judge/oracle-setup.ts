@@ -4,7 +4,7 @@ import { buildLayer } from '../environment/build-layer.ts';
 import { readDependencies, withPreludes } from '../environment/install-plan.ts';
 import type { Layer } from '../environment/layer.ts';
 import type { WorkContext } from '../environment/work-context.ts';
-import { composeTree } from './compose.ts';
+import { composeTree } from './files/compose.ts';
 
 /** Runs `oracle.setup` on the baseline with the oracle, and keeps what it adds to `installed`. */
 export async function buildSetupLayer(

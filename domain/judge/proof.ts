@@ -1,5 +1,6 @@
 import type { Proof } from '../evidence/documents.ts';
-import { notPassed, type TestRun } from './test-run.ts';
+import type { Runs } from './examine.ts';
+import { idsWith, mergeRuns, type RunProblem, type TestRun } from './test-run.ts';
 
 export type Reason =
   | 'green-at-baseline'
@@ -7,70 +8,77 @@ export type Reason =
   | 'flaky'
   | 'no-tests'
   | 'timeout'
+  | 'suite-failed'
   | 'commit-missing'
   | 'install-failed'
   | 'setup-failed';
 
-export type OracleFinding = { reason: Reason } | Pick<Proof, 'fail_to_pass' | 'flaky' | 'red'>;
-
-/** Compares repeated runs of the oracle without the fix and with it. */
-export function compareOracle(noop: TestRun[], reference: TestRun[]): OracleFinding {
-  const all = [...noop, ...reference];
-  if (all.some((run) => run.problem === 'timeout')) return { reason: 'timeout' };
-  const flaky = [...new Set([...unsteady(noop), ...unsteady(reference)])].sort();
-  const failToPass = steadilyPassing(reference).filter((id) => noop.every((run) => isRed(id, run)));
-  if (failToPass.length === 0) return { reason: whyNotArmed(noop, reference, flaky) };
-  const ranAtBaseline = noop.some((run) => failToPass.some((id) => run.tests.has(id)));
-  return { fail_to_pass: failToPass, flaky, red: ranAtBaseline ? 'assertion' : 'compile' };
-}
-
-/** The tests that a fix must not break, and those that cannot be relied on to tell. */
-export function compareSuite(
-  baseline: TestRun,
-  reference: TestRun[],
-): Pick<Proof, 'pass_to_pass' | 'flaky'> {
-  return { pass_to_pass: steadilyPassing([baseline, ...reference]), flaky: unsteady(reference) };
-}
+/** Problems after which a run's silence about a test says nothing of that test. */
+const UNREADABLE: (RunProblem | undefined)[] = [undefined, 'report-too-large', 'could-not-run'];
 
 /** A test that was not reported is RED only if the run shows why. */
-function isRed(id: string, run: TestRun): boolean {
-  if (run.tests.has(id)) return run.tests.get(id) === 'failed';
-  return (
-    run.problem !== undefined &&
-    run.problem !== 'report-too-large' &&
-    run.problem !== 'could-not-run'
-  );
+export function isRed(id: string, run: TestRun): boolean {
+  return run.tests.has(id) ? run.tests.get(id) === 'failed' : !UNREADABLE.includes(run.problem);
 }
 
-/**
- * A test with the time in its name is unsteady too, but is the cause only if nothing else explains
- * a failure.
- */
-function whyNotArmed(noop: TestRun[], reference: TestRun[], flaky: string[]): Reason {
-  const wasRed = (id: string): boolean => [...noop, ...reference].some((run) => isRed(id, run));
-  if (flaky.some(wasRed)) return 'flaky';
-  if (reference.some(wentBadly)) return 'red-at-fix';
-  if (flaky.length > 0 && noop.some(wentBadly)) return 'flaky';
-  return everPassing(reference).length > 0 ? 'green-at-baseline' : 'no-tests';
+/** Why the oracle's run at the baseline is enough to reject a bug, if it is. */
+export function whyNotRed(baseline: TestRun): Reason | undefined {
+  if (baseline.problem === 'timeout') return 'timeout';
+  if (wentBadly(baseline)) return undefined;
+  return idsWith('passed', baseline).length > 0 ? 'green-at-baseline' : 'no-tests';
+}
+
+/** Whether the suite's run tells all that the oracle's own would. */
+export function coversOracle(suite: TestRun, baseline: TestRun): boolean {
+  const isReported = [...baseline.tests.keys()].every((id) => suite.tests.has(id));
+  return isReported && idsWith('failed', baseline).some((id) => suite.tests.get(id) === 'passed');
+}
+
+/** The oracle's tests that were RED at the baseline, and passed in every run with the fix. */
+export function findFailToPass(baseline: TestRun, { oracle, suite }: Runs): string[] {
+  const ofOracle = [...(oracle ?? baseline).tests.keys()];
+  const passes = (id: string): boolean =>
+    (oracle ?? suite)?.tests.get(id) === 'passed' && suite?.tests.get(id) !== 'failed';
+  return ofOracle.filter((id) => isRed(id, baseline) && passes(id)).sort();
+}
+
+/** Why an oracle that went badly at the baseline has no test that goes from RED to GREEN. */
+export function whyNotGreen(baseline: TestRun, withFix: TestRun): Reason {
+  if (withFix.problem === 'timeout') return 'timeout';
+  if (wentBadly(withFix)) return 'red-at-fix';
+  // It passes alone: so it failed in the suite, or its tests have other names in each run.
+  const failed = idsWith('failed', baseline);
+  if (failed.some((id) => withFix.tests.get(id) !== 'skipped')) return 'flaky';
+  return idsWith('passed', withFix).length > 0 ? 'green-at-baseline' : 'no-tests';
+}
+
+/** A suite that ran no test to a pass would guard nothing. */
+export function isSuiteUsable(suite: TestRun): boolean {
+  if (suite.problem === undefined)
+    return suite.tests.size === 0 || idsWith('passed', suite).length > 0;
+  return suite.problem === 'load-error' && idsWith('passed', suite).length > 0;
+}
+
+/** What an attempt must not break, and what cannot be asked of it because the real fix fails it. */
+export function findGuards(
+  { oracle, suite }: Runs,
+  excluded: string[],
+): Pick<Proof, 'pass_to_pass' | 'failing_with_fix'> {
+  if (!suite)
+    return { pass_to_pass: [], failing_with_fix: oracle ? describeFailures(oracle, excluded) : [] };
+  const all = oracle ? mergeRuns(suite, oracle) : suite;
+  const passing = idsWith('passed', all).filter((id) => !excluded.includes(id));
+  return { pass_to_pass: passing.sort(), failing_with_fix: describeFailures(all, excluded) };
+}
+
+function describeFailures(run: TestRun, excluded: string[]): string[] {
+  const unloaded = [...new Set(run.unloaded)].map((name) => `${name} (did not load)`);
+  const unnamed =
+    run.problem && unloaded.length === 0 ? ['tests that did not load, or came after a crash'] : [];
+  const failed = idsWith('failed', run).filter((id) => !excluded.includes(id));
+  return [...failed, ...unloaded, ...unnamed].sort();
 }
 
 function wentBadly(run: TestRun): boolean {
-  return run.problem !== undefined || [...run.tests.values()].includes('failed');
-}
-
-function everPassing(runs: TestRun[]): string[] {
-  const ids = runs.flatMap((run) =>
-    [...run.tests].filter(([, status]) => status === 'passed').map(([id]) => id),
-  );
-  return [...new Set(ids)].sort();
-}
-
-function steadilyPassing(runs: TestRun[]): string[] {
-  const unreliable = new Set(unsteady(runs));
-  return everPassing(runs).filter((id) => !unreliable.has(id));
-}
-
-function unsteady(runs: TestRun[]): string[] {
-  const ids = everPassing(runs);
-  return [...new Set(runs.flatMap((run) => notPassed(ids, run)))].sort();
+  return run.problem !== undefined || idsWith('failed', run).length > 0;
 }

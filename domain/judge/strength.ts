@@ -3,7 +3,7 @@ import type { Strength } from '../evidence/documents.ts';
 import type { Armed } from './arming.ts';
 import { codeHunks, type Hunk } from './hunks.ts';
 import type { TestContext } from './test-context.ts';
-import { judgementOf, testOnce } from './verdict.ts';
+import { passesOracle } from './verdict.ts';
 
 const MOST_HUNKS = 12;
 
@@ -18,15 +18,13 @@ export async function measureStrength(test: TestContext, { proof }: Armed): Prom
   const { baseline, reference } = test.inputs.resolved;
   const hunks = await codeHunks(mirror, baseline, reference);
   const tried = hunks.slice(0, MOST_HUNKS);
-  const oracleOnly = { ...proof, pass_to_pass: [] };
   const unneeded: string[] = [];
   for (const hunk of tried) {
     const place = `${hunk.path}:${hunk.start + 1}`;
     test.context.progress(`without ${place}`);
     const file = { mode: FILE_MODE, content: without(hunk) };
     const tree = await mirror.applyEdits(reference, new Map([[hunk.path, file]]));
-    if (judgementOf(await testOnce(test, oracleOnly, tree), oracleOnly).quality === 'solved')
-      unneeded.push(place);
+    if (await passesOracle(test, proof, tree)) unneeded.push(place);
   }
   return { hunks: hunks.length, tried: tried.length, unneeded };
 }

@@ -11,6 +11,10 @@ export interface TestRun {
   output: string;
   tests: Map<string, TestStatus>;
   problem?: RunProblem;
+  /** "unknown" is for a failed command of the user's own, which does not say why it failed. */
+  compileFailure?: 'reported' | 'unknown';
+  /** The files, packages or workspace members whose tests did not get to run. */
+  unloaded?: string[];
 }
 
 /**
@@ -31,4 +35,26 @@ export function byId(results: TestResult[]): Map<string, TestStatus> {
 
 export function notPassed(ids: string[], run: TestRun): string[] {
   return ids.filter((id) => run.tests.get(id) !== 'passed');
+}
+
+/** An id as its runner gave it. */
+export function withoutNumber(id: string): string {
+  return id.replace(/ #\d+$/, '');
+}
+
+export function idsWith(status: TestStatus, run: TestRun): string[] {
+  return [...run.tests.keys()].filter((id) => run.tests.get(id) === status);
+}
+
+/** Several runs as one. Where two report the same test, the earlier counts. */
+export function mergeRuns(first: TestRun, ...others: TestRun[]): TestRun {
+  const runs = [first, ...others];
+  const shown = runs.find(({ exitCode }) => exitCode !== 0) ?? first;
+  return {
+    ...shown,
+    tests: new Map(runs.toReversed().flatMap((run) => [...run.tests])),
+    problem: runs.find((run) => run.problem)?.problem,
+    compileFailure: runs.find((run) => run.compileFailure)?.compileFailure,
+    unloaded: runs.flatMap((run) => run.unloaded ?? []),
+  };
 }

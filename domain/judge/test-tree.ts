@@ -1,103 +1,108 @@
-import { rmSync } from 'node:fs';
-import { join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import type { Exit } from '../../adapters/process.ts';
-import { readJunit } from '../../adapters/runners/formats/junit.ts';
-import { readTap } from '../../adapters/runners/formats/tap.ts';
-import { NoReport } from '../../adapters/runners/report-file.ts';
-import type { TestReport } from '../../adapters/runners/runner.ts';
 import type { Workspace } from '../../adapters/sandbox/workspace.ts';
-import { quote } from '../../adapters/shell.ts';
+import type { TestSettings } from '../../manifest/types.ts';
+import { groupBy } from '../bench/maps.ts';
 import type { Bug } from '../bench/project.ts';
+import type { ResolvedBug } from '../bench/resolved-bug.ts';
 import { withWorkspace } from '../environment/workspaces.ts';
-import { oracleCommand, suiteCommand, type TestCommand } from './commands.ts';
-import type { Composition } from './compose.ts';
+import {
+  narrowCommand,
+  oracleCommand,
+  suiteCommands,
+  type TestCommand,
+  type TreePaths,
+} from './commands.ts';
+import type { Composition } from './files/compose.ts';
+import { testMatcher } from './files/names.ts';
+import { type Execute, reportFile, runTestCommand, runWithProblem } from './run-command.ts';
 import type { TestContext } from './test-context.ts';
-import { byId, type RunProblem, type TestRun } from './test-run.ts';
+import { mergeRuns, type TestRun } from './test-run.ts';
 
-/**
- * The shell's "cannot execute" and "not found", and the kill of a process that ran out of memory.
- */
-const NOT_THE_TESTS_ANSWER = [126, 127, 137, null];
+/** The oracle's tests, or all the others. */
+export type TestScope = 'oracle' | 'suite';
 
-/**
- * A built tree whose tests can be run. Arming and scoring both judge through this, and nothing
- * else.
- */
+/** With more tests than this, a selection saves little and makes a very long command. */
+const MOST_SELECTED = 50;
+
+/** A built tree whose tests can be run. Arming and scoring both judge through this, and nothing else. */
 export class TestTree {
-  private failedBuild: Exit | undefined;
+  private isBuilt = false;
 
   constructor(
-    private readonly bug: Bug,
+    private readonly settings: TestSettings,
     private readonly workspace: Workspace,
-    private readonly commands: { oracle: TestCommand; suite?: TestCommand },
+    private readonly commands: Record<TestScope, TestCommand[]>,
     private readonly signal: AbortSignal,
   ) {}
 
   get hasSuite(): boolean {
-    return this.commands.suite !== undefined;
-  }
-
-  async build(): Promise<void> {
-    const exit = this.bug.settings.build ? await this.execute(this.bug.settings.build) : undefined;
-    if (exit && exit.code !== 0) this.failedBuild = exit;
+    return this.commands.suite.length > 0;
   }
 
   oracle(): Promise<TestRun> {
-    return this.test(this.commands.oracle);
+    return this.runAll(this.commands.oracle);
   }
 
   suite(): Promise<TestRun> {
-    return this.test(this.commands.suite ?? this.commands.oracle);
+    return this.runAll(this.hasSuite ? this.commands.suite : this.commands.oracle);
   }
 
-  private async test(command: TestCommand): Promise<TestRun> {
-    if (this.failedBuild)
-      return runWithProblem(this.bug.settings.build ?? '', this.failedBuild, 'build-failed');
-    const report = join(this.workspace.host.io, 'report');
-    rmSync(report, { force: true, recursive: true });
-    const exit = await this.execute(command.by === 'report' ? collecting(command) : command.script);
-    if (exit.timedOut) return runWithProblem(command.script, exit, 'timeout');
-    try {
-      const { tests, broken, log = '' } = await this.read(command, report, exit);
-      const isUnexplained = exit.code !== 0 && !tests.some(({ status }) => status === 'failed');
-      const problem =
-        broken || (isUnexplained && !selectedNothing(command, exit)) ? 'load-error' : undefined;
-      const output = exit.output + stripVTControlCharacters(log);
-      return { command: command.script, exitCode: exit.code, output, tests: byId(tests), problem };
-    } catch (error) {
-      if (!(error instanceof NoReport)) throw error;
-      return runWithProblem(command.script, exit, error.message as RunProblem);
-    }
+  /** All of a scope. A suite may not reach the oracle's files, so those are added if `ids` need them. */
+  async whole(scope: TestScope, ids: string[]): Promise<TestRun> {
+    if (scope === 'oracle') return this.oracle();
+    const suite = await this.suite();
+    const isComplete = suite.problem !== undefined || ids.every((id) => suite.tests.has(id));
+    return isComplete ? suite : mergeRuns(suite, await this.oracle());
   }
 
-  private async read(command: TestCommand, report: string, exit: Exit): Promise<TestReport> {
-    if (command.by === 'runner') {
-      const root = join(this.workspace.inside.workspace, this.bug.settings.cwd);
-      return command.runner.read(report, {
-        selection: command.selection,
-        root,
-        exitCode: exit.code,
-      });
-    }
-    if (command.by === 'report')
-      return command.report.format === 'tap' ? readTap(report) : readJunit(report);
-    if (NOT_THE_TESTS_ANSWER.includes(exit.code)) throw new NoReport('could-not-run');
+  /** Only these tests, and perhaps a few like them. Undefined if the runner cannot select them. */
+  async selected(scope: TestScope, ids: string[]): Promise<TestRun | undefined> {
+    const commands = this.commands[scope];
+    const byCommand = groupBy(ids, (id) =>
+      commands.findLast(({ prefix }) => id.startsWith(prefix)),
+    );
+    const narrowed = [...byCommand].map(([command, own]) => command && narrowCommand(command, own));
+    const usable = narrowed.filter((command) => command !== undefined);
+    if (ids.length > MOST_SELECTED || usable.length < narrowed.length) return undefined;
+    return this.runAll(usable);
+  }
+
+  private async runAll([first, ...others]: TestCommand[]): Promise<TestRun> {
+    if (!first) throw new Error('There is no test command to run.');
+    const failedBuild = await this.build();
+    if (failedBuild) return failedBuild;
+    const runs: TestRun[] = [];
+    const own = await this.run(first);
+    for (const command of others) runs.push(asMember(command, await this.run(command)));
+    return mergeRuns(own, ...runs);
+  }
+
+  private run(command: TestCommand): Promise<TestRun> {
+    return runTestCommand(command, this.workspace, (one) => this.execute(one));
+  }
+
+  /** Once, unless it fails: a full disk may have caused that. Returns the failure. */
+  private async build(): Promise<TestRun | undefined> {
+    const { build: script, cwd } = this.settings;
+    if (this.isBuilt || !script) return undefined;
+    const exit = await this.execute({ script, cwd });
+    this.isBuilt = exit.code === 0;
+    if (this.isBuilt) return undefined;
     return {
-      tests: [{ id: command.id, status: exit.code === 0 ? 'passed' : 'failed' }],
-      broken: false,
+      ...runWithProblem(script, exit, 'build-failed'),
+      compileFailure: exit.timedOut ? undefined : 'unknown',
     };
   }
 
-  private async execute(script: string): Promise<Exit> {
-    const { cwd, env, timeoutMs } = this.bug.settings;
+  private async execute({ script, cwd, env }: Parameters<Execute>[0]): Promise<Exit> {
     const { inside, guest } = this.workspace;
-    const ours = { CI: 'true', BAKEOFF_REPORT: join(inside.io, 'report'), BAKEOFF_GUEST: guest };
+    const ours = { CI: 'true', BAKEOFF_REPORT: reportFile(inside), BAKEOFF_GUEST: guest };
     const exit = await this.workspace.run({
       script,
       cwd,
-      env: { ...ours, ...env },
-      timeoutMs,
+      env: { ...ours, ...env, ...this.settings.env },
+      timeoutMs: this.settings.timeoutMs,
       signal: this.signal,
     });
     this.signal.throwIfAborted();
@@ -108,49 +113,48 @@ export class TestTree {
   }
 }
 
-/** Lays a composition over a clean baseline, builds it, and hands it to `work`. */
+/** Another member that cannot run its tests is named, and does not stop the project's own. */
+function asMember({ prefix }: TestCommand, run: TestRun): TestRun {
+  if (!run.problem || run.unloaded?.length) return run;
+  return { ...run, problem: 'load-error', unloaded: [`${prefix}${run.problem}`] };
+}
+
+/** Lays a composition over a clean baseline, and hands it to `work`. */
 export function withTestTree<Value>(
   { bug, inputs, context }: TestContext,
-  { edits, oracleFiles }: Pick<Composition, 'edits' | 'oracleFiles'>,
+  composition: Pick<Composition, 'edits' | 'oracleFiles' | 'source'>,
   work: (tree: TestTree) => Promise<Value>,
 ): Promise<Value> {
-  const { project } = bug;
-  const contents = { tree: inputs.worktree, layers: [inputs.layer, inputs.buildCache] };
-  return withWorkspace(project, contents, context, async (workspace) => {
-    await workspace.apply(edits);
-    const tracked = (await bug.mirror.list(inputs.resolved.baseline)).map(({ path }) => path);
-    const paths = [...new Set([...tracked, ...edits.keys()])].filter(
-      (path) => edits.get(path) !== null,
-    );
+  const { resolved, worktree, layer, buildCache } = inputs;
+  const contents = { tree: worktree, layers: [layer, buildCache] };
+  return withWorkspace(bug.project, contents, context, async (workspace) => {
+    await workspace.apply(composition.edits);
+    const paths = await listPaths(bug, resolved, composition);
     const commands = {
-      oracle: oracleCommand(bug, oracleFiles, paths),
-      suite: suiteCommand(bug, paths),
+      oracle: [oracleCommand(bug, composition.oracleFiles, paths)],
+      suite: suiteCommands(bug.settings, resolved.members, paths),
     };
-    const tree = new TestTree(bug, workspace, commands, context.signal);
-    await tree.build();
-    return work(tree);
+    return work(new TestTree(bug.settings, workspace, commands, context.signal));
   });
 }
 
-/** The suite at the baseline, with no change and no oracle. */
+/** The baseline with no change and no oracle. */
+export const UNCHANGED = { edits: new Map(), oracleFiles: [], source: [] };
+
+async function listPaths(
+  { mirror, settings }: Bug,
+  { baseline }: ResolvedBug,
+  { edits, source }: Pick<Composition, 'edits' | 'source'>,
+): Promise<TreePaths> {
+  const tracked = (await mirror.list(baseline)).map(({ path }) => path);
+  const all = [...new Set([...tracked, ...edits.keys()])].filter(
+    (path) => edits.get(path) !== null,
+  );
+  return {
+    all,
+    tests: all.filter((path) => testMatcher(settings)(path) && !source.includes(path)),
+  };
+}
 export function runPlainSuite(test: TestContext): Promise<TestRun> {
-  return withTestTree(test, { edits: new Map(), oracleFiles: [] }, (tests) => tests.suite());
-}
-
-/** Some runners count it as a failure that a filter selects no test. */
-function selectedNothing(command: TestCommand, exit: Exit): boolean {
-  return command.by === 'runner' && command.runner.noTestsCode === exit.code;
-}
-
-/** A report that was there before the command ran, such as one in the patch, must not count. */
-function collecting({ script, report }: Extract<TestCommand, { by: 'report' }>): string {
-  const path = quote(`./${report.path}`);
-  const files = `find ${path} -type f '(' -path ${path} -o -name '*.xml' ')'`;
-  const gather = `test -e ${path} && ${files} -exec cat {} + > "$BAKEOFF_REPORT"`;
-  return `rm -rf ${path}; sh -c ${quote(script)}; code=$?; ${gather}; exit $code`;
-}
-
-function runWithProblem(command: string, exit: Exit, problem: RunProblem): TestRun {
-  const { code: exitCode, output, timedOut } = exit;
-  return { command, exitCode, output, tests: new Map(), problem: timedOut ? 'timeout' : problem };
+  return withTestTree(test, UNCHANGED, (tests) => tests.suite());
 }

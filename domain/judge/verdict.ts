@@ -1,78 +1,122 @@
 import type { Judgement, Proof } from '../evidence/documents.ts';
-import { maskSecrets } from '../evidence/secrets.ts';
-import { type Examination, examine } from './examine.ts';
+import { findAlreadyFailing, settleFailures } from './doubt.ts';
+import { type Examination, examine, type Runs } from './examine.ts';
+import { excerptOf } from './excerpt.ts';
+import { composeTree } from './files/compose.ts';
+import { followRenames } from './files/follow-renames.ts';
+import { decideQuality, type Findings } from './quality.ts';
 import type { TestContext } from './test-context.ts';
-import { notPassed, type TestRun } from './test-run.ts';
+import { mergeRuns, notPassed, type TestRun } from './test-run.ts';
+import { type TestTree, withTestTree } from './test-tree.ts';
 
-const TAIL_LENGTH = 4000;
-const DURATION = /\b\d+(\.\d+)? ?m?s\b|(?<=duration_ms:? )[\d.]+|(?<=Start at +)[\d:]+/g;
+type Attempted = Examination<Runs & { oracle: TestRun }>;
 
-/**
- * The verdict on a patch. A hang, a missing result or a broken bystander may be the machine's
- * doing, so then the tree is run once more, beside the real fix. If that fails too, there is no
- * verdict.
- */
+/** The verdict on a patch. */
 export async function judgePatch(
   test: TestContext,
   proof: Proof,
   patch: Buffer,
 ): Promise<Judgement> {
   const tree = await test.bug.mirror.applyPatch(test.inputs.resolved.baseline, patch);
-  const first = await testOnce(test, proof, tree);
-  if (!isInDoubt(first, proof)) return judgementOf(first, proof);
+  const without = await judgeTree(test, proof, tree, false);
+  if (without.judgement.quality !== 'solved' || !without.hasDoubtfulEdits) return without.judgement;
+  return (await judgeTree(test, proof, tree, true)).judgement;
+}
 
-  test.context.progress('once more, beside the real fix');
-  const second = judgementOf(await testOnce(test, proof, tree), proof);
-  if (second.quality === 'solved') return second;
-  const control = judgementOf(await testOnce(test, proof, test.inputs.resolved.reference), proof);
-  if (control.quality === 'solved') return second;
-  const reason = `the real fix fails on this machine too (${control.reason}). Fix that, and score again`;
-  return { ...second, quality: null, reason };
+async function judgeTree(
+  test: TestContext,
+  proof: Proof,
+  tree: string,
+  keepsDoubtful: boolean,
+): Promise<{ judgement: Judgement; hasDoubtfulEdits: boolean }> {
+  const attempted = await runAttempt(test, proof, tree, keepsDoubtful);
+  const { composition, runs } = attempted;
+  const outcome = decideQuality(
+    await settleAll(test, proof, attempted),
+    proof,
+    runs.oracle.problem,
+  );
+  const { control, ...decided } = outcome;
+  const judgement: Judgement = {
+    ...decided,
+    ignored_changes: composition.ignored,
+    tests_from: composition.testsFrom,
+    renames: composition.renames,
+    oracle: excerptOf(control ?? runs.oracle),
+  };
+  return { judgement, hasDoubtfulEdits: composition.doubtful.length > 0 };
+}
+
+/** Runs the tests as they are and, if some fail, with the patch's renames followed in them. */
+async function runAttempt(
+  test: TestContext,
+  proof: Proof,
+  tree: string,
+  keepsDoubtful: boolean,
+): Promise<Attempted> {
+  const firstRuns = (tests: TestTree): Promise<Attempted['runs']> => runOnce(tests, proof);
+  const plain = await examine(test, {
+    tree,
+    keepsDoubtful,
+    firstRuns,
+    finish: async (found) => found,
+  });
+  if (countMissing(plain.runs, proof) === 0) return plain;
+  const {
+    bug,
+    inputs: { resolved },
+  } = test;
+  const restored = await composeTree(bug, resolved, tree, { keepsDoubtful });
+  const composition = await followRenames(bug, resolved, tree, restored);
+  if (!composition) return plain;
+  const runs = await withTestTree(test, composition, firstRuns);
+  return countMissing(runs, proof) < countMissing(plain.runs, proof)
+    ? { composition, runs }
+    : plain;
 }
 
 /** The suite runs only if the oracle passes: it could not change a `failed`. */
-export function testOnce(test: TestContext, proof: Proof, tree: string): Promise<Examination> {
-  return examine(test, tree, async (tests) => {
-    const oracle = await tests.oracle();
-    const needsSuite =
-      notPassed(proof.fail_to_pass, oracle).length === 0 && proof.pass_to_pass.length > 0;
-    return { oracle: [oracle], suite: needsSuite ? [await tests.suite()] : [] };
-  });
+async function runOnce(tests: TestTree, proof: Proof): Promise<Attempted['runs']> {
+  const oracle = await tests.oracle();
+  const needsSuite =
+    notPassed(proof.fail_to_pass, oracle).length === 0 && proof.pass_to_pass.length > 0;
+  return { oracle, suite: needsSuite ? await tests.suite() : undefined };
 }
 
-function isInDoubt({ oracle, suite }: Examination, proof: Proof): boolean {
-  const isUnreported = oracle.some((run) => proof.fail_to_pass.some((id) => !run.tests.has(id)));
-  return isUnreported || suite.some((run) => notPassed(proof.pass_to_pass, run).length > 0);
+function countMissing({ oracle, suite }: Attempted['runs'], proof: Proof): number {
+  const others = suite
+    ? notPassed(proof.pass_to_pass, mergeRuns(suite, oracle))
+    : proof.pass_to_pass;
+  return notPassed(proof.fail_to_pass, oracle).length + others.length;
 }
 
-export function judgementOf(
-  { oracle, suite, ignored, testsFrom }: Examination,
+async function settleAll(
+  test: TestContext,
   proof: Proof,
-): Judgement {
-  const failed = oracle.flatMap((run) => notPassed(proof.fail_to_pass, run));
-  const broke = suite.flatMap((run) => notPassed(proof.pass_to_pass, run));
-  const rest = {
-    failed,
-    broke,
-    suite_pass: suite.length > 0 ? broke.length === 0 : null,
-    ignored_changes: ignored,
-    tests_from: testsFrom,
-    oracle: oracle.map(excerptOf)[0] ?? null,
-  };
-  if (failed.length > 0)
-    return { quality: 'failed', reason: oracle[0]?.problem ?? 'oracle-failed', ...rest };
-  if (broke.length > 0)
-    return { quality: 'partial', reason: suite[0]?.problem ?? 'broke-other-tests', ...rest };
-  return { quality: 'solved', reason: 'passed', ...rest };
+  { composition, runs }: Attempted,
+): Promise<Findings> {
+  const failing = notPassed(proof.fail_to_pass, runs.oracle);
+  const oracle = await settleFailures(test, proof, composition, { scope: 'oracle', ids: failing });
+  const isDecided = decideQuality({ oracle }, proof).quality !== 'solved';
+  if (isDecided || proof.pass_to_pass.length === 0) return { oracle };
+
+  const suiteRun = runs.suite ?? (await withTestTree(test, composition, (tests) => tests.suite()));
+  const all = mergeRuns(suiteRun, runs.oracle);
+  const ids = notPassed(proof.pass_to_pass, all);
+  const suite = await settleFailures(test, proof, composition, { scope: 'suite', ids });
+  const alreadyFailing = await findAlreadyFailing(test, suite.failed, all);
+  return { oracle, suite: { ...suite, alreadyFailing, problem: suiteRun.problem } };
 }
 
-/** Without durations, so that the same tests leave the same evidence. */
-function excerptOf({ command, exitCode, output }: TestRun): Judgement['oracle'] {
-  const tail = maskSecrets(output.slice(-2 * TAIL_LENGTH)).replace(DURATION, '…');
-  return {
-    command,
-    exit_code: exitCode,
-    output_tail: tail.slice(-TAIL_LENGTH),
-    truncated: tail.length > TAIL_LENGTH,
-  };
+/** Whether the oracle passes for a tree, in one run. */
+export async function passesOracle(
+  test: TestContext,
+  proof: Proof,
+  tree: string,
+): Promise<boolean> {
+  const firstRuns = async (tests: TestTree): Promise<Attempted['runs']> => ({
+    oracle: await tests.oracle(),
+  });
+  const { runs } = await examine(test, { tree, firstRuns, finish: async (found) => found });
+  return notPassed(proof.fail_to_pass, runs.oracle).length === 0;
 }

@@ -5,26 +5,18 @@ import type {
 } from '../../adapters/ecosystems/ecosystem.ts';
 import { ECOSYSTEMS } from '../../adapters/ecosystems/index.ts';
 import { SOURCE_HEAD } from '../../adapters/git/mirror.ts';
-import { RUNNERS, runnerNamed } from '../../adapters/runners/index.ts';
+import { detect } from '../../adapters/runners/detect.ts';
+import { runnerNamed } from '../../adapters/runners/index.ts';
 import { canonical } from '../../cache/digest.ts';
 import type { Memo } from '../../cache/memo.ts';
 import { groupBy } from '../bench/maps.ts';
 import type { Project } from '../bench/project.ts';
 import { readDependencies } from '../environment/install-plan.ts';
 import { toolVersion } from '../environment/tool-versions.ts';
-import { mayHoldTests } from '../judge/inline-tests.ts';
-import { testMatcher } from '../judge/test-files.ts';
+import { mayHoldTests } from '../judge/files/inline-tests.ts';
+import { testMatcher } from '../judge/files/names.ts';
 
 const SAMPLE = 200;
-
-/** How a test file of this tree is run, if we can tell. `text` is the file's content. */
-export function detect(tree: Dependencies, file: string, text = ''): DetectedSettings | undefined {
-  const found = ECOSYSTEMS.map((ecosystem) => {
-    const runners = RUNNERS.filter((runner) => runner.ecosystem === ecosystem);
-    return ecosystem.detect(tree, file, text, runners);
-  });
-  return found.find(Boolean);
-}
 
 export function ecosystemOf(guess: DetectedSettings | undefined): Ecosystem | undefined {
   return runnerNamed(guess?.runner)?.ecosystem;

@@ -1,12 +1,13 @@
 import type { Dependencies, DetectedSettings } from '../../adapters/ecosystems/ecosystem.ts';
-import { inlineTestsFor } from '../../adapters/ecosystems/index.ts';
+import { detect } from '../../adapters/runners/detect.ts';
 import { canonical } from '../../cache/digest.ts';
 import type { BugEntry } from '../../manifest/edit.ts';
 import type { Project } from '../bench/project.ts';
 import { readDependencies } from '../environment/install-plan.ts';
-import { mayHoldTests } from '../judge/inline-tests.ts';
-import { testMatcher } from '../judge/test-files.ts';
-import { detect, ecosystemOf, type Head } from './detect.ts';
+import { mayHoldTests, readInlineTests } from '../judge/files/inline-tests.ts';
+import { testMatcher } from '../judge/files/names.ts';
+import { FileRoles } from '../judge/files/roles.ts';
+import { ecosystemOf, type Head } from './detect.ts';
 import type { FixCommit } from './rank.ts';
 
 /** What an absent setting is written as, to override the project's. */
@@ -44,20 +45,24 @@ export async function propose(
   return { entry, tree: here, guess };
 }
 
-async function changedTests(project: Project, commit: FixCommit): Promise<Map<string, string>> {
+async function changedTests(
+  { mirror, settings }: Project,
+  commit: FixCommit,
+): Promise<Map<string, string>> {
+  const trees = { baseline: commit.parents[0] ?? '', fix: commit.id };
   const paths = commit.paths.filter(
-    (path) => testMatcher(project.settings)(path) || mayHoldTests(project, path),
+    (path) => testMatcher(settings)(path) || mayHoldTests({ settings }, path),
   );
-  const before = await project.mirror.texts(commit.parents[0] ?? '', paths);
-  const hasNewTests = (path: string, text: string): boolean => {
-    const inline = mayHoldTests(project, path) ? inlineTestsFor(path) : undefined;
-    return !inline || inline.testsIn(text).join() !== inline.testsIn(before.get(path) ?? '').join();
-  };
-  return new Map(
-    [...(await project.mirror.texts(commit.id, paths))].filter(([path, text]) =>
-      hasNewTests(path, text),
-    ),
-  );
+  const before = await mirror.texts(trees.baseline, paths);
+  const roles = await FileRoles.open(mirror, settings, trees);
+  const tests = new Map<string, string>();
+  for (const [path, text] of await mirror.texts(trees.fix, paths)) {
+    const isChangedTest = mayHoldTests({ settings }, path)
+      ? (await readInlineTests(path, text)) !== (await readInlineTests(path, before.get(path)))
+      : (await roles.find(path)) === 'judge';
+    if (isChangedTest) tests.set(path, text);
+  }
+  return tests;
 }
 
 /**

@@ -3,9 +3,9 @@ import { SOURCE_HEAD } from '../../adapters/git/mirror.ts';
 import { InputError } from '../../manifest/input-error.ts';
 import { getOrAdd } from '../bench/maps.ts';
 import type { Project } from '../bench/project.ts';
+import { mayHoldTests } from '../judge/files/inline-tests.ts';
+import { configurationMatcher, testMatcher } from '../judge/files/names.ts';
 import { isCodeFile } from '../judge/hunks.ts';
-import { mayHoldTests } from '../judge/inline-tests.ts';
-import { configurationMatcher, testMatcher } from '../judge/test-files.ts';
 import { type Ancestry, withoutMergeLine, withoutRepeatingMerges } from './merges.ts';
 
 const MOST_SOURCE_FILES = 12;

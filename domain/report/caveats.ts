@@ -1,8 +1,8 @@
 import { type Candidate, isControl } from '../bench/candidates.ts';
 import type { Bug } from '../bench/project.ts';
-import { counted } from '../bench/words.ts';
+import { counted, someOf } from '../bench/words.ts';
 import { type Evidence, isLive } from '../evidence/cell-state.ts';
-import type { Strength } from '../evidence/documents.ts';
+import type { StoredProof, Strength } from '../evidence/documents.ts';
 import { strengthFile } from '../evidence/verdicts.ts';
 
 const OF_ATTEMPTS: Record<string, (evidence: Evidence) => boolean | undefined> = {
@@ -12,8 +12,8 @@ const OF_ATTEMPTS: Record<string, (evidence: Evidence) => boolean | undefined> =
   'accepted after an interruption': ({ attempt }) => attempt?.ended === 'interrupted',
   'cut short by a cap': ({ attempt }) =>
     attempt?.ended === 'timeout' || attempt?.ended === 'budget',
-  'edits to protected paths dropped': ({ verdict }) =>
-    verdict && verdict.ignored_changes.length > 0,
+  'changes left out of scoring': ({ verdict }) => verdict && verdict.ignored_changes.length > 0,
+  'a test varied, and was not counted': ({ verdict }) => Boolean(verdict?.flaky?.length),
   'judged by exit code': ({ verdict }) => verdict?.evidence === 'exit-code',
   'an audit waiver': ({ attempt }) => attempt && attempt.waivers.length > 0,
 };
@@ -43,14 +43,20 @@ export function bugCaveats(bug: Bug, evidence: Evidence[]): string[] {
   const isContest = new Set(agents.map(({ cell }) => cell.candidate)).size > 1;
   const proof = scored[0]?.verdict?.proof;
   const unneeded = proof ? bug.proofs.document<Strength>(strengthFile(proof))?.unneeded.length : 0;
+  const unguarded = proof && bug.proofs.document<StoredProof>(`${proof}.json`)?.failing_with_fix;
   const waivers = [...new Set(scored.flatMap(({ attempt }) => attempt?.waivers ?? []))].sort();
   return [
     bug.ticketSource === 'commit' && 'ticket from a commit message',
     bug.ticketSource === 'agent' && 'ticket written by an agent',
     scored.some(({ verdict }) => verdict?.evidence === 'exit-code') && 'exit-code evidence',
     unneeded && `weak oracle: ${counted(unneeded, 'hunk')} of the fix not needed`,
+    unguarded && unguarded.length > 0 && describeUnguarded(unguarded),
     waivers.length > 0 && `waived: ${waivers.join(', ')}`,
     isContest && agents.every(({ quality }) => quality === 'solved') && 'everybody solved it',
     isContest && agents.every(({ quality }) => quality !== 'solved') && 'nobody solved it',
   ].filter((caveat) => typeof caveat === 'string');
+}
+
+function describeUnguarded(tests: string[]): string {
+  return `${counted(tests.length, 'test')} failing with the real fix, and not asked for: ${someOf(tests, 3)}`;
 }

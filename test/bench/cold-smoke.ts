@@ -66,11 +66,11 @@ function smoke(bench) {
 function byHand(folder) {
   for (const name of ['node_modules', 'package-lock.json'])
     rmSync(`${folder}/${name}`, { recursive: true, force: true });
-  const arming = [...Array(6).fill(ORACLE), ...Array(4).fill(SUITE)].join('; ');
+  const arming = [...Array(6).fill(ORACLE), SUITE].join('; ');
   const steps = [
     INSTALL,
     `seq ${BUGS} | xargs -P2 -I{} sh -c '${arming}'`,
-    `${ORACLE} & ${ORACLE}; ${SUITE}; wait`,
+    `(${Array(7).fill(ORACLE).join('; ')}) & ${ORACLE}; ${SUITE}; wait`,
   ];
   return timed(folder, ['sh', '-ec', steps.join('; ')], { npm_config_cache: scratch() });
 }

@@ -1,5 +1,6 @@
 // npm run bench [name...]: each side of each comparison in turn, on repositories that it makes
 // itself.
+import { arming } from './arming.ts';
 import { coldSmoke } from './cold-smoke.ts';
 import { ranking } from './ranking.ts';
 import { largeMatrix, smallMatrix } from './unchanged.ts';
@@ -9,6 +10,7 @@ const BENCHMARKS = {
   small: smallMatrix,
   large: largeMatrix,
   cold: coldSmoke,
+  arming,
   workspace: workspaceStart,
   ranking,
 };

@@ -81,9 +81,12 @@ test('an oracle that cannot load at the baseline, beside a flaky test', async (t
     assert.equal(bug.red, 'compile');
   });
 
-  await t.test('the flaky test is listed, and need not pass', () => {
-    assert.deepEqual(bug.flaky, ['test/moody.test.js::moody']);
-    assert.deepEqual(bug.pass_to_pass, ['test/name.test.js::has a name']);
+  await t.test('the other tests run once, so doubt about the flaky one waits for a verdict', () => {
+    assert.deepEqual(bug.flaky, []);
+    assert.deepEqual(bug.pass_to_pass, [
+      'test/moody.test.js::moody',
+      'test/name.test.js::has a name',
+    ]);
   });
 });
 

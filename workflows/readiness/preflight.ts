@@ -5,7 +5,7 @@ import type { Matrix } from '../../domain/bench/matrix.ts';
 import type { Bug } from '../../domain/bench/project.ts';
 import { findSource, namedCheckout } from '../../domain/bench/source.ts';
 import { toolVersion } from '../../domain/environment/tool-versions.ts';
-import { oracleFromFix } from '../../domain/judge/compose.ts';
+import { oracleFromFix } from '../../domain/judge/files/oracle.ts';
 import { outputOf } from '../../pipeline/outcome.ts';
 import { inspect } from '../../rules/inspect.ts';
 import { Run, type RunOptions } from '../run/run.ts';

@@ -2,6 +2,7 @@ import type { Matrix } from '../../domain/bench/matrix.ts';
 import type { Copies } from '../../domain/report/files.ts';
 import { InputError } from '../../manifest/input-error.ts';
 import { type Plan, planOf } from '../../pipeline/plan.ts';
+import type { Task } from '../../pipeline/rule.ts';
 import { strength } from '../../rules/strength.ts';
 import type { MatrixStatus } from '../status/matrix.ts';
 import type { ApprovalFlags } from './approval.ts';
@@ -19,6 +20,8 @@ export interface BuildRequest {
   approvesItself?: boolean;
   /** Measure each oracle's strength too. */
   strength?: boolean;
+  /** Run the target's own rule even where its result is current. */
+  again?: boolean;
   narrow?: boolean;
   copies?: Copies;
 }
@@ -41,7 +44,9 @@ export async function execute(
   options: RunOptions,
   stopStarting: AbortSignal,
 ): Promise<RunResult> {
-  const run = new Run(matrix, request.target, options);
+  const mustRun = (task: Task): boolean =>
+    request.again === true && task.rule.name === request.target;
+  const run = new Run(matrix, request.target, { ...options, mustRun });
   await run.doFreeWork();
   if (request.strength)
     await Promise.all(matrix.bugs.map((bug) => run.build.resolve(strength(bug))));

@@ -27,6 +27,7 @@ export interface RunOptions {
   signal: AbortSignal;
   listener: Listener;
   executor?: Executor;
+  mustRun?(task: Task): boolean;
   /** Takes in what workers did for a cell while no coordinator was there. */
   collect?(cell: Cell, signal: AbortSignal): Promise<void>;
 }

@@ -34,6 +34,8 @@ const EXPLANATIONS: Partial<Record<Reason, string>> = {
   flaky:
     'The oracle does not give the same result each time. Make it steady, or choose another bug.',
   'no-tests': 'The oracle ran no test. Check its content and oracle_match.',
+  'suite-failed':
+    'The other tests do not run with the real fix, so nothing would catch a regression. Check test_cmd and timeout, or set suite: false.',
   timeout: 'The oracle did not end in time. Raise timeout, or choose another test.',
 };
 
@@ -43,7 +45,10 @@ export function bugStatusOf(bug: Bug, peek: Peek): BugStatus {
   const base = { bug, reason: null, detail: '', changed: [], arming };
   if (arming?.armed) return { ...base, state: 'armed', strength: outputOf(peek(strength(bug))) };
   if (arming) {
-    const log = arming.reason === 'red-at-fix' ? `\n${lastLines(arming.logs.fix, 12)}` : '';
+    const shown = { 'red-at-fix': arming.logs.fix, 'suite-failed': arming.logs.suite }[
+      arming.reason as string
+    ];
+    const log = shown ? `\n${lastLines(shown, 12)}` : '';
     return {
       ...base,
       state: 'rejected',

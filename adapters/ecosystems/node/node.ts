@@ -1,8 +1,16 @@
 import { posix } from 'node:path';
 import type { Ecosystem } from '../ecosystem.ts';
 import { detectNode, optionalBuild, toolchainWarning } from './detect.ts';
-import { type PackageJson, packagesOf, readPackage } from './package-json.ts';
+import {
+  findMembers,
+  isEntryPoint,
+  type PackageJson,
+  packagesOf,
+  readPackage,
+} from './package-json.ts';
 import { installCommand, managerOf, provideManager } from './package-manager.ts';
+import { NODE_SETTINGS } from './settings.ts';
+import { javascriptSyntax } from './syntax.ts';
 
 const DECLARING_FIELD =
   /[dD]ependencies|^(name|private|overrides|resolutions|workspaces|packageManager|pnpm)$/;
@@ -44,6 +52,16 @@ export const node: Ecosystem = {
     '**/{test-*,*_test,*_tests}.js',
   ],
   testTitle: /\b(?:test|it)(?:\.\w+)*\(\s*(["'`])(.+?)\1\s*,/g,
+  syntax: javascriptSyntax,
+  onlyTests: ['**/{__tests__,__snapshots__,__mocks__,__fixtures__}/**'],
+  testSettings: [
+    '**/.{mocharc,taprc}*',
+    '**/{ava,jest,vitest}*.{config,setup,workspace,projects}.*',
+    '**/{setupTests.*,mocha.opts}',
+  ],
+  settingsFiles: NODE_SETTINGS,
+  isEntryPoint,
+  findMembers,
   packagesFolder: 'node_modules',
   generated: /^node_modules$/i,
   marker: /^package\.json$/,
@@ -51,10 +69,9 @@ export const node: Ecosystem = {
   configuration: [
     '**/{package.json,package-lock.json,npm-shrinkwrap.json,pnpm-*.yaml,yarn.lock}',
     '**/{node_modules,.yarn}/**',
-    '**/.{npmrc,yarnrc,pnpmfile,pnp,mocharc,babelrc,swcrc,taprc}*',
+    '**/.{npmrc,yarnrc,pnpmfile,pnp,babelrc,swcrc}*',
     '**/{tsconfig*,node.config}.json',
-    '**/{ava,jest,vitest,vite,babel}*.{config,setup,workspace,projects}.*',
-    '**/{setupTests.*,mocha.opts}',
+    '**/{vite,babel}*.{config,setup,workspace,projects}.*',
   ],
   plainInstall: /^(npm (ci|install|i)|pnpm (install|i)|yarn( install)?)( +--?[\w-]+(=\S+)?)*$/,
 

@@ -1,11 +1,15 @@
 import { posix } from 'node:path';
-import { type Dependencies, findUp } from '../ecosystem.ts';
+import { parentsOf } from '../../folders.ts';
+import { type Dependencies, findUp, membersAmong } from '../ecosystem.ts';
 
 export interface PackageJson {
   version?: string;
+  main?: unknown;
+  module?: unknown;
+  exports?: unknown;
   bin?: unknown;
   scripts?: Record<string, string>;
-  workspaces?: unknown;
+  workspaces?: string[] | { packages?: string[] };
   engines?: { node?: unknown };
   packageManager?: string;
   dependencies?: Record<string, string>;
@@ -31,4 +35,39 @@ export function packagesOf({ files }: Dependencies): { path: string; json: Packa
   const paths = [...files.keys()].filter((path) => posix.basename(path) === 'package.json');
   const own = paths.filter((path) => !/(^|\/)(__)?(fixtures?|node_modules)(__)?\//.test(path));
   return own.map((path) => ({ path, json: readPackage(files.get(path)) ?? {} }));
+}
+
+/** Whether a package's main, exports or bin is this file. */
+export function isEntryPoint(tree: Dependencies, path: string): boolean {
+  const bare = (file: string): string => file.replace(/\.[cm]?[jt]sx?$/, '');
+  return packagesOf(tree).some(({ path: manifest, json }) => {
+    const entries = stringsIn([json.main ?? 'index', json.module, json.exports, json.bin]);
+    return entries.some((entry) => bare(posix.join(manifest, '..', entry)) === bare(path));
+  });
+}
+
+function stringsIn(value: unknown): string[] {
+  if (typeof value === 'string') return [value];
+  return typeof value === 'object' && value !== null ? Object.values(value).flatMap(stringsIn) : [];
+}
+
+/** The packages of the npm, yarn or pnpm workspace at or above `cwd`. */
+export async function findMembers(tree: Dependencies): Promise<string[]> {
+  for (const root of ['.', ...parentsOf(posix.join(tree.cwd, 'package.json'))]) {
+    const globs = await readMemberGlobs(tree, root);
+    if (globs.length === 0) continue;
+    const folders = packagesOf(tree).map(({ path }) => posix.dirname(path));
+    return [root, ...membersAmong(folders, root, globs)];
+  }
+  return [];
+}
+
+async function readMemberGlobs({ files }: Dependencies, root: string): Promise<string[]> {
+  const ofPnpm = files.get(posix.join(root, 'pnpm-workspace.yaml'));
+  if (ofPnpm) {
+    const { parseDocument } = (await import('yaml')).default;
+    return stringsIn((parseDocument(ofPnpm).toJS() as { packages?: unknown } | null)?.packages);
+  }
+  const { workspaces } = readPackage(files.get(posix.join(root, 'package.json'))) ?? {};
+  return stringsIn(Array.isArray(workspaces) ? workspaces : workspaces?.packages);
 }

@@ -1,8 +1,17 @@
 import { posix } from 'node:path';
 import { shellWords } from '../../shell.ts';
-import { type Dependencies, type Ecosystem, findUp, nearestFolder, runIn } from '../ecosystem.ts';
+import {
+  type Dependencies,
+  type Ecosystem,
+  findUp,
+  membersAmong,
+  nearestFolder,
+  runIn,
+} from '../ecosystem.ts';
 import { only, readToml, rewriteToml, withFixedVersion } from '../toml.ts';
 import { relocateVirtualenvs } from './relocate.ts';
+import { PYTHON_SETTINGS } from './settings.ts';
+import { pythonSyntax } from './syntax.ts';
 
 type Groups = Record<string, unknown[]>;
 
@@ -10,6 +19,7 @@ interface PyProject {
   project?: { name?: string; dependencies?: string[]; 'optional-dependencies'?: Groups };
   'dependency-groups'?: Groups;
   tool?: {
+    uv?: { workspace?: { members?: string[]; exclude?: string[] } };
     poetry?: {
       dependencies?: object;
       'dev-dependencies'?: object;
@@ -41,15 +51,20 @@ export const python: Ecosystem = {
     systemFiles: ['/etc/pip.conf'],
     caches: (folder) => ({ PIP_CACHE_DIR: `${folder}/pip`, UV_CACHE_DIR: `${folder}/uv` }),
   },
-  tests: ['**/{test,tests,test_*,*_test,*_tests,conftest}.py'],
+  tests: ['**/{test,tests,test_*,*_test,*_tests,conftest}.py', '**/*.ambr'],
   testTitle: /\bdef ((?:Test|test_)\w+)/g,
+  syntax: pythonSyntax,
+  testSettings: ['**/{conftest.py,pytest.ini,.pytest.ini,pytest.toml,.pytest.toml}'],
+  settingsFiles: PYTHON_SETTINGS,
+  isEntryPoint: (_, path) => path.endsWith('__main__.py'),
+  findMembers,
   packagesFolder: 'site-packages',
   generated: /^(__pycache__|\.pytest_cache|\.venv|.+\.egg-info)$/i,
   marker: /^(pyproject\.toml|setup\.(py|cfg)|requirements.*\.txt|pytest\.ini|tox\.ini)$/,
   dependencyFile:
     /(^|\/)(pyproject\.toml|uv\.(lock|toml)|setup\.(py|cfg)|[^/]*(requirements|constraints)[^/]*(\/[^/]+)?\.txt)$/,
   configuration: [
-    '**/{conftest.py,pyproject.toml,setup.py,setup.cfg,tox.ini,pytest.ini,.pytest.ini,pytest.toml,.pytest.toml}',
+    '**/{pyproject.toml,setup.py,setup.cfg,tox.ini}',
     '**/{uv.lock,poetry.lock,requirements*.txt,pip.conf,sitecustomize.py,usercustomize.py,*.pth}',
     '**/*.{dist-info,egg-info}/**',
     '{,src/}{pytest,_pytest,pluggy,unittest}{,.py}',
@@ -154,4 +169,20 @@ function setupRequirements(text: string): string[] {
   return [...inLists.map(([, , requirement = '']) => requirement), ...lines].filter((one) =>
     /^\w/.test(one),
   );
+}
+
+/** The projects of a uv workspace. */
+async function findMembers({ files }: Dependencies): Promise<string[]> {
+  const projects = [...files.keys()].filter((path) => posix.basename(path) === 'pyproject.toml');
+  const folders = projects.map((path) => posix.dirname(path));
+  return projects.flatMap((path) => {
+    const { members, exclude = [] } =
+      readToml<PyProject>(files.get(path))?.tool?.uv?.workspace ?? {};
+    if (!members) return [];
+    const root = posix.dirname(path);
+    return [
+      root,
+      ...membersAmong(folders, root, [...members, ...exclude.map((glob) => `!${glob}`)]),
+    ];
+  });
 }

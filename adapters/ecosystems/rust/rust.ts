@@ -1,8 +1,9 @@
 import { posix } from 'node:path';
 import { quote } from '../../shell.ts';
 import { type Ecosystem, outermostFolder, runIn } from '../ecosystem.ts';
-import { only, rewriteToml } from '../toml.ts';
-import { testsIn, withTestsOf } from './inline-tests.ts';
+import { type Keys, settingsByKey } from '../settings.ts';
+import { only, rewriteToml, TOML } from '../toml.ts';
+import { rustSyntax } from './syntax.ts';
 
 interface CargoToml {
   package?: object;
@@ -16,6 +17,15 @@ interface CargoToml {
 const FORGET_OWN_CODE = `packages=$(cargo tree --workspace --prefix none --edges all)
 own=$(echo "$packages" | awk '/ \\(\\// {print "-p", $1}' | sort -u)
 test -n "$own" && cargo clean $own`;
+
+const TEST_KEYS: Keys = {
+  test: true,
+  'dev-dependencies': true,
+  patch: true,
+  profile: { test: true },
+  package: { autotests: true },
+  lib: { test: true, doctest: true, harness: true },
+};
 
 export const rust: Ecosystem = {
   name: 'rust',
@@ -32,7 +42,9 @@ export const rust: Ecosystem = {
     homeFiles: ['.cargo/config.toml', '.cargo/credentials.toml'],
   },
   tests: ['**/{test,tests,*_test,*_tests}.rs'],
-  inlineTests: { file: /\.rs$/, testsIn, withTestsOf },
+  syntax: rustSyntax,
+  settingsFiles: [{ file: /(^|\/)Cargo\.toml$/, withSettingsOf: settingsByKey(TOML, TEST_KEYS) }],
+  isEntryPoint: (_, path) => /(^|\/)(lib|main|bin\/[^/]+)\.rs$/.test(path),
   marker: /^Cargo\.toml$/,
   dependencyFile: /(^|\/)(Cargo\.(toml|lock)|\.cargo\/config(\.toml)?)$/,
   configuration: [

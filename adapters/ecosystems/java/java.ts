@@ -1,4 +1,6 @@
-import { type Ecosystem, outermostFolder, runIn } from './ecosystem.ts';
+import { type Ecosystem, outermostFolder, runIn } from '../ecosystem.ts';
+import { settingsByComparing } from '../settings.ts';
+import { javaSyntax } from './syntax.ts';
 
 /**
  * Plugins that judge style, licences or coverage. They say nothing of a fix, and need files that
@@ -40,6 +42,11 @@ export const java: Ecosystem = {
   etc: ['java*', 'maven/m2.conf', 'maven/logging'],
   registry: { homeFiles: ['.m2/settings.xml'], systemFiles: ['/etc/maven/settings.xml'] },
   tests: [],
+  syntax: javaSyntax,
+  onlyTests: ['**/src/test/**'],
+  settingsFiles: [
+    { file: /(^|\/)pom\.xml$/, withSettingsOf: settingsByComparing(readTestSettings) },
+  ],
   marker: /^pom\.xml$/,
   dependencyFile: /(^|\/)(pom\.xml|\.mvn\/(extensions\.xml|[^/]+\.config))$/,
   configuration: [
@@ -61,3 +68,16 @@ export const java: Ecosystem = {
   detect: (tree, file) =>
     /\.(java|kt)$/.test(file) ? runIn(outermostFolder(tree, file, 'pom.xml'), 'maven') : undefined,
 };
+
+/** Each part of a pom.xml that is about running tests: Surefire's plugin, its properties and the test folders. */
+async function readTestSettings(text: string): Promise<unknown[]> {
+  const { XMLParser } = await import('fast-xml-parser');
+  const partsOf = (element: unknown): unknown[] => {
+    if (typeof element !== 'object' || element === null) return [];
+    if ('artifactId' in element && /surefire/.test(String(element.artifactId))) return [element];
+    return Object.entries(element).flatMap(([name, inner]) =>
+      /test|surefire|argLine/i.test(name) ? [{ [name]: inner }] : partsOf(inner),
+    );
+  };
+  return partsOf(new XMLParser().parse(text));
+}

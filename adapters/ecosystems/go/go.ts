@@ -1,5 +1,8 @@
-import { quote } from '../shell.ts';
-import { type Ecosystem, findUp, nearestFolder, runIn } from './ecosystem.ts';
+import { posix } from 'node:path';
+import { quote } from '../../shell.ts';
+import { type Dependencies, type Ecosystem, findUp, nearestFolder, runIn } from '../ecosystem.ts';
+import { settingsByComparing } from '../settings.ts';
+import { goSyntax } from './syntax.ts';
 
 /**
  * Every package that the tests import, but for the project's own and those that it replaces with
@@ -17,6 +20,14 @@ export const go: Ecosystem = {
   },
   tests: ['**/testdata/**', '**/*_{test,tests}.go'],
   testTitle: /\bfunc (Test\w+)/g,
+  syntax: goSyntax,
+  onlyTests: ['**/testdata/**', '**/*_test.go'],
+  // A "replace" could put a folder of the attempt's in place of a test library.
+  settingsFiles: [
+    { file: /(^|\/)go\.(mod|work)$/, withSettingsOf: settingsByComparing(readReplacements) },
+  ],
+  isEntryPoint: (_, path) => posix.basename(path) === 'main.go',
+  findMembers,
   packagesFolder: 'vendor',
   marker: /^go\.(mod|work)$/,
   dependencyFile: /(^|\/)go\.(mod|sum|work|work\.sum)$/,
@@ -54,3 +65,24 @@ export const go: Ecosystem = {
     return `go mod init ${quote(name)} && go mod tidy`;
   },
 };
+
+async function readReplacements(text: string): Promise<string[]> {
+  return text.match(/\S+( \S+)? => .*/g) ?? [];
+}
+
+/** The modules that use each other's code: through go.work, or by a "replace" with a folder. */
+async function findMembers(tree: Dependencies): Promise<string[]> {
+  const workFile = findUp(tree, ['go.work']);
+  const used = tree.files.get(workFile ?? '')?.match(/(?<=^\s*(use\s+)?)\.\S*/gm) ?? [];
+  const ofWorkspace = used.map((folder) => posix.join(workFile ?? '', '..', folder, '.'));
+  const replacing = [...tree.files].filter(
+    ([path, text]) => path.endsWith('go.mod') && / => \./.test(text),
+  );
+  const folders = [
+    ...ofWorkspace,
+    ...(workFile ? [] : replacing.map(([path]) => posix.dirname(path))),
+  ];
+  return folders
+    .map((folder) => folder.replace(/(.)\/$/, '$1'))
+    .filter((folder) => !folder.includes('testdata'));
+}

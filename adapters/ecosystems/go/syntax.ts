@@ -1,0 +1,43 @@
+import { posix } from 'node:path';
+import { endsWithPath, fieldsOf, nodesOf, type Syntax } from '../../syntax/syntax.ts';
+
+export const goSyntax: Syntax = {
+  grammarFor: (path) => (path.endsWith('.go') ? 'go' : undefined),
+  nodes: {
+    names: ['identifier', 'type_identifier', 'field_identifier'],
+    strings: ['interpreted_string_literal_content', 'raw_string_literal_content'],
+    comments: ['comment'],
+    functions: ['function_declaration', 'method_declaration', 'func_literal'],
+    declarations: [
+      'function_declaration',
+      'method_declaration',
+      'type_spec',
+      'const_spec',
+      'var_spec',
+      'field_declaration',
+    ],
+  },
+  isPrivate: (name) => !/^\p{Lu}/u.test(name),
+
+  findImports(root) {
+    const paths = nodesOf(root, 'import_spec').flatMap((spec) => fieldsOf(spec, 'path'));
+    return paths.map(({ text }) => text.slice(1, -1));
+  },
+
+  searchTerms: ({ declarations }) => declarations.map(({ name }) => name),
+
+  /** Go loads packages, so a file counts as loaded by those that use a name which it declares. */
+  loads({ names, imports }, from, target) {
+    const folder = posix.dirname(target.path);
+    const seesPackage =
+      posix.dirname(from) === folder || imports.some((path) => isPackage(path, folder));
+    return seesPackage && target.declarations.some(({ name }) => names.has(name));
+  },
+
+  testFramework: /^testing$|\/testify\/|\/gomega$|\/quicktest$|^gotest\.tools/,
+};
+
+/** A module's own name is not known here, so any import with a host may be its top folder. */
+function isPackage(imported: string, folder: string): boolean {
+  return folder === '.' ? imported.includes('.') : endsWithPath(imported, posix.basename(folder));
+}

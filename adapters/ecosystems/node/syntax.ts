@@ -1,0 +1,106 @@
+import { posix } from 'node:path';
+import type { Node } from '@vscode/tree-sitter-wasm';
+import {
+  endsWithPath,
+  fieldsOf,
+  fileStem,
+  folderName,
+  nodesOf,
+  type Syntax,
+} from '../../syntax/syntax.ts';
+
+const EXTENSION = /\.[cm]?[jt]sx?$/;
+const LOADING_CALL = /^(require|import|require\.resolve|(jest|vi)\.\w+)$/;
+
+/** What stands for the project's own folders in an import, such as "@/", "~/" or "#". */
+const ALIAS = /^([@~#]\/|#|@[\w-]+\/)/;
+
+export const javascriptSyntax: Syntax = {
+  grammarFor(path) {
+    if (/\.[cm]?ts$/.test(path)) return 'typescript';
+    if (path.endsWith('.tsx')) return 'tsx';
+    return EXTENSION.test(path) ? 'javascript' : undefined;
+  },
+  nodes: {
+    names: [
+      'identifier',
+      'type_identifier',
+      'property_identifier',
+      'shorthand_property_identifier',
+      'shorthand_property_identifier_pattern',
+    ],
+    strings: ['string_fragment'],
+    comments: ['comment'],
+    functions: [
+      'function_declaration',
+      'function_expression',
+      'arrow_function',
+      'method_definition',
+    ],
+    declarations: [
+      'function_declaration',
+      'class_declaration',
+      'method_definition',
+      'variable_declarator',
+      'assignment_expression',
+      'interface_declaration',
+      'type_alias_declaration',
+    ],
+  },
+  declaredBy,
+  isPrivate: (name) => name.startsWith('_'),
+  findImports,
+  standsForFolder: isIndex,
+  searchTerms({ path }) {
+    const name = posix.basename(withoutIndex(path).replace(/\/(src|lib)$/, ''));
+    return isIndex(path) ? [name, folderName(path), 'index', "..'", "../'", '.."', '../"'] : [name];
+  },
+  loads: ({ imports }, from, { path }) =>
+    imports.some((specifier) => resolvesTo(specifier, from, path)),
+  testFramework:
+    /^(node:test|vitest|@jest\/globals|chai|sinon|ava|tape|mocha|should|expect|supertest)$/,
+  assertLibrary: /^(node:)?assert(\/strict)?$/,
+};
+
+function declaredBy(node: Node, isLocal: boolean): Node[] {
+  const left = node.childForFieldName('left');
+  if (left) return !isLocal || left.text.startsWith('this.') ? fieldsOf(left, 'property') : [];
+  return isLocal ? [] : fieldsOf(node, 'name').filter(({ type }) => type.endsWith('identifier'));
+}
+
+function findImports(root: Node): string[] {
+  const statements = nodesOf(root, [
+    'import_statement',
+    'export_statement',
+    'import_require_clause',
+  ]);
+  const calls = nodesOf(root, 'call_expression').filter((call) =>
+    LOADING_CALL.test(call.childForFieldName('function')?.text ?? ''),
+  );
+  const sources = [
+    ...statements.map((statement) => statement.childForFieldName('source')),
+    ...calls.map((call) => call.childForFieldName('arguments')?.namedChild(0)),
+  ];
+  return sources.flatMap((source) =>
+    source?.type.endsWith('string') ? source.text.slice(1, -1) : [],
+  );
+}
+
+function isIndex(path: string): boolean {
+  return fileStem(path) === 'index';
+}
+
+/** The path by which a file is imported: its folder's, for an index. */
+function withoutIndex(path: string): string {
+  return isIndex(path) ? posix.dirname(path) : path.replace(EXTENSION, '');
+}
+
+function resolvesTo(specifier: string, from: string, target: string): boolean {
+  if (specifier.startsWith('.')) {
+    const path = posix.join(posix.dirname(from), specifier).replace(/\/$/, '');
+    return withoutIndex(path) === withoutIndex(target);
+  }
+  // An alias, or a package of the same workspace, is known by the end of its path.
+  const module = withoutIndex(target).replace(/\/(src|lib)$/, '');
+  return endsWithPath(module, withoutIndex(specifier.replace(ALIAS, '')));
+}

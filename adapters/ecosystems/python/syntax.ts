@@ -1,0 +1,69 @@
+import { posix } from 'node:path';
+import type { Node } from '@vscode/tree-sitter-wasm';
+import { endsWithPath, fieldsOf, fileStem, nodesOf, type Syntax } from '../../syntax/syntax.ts';
+
+export const pythonSyntax: Syntax = {
+  grammarFor: (path) => (path.endsWith('.py') ? 'python' : undefined),
+  nodes: {
+    names: ['identifier'],
+    strings: ['string_content'],
+    comments: ['comment'],
+    functions: ['function_definition'],
+    declarations: ['function_definition', 'class_definition', 'assignment'],
+  },
+  declaredBy,
+  isPrivate: (name) => name.startsWith('_') && !name.endsWith('__'),
+  findImports: (root) => [...findStatementImports(root), ...findPlugins(root)],
+
+  findDocumentation(root) {
+    return nodesOf(root, 'string').filter(({ parent }) => parent?.type === 'expression_statement');
+  },
+
+  standsForFolder: (path) => fileStem(path) === '__init__',
+  searchTerms: ({ path }) => [posix.basename(modulePath(path))],
+  loads: ({ imports }, from, { path }) =>
+    imports.some((name) => isModule(name, from, modulePath(path))),
+  testFramework: /^(pytest|unittest|hypothesis|mock|nose)(\.|$)/,
+};
+
+function declaredBy(node: Node, isLocal: boolean): Node[] {
+  const left = node.childForFieldName('left');
+  if (left?.type === 'attribute' && left.text.startsWith('self.'))
+    return fieldsOf(left, 'attribute');
+  if (isLocal) return [];
+  return left?.type === 'identifier' ? [left] : fieldsOf(node, 'name');
+}
+
+/** "from a import b" gives "a" and "a.b", since b may be a module. */
+function findStatementImports(root: Node): string[] {
+  return nodesOf(root, ['import_statement', 'import_from_statement']).flatMap((statement) => {
+    const names = fieldsOf(statement, 'name').map(
+      (name) => (name.childForFieldName('name') ?? name).text,
+    );
+    const module = statement.childForFieldName('module_name')?.text;
+    if (!module) return names;
+    const prefix = module.endsWith('.') ? module : `${module}.`;
+    return [module, ...names.map((name) => prefix + name)];
+  });
+}
+
+function findPlugins(root: Node): string[] {
+  const lists = nodesOf(root, 'assignment').filter(
+    (one) => one.childForFieldName('left')?.text === 'pytest_plugins',
+  );
+  return lists.flatMap((list) => nodesOf(list, 'string_content')).map(({ text }) => text);
+}
+
+function modulePath(path: string): string {
+  return path.replace(/(\/__init__)?\.py$/, '');
+}
+
+/** Importing a module also loads each package above it. */
+function isModule(imported: string, from: string, module: string): boolean {
+  const dots = imported.match(/^\.*/)?.[0].length ?? 0;
+  const parts = imported.slice(dots).split('.');
+  const paths = parts.map((_, index) => parts.slice(0, index + 1).join('/'));
+  if (dots === 0) return paths.some((path) => endsWithPath(module, path));
+  const base = posix.join(from, '../'.repeat(dots));
+  return paths.some((path) => posix.join(base, path, '.').replace(/\/$/, '') === module);
+}

@@ -1,0 +1,95 @@
+import type { Node } from '@vscode/tree-sitter-wasm';
+import {
+  fieldsOf,
+  fileStem,
+  folderName,
+  type InlineTest,
+  nodesOf,
+  type SourceFile,
+  type Syntax,
+} from '../../syntax/syntax.ts';
+
+const TEST_ATTRIBUTE = /^#!?\[(cfg\((all\((.*,)?)?test[,)]|(\w+::)*(test|rstest|test_case)[\](])/;
+
+export const rustSyntax: Syntax = {
+  grammarFor: (path) => (path.endsWith('.rs') ? 'rust' : undefined),
+  nodes: {
+    names: ['identifier', 'type_identifier', 'field_identifier', 'shorthand_field_identifier'],
+    strings: ['string_content'],
+    comments: ['line_comment', 'block_comment'],
+    functions: ['function_item'],
+    declarations: [
+      'function_item',
+      'struct_item',
+      'enum_item',
+      'enum_variant',
+      'trait_item',
+      'type_item',
+      'const_item',
+      'static_item',
+      'field_declaration',
+      'macro_definition',
+    ],
+  },
+  isPrivate: (_, declaration) =>
+    declaration.type !== 'enum_variant' && !/^pub\s/.test(declaration.text),
+  findImports: () => [],
+  findInlineTests,
+  findModuleNames: (root) => nodesOf(root, 'mod_item').flatMap((item) => fieldsOf(item, 'name')),
+  searchTerms: ({ path }) => [moduleName(path)],
+  loads: ({ names }, _, { path }) => names.has(moduleName(path)),
+};
+
+function moduleName(path: string): string {
+  return fileStem(path) === 'mod' ? folderName(path) : fileStem(path);
+}
+
+/** The items under #[cfg(test)] or #[test]: at the top, and in modules and impl blocks. */
+function findInlineTests(root: Node): Pick<SourceFile, 'inlineTests' | 'scopeEnds'> {
+  const found = { inlineTests: [] as InlineTest[], scopeEnds: new Map<string, number>() };
+  const inner = root.namedChildren.filter((node) => node?.type === 'inner_attribute_item');
+  if (inner.some(isTestAttribute))
+    found.inlineTests.push({ start: 0, end: root.endIndex, scope: '' });
+  else visit(root, '');
+  return found;
+
+  function visit(block: Node, scope: string): void {
+    for (const { item, attributes } of itemsIn(block)) {
+      const body = item.childForFieldName('body');
+      if (attributes.some(isTestAttribute)) {
+        found.inlineTests.push({
+          start: (attributes[0] ?? item).startIndex,
+          end: item.endIndex,
+          scope,
+        });
+      } else if (body?.type === 'declaration_list') {
+        const innerScope = scope + headingOf(item);
+        found.scopeEnds.set(innerScope, body.endIndex - 1);
+        visit(body, innerScope);
+      }
+    }
+  }
+}
+
+/** Each item of a block, with the attributes and doc comments above it. */
+function itemsIn(block: Node): { item: Node; attributes: Node[] }[] {
+  const items: { item: Node; attributes: Node[] }[] = [];
+  let attributes: Node[] = [];
+  for (const node of block.namedChildren.filter((child) => child !== null)) {
+    if (node.type === 'attribute_item' || node.childForFieldName('outer')) attributes.push(node);
+    else if (!node.type.endsWith('comment')) {
+      items.push({ item: node, attributes });
+      attributes = [];
+    }
+  }
+  return items;
+}
+
+function isTestAttribute(node: Node | null): boolean {
+  return TEST_ATTRIBUTE.test(node?.text.replace(/\s/g, '') ?? '');
+}
+
+function headingOf(item: Node): string {
+  const parts = ['name', 'trait', 'type'].map((field) => item.childForFieldName(field)?.text);
+  return `${item.type} ${parts.join(' ')}/`;
+}

@@ -1,0 +1,74 @@
+import type { Edits } from '../../../adapters/folders.ts';
+import type { Bug } from '../../bench/project.ts';
+import type { ResolvedBug } from '../../bench/resolved-bug.ts';
+import type { Judgement } from '../../evidence/documents.ts';
+import { copyInlineTests, mayHoldTests } from './inline-tests.ts';
+import { addOracle, oracleFromFix } from './oracle.ts';
+import type { Role } from './roles.ts';
+import { restoreSettings } from './settings.ts';
+import { type EditRoles, sortEdits } from './sort-edits.ts';
+
+/** What to lay over a clean baseline to get the tree that is tested. */
+export interface Composition {
+  edits: Edits;
+  /** The paths whose changes were kept, and those whose changes were dropped, in whole or part. */
+  source: string[];
+  ignored: string[];
+  /** Changed files that may be either: see `Role`. */
+  doubtful: string[];
+  /** Where the oracle now is. */
+  oracleFiles: string[];
+  testsFrom: Judgement['tests_from'];
+  renames?: Record<string, string>;
+}
+
+export interface ComposeOptions {
+  /** Whose version of the tests other than the oracle is used. */
+  testsFrom?: 'baseline' | 'fix';
+  keepsDoubtful?: boolean;
+}
+
+/** Takes the changes in `tree` except those to what judges it, and adds the oracle. */
+export async function composeTree(
+  bug: Bug,
+  resolved: ResolvedBug,
+  tree: string,
+  { testsFrom = 'baseline', keepsDoubtful = false }: ComposeOptions = {},
+): Promise<Composition> {
+  const edits = await bug.mirror.edits(resolved.baseline, tree);
+  const fromFix = await oracleFromFix(bug, resolved);
+  const oracleFiles = [...fromFix.keys(), ...(bug.oracle.file ? [bug.oracle.file.target] : [])];
+  const isKnownSource = tree === resolved.baseline || tree === resolved.reference;
+  const roles: EditRoles = isKnownSource
+    ? new Map()
+    : await sortEdits(bug, resolved, { tree, edits }, oracleFiles);
+  const having = (wanted: Role): string[] =>
+    [...roles.keys()].filter((path) => roles.get(path) === wanted);
+
+  const dropped = [...having('judge'), ...(keepsDoubtful ? [] : having('doubtful'))];
+  for (const path of dropped) edits.delete(path);
+  const source = [...edits.keys()];
+  const restored = await restoreMixedFiles(bug, resolved, edits);
+  if (testsFrom === 'fix') await addTestsOfFix(bug, resolved, edits);
+  await addOracle(bug, resolved, edits, fromFix);
+  const ignored = [...dropped, ...restored].sort();
+  return { edits, source, ignored, doubtful: having('doubtful'), oracleFiles, testsFrom };
+}
+
+/** Restores the inline tests and the test settings in files that are otherwise the patch's. */
+async function restoreMixedFiles(bug: Bug, resolved: ResolvedBug, edits: Edits): Promise<string[]> {
+  const { baseline } = resolved;
+  const mixed = [...edits.keys()].filter((path) => mayHoldTests(bug, path));
+  return [
+    ...(await copyInlineTests(bug.mirror, edits, mixed, { baseline, donor: baseline })),
+    ...(await restoreSettings(bug.mirror, edits, resolved)),
+  ];
+}
+
+async function addTestsOfFix(bug: Bug, resolved: ResolvedBug, edits: Edits): Promise<void> {
+  const { baseline, fix } = resolved;
+  const changes = await bug.mirror.edits(baseline, fix);
+  for (const path of resolved.tests) edits.set(path, changes.get(path) ?? null);
+  const mixed = [...changes.keys()].filter((path) => mayHoldTests(bug, path) && changes.get(path));
+  await copyInlineTests(bug.mirror, edits, mixed, { baseline, donor: fix });
+}

@@ -1,0 +1,71 @@
+import picomatch from 'picomatch';
+import { ECOSYSTEMS } from '../../../adapters/ecosystems/index.ts';
+import { fileStem } from '../../../adapters/syntax/syntax.ts';
+import type { TestSettings } from '../../../manifest/types.ts';
+import { memoize } from '../../bench/maps.ts';
+
+const USUAL_TESTS = [
+  '**/{test,tests}/**',
+  '{spec,fixtures}/**',
+  '**/*.{test,spec,test-d}.*',
+  '**/*.{snap,golden}',
+  ...ECOSYSTEMS.flatMap(({ tests }) => tests),
+];
+
+/** No source loads these, so their name is enough. */
+const ONLY_TESTS = ['{test,tests}/**', ...ECOSYSTEMS.flatMap(({ onlyTests = [] }) => onlyTests)];
+
+const TEST_SETTINGS = ECOSYSTEMS.flatMap(({ testSettings = [] }) => testSettings);
+
+export type Matcher = (path: string) => boolean;
+
+/** A glob that names a folder covers what is in it. */
+export function matcher(globs: string[]): Matcher {
+  if (globs.length === 0) return () => false;
+  const patterns = globs
+    .map((glob) => glob.replace(/^\.\/|\/$/g, ''))
+    .flatMap((glob) => [glob, `${glob}/**`]);
+  const matches = picomatch(patterns, { dot: true });
+  return (path) => matches(path);
+}
+
+export const testMatcher = memoize(
+  (settings: TestSettings): Matcher => matcher(settings.tests ?? USUAL_TESTS),
+);
+
+export const configurationMatcher = memoize(
+  (settings: TestSettings): Matcher =>
+    matcher([
+      ...ECOSYSTEMS.flatMap((ecosystem) => ecosystem.configuration),
+      ...TEST_SETTINGS,
+      ...settings.protect,
+    ]),
+);
+
+/** What is a test whatever loads it. The manifest's own `tests` always are. */
+export const certainTestMatcher = memoize(
+  (settings: TestSettings): Matcher =>
+    matcher([...(settings.tests ?? ONLY_TESTS), ...TEST_SETTINGS]),
+);
+
+/** Such as test-utils/, internal/testutil/ or testing.py. */
+export function isNamedForTesting(path: string): boolean {
+  return /(^|[/_.-])test(s|ing|utils?|helpers?|kit|lib|support|data|env)?([/_.-]|$)/i.test(path);
+}
+
+/** A name that source has too, so it decides nothing alone. */
+export function isNamedLikeHelper(path: string): boolean {
+  return /(^|[/_.-])(helpers?|mocks?|fakes?|stubs?|fixtures?|support|asserts?|matchers|harness)([/_.-]|$)/i.test(
+    path,
+  );
+}
+
+/** Benchmarks, examples and scripts borrow the tests' helpers, and are not the product. */
+export function isBesideProduct(path: string): boolean {
+  return /(^|\/)(bench(es|marks?)?|examples?|scripts|docs?)\//.test(path);
+}
+
+/** The name of the file that a test is named after, such as "parse" for test_parse.py. */
+export function subjectOfTest(path: string): string {
+  return fileStem(path).replace(/^test[_-]|[._-](tests?|spec)$|Tests?$/, '');
+}

@@ -1,0 +1,50 @@
+import type { DetectedSettings } from '../../adapters/ecosystems/ecosystem.ts';
+import { isInside, parentsOf } from '../../adapters/folders.ts';
+import type { Repository } from '../../adapters/git/repository.ts';
+import { detect } from '../../adapters/runners/detect.ts';
+import { runnerNamed } from '../../adapters/runners/index.ts';
+import type { Runner } from '../../adapters/runners/runner.ts';
+import type { TestSettings } from '../../manifest/types.ts';
+import { groupBy } from '../bench/maps.ts';
+import { readDependencies } from '../environment/install-plan.ts';
+import { testMatcher } from './files/names.ts';
+
+/** How many of a member's test files are read to tell how they are run. */
+const SAMPLE = 5;
+
+/** The members of a bug's workspace whose tests its own runner does not reach, each with its settings. */
+export async function findOtherMembers(
+  repository: Repository,
+  tree: string,
+  settings: TestSettings,
+): Promise<DetectedSettings[]> {
+  const runner = runnerNamed(settings.runner);
+  if (!runner?.ecosystem.findMembers) return [];
+  const dependencies = await readDependencies(repository, tree, settings.cwd);
+  const folders = [...new Set(await runner.ecosystem.findMembers(dependencies))];
+  const tests = dependencies.paths.filter(
+    (path) => testMatcher(settings)(path) && runner.testFile.test(path),
+  );
+  const byMember = groupBy(tests, (path) => innermostOf(folders, path));
+  const members: DetectedSettings[] = [];
+  for (const [folder, paths] of byMember) {
+    if (folder === undefined || folder === settings.cwd) continue;
+    const texts = await repository.texts(tree, paths.slice(0, SAMPLE));
+    const detected = [...texts].map(([path, text]) => detect(dependencies, path, text));
+    const member = detected.find((one) => one && folders.includes(one.cwd ?? '.'));
+    if (member && !isReached(member, runner, settings.cwd)) members.push(member);
+  }
+  return [...new Map(members.map((member) => [member.cwd, member])).values()];
+}
+
+function innermostOf(folders: string[], path: string): string | undefined {
+  return ['.', ...parentsOf(path)].findLast((folder) => folders.includes(folder));
+}
+
+function isReached(
+  { runner: name, cwd = '.' }: DetectedSettings,
+  runner: Runner,
+  from: string,
+): boolean {
+  return cwd === from || (name === runner.name && !runner.staysInModule && isInside(cwd, from));
+}
