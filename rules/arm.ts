@@ -1,6 +1,7 @@
 import type { Workers } from '../domain/attempt/workers.ts';
 import type { Bug } from '../domain/bench/project.ts';
 import type { Layer } from '../domain/environment/layer.ts';
+import { digestTools } from '../domain/environment/tool-versions.ts';
 import { judgingInputs } from '../domain/evidence/judging-inputs.ts';
 import { type Armed, type Arming, describeArming, prove } from '../domain/judge/arming.ts';
 import type { TestGates, TestNeeds } from '../domain/judge/test-context.ts';
@@ -26,6 +27,7 @@ export const arm = defineRule({
     fix: resolved.fix,
     ...judgingInputs(bug),
     install: layer.key,
+    tools: digestTools(bug.project),
   }),
   run: (bug, inputs, context) => prove({ bug, inputs, context }),
   runOnWorker: (bug, inputs, context, workers: Workers) => workers.prove({ bug, inputs, context }),

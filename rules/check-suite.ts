@@ -1,4 +1,5 @@
 import type { Bug } from '../domain/bench/project.ts';
+import { digestTools } from '../domain/environment/tool-versions.ts';
 import { judgingInputs } from '../domain/evidence/judging-inputs.ts';
 import { runPlainSuite } from '../domain/judge/test-tree.ts';
 import { suiteCheckOf } from '../domain/mining/suite-check.ts';
@@ -16,6 +17,7 @@ export const checkSuite = defineRule({
     tree: resolved.baseline,
     ...judgingInputs(bug),
     install: layer.key,
+    tools: digestTools(bug.project),
   }),
   run: async (bug, inputs, context) => suiteCheckOf(await runPlainSuite({ bug, inputs, context })),
 });

@@ -1,5 +1,6 @@
 import type { Workers } from '../domain/attempt/workers.ts';
 import type { Cell } from '../domain/bench/cell.ts';
+import { digestTools } from '../domain/environment/tool-versions.ts';
 import type { Verdict } from '../domain/evidence/documents.ts';
 import { judgingInputs } from '../domain/evidence/judging-inputs.ts';
 import { bestVerdict } from '../domain/evidence/verdicts.ts';
@@ -24,6 +25,7 @@ export const score = defineRule({
     fix: resolved.commits.fix,
     ...judgingInputs(cell.bug),
     install: layer.key,
+    tools: digestTools(cell.bug.project),
   }),
   run: (cell, given, context) => scoreAttempt(cell.bug, given, context),
   runOnWorker: (cell, given, context, workers: Workers) =>

@@ -1,8 +1,12 @@
 import { TOOLCHAINS } from '../../adapters/ecosystems/index.ts';
 import { readToolVersion, stampOf } from '../../adapters/toolchains.ts';
+import { digestOf } from '../../cache/digest.ts';
 import type { Memo } from '../../cache/memo.ts';
+import { digestPath } from '../../cache/path-digest.ts';
 import { noteProbe } from '../../cache/read-log.ts';
 import { getOrAdd, memoize } from '../bench/maps.ts';
+import type { Project } from '../bench/project.ts';
+import { besideManifest } from '../bench/source.ts';
 
 const versionsOf = memoize((_: Memo) => new Map<string, Promise<string>>());
 
@@ -20,3 +24,12 @@ async function askVersion(memo: Memo, name: string): Promise<string> {
   if (!stamp) return readToolVersion(toolchain);
   return memo.getOrCompute(`version ${stamp}`, () => readToolVersion(toolchain));
 }
+
+/** The digest of the programs in `project.tools`, if there are any. */
+export const digestTools = memoize((project: Project): string | undefined => {
+  const folders = project.tools.map((path) => besideManifest(project, path));
+  const { memo } = project.bench.records;
+  return folders.length > 0
+    ? digestOf(folders.map((folder) => digestPath(folder, memo)))
+    : undefined;
+});

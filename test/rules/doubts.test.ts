@@ -169,3 +169,12 @@ test('arming runs each side once, and repeats only the fail-to-pass tests', asyn
   const counts = ['build', 'other', 'beside', 'adds'].map((name) => machine.runsOf(name));
   assert.deepEqual(counts, [2, 1, 2, 7]);
 });
+
+test('an edited program in project.tools has the bug armed again', async () => {
+  const tools = scratch();
+  write(tools, { check: '#!/bin/sh\nexit 0\n' });
+  const bench = Bench.oracleOnly({ project: { tools: [tools], build: 'check' } });
+  await bench.json('arm');
+  write(tools, { check: '#!/bin/sh\nexit 1\n' });
+  assert.equal((await bench.json('arm')).bugs[0].reason, 'red-at-fix');
+});
