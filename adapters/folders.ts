@@ -4,6 +4,7 @@ import {
   mkdtempSync,
   readdirSync,
   readFileSync,
+  realpathSync,
   rmSync,
   symlinkSync,
   writeFileSync,
@@ -91,9 +92,10 @@ export async function removeFolder(path: string): Promise<void> {
   ]);
 }
 
+/** Its path holds no link, since tools report real paths and test ids are made from those. */
 export function makeScratch(parent = tmpdir()): string {
   mkdirSync(parent, { recursive: true });
-  return mkdtempSync(join(parent, 'bakeoff-'));
+  return mkdtempSync(join(realpathSync(parent), 'bakeoff-'));
 }
 
 export async function withScratch<Value>(
