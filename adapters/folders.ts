@@ -7,6 +7,7 @@ import {
   realpathSync,
   rmSync,
   symlinkSync,
+  unlinkSync,
   writeFileSync,
 } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -29,11 +30,19 @@ export function writeFiles(root: string, edits: Edits): void {
   for (const [path, file] of edits) {
     if (!file) continue;
     const target = join(root, path);
+    for (const parent of parentsOf(path)) removeUnlessFolder(join(root, parent));
     mkdirSync(dirname(target), { recursive: true });
+    removeUnlessFolder(target);
     rmSync(target, { force: true, recursive: true });
     if (file.mode === LINK_MODE) symlinkSync(file.content, target);
     else writeFileSync(target, file.content, { mode: file.mode === PROGRAM_MODE ? 0o755 : 0o644 });
   }
+}
+
+/** Removes a file, a link, or the device by which an overlay marks a deleted path. */
+function removeUnlessFolder(path: string): void {
+  const stats = lstatSync(path, { throwIfNoEntry: false });
+  if (stats && !stats.isDirectory()) unlinkSync(path);
 }
 
 /**
