@@ -83,7 +83,8 @@ export class AgentWorkspace {
   async capture(): Promise<Capture> {
     const { baseline, foreign } = this.saved;
     const folder = await this.workspace.flatten(foreign);
-    return capturePatch(this.cell.bug.mirror, baseline, folder, foreign);
+    const gitFolder = join(this.workspace.host.workspace, '.git');
+    return capturePatch(this.cell.bug.mirror, baseline, folder, foreign, gitFolder);
   }
 
   /**

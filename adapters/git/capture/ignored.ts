@@ -1,0 +1,66 @@
+import { lstatSync } from 'node:fs';
+import { posix, resolve } from 'node:path';
+import { type Edits, FILE_MODE, withScratch, writeFiles } from '../../folders.ts';
+import { fields, joinFields, tryGit } from '../git.ts';
+import type { TreeEntry } from '../repository.ts';
+import { findNamed } from './named.ts';
+import { readText, type Work } from './work.ts';
+
+/**
+ * Those of `paths` that the baseline's rules ignore and that the agent did not ask for: by changing
+ * the rules, by adding them to its index in `gitFolder`, or by naming them in its source.
+ */
+export async function findIgnored(
+  work: Work,
+  paths: string[],
+  gitFolder: string,
+): Promise<string[]> {
+  if (paths.length === 0) return [];
+  const before = await work.repository.files(work.entries.filter(isIgnoreFile));
+  const ignoredBefore = await ignoredBy(work, before, paths);
+  if (ignoredBefore.length === 0) return [];
+  const stillIgnored = await ignoredBy(work, await rulesAfter(work, before), ignoredBefore);
+  const added = await readIndex(work, gitFolder);
+  const unasked = new Set(stillIgnored.filter((path) => !added.has(path)));
+  const kept = paths.filter((path) => !unasked.has(path));
+  const named = await findNamed(work, kept, [...unasked]);
+  return [...unasked].filter((path) => !named.has(path));
+}
+
+function isIgnoreFile({ path }: Pick<TreeEntry, 'path'>): boolean {
+  return posix.basename(path) === '.gitignore';
+}
+
+/** The rules of a deleted file still hold, since deleting it asks for no file in particular. */
+async function rulesAfter(work: Work, before: Edits): Promise<Edits> {
+  const newRules = work.newFiles.filter((path) => isIgnoreFile({ path }));
+  const tracked = (await work.repository.list(work.trackedTree)).filter(isIgnoreFile);
+  const rules: Edits = new Map([...before, ...(await work.repository.files(tracked))]);
+  for (const path of newRules)
+    rules.set(path, { mode: FILE_MODE, content: Buffer.from(readText(work, path)) });
+  return rules;
+}
+
+async function ignoredBy({ repository }: Work, rules: Edits, paths: string[]): Promise<string[]> {
+  return withScratch(async (folder) => {
+    writeFiles(folder, rules);
+    const place = [`--git-dir=${repository.folder}`, '--work-tree=.'];
+    // The "./" keeps a name that starts with ":" from being read as a pathspec.
+    const reply = await tryGit([...place, 'check-ignore', '--no-index', '-z', '--stdin'], {
+      cwd: folder,
+      input: joinFields(paths.map((path) => `./${path}`)),
+    });
+    return fields(reply.stdout).map((path) => path.slice(2));
+  });
+}
+
+/** Only the index is read, and with our own repository's settings. A damaged one lists nothing. */
+async function readIndex({ repository }: Work, gitFolder: string): Promise<Set<string>> {
+  const index = resolve(gitFolder, 'index');
+  if (!lstatSync(gitFolder, { throwIfNoEntry: false })?.isDirectory()) return new Set();
+  if (!lstatSync(index, { throwIfNoEntry: false })?.isFile()) return new Set();
+  const reply = await tryGit([`--git-dir=${repository.folder}`, 'ls-files', '-z'], {
+    env: { GIT_INDEX_FILE: index },
+  });
+  return new Set(reply.ok ? fields(reply.stdout) : []);
+}
