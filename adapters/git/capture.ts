@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { findIgnored } from './capture/ignored.ts';
+import { findOutput } from './capture/output.ts';
 import { patchWith, readWork, sizeOfFile } from './capture/work.ts';
 import type { Repository } from './repository.ts';
 
@@ -19,8 +20,11 @@ export async function capturePatch(
   gitFolder = join(folder, '.git'),
 ): Promise<Capture> {
   const work = await readWork(repository, baseline, folder, foreign);
-  const ignored = new Set(await findIgnored(work, work.newFiles, gitFolder));
-  const meant = work.newFiles.filter((path) => !ignored.has(path));
+  const reasons = await findOutput(work);
+  const remaining = (): string[] => work.newFiles.filter((path) => !reasons.has(path));
+  for (const path of await findIgnored(work, remaining(), gitFolder))
+    reasons.set(path, 'ignored by the repository');
+  const meant = remaining();
   const growth = meant.reduce((sum, path) => sum + sizeOfFile(work, path), 0);
   if (growth > MAX_PATCH_MB * 2 ** 20) return { tooLarge: true };
   const patch = await patchWith(work, meant);

@@ -58,3 +58,59 @@ test('deleting the ignore rules asks for no output', async () => {
   const { paths } = await capture({ '.gitignore': null, ...IGNORED_OUTPUT });
   assert.deepEqual(paths, ['.gitignore']);
 });
+
+const ELF = Buffer.from('\x7fELF\x02\x01\x01\0', 'latin1');
+const PIP = { 'six-1.dist-info/RECORD': 'six.py,sha256=x,1\n', 'six.py': '' };
+
+/** What each tool leaves in the folder that it is given. */
+const OUTPUT = {
+  virtualenv: { 'pyvenv.cfg': '', 'bin/tool': '', 'lib/python3.12/site-packages/a.py': '' },
+  conda: { 'conda-meta/history': '', 'ssl/cert.pem': '' },
+  cargo: { 'CACHEDIR.TAG': '', 'debug/build/out.rs': '' },
+  pip: PIP,
+  Maven: { 'maven-status/a.lst': '', 'generated-sources/A.java': '' },
+  Gradle: { 'classes/java/main/A.class': '', 'reports/a.js': '' },
+  CMake: { 'CMakeCache.txt': '', 'CMakeFiles/a.c': '', 'config.h': '' },
+  'go build': { README: '', [`0a/${'0a'.repeat(32)}-d`]: '' },
+  'go mod': { 'cache/download/a.org/b/@v/list': '', 'a.org/b@v1.0.0/b.go': '' },
+  coverage: { 'lcov.info': '', 'lcov-report/sorter.js': '' },
+  tsc: { 'a.js': '', 'a.js.map': '' },
+  'a compiler': { program: ELF, 'a.o': '', 'A.class': '' },
+};
+
+function below(folder, files) {
+  const entries = Object.entries(files).map(([path, text]) => [`${folder}/${path}`, text]);
+  return Object.fromEntries(entries);
+}
+
+for (const [tool, files] of Object.entries(OUTPUT)) {
+  test(`the output of ${tool} is left out under any name`, async () => {
+    const { paths } = await capture({ ...below('any', files), 'src/b.js': '' });
+    assert.deepEqual(paths, ['src/b.js']);
+  });
+}
+
+for (const tool of ['virtualenv', 'pip', 'CMake']) {
+  test(`new source is kept where ${tool} wrote among tracked files`, async () => {
+    const { paths } = await capture(below('src', { ...OUTPUT[tool], 'b.py': '' }));
+    const others = paths.filter((path) => path !== 'src/config.h');
+    assert.deepEqual(others, ['src/b.py']);
+  });
+}
+
+test('new source is kept beside installed packages in a new folder', async () => {
+  const { paths } = await capture(below('any', { ...PIP, 'mine.py': '' }));
+  assert.deepEqual(paths, ['any/mine.py']);
+});
+
+test('new source is kept in the folders of a virtualenv', async () => {
+  const files = { ...OUTPUT.virtualenv, 'bin/mine.py': '', 'lib/mine.py': '' };
+  const { paths } = await capture(below('any', files), { forced: ['any/lib/mine.py'] });
+  assert.deepEqual(paths, ['any/bin/mine.py', 'any/lib/mine.py']);
+});
+
+test('imported source is kept in a folder that is marked as output', async () => {
+  const files = below('any', { ...OUTPUT.cargo, 'd.js': '' });
+  const { paths } = await capture({ ...files, 'src/a.js': "require('../any/d');\n" });
+  assert.deepEqual(paths, ['any/d.js', 'src/a.js']);
+});

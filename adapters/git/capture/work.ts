@@ -1,6 +1,6 @@
 import { lstatSync } from 'node:fs';
 import { join } from 'node:path';
-import { isGeneratedName } from '../../ecosystems/index.ts';
+import { TEST_CACHE } from '../../ecosystems/generated.ts';
 import { listFiles, parentsOf, readUntrusted } from '../../folders.ts';
 import { joinFields } from '../git.ts';
 import type { Repository, TreeEntry } from '../repository.ts';
@@ -28,7 +28,7 @@ export async function readWork(
   const entries = await repository.list(baseline);
   const tracked = new Set(entries.map(({ path }) => path));
   const skipped = new Set(foreign);
-  const isUnseen = (path: string): boolean => skipped.has(path) || isGenerated(path);
+  const isUnseen = (path: string): boolean => skipped.has(path) || isCache(path);
   const found = listFiles(folder, isUnseen);
   const present = found.filter((path) => tracked.has(path));
   const seen = await addFiles({ repository, folder }, undefined, present);
@@ -44,9 +44,8 @@ export async function readWork(
   };
 }
 
-/** What running tests leaves behind, even in a repository that forgets to ignore it. */
-function isGenerated(path: string): boolean {
-  return path.split('/').some((name) => name.toLowerCase() === '.git' || isGeneratedName(name));
+export function isCache(path: string): boolean {
+  return /(^|\/)\.git(\/|$)/i.test(path) || TEST_CACHE.test(path);
 }
 
 function addFiles(
