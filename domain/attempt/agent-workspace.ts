@@ -13,6 +13,7 @@ import type { Cell } from '../bench/cell.ts';
 import { type Layer, layerPaths, listLayerRoots } from '../environment/layer.ts';
 import { makeSnapshot, snapshotPath } from '../environment/snapshot.ts';
 import { workspaceSpec } from '../environment/workspaces.ts';
+import { keepOversized } from './oversized.ts';
 
 /** The name is that of format 1, whose crashed drives must still be found. */
 const STATE_FILE = 'desk.json';
@@ -84,7 +85,8 @@ export class AgentWorkspace {
     const { baseline, foreign } = this.saved;
     const folder = await this.workspace.flatten(foreign);
     const gitFolder = join(this.workspace.host.workspace, '.git');
-    return capturePatch(this.cell.bug.mirror, baseline, folder, foreign, gitFolder);
+    const capture = await capturePatch(this.cell.bug.mirror, baseline, folder, foreign, gitFolder);
+    return keepOversized(this.cell.bench, folder, capture);
   }
 
   /**

@@ -51,9 +51,11 @@ export function openEntry(cell: Cell, claim: Claim, number?: number, prompt?: st
 
 /** attempt.json goes last: an entry that has it is whole. */
 export function closeEntry(entry: Entry, claim: Claim, result: Result, capture: Capture): void {
-  if ('patch' in capture) entry.add(FILES.patch, capture.patch);
-  const patch = entry.bytes(FILES.patch);
-  const attempt: Attempt = { ...claim, ...result, patch: patch ? sha256(patch) : null };
+  entry.add(FILES.patch, capture.patch);
+  // A patch that was stored before a crash stays as it is.
+  const patch = sha256(entry.bytes(FILES.patch) ?? capture.patch);
+  const attempt: Attempt = { ...claim, ...result, patch };
+  if (capture.keptIn) attempt.set_aside = capture.keptIn;
   entry.addDocument(FILES.attempt, attempt);
 }
 

@@ -42,7 +42,7 @@ export async function runAgent(
   });
 
   const capture = maskPatch(await agentWorkspace.capture(), access);
-  const changedFiles = !('patch' in capture) || capture.patch.length > 0;
+  const changedFiles = capture.patch.length > 0 || Boolean(capture.oversized?.length);
   const ending =
     cutShort(exit, signal, watch.signal) ?? exit.ending ?? reader.ending(exit, changedFiles);
   // Time that ran out before the model said a word was lost to the provider, and not by the model.
@@ -97,8 +97,8 @@ function cutShort(exit: Exit, operator: AbortSignal, watch: AbortSignal): Ending
 
 /** Only added lines, since the others must match the baseline. latin1 keeps each byte as it is. */
 export function maskPatch(capture: Capture, access: Access): Capture {
-  if (!('patch' in capture)) return capture;
   return {
+    ...capture,
     patch: Buffer.from(
       capture.patch.toString('latin1').replace(/^\+(?!\+\+ ).*/gm, access.mask),
       'latin1',

@@ -47,8 +47,10 @@ export interface Result {
 }
 
 export interface Attempt extends Claim, Result {
-  /** The SHA-256 of patch.diff, or null if the change was past the limit. */
+  /** The SHA-256 of patch.diff, or null where an earlier release found it too large to keep. */
   patch: string | null;
+  /** The folder with the files that did not fit in the patch, on the machine that drove it. */
+  set_aside?: string;
   /** Set once the worker's own record of it has arrived. */
   delivered?: boolean;
 }

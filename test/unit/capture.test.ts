@@ -114,3 +114,21 @@ test('imported source is kept in a folder that is marked as output', async () =>
   const { paths } = await capture({ ...files, 'src/a.js': "require('../any/d');\n" });
   assert.deepEqual(paths, ['any/d.js', 'src/a.js']);
 });
+
+const MB = 2 ** 20;
+
+test('past the limit, the largest new files are left out until the patch fits', async () => {
+  const files = { large: 'a'.repeat(7 * MB), medium: 'a'.repeat(4 * MB), 'src/a.js': 'new\n' };
+  const { paths, oversized } = await capture(files);
+  assert.deepEqual([paths, oversized], [['medium', 'src/a.js'], ['large']]);
+});
+
+test('the limit is on the patch, which is longer than its files', async () => {
+  const { paths } = await capture({ lines: 'a\n'.repeat(4 * MB), small: '' });
+  assert.deepEqual(paths, ['small']);
+});
+
+test('a patch whose tracked changes alone are past the limit is kept whole', async () => {
+  const { paths } = await capture({ 'src/a.js': 'a'.repeat(11 * MB), 'src/b.js': 'new\n' });
+  assert.deepEqual(paths, ['src/a.js', 'src/b.js']);
+});

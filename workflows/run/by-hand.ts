@@ -1,9 +1,10 @@
 import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { copyFolder } from '../../adapters/folders.ts';
-import { capturePatch, MAX_PATCH_MB } from '../../adapters/git/capture.ts';
+import { capturePatch } from '../../adapters/git/capture.ts';
 import { sha256 } from '../../cache/digest.ts';
 import { listFolder } from '../../cache/files.ts';
+import { keepOversized } from '../../domain/attempt/oversized.ts';
 import { claimOf, recordWithoutLaunch, withCellLock } from '../../domain/attempt/record.ts';
 import { candidateFilePaths, copyCandidateFiles } from '../../domain/bench/candidate-files.ts';
 import { isControl } from '../../domain/bench/candidates.ts';
@@ -58,11 +59,6 @@ export async function importTree(run: Run, cell: Cell, folder: string): Promise<
     ...candidateFilePaths(candidate),
   ];
   const capture = await capturePatch(bug.mirror, resolved.baseline, folder, foreign);
-  if (!('patch' in capture)) {
-    throw new InputError(
-      `The change in ${folder} is over ${MAX_PATCH_MB} MB. Remove what was generated there.`,
-    );
-  }
   await withCellLock(cell, async () => {
     const current = readEvidence(cell);
     if (current?.needsDrive === false && current.attempt?.patch === sha256(capture.patch)) return;
@@ -71,7 +67,7 @@ export async function importTree(run: Run, cell: Cell, folder: string): Promise<
       cell,
       claim,
       { ended: 'finished', reason: 'imported from a folder' },
-      capture,
+      await keepOversized(bug.bench, folder, capture),
     );
   });
 }
