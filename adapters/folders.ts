@@ -12,7 +12,7 @@ import {
 } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, isAbsolute, join, relative } from 'node:path';
-import { mustCall } from './process.ts';
+import { call, mustCall } from './process.ts';
 
 export const FILE_MODE = '100644';
 const PROGRAM_MODE = '100755';
@@ -99,6 +99,12 @@ export async function removeFolder(path: string): Promise<void> {
     'sh',
     path,
   ]);
+}
+
+/** Touches only what cannot be read, since a file's change time tells whether it was edited. */
+export async function makeReadable(folder: string): Promise<void> {
+  const unreadable = '( -type d ! -perm -500 -o -type f ! -perm -400 )'.split(' ');
+  await call('find', [folder, ...unreadable, '-exec', 'chmod', 'u+rX', '{}', ';']);
 }
 
 /** Its path holds no link, since tools report real paths and test ids are made from those. */

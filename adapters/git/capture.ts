@@ -1,12 +1,15 @@
 import { join } from 'node:path';
 import { findIgnored } from './capture/ignored.ts';
-import { fitPatch } from './capture/limit.ts';
+import { type LeftOut, listLeftOut } from './capture/left-out.ts';
+import { fitPatch, MAX_PATCH_MB } from './capture/limit.ts';
 import { findOutput } from './capture/output.ts';
 import { readWork } from './capture/work.ts';
 import type { Repository } from './repository.ts';
 
 export interface Capture {
   patch: Buffer;
+  /** What the agent made and the patch lacks. */
+  leftOut?: LeftOut[];
   /** New files that did not fit in the patch. */
   oversized?: string[];
   /** Where those were copied to. */
@@ -29,5 +32,8 @@ export async function capturePatch(
   const remaining = (): string[] => work.newFiles.filter((path) => !reasons.has(path));
   for (const path of await findIgnored(work, remaining(), gitFolder))
     reasons.set(path, 'ignored by the repository');
-  return fitPatch(work, remaining());
+  const { patch, oversized } = await fitPatch(work, remaining());
+  for (const path of oversized) reasons.set(path, `past the ${MAX_PATCH_MB} MB limit of a patch`);
+  const others = [...work.entries.map(({ path }) => path), ...foreign, ...remaining()];
+  return { patch, oversized, leftOut: listLeftOut(reasons, others) };
 }

@@ -2,9 +2,9 @@ import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, delimiter, join } from 'node:path';
 import type { Readable } from 'node:stream';
 import { TOOLCHAINS, toolEnvironment } from '../ecosystems/index.ts';
-import { copyFolder, type Edits, writeFiles } from '../folders.ts';
+import { copyFolder, type Edits, makeReadable, writeFiles } from '../folders.ts';
 import { joinFields } from '../git/git.ts';
-import { call, type Environment, type Exit, type Supervision } from '../process.ts';
+import type { Environment, Exit, Supervision } from '../process.ts';
 import { shellWords } from '../shell.ts';
 import { installedToolchains } from '../toolchains.ts';
 import { SANDBOXES } from './index.ts';
@@ -65,7 +65,7 @@ export class Workspace {
 
   /** A plain folder with the tree as commands see it, less its .git and the paths in `without`. */
   async flatten(without: string[]): Promise<string> {
-    await call('chmod', ['-R', 'u+rwX', this.host.workspace]);
+    await makeReadable(this.host.workspace);
     if (!this.spec.sandbox.overlay) return this.host.workspace;
     const flat = join(this.spec.folder, 'flat');
     rmSync(flat, { recursive: true, force: true });

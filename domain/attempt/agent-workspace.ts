@@ -2,7 +2,9 @@ import { existsSync, lstatSync, statSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { isInstalledPath } from '../../adapters/ecosystems/index.ts';
-import { listFiles, makeScratch, removeFolder } from '../../adapters/folders.ts';
+import { listFiles, makeScratch, parentsOf, removeFolder } from '../../adapters/folders.ts';
+import type { LeftOut } from '../../adapters/git/capture/left-out.ts';
+import { isCache } from '../../adapters/git/capture/work.ts';
 import { type Capture, capturePatch } from '../../adapters/git/capture.ts';
 import type { WorkspaceSpec } from '../../adapters/sandbox/sandbox.ts';
 import { Workspace } from '../../adapters/sandbox/workspace.ts';
@@ -86,19 +88,23 @@ export class AgentWorkspace {
     const folder = await this.workspace.flatten(foreign);
     const gitFolder = join(this.workspace.host.workspace, '.git');
     const capture = await capturePatch(this.cell.bug.mirror, baseline, folder, foreign, gitFolder);
-    return keepOversized(this.cell.bench, folder, capture);
+    const leftOut = [...this.changedDependencies(), ...(capture.leftOut ?? [])];
+    return keepOversized(this.cell.bench, folder, { ...capture, leftOut });
   }
 
   /**
    * Installed packages that the agent changed. They are no part of its patch, but a reader should
    * know.
    */
-  changedDependencies(): string[] {
+  private changedDependencies(): LeftOut[] {
     const root = this.workspace.host.workspace;
     const began = statSync(join(this.saved.home, STATE_FILE)).mtimeMs;
-    return listFiles(root, (path) => /(^|\/)\.(git|cache|vite|vite-temp)$/.test(path))
-      .filter((path) => isInstalledPath(path) && lstatSync(join(root, path)).ctimeMs > began)
-      .slice(0, 20);
+    const foreign = new Set(this.saved.foreign);
+    const wasInstalled = (path: string): boolean =>
+      isInstalledPath(path) && [path, ...parentsOf(path)].some((place) => foreign.has(place));
+    return listFiles(root, isCache)
+      .filter((path) => wasInstalled(path) && lstatSync(join(root, path)).ctimeMs > began)
+      .map((path) => ({ path, reason: 'a change to an installed package' }));
   }
 
   async remove(): Promise<void> {

@@ -5,6 +5,7 @@ import { type Cell, labelOf } from '../bench/cell.ts';
 import type { ResolvedBug } from '../bench/resolved-bug.ts';
 import { type Attempt, type Claim, FILES, type Result } from '../evidence/documents.ts';
 import { driveKey } from '../evidence/drive-key.ts';
+import { leftOutFields } from './left-out.ts';
 
 export const NO_CHANGE: Capture = { patch: Buffer.alloc(0) };
 
@@ -55,6 +56,7 @@ export function closeEntry(entry: Entry, claim: Claim, result: Result, capture: 
   // A patch that was stored before a crash stays as it is.
   const patch = sha256(entry.bytes(FILES.patch) ?? capture.patch);
   const attempt: Attempt = { ...claim, ...result, patch };
+  if (capture.leftOut) Object.assign(attempt, leftOutFields(capture.leftOut));
   if (capture.keptIn) attempt.set_aside = capture.keptIn;
   entry.addDocument(FILES.attempt, attempt);
 }

@@ -55,7 +55,6 @@ export async function runAgent(
     seconds: Math.round(exit.seconds),
     usage: reader.usage() ?? null,
     refused_hosts: [...(gateway?.refused ?? [])].map(access.mask).sort(),
-    left_out: agentWorkspace.changedDependencies(),
   };
   return { result, capture };
 }
@@ -99,6 +98,7 @@ function cutShort(exit: Exit, operator: AbortSignal, watch: AbortSignal): Ending
 export function maskPatch(capture: Capture, access: Access): Capture {
   return {
     ...capture,
+    leftOut: capture.leftOut?.map(({ path, reason }) => ({ path: access.mask(path), reason })),
     patch: Buffer.from(
       capture.patch.toString('latin1').replace(/^\+(?!\+\+ ).*/gm, access.mask),
       'latin1',

@@ -42,8 +42,15 @@ export interface Result {
   seconds: number | null;
   usage: Usage | null;
   refused_hosts?: string[];
-  /** Files that the agent changed among the installed dependencies. */
+  /**
+   * Files that the agent changed among the installed dependencies, and whatever else it made that
+   * the patch lacks. A folder ends with "/".
+   */
   left_out?: string[];
+  /** Why, by path. */
+  left_out_reasons?: Record<string, string>;
+  /** How many more entries there were than `left_out` lists. */
+  left_out_more?: number;
 }
 
 export interface Attempt extends Claim, Result {

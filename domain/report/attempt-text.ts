@@ -1,5 +1,6 @@
 import type { CellState } from '../evidence/cell-state.ts';
 import { costOf, formatUsd, tokensOf } from '../evidence/cost.ts';
+import type { Attempt } from '../evidence/documents.ts';
 
 export function attemptLines(state: CellState): string[] {
   const { cell, attempt, entry } = state;
@@ -12,16 +13,28 @@ export function attemptLines(state: CellState): string[] {
     `Attempt ${entry.number}: ${ending}; isolation: ${attempt.isolation}`,
     `Cost: ${formatUsd(cost.usd)}${basis}; tokens: ${tokensOf(attempt.usage) ?? 'unknown'}`,
     ...(attempt.refused_hosts ?? []).map((host) => `Refused host: ${host}`),
+    ...leftOutLines(attempt),
+  ];
+}
+
+function leftOutLines(attempt: Attempt): string[] {
+  const { left_out_reasons: reasons = {}, left_out_more: more, set_aside: folder } = attempt;
+  return [
+    ...Object.entries(reasons).map(([path, reason]) => `Left out: ${path} (${reason})`),
+    ...(more ? [`Left out: ${more} more`] : []),
+    ...(folder ? [`What did not fit in the patch was kept in ${folder}`] : []),
   ];
 }
 
 export function testNames(state: CellState): string[] {
   const verdict = state.verdict;
   if (!verdict) return [];
+  const explained = state.attempt?.left_out_reasons ?? {};
+  const ignored = verdict.ignored_changes.filter((path) => !Object.hasOwn(explained, path));
   return [
     ...verdict.failed.map((id) => `Still fails: ${id}`),
     ...verdict.broke.map((id) => `Broke: ${id}`),
-    ...verdict.ignored_changes.map((path) => `Edit ignored: ${path}`),
+    ...ignored.map((path) => `Edit ignored: ${path}`),
     ...(verdict.tests_from === 'baseline'
       ? []
       : [`The other tests were the ${verdict.tests_from}'s versions.`]),

@@ -1,8 +1,9 @@
 import assert from 'node:assert/strict';
-import { statSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
+import { join } from 'node:path';
 import { test } from 'node:test';
 import { Bench, FIX, states } from '../rig/bench.ts';
-import { needs } from '../rig/cli.ts';
+import { needs, until } from '../rig/cli.ts';
 import { scratch, write } from '../rig/repo.ts';
 
 const HUGE_BYTES = 11_000_000;
@@ -35,6 +36,16 @@ test('right fixes, with other things left beside them', needs('bwrap'), async (t
     assert.equal(statSync(bench.path(`${folder}/huge`)).size, HUGE_BYTES);
   });
 
+  await t.test('what was left out is among the ignored changes', () => {
+    const listed = result.cells.map((cell) => cell.ignored_changes);
+    assert.deepEqual(listed, [[], ['env/'], ['huge'], []]);
+  });
+
+  await t.test('show says why it was left out', async () => {
+    const { stdout } = await bench.cli('show', 'b1', 'venv');
+    assert.match(stdout, /Left out: env\/ \(a virtual environment\)/);
+  });
+
   await t.test('an imported folder with an oversized file is scored', async () => {
     const tree = scratch();
     const selection = ['--bug', 'b1', '--candidate', 'person'];
@@ -43,4 +54,18 @@ test('right fixes, with other things left beside them', needs('bwrap'), async (t
     const scored = await bench.json('score', ...selection, '--tree', tree);
     assert.deepEqual(states(scored), { 'b1 person': 'solved' });
   });
+});
+
+test('a crashed drive lists what was left out, and no package that it did not change', async () => {
+  const ready = join(scratch(), 'ready');
+  const install = 'mkdir node_modules; touch node_modules/changed node_modules/same';
+  const bench = Bench.oracleOnly({ project: { install } });
+  bench.agent('mine', `echo 1 > node_modules/changed; touch a.o '${ready}'; sleep 60`);
+  const { plan } = await bench.json('run');
+  const { child, done } = bench.start('run', '--approve', plan.digest);
+  await until(() => existsSync(ready));
+  child.kill('SIGKILL');
+  await done;
+  await bench.cli('run');
+  assert.deepEqual(bench.attempt('mine').left_out, ['node_modules/changed', 'a.o']);
 });

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { test } from 'node:test';
 import { capturePatch } from '../../adapters/git/capture.ts';
 import { Repository } from '../../adapters/git/repository.ts';
+import { leftOutFields } from '../../domain/attempt/left-out.ts';
 import { Repo, write } from '../rig/repo.ts';
 
 const BASELINE = { '.gitignore': 'lib\ndist\n*.log\n', 'src/a.js': 'old\n' };
@@ -131,4 +132,27 @@ test('the limit is on the patch, which is longer than its files', async () => {
 test('a patch whose tracked changes alone are past the limit is kept whole', async () => {
   const { paths } = await capture({ 'src/a.js': 'a'.repeat(11 * MB), 'src/b.js': 'new\n' });
   assert.deepEqual(paths, ['src/a.js', 'src/b.js']);
+});
+
+test('what is left out is listed with its reason, a folder as one entry', async () => {
+  const files = { ...below('env', OUTPUT.virtualenv), ...IGNORED_OUTPUT, 'src/a.o': '' };
+  const { leftOut } = await capture(files);
+  assert.deepEqual(leftOut, [
+    { path: 'debug.log', reason: 'ignored by the repository' },
+    { path: 'dist/', reason: 'ignored by the repository' },
+    { path: 'env/', reason: 'a virtual environment' },
+    { path: 'src/a.o', reason: 'build output' },
+  ]);
+});
+
+test('caches of running tests, and what was there before, are not listed', async () => {
+  const files = { 'src/__pycache__/a.pyc': '', '.pytest_cache/CACHEDIR.TAG': '', 'dist/a': '' };
+  const { leftOut } = await capture(files, { foreign: ['dist'] });
+  assert.deepEqual(leftOut, []);
+});
+
+test('a long list is cut, with a count of the rest', () => {
+  const leftOut = Array.from({ length: 53 }, (_, index) => ({ path: `${index}`, reason: 'any' }));
+  const { left_out, left_out_more } = leftOutFields(leftOut);
+  assert.deepEqual([left_out.length, left_out_more], [50, 3]);
 });
