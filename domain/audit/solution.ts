@@ -1,4 +1,6 @@
-import { ECOSYSTEMS } from '../../adapters/ecosystems/index.ts';
+import { ECOSYSTEMS, parseSource } from '../../adapters/ecosystems/index.ts';
+import { withoutComments } from '../../adapters/syntax/syntax.ts';
+import { groupBy } from '../bench/maps.ts';
 import type { Bug } from '../bench/project.ts';
 import type { ResolvedBug } from '../bench/resolved-bug.ts';
 import type { Proof } from '../evidence/documents.ts';
@@ -36,8 +38,8 @@ export async function readSolution(
 ): Promise<Solution> {
   const { mirror } = bug;
   const hunks = await codeHunks(mirror, resolved.baseline, resolved.reference);
-  const fixed = codeLines(hunks);
-  const oracle = codeLines(await oracleHunks(bug, resolved));
+  const fixed = await codeLines(hunks);
+  const oracle = await codeLines(await oracleHunks(bug, resolved));
   const novel = async (texts: string[]): Promise<string[]> => {
     const needles = [...new Set(texts)].slice(0, MOST_NEEDLES);
     const known = await mirror.findStrings(resolved.baseline, needles);
@@ -76,11 +78,17 @@ function messagesIn(code: string): string[] {
   return literals.filter((text) => /\w \w.{6}/.test(text));
 }
 
-function codeLines(hunks: Hunk[]): string[] {
-  const lines = hunks
-    .flatMap(({ added }) => added)
-    .filter((line) => isCodeLine(line) && line.length < 400);
-  return lines.filter((line) => !line.includes('\0')).map((line) => line.trim());
+/** The added lines, less their comments. A line alone does not show that it is inside of one. */
+async function codeLines(hunks: Hunk[]): Promise<string[]> {
+  const added: string[] = [];
+  for (const [path, own] of groupBy(hunks, (hunk) => hunk.path)) {
+    const text = own[0]?.lines.join('\n') ?? '';
+    const source = await parseSource(path, text);
+    const lines = (source ? withoutComments(source) : text).split('\n');
+    added.push(...own.flatMap((hunk) => lines.slice(hunk.start, hunk.start + hunk.added.length)));
+  }
+  const code = added.filter((line) => isCodeLine(line) && line.length < 400);
+  return code.filter((line) => !line.includes('\0')).map((line) => line.trim());
 }
 
 async function oracleHunks(bug: Bug, resolved: ResolvedBug): Promise<Hunk[]> {

@@ -128,3 +128,17 @@ test('no tag, stash, reflog entry or cherry-pick brings the fix into the worktre
   assert.match(objects, /left - right/);
   assert.doesNotMatch(objects, /Number|adds two|Fix add/);
 });
+
+test('a word in an example inside a block comment is not a name that the oracle needs', async () => {
+  const repo = new Repo();
+  repo.commit({ 'lib.js': 'exports.add = (l, r) => l - r;' });
+  const fix_sha = repo.commit({
+    'lib.js': '/**\nFor example:\nadd({ scores: 1 });\n*/\nexports.add = (l, r) => l + r;',
+    'test/a.test.js': nodeTest(['sums', 'lib.add(...{ scores: [2, 3] }.scores) === 5']),
+  });
+  const bugs = [{ id: 'b1', fix_sha, ticket: TICKETS.b1, oracle_from_fix: 'test' }];
+  const { cells } = await new Bench({ repo, bugs, project: ONLY_ORACLE })
+    .agent('mine')
+    .json('audit');
+  assert.deepEqual([cells[0].state, cells[0].findings], ['ready', []]);
+});
