@@ -178,3 +178,14 @@ test('an edited program in project.tools has the bug armed again', async () => {
   write(tools, { check: '#!/bin/sh\nexit 1\n' });
   assert.equal((await bench.json('arm')).bugs[0].reason, 'red-at-fix');
 });
+
+test('mine tries again a commit that was rejected on a full disk', async () => {
+  const machine = new Machine();
+  const check = `(${machine.isWell} || assert.fail('ENOSPC')) && ${ADDS[1]}`;
+  const bench = benchOf({}, { 'test/a.test.js': nodeTest(['adds', check]) });
+  bench.bugs = [];
+  machine.setFault(true);
+  assert.deepEqual((await bench.json('mine')).rejected, { 'red-at-fix': 1 });
+  machine.setFault(false);
+  assert.equal((await bench.json('mine')).armed, 1);
+});
