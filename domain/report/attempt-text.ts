@@ -1,6 +1,6 @@
 import type { CellState } from '../evidence/cell-state.ts';
 import { costOf, formatUsd, tokensOf } from '../evidence/cost.ts';
-import type { Attempt } from '../evidence/documents.ts';
+import type { Attempt, Verdict } from '../evidence/documents.ts';
 
 export function attemptLines(state: CellState): string[] {
   const { cell, attempt, entry } = state;
@@ -35,9 +35,11 @@ export function testNames(state: CellState): string[] {
     ...verdict.failed.map((id) => `Still fails: ${id}`),
     ...verdict.broke.map((id) => `Broke: ${id}`),
     ...ignored.map((path) => `Edit ignored: ${path}`),
-    ...(verdict.tests_from === 'baseline'
-      ? []
-      : [`The other tests were the ${verdict.tests_from}'s versions.`]),
+    ...(verdict.flaky ?? []).map((id) => `Varied, so not counted: ${id}`),
+    ...(verdict.already_failing ?? []).map(
+      (id) => `Failed at the baseline too, so not counted: ${id}`,
+    ),
+    ...describeTestsUsed(verdict),
   ];
 }
 
@@ -47,4 +49,10 @@ export function testsOf(state: CellState): string[] {
     ...testNames(state),
     ...(oracle ? [`$ ${oracle.command}`, oracle.output_tail.trimEnd()] : []),
   ];
+}
+
+function describeTestsUsed({ tests_from, renames }: Verdict): string[] {
+  if (renames)
+    return Object.entries(renames).map(([from, to]) => `Renamed in the tests: ${from} to ${to}`);
+  return tests_from === 'baseline' ? [] : [`The other tests were the ${tests_from}'s versions.`];
 }
