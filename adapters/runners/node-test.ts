@@ -1,7 +1,7 @@
 import { node } from '../ecosystems/node/node.ts';
 import { shellWords } from '../shell.ts';
 import { readJsonLines } from './formats/json-lines.ts';
-import { JAVASCRIPT_TEST, operands, option, type Runner } from './runner.ts';
+import { JAVASCRIPT_TEST, operands, option, type Runner, type Selection } from './runner.ts';
 
 const REPORTERS = [
   '--test-reporter=spec --test-reporter-destination=stdout',
@@ -10,6 +10,9 @@ const REPORTERS = [
 
 const TYPESCRIPT = /\.[cm]?tsx?$/;
 const TSX_IF_INSTALLED = '$(command -v tsx >/dev/null && echo --import=tsx)';
+const NAMED_AS_TEST = /(\.spec|[._-]test)\.[^/]+$/;
+const FOUND_BY_NODE = /(^|\/)(test\/.+|test|test-[^/]+|[^/]+[._-]test)\.[cm]?js$/;
+const INSTALLED = /(^|\/)node_modules\//;
 
 export const nodeTest: Runner = {
   name: 'node-test',
@@ -19,16 +22,24 @@ export const nodeTest: Runner = {
   calledAs: /\b(node|tsx)\b[^&|;]* --test\b|\bborp\b/,
   testFile: JAVASCRIPT_TEST,
 
-  command({ files, match, allTests, args }) {
-    // Node finds JavaScript tests by itself, but not TypeScript ones.
-    const chosen =
-      files.length > 0
-        ? files
-        : allTests.filter((path) => TYPESCRIPT.test(path) && path.includes('.test.'));
+  command(selection) {
+    const { files, match, args } = selection;
+    const chosen = files.length > 0 ? files : suiteFiles(selection);
     const loader = chosen.some((file) => TYPESCRIPT.test(file)) ? TSX_IF_INSTALLED : '';
-    const selection = shellWords([...option('--test-name-pattern', match), ...operands(chosen)]);
-    return ['node', loader, args, '--test', REPORTERS, selection].filter(Boolean).join(' ');
+    const words = shellWords([...option('--test-name-pattern', match), ...operands(chosen)]);
+    return ['node', loader, args, '--test', REPORTERS, words].filter(Boolean).join(' ');
   },
 
   read: readJsonLines,
 };
+
+/**
+ * Node finds JavaScript tests by itself, but not TypeScript ones, and it stops looking once it is
+ * given a file. So the list is either empty or complete.
+ */
+function suiteFiles({ paths, allTests }: Selection): string[] {
+  const named = allTests.filter((path) => NAMED_AS_TEST.test(path));
+  if (!named.some((path) => TYPESCRIPT.test(path))) return [];
+  const found = paths.filter((path) => FOUND_BY_NODE.test(path) && !INSTALLED.test(path));
+  return [...new Set([...found, ...named])];
+}
