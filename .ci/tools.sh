@@ -21,3 +21,8 @@ if [ ${#missing[@]} -gt 0 ]; then
   as_root apt-get update -qq
   as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
 fi
+
+# Its test runner takes arguments differently from Node 20's.
+if [ ! -x .tools/node22/bin/node ]; then
+  micromamba create -y -q -p "$PWD/.tools/node22" -c conda-forge nodejs=22 >/dev/null
+fi

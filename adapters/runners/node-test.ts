@@ -26,8 +26,9 @@ export const nodeTest: Runner = {
     const { files, match, args } = selection;
     const chosen = files.length > 0 ? files : suiteFiles(selection);
     const loader = chosen.some((file) => TYPESCRIPT.test(file)) ? TSX_IF_INSTALLED : '';
-    const words = shellWords([...option('--test-name-pattern', match), ...operands(chosen)]);
-    return ['node', loader, args, '--test', REPORTERS, words].filter(Boolean).join(' ');
+    const filter = shellWords(option('--test-name-pattern', match));
+    const run = ['node', loader, args, '--test', REPORTERS, filter].filter(Boolean).join(' ');
+    return withFiles(run, operands(chosen));
   },
 
   read: readJsonLines,
@@ -42,4 +43,17 @@ function suiteFiles({ paths, allTests }: Selection): string[] {
   if (!named.some((path) => TYPESCRIPT.test(path))) return [];
   const found = paths.filter((path) => FOUND_BY_NODE.test(path) && !INSTALLED.test(path));
   return [...new Set([...found, ...named])];
+}
+
+/** From Node 21 on, each argument is a glob. Before that it is a path, and cannot be escaped. */
+function withFiles(run: string, files: string[]): string {
+  const [paths, globs] = [shellWords(files), shellWords(files.map(globFor))];
+  if (paths === globs) return `${run} ${paths}`.trim();
+  const choose = `case $(node -v) in v1?.*|v20.*) set -- ${paths};; *) set -- ${globs};; esac`;
+  return `${choose}; ${run} "$@"`;
+}
+
+/** Node's globs have no backslash escapes, and braces are expanded even inside brackets. */
+function globFor(path: string): string {
+  return path.replace(/[[*?(]/g, '[$&]').replace(/[{\\]/g, '?');
 }

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { quote } from '../../adapters/shell.ts';
-import { ROOT } from '../rig/cli.ts';
-import { assertExecuted, Project } from './runner-project.ts';
+import { needs, ROOT } from '../rig/cli.ts';
+import { assertExecuted, NODE_22, Project } from './runner-project.ts';
 
 const PASSES = "require('node:test')('passes', () => {});\n";
 
@@ -17,3 +17,16 @@ test("node:test's suite holds both the JavaScript and the TypeScript tests", asy
   await project.install(`ln -s ${quote(join(ROOT, 'node_modules/tsx'))} node_modules/tsx`);
   assertExecuted(await project.run(), idsIn(tests));
 });
+
+const NODES = [
+  ['the Node on PATH', [], {}],
+  ['Node 22', [NODE_22], needs(join(NODE_22, 'node'))],
+];
+
+for (const [name, bins, options] of NODES) {
+  test(`${name} runs tests whose paths look like globs`, options, async () => {
+    const files = ['app/[id]/a.test.js', 'app/[[...b]]/@(c)/{d,e}/f*.test.js', 'app/g.test.js'];
+    const project = new Project('node-test', passingFiles([...files, 'app/i/a.test.js']), { bins });
+    assertExecuted(await project.run({ files }), idsIn(files));
+  });
+}

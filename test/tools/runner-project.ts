@@ -67,3 +67,6 @@ export function executed({ tests }) {
 export function assertExecuted(report, ids) {
   assert.deepEqual(executed(report), [...ids].sort(), report.output + (report.log ?? ''));
 }
+
+/** Where .ci/tools.sh puts it. */
+export const NODE_22 = join(ROOT, '.tools/node22/bin');
