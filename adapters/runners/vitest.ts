@@ -4,7 +4,7 @@ import { readJestJson } from './formats/jest-json.ts';
 import { JAVASCRIPT_TEST, operands, option, type Runner } from './runner.ts';
 
 const FLAGS =
-  '--coverage.enabled=false --reporter=default --reporter=json --outputFile.json="$BAKEOFF_REPORT"';
+  '--no-coverage --reporter=default --reporter=json --outputFile.json="$BAKEOFF_REPORT"';
 
 export const vitest: Runner = {
   name: 'vitest',
