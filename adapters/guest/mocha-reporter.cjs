@@ -20,7 +20,7 @@ module.exports = function Reporter(runner) {
     console.error(`✗ ${titlesOf(test).join(' > ')}\n${error?.stack ?? error}`);
     // A failed hook leaves the tests after it unreported.
     if (test.type === 'test') record(test, 'failed');
-    else write({ broken: true });
+    else write({ broken: true, unloaded: test.file && relative(root, test.file) });
   });
   runner.on('end', () => write({ done: true }));
 };

@@ -13,7 +13,7 @@ export default async function* report(events) {
       : data.file;
     // Node reports a file as if it were a test when the file fails to load, exits early or has no tests.
     const isFile = data.nesting === 0 && (!file || resolve(data.name) === file);
-    if (isFile && failed) yield line({ broken: true });
+    if (isFile && failed) yield line({ broken: true, unloaded: relative('.', file ?? data.name) });
     if (isFile || data.details?.type === 'suite') continue;
 
     const title = [...titles.slice(0, data.nesting), data.name].join(' > ');

@@ -3,7 +3,10 @@ const { appendFileSync } = require('node:fs');
 const { createRequire } = require('node:module');
 const { resolve } = require('node:path');
 
-const [file, match] = process.argv.slice(2);
+// Tape has no hooks, so projects write them as tests.
+const HOOK = /^(set ?up|tear ?down|clean ?up|before|after)\b/i;
+
+const [file, match, onlyTitles] = process.argv.slice(2);
 const write = (line) => appendFileSync(process.env.BAKEOFF_REPORT, `${JSON.stringify(line)}\n`);
 const tape = createRequire(resolve(file))('tape');
 const tests = new Map();
@@ -29,10 +32,21 @@ function follow(row) {
   }
 }
 
+/** Tape has no filter of its own. It starts its tests only after the file has loaded. */
+function skipAllBut(titles) {
+  for (const test of tape.getHarness()._tests ?? []) {
+    const isWanted = titles.some((title) => `${title} > `.startsWith(`${test.name} > `));
+    if (!isWanted && !HOOK.test(test.name)) test._skip = true;
+  }
+}
+
 tape.createStream({ objectMode: true }).on('data', follow);
 tape.onFinish(() => {
   isFinished = true;
 });
 // Tape's own exit handler ends the process, so this one must come first.
-process.prependListener('exit', () => write(isFinished ? { done: true } : { broken: true }));
+process.prependListener('exit', () =>
+  write(isFinished ? { done: true } : { broken: true, unloaded: file }),
+);
 require(resolve(file));
+if (onlyTitles) skipAllBut(JSON.parse(onlyTitles));

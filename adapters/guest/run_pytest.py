@@ -5,8 +5,10 @@ import sys
 
 # Before the project is on the path, so that no file of the project can stand in for pytest.
 import pytest
+from _pytest.reports import CollectReport
 
 FINISHED = (0, 1, 5)  # all passed, some failed, none selected
+IDS_FLAG = "--bakeoff-ids="
 
 
 class Reporter:
@@ -19,7 +21,7 @@ class Reporter:
 
     def pytest_collectreport(self, report):
         if report.failed:
-            self.write(broken=True)
+            self.write(broken=True, unloaded=report.nodeid.split("::")[0])
 
     def pytest_runtest_logreport(self, report):
         # Set-up, each subtest, the call and tear-down report one after another.
@@ -35,6 +37,30 @@ class Reporter:
         self.write(done=exitstatus in FINISHED)
 
 
-reporter = Reporter(os.environ["BAKEOFF_REPORT"])
+class Selector:
+    """Runs only the tests with these ids, and imports only their files."""
+
+    def __init__(self, ids):
+        self.ids = set(ids)
+        self.files = {one.split("::")[0] for one in ids}
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_make_collect_report(self, collector):
+        if type(collector) is pytest.Module and collector.nodeid not in self.files:
+            return CollectReport(collector.nodeid, "passed", None, [])
+        return None
+
+    @pytest.hookimpl(trylast=True)
+    def pytest_collection_modifyitems(self, items):
+        items[:] = [item for item in items if item.nodeid in self.ids]
+
+
+plugins = [Reporter(os.environ["BAKEOFF_REPORT"])]
+arguments = []
+for argument in sys.argv[1:]:
+    if argument.startswith(IDS_FLAG):
+        plugins.append(Selector(json.loads(argument[len(IDS_FLAG) :])))
+    else:
+        arguments.append(argument)
 sys.path[0:1] = [os.path.abspath(folder) for folder in (".", "src") if os.path.isdir(folder)]
-sys.exit(pytest.main(sys.argv[1:], plugins=[reporter]))
+sys.exit(pytest.main(arguments, plugins=plugins))

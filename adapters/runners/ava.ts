@@ -10,6 +10,15 @@ const FILE_ERRORS = [
   /exited (with a non-zero exit code|due to)|tests? remained pending/,
 ];
 
+const FILE_IN_ERROR = [
+  /^(?:Uncaught exception|Unhandled rejection|No tests found) in (.+?)(?:, make sure .*)?$/,
+  /^(.+) exited (?:with a non-zero exit code|due to)/,
+  /^\d+ tests? remained pending in (.+)$/,
+];
+
+/** What --match reads as a negation, a quotation or an escape, and what TAP may have changed. */
+const NOT_LITERAL = /^[!'"]|\\?#|\\/g;
+
 /**
  * When several files run, each title gains its file's name, and how much of it depends on the other
  * files.
@@ -22,8 +31,9 @@ export const ava: Runner = {
   noTestsCode: 1,
   testFile: JAVASCRIPT_TEST,
 
-  command({ files, match, args }) {
-    const selection = shellWords([...option('--match', match), ...operands(files)]);
+  command({ files, match, ids, args }) {
+    const filter = ids?.length ? ids.flatMap(filtersFor) : option('--match', match);
+    const selection = shellWords([...filter, ...operands(files)]);
     return `ava --tap --no-fail-fast ${args} ${selection} > "$BAKEOFF_REPORT"`;
   },
 
@@ -36,7 +46,18 @@ export const ava: Runner = {
     return {
       tests: real.map(({ id, status }) => ({ id: id.replace(FILE_PREFIX, ''), status })),
       broken: broken || fileErrors.length > 0,
+      unloaded: [...new Set(fileErrors.flatMap(({ id }) => fileNamedIn(id)))],
       log,
     };
   },
 };
+
+/** A title may itself start with what looks like a file's prefix, which its id has lost. */
+function filtersFor(id: string): string[] {
+  const pattern = id.replace(NOT_LITERAL, '*');
+  return [`--match=${pattern}`, `--match=* › ${pattern}`];
+}
+
+function fileNamedIn(error: string): string[] {
+  return FILE_IN_ERROR.flatMap((pattern) => error.match(pattern)?.[1] ?? []);
+}

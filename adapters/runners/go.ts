@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import { go as ecosystem } from '../ecosystems/go/go.ts';
 import { parseJsonLine } from '../lines.ts';
 import { quote, shellWords } from '../shell.ts';
+import { literal, namesOf, ownersOf } from './ids.ts';
 import { eachReportLine, MAX_LOG_LENGTH } from './report-file.ts';
 import {
   operands,
@@ -16,10 +17,14 @@ interface GoEvent {
   Package?: string;
   Test?: string;
   Output?: string;
+  FailedBuild?: string;
 }
 
 const STATUSES: Record<string, TestStatus> = { pass: 'passed', fail: 'failed', skip: 'skipped' };
 const CHATTER = /^\s*(=== |--- PASS|PASS$)/m;
+
+/** Before 1.24, go writes this as plain text. All that a test prints is wrapped in an event. */
+const FAILED_BUILD = /^FAIL\s+(\S+) \[(?:build|setup) failed\]$/;
 
 export const go: Runner = {
   name: 'go',
@@ -29,37 +34,78 @@ export const go: Runner = {
   testFile: /_test\.go$/,
 
   command(selection) {
-    const folders = [...new Set(selection.files.map((file) => `./${posix.dirname(file)}`))];
-    const packages = shellWords(folders.length > 0 ? folders : ['./...']);
-    return `go test -json -count=1 -vet=off ${selection.args} ${filterOf(selection)} ${packages} > "$BAKEOFF_REPORT"`;
+    const chosen = `${filterOf(selection)} ${shellWords(packagesOf(selection))}`;
+    return `go test -json -count=1 -vet=off ${selection.args} ${chosen} > "$BAKEOFF_REPORT"`;
   },
 
   async read(path) {
-    const tests: TestResult[] = [];
-    const unfinished = new Set<string>();
-    const report = { broken: false, log: '' };
-    await eachReportLine(path, (line) => {
-      const { Action, Package, Test, Output } = parseJsonLine<GoEvent>(line) ?? {
-        Action: 'output',
-        Output: `${line}\n`,
-      };
-      const [id, status] = [`${Package}::${Test}`, STATUSES[Action]];
-      if (Output && !CHATTER.test(Output) && report.log.length < MAX_LOG_LENGTH)
-        report.log += Output;
-      if (Action === 'run') unfinished.add(id);
-      if (status && unfinished.delete(id)) tests.push({ id, status });
-      // A panic fails its test, and hides all that come after it.
-      report.broken ||= /^panic: |\[(build|setup) failed\]/.test(Output ?? '');
-    });
-    return { tests, log: report.log, broken: report.broken || unfinished.size > 0 };
+    const reading = new Reading();
+    await eachReportLine(path, (line) => reading.take(eventOf(line)));
+    const { tests, log, compileFailed } = reading;
+    const unloaded = reading.unloaded();
+    return { tests, log, compileFailed, unloaded, broken: compileFailed || unloaded.length > 0 };
   },
 };
+
+function eventOf(line: string): GoEvent {
+  const event = parseJsonLine<GoEvent>(line);
+  if (event) return event;
+  const failed = line.match(FAILED_BUILD)?.[1];
+  const Output = `${line}\n`;
+  if (!failed) return { Action: 'output', Output };
+  return { Action: 'fail', Package: failed, FailedBuild: failed, Output };
+}
+
+class Reading {
+  readonly tests: TestResult[] = [];
+  log = '';
+  compileFailed = false;
+  private readonly unfinished = new Set<string>();
+  private readonly started = new Set<string>();
+  private readonly stopped = new Set<string>();
+
+  take(event: GoEvent): void {
+    const { Action, Output, FailedBuild } = event;
+    if (Output && !CHATTER.test(Output) && this.log.length < MAX_LOG_LENGTH) this.log += Output;
+    this.compileFailed ||= Action === 'build-fail' || FailedBuild !== undefined;
+    if (event.Package) this.follow(event.Package, event);
+  }
+
+  unloaded(): string[] {
+    return [...new Set([...this.stopped, ...ownersOf([...this.unfinished])])];
+  }
+
+  private follow(name: string, { Action, Test, Output = '' }: GoEvent): void {
+    const [id, status] = [`${name}::${Test}`, STATUSES[Action]];
+    if (Action === 'run') {
+      this.unfinished.add(id);
+      this.started.add(name);
+    }
+    if (status && this.unfinished.delete(id)) this.tests.push({ id, status });
+    const failedBeforeTests = Action === 'fail' && !this.started.has(name);
+    // A panic fails its test, and hides all that come after it.
+    if (failedBeforeTests || Output.startsWith('panic: ')) this.stopped.add(name);
+  }
+}
+
+function packagesOf({ files, ids }: Selection): string[] {
+  if (ids?.length) return ownersOf(ids);
+  if (files.length === 0) return ['./...'];
+  return [...new Set(files.map((file) => `./${posix.dirname(file)}`))];
+}
 
 /**
  * go runs packages, so the tests of a few files are picked by the names that those files declare.
  */
-function filterOf({ files, match }: Selection): string {
+function filterOf({ files, match, ids }: Selection): string {
+  if (ids?.length) return `-run ${quote(namesOf(ids).map(patternFor).join('|'))}`;
   if (match || files.length === 0) return match ? `-run ${quote(match)}` : '';
   const names = `sed -nE 's/^func ((Test|Example|Fuzz)[^(]*)\\(.*/^\\1$/p' ${shellWords(operands(files))}`;
   return `-run "$(${names} | paste -sd'|' -)"`;
+}
+
+/** go matches each level of a subtest's name by itself. */
+function patternFor(name: string): string {
+  const levels = name.split('/').map((level) => `^${literal(level)}$`);
+  return levels.join('/');
 }

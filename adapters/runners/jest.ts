@@ -1,6 +1,7 @@
 import { node } from '../ecosystems/node/node.ts';
 import { shellWords } from '../shell.ts';
 import { readJestJson } from './formats/jest-json.ts';
+import { narrowed } from './ids.ts';
 import { JAVASCRIPT_TEST, operands, option, type Runner } from './runner.ts';
 
 const FLAGS =
@@ -12,7 +13,8 @@ export const jest: Runner = {
   neededFlags: /(--config|-c|--env)[ =][^\s&|;]+/g,
   testFile: JAVASCRIPT_TEST,
 
-  command({ files, match, args }) {
+  command(selection) {
+    const { files, match, args } = narrowed(selection);
     const paths = files.length > 0 ? ['--runTestsByPath', ...operands(files)] : [];
     return `jest ${args} ${FLAGS} ${shellWords([...option('--testNamePattern', match), ...paths])}`;
   },

@@ -1,7 +1,10 @@
 import { node } from '../ecosystems/node/node.ts';
 import { shellWords } from '../shell.ts';
 import { readJsonLines } from './formats/json-lines.ts';
+import { narrowed } from './ids.ts';
 import { JAVASCRIPT_TEST, operands, option, type Runner } from './runner.ts';
+
+const FLAGS = '--exit --no-bail --reporter "$BAKEOFF_GUEST/mocha-reporter.cjs"';
 
 export const mocha: Runner = {
   name: 'mocha',
@@ -9,12 +12,14 @@ export const mocha: Runner = {
   neededFlags: /(--require|-r|--ui|-u|--loader|--import|--config|--timeout|-t)[ =][^\s&|;]+/g,
   testFile: JAVASCRIPT_TEST,
 
-  command({ files, match, allTests, args }) {
-    const selection = shellWords([
-      ...option('--grep', match),
+  /** Ids narrow the titles but not the files, since any file may hold hooks for all the others. */
+  command(selection) {
+    const { files, allTests, args } = selection;
+    const chosen = shellWords([
+      ...option('--grep', narrowed(selection).match),
       ...operands(files.length > 0 ? files : allTests),
     ]);
-    return `mocha ${args} --exit --no-bail --reporter "$BAKEOFF_GUEST/mocha-reporter.cjs" ${selection}`;
+    return `mocha ${args} ${FLAGS} ${chosen}`;
   },
 
   read: readJsonLines,

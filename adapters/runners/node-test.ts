@@ -1,6 +1,7 @@
 import { node } from '../ecosystems/node/node.ts';
-import { shellWords } from '../shell.ts';
+import { quote, shellWords } from '../shell.ts';
 import { readJsonLines } from './formats/json-lines.ts';
+import { literal, NESTING, namesOf, ownersOf } from './ids.ts';
 import { JAVASCRIPT_TEST, operands, option, type Runner, type Selection } from './runner.ts';
 
 const REPORTERS = [
@@ -23,16 +24,62 @@ export const nodeTest: Runner = {
   testFile: JAVASCRIPT_TEST,
 
   command(selection) {
-    const { files, match, args } = selection;
-    const chosen = files.length > 0 ? files : suiteFiles(selection);
-    const loader = chosen.some((file) => TYPESCRIPT.test(file)) ? TSX_IF_INSTALLED : '';
-    const filter = shellWords(option('--test-name-pattern', match));
-    const run = ['node', loader, args, '--test', REPORTERS, filter].filter(Boolean).join(' ');
-    return withFiles(run, operands(chosen));
+    const { match, ids } = selection;
+    if (ids?.length) return commandForIds(ids, selection);
+    return commandFor(filesOf(selection), match, selection);
   },
 
   read: readJsonLines,
 };
+
+function commandFor(files: string[], match: string | undefined, selection: Selection): string {
+  // A few tests are loaded in the same way as in the run that they are taken from.
+  const loader = filesOf(selection).some((file) => TYPESCRIPT.test(file)) ? TSX_IF_INSTALLED : '';
+  const filter = shellWords(option('--test-name-pattern', match));
+  const run = ['node', loader, selection.args, '--test', REPORTERS, filter];
+  return withFiles(run.filter(Boolean).join(' '), operands(files));
+}
+
+/**
+ * Node runs all that is inside a suite or test whose title matches. A test in a suite is found by
+ * its own title, but a subtest only through its parent's, and an id does not say which it is. So
+ * the outer titles are tried only if a test was not found without them.
+ */
+function commandForIds(ids: string[], selection: Selection): string {
+  const run = (titles: string[]): string => {
+    const pattern = `^(?:${[...new Set(titles)].map(literal).join('|')})$`;
+    return commandFor(filesForIds(ids, selection), pattern, selection);
+  };
+  const ownTitles = namesOf(ids).flatMap(endsOf);
+  const nested = ids.filter((id) => id.includes(NESTING));
+  if (nested.length === 0) return run(ownTitles);
+  const found = nested.map((id) => `grep -qF -e ${quote(JSON.stringify(id))} "$BAKEOFF_REPORT"`);
+  const again = run(ownTitles.flatMap(startsOf));
+  return `${run(ownTitles)}; code=$?; ${found.join(' && ')} && exit $code; ${again}`;
+}
+
+/** An id names the file that declares the test, which may be a helper that the test files call. */
+function filesForIds(ids: string[], selection: Selection): string[] {
+  const { files, allTests } = selection;
+  const isTest = (file: string): boolean =>
+    files.length > 0 ? files.includes(file) : allTests.includes(file) || FOUND_BY_NODE.test(file);
+  return ownersOf(ids).every(isTest) ? ownersOf(ids) : filesOf(selection);
+}
+
+function filesOf(selection: Selection): string[] {
+  return selection.files.length > 0 ? selection.files : suiteFiles(selection);
+}
+
+/** A title may itself hold " > ", so the last title of "a > b" is either "b" or "a > b". */
+function endsOf(name: string): string[] {
+  const parts = name.split(NESTING);
+  return parts.map((_, index) => parts.slice(index).join(NESTING));
+}
+
+function startsOf(name: string): string[] {
+  const parts = name.split(NESTING);
+  return parts.map((_, index) => parts.slice(0, index + 1).join(NESTING));
+}
 
 /**
  * Node finds JavaScript tests by itself, but not TypeScript ones, and it stops looking once it is

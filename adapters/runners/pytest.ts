@@ -3,6 +3,7 @@ import { shellWords } from '../shell.ts';
 import { readJsonLines } from './formats/json-lines.ts';
 import { operands, type Runner } from './runner.ts';
 
+const PYTEST = 'python3 "$BAKEOFF_GUEST/run_pytest.py"';
 const FLAGS = '-q --tb=short --maxfail=0 -p no:randomly --continue-on-collection-errors';
 const USAGE_ERROR = 4;
 
@@ -16,11 +17,20 @@ export const pytest: Runner = {
    * A project's addopts often leave out slow tests. They are dropped only if they ask for a plugin
    * that is not there.
    */
-  command({ files, match, args }) {
-    const selection = shellWords([...(match ? ['-k', match] : []), ...operands(files)]);
-    const run = `run() { python3 "$BAKEOFF_GUEST/run_pytest.py" ${FLAGS} "$@" ${args} ${selection}; }`;
+  command({ files, match, ids, args }) {
+    const selection = shellWords([...filterOf(match, ids), ...operands(files)]);
+    const run = `run() { ${PYTEST} ${FLAGS} "$@" ${args} ${selection}; }`;
     return `${run}; run; code=$?; test $code = ${USAGE_ERROR} || exit $code; run -o addopts=`;
   },
 
   read: readJsonLines,
 };
+
+/**
+ * Ids go to our own plugin. As operands they could move pytest's root folder, and so change the
+ * ids, and one that no longer exists would stop the whole run.
+ */
+function filterOf(match: string | undefined, ids: string[] | undefined): string[] {
+  if (ids?.length) return [`--bakeoff-ids=${JSON.stringify(ids)}`];
+  return match ? ['-k', match] : [];
+}

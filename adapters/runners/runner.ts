@@ -59,6 +59,9 @@ export interface Runner extends KnownRunner {
 export const JAVASCRIPT_TEST =
   /^(?!.*(^|\/)(_[^_/]|(__)?(fixtures?|helpers?|mocks|snapshots)(__)?\/)).*(?<!\.d|-d)\.[cm]?[jt]sx?$/;
 
+/** How a command of ours exits when a step that only compiles has failed. */
+export const COMPILE_FAILED = 97;
+
 /** The flag and its value, if there is a value. */
 export function option(flag: string, value: string | undefined): string[] {
   return value === undefined ? [] : [`${flag}=${value}`];

@@ -1,7 +1,10 @@
 import { node } from '../ecosystems/node/node.ts';
 import { quote, shellWords } from '../shell.ts';
 import { readJsonLines } from './formats/json-lines.ts';
+import { namesByOwner } from './ids.ts';
 import { JAVASCRIPT_TEST, operands, type Runner } from './runner.ts';
+
+const RUN_TAPE = '"$BAKEOFF_GUEST/run-tape.cjs"';
 
 export const tape: Runner = {
   name: 'tape',
@@ -12,11 +15,20 @@ export const tape: Runner = {
   testFile: JAVASCRIPT_TEST,
 
   /** One process for each file, since a crash hides all the tests after it. */
-  command({ files, match, allTests, args }) {
-    const one = `node ${args} "$BAKEOFF_GUEST/run-tape.cjs" "$file" ${quote(match ?? '')}`;
+  command({ files, match, ids, allTests, args }) {
+    if (ids?.length) return commandForIds(ids, args);
+    const one = `node ${args} ${RUN_TAPE} "$file" ${quote(match ?? '')}`;
     const chosen = shellWords(operands(files.length > 0 ? files : allTests));
     return `code=0; for file in ${chosen}; do ${one} || code=1; done; exit $code`;
   },
 
   read: readJsonLines,
 };
+
+function commandForIds(ids: string[], args: string): string {
+  const runs = [...namesByOwner(ids)].map(([file, titles]) => {
+    const words = shellWords([file, '', JSON.stringify(titles)]);
+    return `node ${args} ${RUN_TAPE} ${words} || code=1`;
+  });
+  return `code=0; ${runs.join('; ')}; exit $code`;
+}

@@ -1,6 +1,7 @@
 import { node } from '../ecosystems/node/node.ts';
 import { shellWords } from '../shell.ts';
 import { readJestJson } from './formats/jest-json.ts';
+import { narrowed } from './ids.ts';
 import { JAVASCRIPT_TEST, operands, option, type Runner } from './runner.ts';
 
 const FLAGS =
@@ -11,7 +12,12 @@ export const vitest: Runner = {
   ecosystem: node,
   neededFlags: /(--config|-c|--environment)[ =][^\s&|;]+|--globals/g,
   testFile: JAVASCRIPT_TEST,
-  command: ({ files, match, args }) =>
-    `vitest run ${shellWords([...operands(files), ...option('--testNamePattern', match)])} ${FLAGS} ${args}`,
+
+  command(selection) {
+    const { files, match, args } = narrowed(selection);
+    const chosen = shellWords([...operands(files), ...option('--testNamePattern', match)]);
+    return `vitest run ${chosen} ${FLAGS} ${args}`;
+  },
+
   read: readJestJson,
 };

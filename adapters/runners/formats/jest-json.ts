@@ -16,7 +16,9 @@ export async function readJestJson(path: string, { root }: { root: string }): Pr
   // A file that could not be imported has failed, though none of its tests has.
   const failedToLoad = ({ status, assertionResults }: FileResult): boolean =>
     status === 'failed' && !assertionResults.some((test) => test.status === 'failed');
-  return { tests: files.flatMap((file) => testsIn(file, root)), broken: files.some(failedToLoad) };
+  const unloaded = files.filter(failedToLoad).map((file) => posix.relative(root, file.name));
+  const tests = files.flatMap((file) => testsIn(file, root));
+  return { tests, unloaded, broken: unloaded.length > 0 };
 }
 
 function testsIn(file: FileResult, root: string): TestResult[] {
