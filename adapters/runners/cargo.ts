@@ -32,7 +32,6 @@ interface Step {
 export const cargo: Runner = {
   name: 'cargo',
   ecosystem: rust,
-  compileError: /error: could not compile/,
   testFile: /\.rs$/,
 
   command(selection) {

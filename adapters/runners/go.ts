@@ -30,7 +30,6 @@ export const go: Runner = {
   name: 'go',
   ecosystem,
   staysInModule: true,
-  compileError: /\[build failed\]/,
   testFile: /_test\.go$/,
 
   command(selection) {

@@ -35,7 +35,6 @@ const METHOD = /^([\p{L}\p{N}_$]+)([([{].*)?$/su;
 export const maven: Runner = {
   name: 'maven',
   ecosystem: java,
-  compileError: /COMPILATION ERROR/,
   testFile: /(^|\/)(Test[^/]*|[^/]*(Tests?|TestCase))\.(java|kt|scala|groovy)$/,
 
   command(selection) {

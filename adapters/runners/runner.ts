@@ -42,8 +42,6 @@ export interface Runner extends KnownRunner {
   ecosystem: Ecosystem;
   /** The exit code by which it says that no test was selected, if that is not 0. */
   noTestsCode?: number;
-  /** What it prints when the tests do not compile. */
-  compileError?: RegExp;
   /** It does not run the tests of another module that lies inside its own. */
   staysInModule?: boolean;
   /** Tells tests that can be run from their helpers and fixtures. */
