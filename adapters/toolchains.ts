@@ -1,5 +1,5 @@
 import { accessSync, constants, existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
-import { basename, delimiter, dirname, join } from 'node:path';
+import { delimiter, dirname, join } from 'node:path';
 import { call } from './process.ts';
 
 /** A program that a language needs, such as its compiler. */
@@ -89,19 +89,4 @@ async function findHome(tool: Toolchain): Promise<string | undefined> {
     return dirname(dirname(realpathSync(found)));
   const reply = await call(found, tool.home, { cwd: '/' });
   return reply.ok ? reply.stdout.toString().trim() : undefined;
-}
-
-/**
- * What a single program needs: itself, or for an npm package, the node_modules that it is installed
- * in.
- */
-export function installationOf(program: string): { path: string; folder: string } {
-  const path = realpathSync(program);
-  const modules = path.indexOf('/node_modules/');
-  if (modules < 0) return { path, folder: path };
-  const root = path.slice(0, modules);
-  const [name = ''] = path.slice(modules).match(/^\/node_modules\/(@[^/]+\/)?[^/]+/) ?? [];
-  // A global package keeps its dependencies inside itself, and its neighbours are none of the
-  // agent's business.
-  return { path, folder: basename(root) === 'lib' ? root + name : `${root}/node_modules` };
 }

@@ -3,14 +3,16 @@ import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
 import type { AgentNeeds, Login } from '../../adapters/agents/agent.ts';
 import { findAgent } from '../../adapters/agents/index.ts';
-import { findProgram, installationOf } from '../../adapters/toolchains.ts';
 import { digestOf } from '../../cache/digest.ts';
 import { digestPath } from '../../cache/path-digest.ts';
 import { extraPromptOf } from '../audit/audit-cell.ts';
 import { type Candidate, missingPaths } from '../bench/candidates.ts';
 import type { Cell } from '../bench/cell.ts';
 import { memoize } from '../bench/maps.ts';
-import { isSecretName, masker, secretsIn } from '../evidence/secrets.ts';
+import type { Secrets } from '../evidence/secrets.ts';
+import { findSecrets } from './agent-secrets.ts';
+import type { AgentPrograms } from './programs.ts';
+import { findAgentPrograms } from './programs.ts';
 
 /** What a candidate's agent is given of this machine. */
 export interface Access {
@@ -20,15 +22,14 @@ export interface Access {
   /** The agent's own, beside what its candidate mounts. The audit reads them too. */
   agentFolders: string[];
   bins: string[];
-  /** The real path of each program that the adapter calls, by name. */
-  programs: Record<string, string>;
+  programs: AgentPrograms;
   hosts: string[];
   /** Below HOME, both here and in the sandbox. */
   loginFile?: string;
   billing: 'metered' | 'subscription';
   /** Why the agent cannot start here, each with its remedy. */
   problems: string[];
-  mask(text: string): string;
+  secrets: Secrets;
 }
 
 export const resolveAccess = memoize(async (candidate: Candidate): Promise<Access> => {
@@ -39,16 +40,12 @@ export const resolveAccess = memoize(async (candidate: Candidate): Promise<Acces
   const login = loginOf(candidate, needs.login);
   const names = [...candidate.passEnv, ...(needs.variables ?? []), ...login.variables];
   const passed = Object.fromEntries(names.map((name) => [name, process.env[name]]));
-  const written = Object.entries(candidate.setEnv).flatMap(([name, value]) =>
-    isSecretName(name) ? value : [],
-  );
-  const lookups = needs.programs.map((name) => ({ name, path: findProgram(name) }));
-  const installed = lookups.flatMap(({ name, path }) =>
-    path ? [{ name, ...installationOf(path) }] : [],
-  );
+  const secrets = findSecrets(candidate, passed);
+  if (login.file) secrets.add(readTokens(join(homedir(), login.file)));
+  const programs = findAgentPrograms(needs);
   const problems = [
     ...(needs.problems ?? []),
-    ...lookups.filter(({ path }) => !path).map(({ name }) => `${name} is not on PATH. Install it.`),
+    ...programs.problems,
     ...(needs.variables ?? [])
       .filter((name) => !process.env[name])
       .map((name) => `${name} is not set. Export it.`),
@@ -61,23 +58,15 @@ export const resolveAccess = memoize(async (candidate: Candidate): Promise<Acces
       ...candidate.setEnv,
       BAKEOFF_MOUNT: candidate.mount[0],
     },
-    folders: [
-      ...candidate.mount,
-      ...(needs.folders ?? []),
-      ...installed.map(({ folder }) => folder),
-    ],
+    folders: [...candidate.mount, ...(needs.folders ?? []), ...programs.folders],
     agentFolders: needs.folders ?? [],
     bins: candidate.mount.flatMap(binsOf),
-    programs: Object.fromEntries(installed.map(({ name, path }) => [name, path])),
+    programs,
     hosts: [...(candidate.baseUrl ? [candidate.baseUrl] : needs.hosts), ...candidate.allowHosts],
     loginFile: login.file,
     billing: (candidate.metered ?? !login.isSubscription) ? 'metered' : 'subscription',
     problems,
-    mask: masker([
-      ...secretsIn(passed),
-      ...written,
-      ...(login.file ? readTokens(join(homedir(), login.file)) : []),
-    ]),
+    secrets,
   };
 });
 

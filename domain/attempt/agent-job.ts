@@ -1,4 +1,4 @@
-import { cpSync, mkdirSync, symlinkSync } from 'node:fs';
+import { cpSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import type { AgentJob } from '../../adapters/agents/agent.ts';
@@ -9,6 +9,7 @@ import { quote } from '../../adapters/shell.ts';
 import type { Candidate } from '../bench/candidates.ts';
 import type { Bug } from '../bench/project.ts';
 import type { Access } from './access.ts';
+import { linkPrograms } from './programs.ts';
 
 export interface AgentTask {
   bug: Bug;
@@ -28,9 +29,7 @@ export interface AgentConnections {
 
 /** Puts the agent's programs on the workspace's PATH, and its login in the fresh HOME. */
 export function installAgent({ workspace, access }: AgentTask): void {
-  mkdirSync(join(workspace.host.io, 'bin'));
-  for (const [name, path] of Object.entries(access.programs))
-    symlinkSync(path, join(workspace.host.io, 'bin', name));
+  linkPrograms(access.programs, workspace);
   const { loginFile } = access;
   if (loginFile)
     cpSync(join(homedir(), loginFile), join(workspace.host.home, loginFile), { dereference: true });
@@ -81,7 +80,7 @@ export async function readAgentVersion(
   task: AgentTask,
   signal: AbortSignal,
 ): Promise<string | undefined> {
-  const [program] = Object.keys(task.access.programs);
+  const [program] = Object.keys(task.access.programs.paths);
   if (!program) return undefined;
   const patient = { ...task, candidate: { ...task.candidate, timeoutMs: 60_000 } };
   const { output } = await createAgentJob(patient, { signal }).run({

@@ -12,6 +12,7 @@ import { installAgent, readAgentVersion } from './agent-job.ts';
 import { AgentWorkspace } from './agent-workspace.ts';
 import { claimOf, closeEntry, NO_CHANGE, openEntry, withCellLock } from './record.ts';
 import { runAgent } from './run-agent.ts';
+import { maskPatch } from './safe-patch.ts';
 
 /** What the agent is asked, and the tree that it starts from. */
 export interface LaunchSpec {
@@ -77,7 +78,7 @@ async function runAndRecord(cell: Cell, spec: LaunchSpec, context: LaunchContext
   signal.throwIfAborted();
   const entry = openEntry(cell, claim, approved.attempt, spec.prompt);
   const { result, capture } = await runAgent(task, { agentWorkspace, entry, signal });
-  closeEntry(entry, claim, result, capture);
+  closeEntry(entry, claim, result, maskPatch(capture, access.secrets));
   await agentWorkspace.remove();
 }
 

@@ -7,7 +7,7 @@ import type { Entry } from '../../cache/ledger.ts';
 import type { Candidate } from '../bench/candidates.ts';
 import { costOfUsage } from '../evidence/cost.ts';
 import type { Result } from '../evidence/documents.ts';
-import { type Access, capEnforcer } from './access.ts';
+import { capEnforcer } from './access.ts';
 import { type AgentTask, createAgentJob } from './agent-job.ts';
 import type { AgentWorkspace } from './agent-workspace.ts';
 import { Recorder } from './transcript.ts';
@@ -26,7 +26,7 @@ export async function runAgent(
   const { candidate, workspace, access } = task;
   const agent = agentNamed(candidate.agent);
   const reader = agent.reader(workspace.host);
-  const recorder = new Recorder(entry, reader, access.mask);
+  const recorder = new Recorder(entry, reader, access.secrets.mask);
   const gateway = await gatewayFor(task);
   const watch = watchLimits(candidate, reader);
   const job = createAgentJob(task, {
@@ -41,7 +41,7 @@ export async function runAgent(
     return gateway?.close();
   });
 
-  const capture = maskPatch(await agentWorkspace.capture(), access);
+  const capture = await agentWorkspace.capture();
   const changedFiles = capture.patch.length > 0 || Boolean(capture.oversized?.length);
   const ending =
     cutShort(exit, signal, watch.signal) ?? exit.ending ?? reader.ending(exit, changedFiles);
@@ -49,12 +49,12 @@ export async function runAgent(
   const neverBegan = ending.kind === 'timeout' && reader.hasSpoken?.() === false && !changedFiles;
   const result: Result = {
     ended: ending.kind === 'blocked' || neverBegan ? 'pending' : ending.kind,
-    reason: access.mask(
+    reason: access.secrets.mask(
       neverBegan ? 'the provider did not answer before the timeout' : ending.reason,
     ),
     seconds: Math.round(exit.seconds),
     usage: reader.usage() ?? null,
-    refused_hosts: [...(gateway?.refused ?? [])].map(access.mask).sort(),
+    refused_hosts: [...(gateway?.refused ?? [])].map(access.secrets.mask).sort(),
   };
   return { result, capture };
 }
@@ -92,16 +92,4 @@ function cutShort(exit: Exit, operator: AbortSignal, watch: AbortSignal): Ending
   if (exit.timedOut) return { kind: 'timeout', reason: 'reached its timeout' };
   if (operator.aborted) return { kind: 'interrupted', reason: 'stopped by the operator' };
   return watch.aborted ? (watch.reason as Ending) : undefined;
-}
-
-/** Only added lines, since the others must match the baseline. latin1 keeps each byte as it is. */
-export function maskPatch(capture: Capture, access: Access): Capture {
-  return {
-    ...capture,
-    leftOut: capture.leftOut?.map(({ path, reason }) => ({ path: access.mask(path), reason })),
-    patch: Buffer.from(
-      capture.patch.toString('latin1').replace(/^\+(?!\+\+ ).*/gm, access.mask),
-      'latin1',
-    ),
-  };
 }

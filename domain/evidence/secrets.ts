@@ -8,16 +8,27 @@ const SECRET_LOOK = /^(?=.*\d)\w[\w+/=.-]{15,}$|:\/\/[^/]*@/;
 const LABELLED_SECRET =
   /((?:key|token|password|secret|authorization)["']?\s*[=:]\s*["']?(?:Bearer |Basic )?)[\w./+=-]{8,}/gi;
 
-/** Replaces these exact values, as they are and as JSON would write them. */
-export function masker(values: string[]): (text: string) => string {
-  const forms = values.flatMap((value) => [
-    value,
-    ...value.split('\n'),
-    JSON.stringify(value).slice(1, -1),
-  ]);
-  const secrets = [...new Set(forms)].filter((form) => form.length >= SHORTEST_SECRET);
-  secrets.sort((left, right) => right.length - left.length);
-  return (text) => secrets.reduce((masked, secret) => masked.replaceAll(secret, MASK), text);
+/** Values that must not be stored. More may be learnt while an agent runs. */
+export class Secrets {
+  private forms: string[] = [];
+
+  constructor(values: string[] = []) {
+    this.add(values);
+  }
+
+  add(values: string[]): void {
+    const forms = values.flatMap((value) => [
+      value,
+      ...value.split('\n'),
+      JSON.stringify(value).slice(1, -1),
+    ]);
+    const all = new Set([...this.forms, ...forms]);
+    this.forms = [...all].filter((form) => form.length >= SHORTEST_SECRET);
+    this.forms.sort((left, right) => right.length - left.length);
+  }
+
+  readonly mask = (text: string): string =>
+    this.forms.reduce((masked, secret) => masked.replaceAll(secret, MASK), text);
 }
 
 /**

@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { maskPatch } from '../../domain/attempt/run-agent.ts';
+import { maskPatch } from '../../domain/attempt/safe-patch.ts';
 import { readEvidence } from '../../domain/evidence/cell-state.ts';
 import { costOf, costOfUsage, formatUsd } from '../../domain/evidence/cost.ts';
-import { masker, maskSecrets, secretsIn } from '../../domain/evidence/secrets.ts';
+import { maskSecrets, Secrets, secretsIn } from '../../domain/evidence/secrets.ts';
 import { figuresOf, rollupOf } from '../../domain/report/figures.ts';
 import { assertFields } from '../rig/fields.ts';
 import { loadCells, storeAttempt, storeScored } from '../rig/ledger.ts';
@@ -20,7 +20,7 @@ for (const [title, secrets, text, masked] of [
     '[masked]',
   ],
 ]) {
-  test(title, () => assert.equal(masker(secrets)(text), masked));
+  test(title, () => assert.equal(new Secrets(secrets).mask(text), masked));
 }
 
 for (const [name, value, isSecret] of [
@@ -42,16 +42,16 @@ for (const [text, masked] of [
   test(`output is masked as ${masked}`, () => assert.equal(maskSecrets(text), masked));
 }
 
-const ACCESS = { mask: masker(['sesame12']) };
+const SECRETS = new Secrets(['sesame12']);
 
 test('only the added lines of a patch are masked', () => {
   const kept = '+++ b/sesame12\n sesame12\n-sesame12\n';
-  const { patch } = maskPatch({ patch: Buffer.from(`${kept}+key = sesame12\n`) }, ACCESS);
+  const { patch } = maskPatch({ patch: Buffer.from(`${kept}+key = sesame12\n`) }, SECRETS);
   assert.equal(patch.toString(), `${kept}+key = [masked]\n`);
 });
 
 test('masking keeps bytes of a patch that are not UTF-8', () => {
-  const { patch } = maskPatch({ patch: Buffer.from('+\xff sesame12\n', 'latin1') }, ACCESS);
+  const { patch } = maskPatch({ patch: Buffer.from('+\xff sesame12\n', 'latin1') }, SECRETS);
   assert.deepEqual(patch, Buffer.from('+\xff [masked]\n', 'latin1'));
 });
 
