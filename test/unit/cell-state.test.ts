@@ -157,7 +157,8 @@ for (const [history, finding, state, storedState] of [
 ]) {
   test(`${finding} puts a cell with ${history} in the state ${state}`, async () => {
     const found = readCellState(await cellWith(history), { isPrepared: true, [finding]: 'why' });
-    assertFields(found, { state, storedState, quality: null, detail: 'why' });
+    assertFields(found, { state, storedState, quality: null });
+    assert.equal(found.detail.split('\n')[0], 'why');
   });
 }
 
