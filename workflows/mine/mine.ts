@@ -14,9 +14,6 @@ import { Build } from '../../pipeline/build.ts';
 import type { RunOptions } from '../run/run.ts';
 import { CHANGES_NO_TEST, type CommitResult, type MiningContext, tryCommit } from './try-commit.ts';
 
-/** A commit that met one of these says nothing of itself, and is tried again by the next `mine`. */
-const MACHINE_FAULT = /ENOSPC|EADDRINUSE|no space left on device|address already in use/i;
-
 export interface MineOptions extends Range {
   limit: number;
   includeFeatures?: boolean;
@@ -119,8 +116,7 @@ class Miner {
     if (this.options.signal.aborted && !trial.entry) return;
     const verdict = trial.entry && this.isRepeat(trial) ? 'repeat' : trial.verdict;
     if (trial.entry && verdict === 'armed') this.append(commit, trial.entry);
-    if (verdict !== 'error' && !MACHINE_FAULT.test(trial.detail ?? ''))
-      this.log.record(commit.id, verdict);
+    if (verdict !== 'error' && !trial.metMachineFault) this.log.record(commit.id, verdict);
     if (verdict === CHANGES_NO_TEST) {
       this.funnel.leads -= 1;
       return;

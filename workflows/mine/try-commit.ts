@@ -32,12 +32,16 @@ export interface MiningContext {
  */
 export const CHANGES_NO_TEST = 'no-lead';
 
+const MACHINE_FAULT = /ENOSPC|EADDRINUSE|no space left on device|address already in use/i;
+
 /** `verdict` is "armed", a reason why it did not arm, or why it is set apart. */
 export interface CommitResult {
   verdict: string;
   detail?: string;
   entry?: BugEntry;
   failToPass?: string[];
+  /** Then the verdict says nothing of the commit, and the next `mine` tries it again. */
+  metMachineFault?: boolean;
 }
 
 /**
@@ -62,7 +66,12 @@ export async function tryCommit(mining: MiningContext, commit: FixCommit): Promi
     if (status.state === 'armed') return classifyArmed(mining, commit, entry, status);
     details.push(`Then, with ${JSON.stringify(settings)}:\n${status.detail}`);
   }
-  return { verdict: reason, detail: details.join('\n\n') };
+  const output = [...details, ...Object.values(first.arming?.logs ?? {})].join('\n');
+  return {
+    verdict: reason,
+    detail: details.join('\n\n'),
+    metMachineFault: MACHINE_FAULT.test(output),
+  };
 }
 
 async function armEntry(
