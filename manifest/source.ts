@@ -1,8 +1,11 @@
 import {
+  type Alias,
   type Document,
   isAlias,
+  isCollection,
   isMap,
   isNode,
+  isPair,
   isScalar,
   isSeq,
   LineCounter,
@@ -13,11 +16,8 @@ import { InputError } from './input-error.ts';
 
 export type Path = (string | number)[];
 
-/**
- * Guards against a few anchors that expand to gigabytes, and leaves room for one shared by every
- * bug.
- */
-const MAX_ALIASES = 100_000;
+/** Guards against a few anchors that expand to gigabytes, and lets every bug share one. */
+const MAX_ALIASED_VALUES = 1_000_000;
 
 /**
  * A parsed YAML file that can say on which line a value stands, and that collects what is wrong
@@ -39,8 +39,9 @@ export class Source {
     const [error] = this.document.errors;
     if (error) throw this.syntaxError(error.pos[0], error.message);
     this.keepValuesAsWritten();
+    this.checkAliases();
     try {
-      this.data = this.document.toJS({ maxAliasCount: MAX_ALIASES, reviver: dropNulls });
+      this.data = this.document.toJS({ maxAliasCount: -1, reviver: dropNulls });
     } catch (cause) {
       throw this.syntaxError(0, cause instanceof Error ? cause.message : String(cause));
     }
@@ -79,16 +80,43 @@ export class Source {
 
   /** To YAML, 0350e12 is a number. The schema turns text into a number where it wants one. */
   private keepValuesAsWritten(): void {
-    const anchors = new Set<string>();
     visit(this.document, {
-      Node: (_, node) => {
-        if (isScalar(node) && typeof node.value === 'number') node.value = node.source;
-        if (isAlias(node) && !anchors.has(node.source)) {
-          throw this.syntaxError(node.range?.[0] ?? 0, `There is no anchor &${node.source} above`);
-        }
-        if (node.anchor) anchors.add(node.anchor);
+      Scalar(_, node) {
+        if (typeof node.value === 'number') node.value = node.source;
       },
     });
+  }
+
+  /** Counts the values that aliases stand for, without making them. */
+  private checkAliases(): void {
+    const sizes = new Map<string, number>();
+    let aliased = 0;
+    const sizeOfAlias = ({ source, range }: Alias): number => {
+      const size = sizes.get(source);
+      const offset = range?.[0] ?? 0;
+      if (size === undefined) throw this.syntaxError(offset, `There is no anchor &${source} above`);
+      aliased += size;
+      if (aliased > MAX_ALIASED_VALUES) throw this.expansionError(offset);
+      return size;
+    };
+    const sizeOf = (node: unknown): number => {
+      if (isAlias(node)) return sizeOfAlias(node);
+      if (isPair(node)) return sizeOf(node.key) + sizeOf(node.value);
+      if (!isNode(node)) return 0;
+      // An alias inside its own anchor has no end.
+      if (node.anchor) sizes.set(node.anchor, Infinity);
+      const items: unknown[] = isCollection(node) ? node.items : [];
+      const size = items.reduce<number>((sum, item) => sum + sizeOf(item), 1);
+      if (node.anchor) sizes.set(node.anchor, size);
+      return size;
+    };
+    sizeOf(this.document.contents);
+  }
+
+  private expansionError(offset: number): InputError {
+    const limit = MAX_ALIASED_VALUES.toLocaleString('en');
+    const problem = `the aliases stand for more than ${limit} values. Use fewer or smaller ones.`;
+    return new InputError(`${this.name}:${this.lines.linePos(offset).line}: ${problem}`);
   }
 
   private syntaxError(offset: number, cause: string): InputError {

@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { describe, test } from 'node:test';
 import { parseCandidates } from '../../manifest/parse-candidates.ts';
 import { parseManifest } from '../../manifest/parse-manifest.ts';
+import { Source } from '../../manifest/source.ts';
 import { Bench, calcRepo } from '../rig/bench.ts';
 
 const CLEAN = `project:
@@ -118,4 +119,19 @@ describe('bad input exits 2 with no stack trace', () => {
 test('an unknown runner is only a label where every oracle has its own command', () => {
   const text = CLEAN.replace('runner: ava', 'runner: bats\n  oracle: {run: bats test}');
   assert.equal(parse(text).bugs[0].oracle.run, 'bats test');
+});
+
+test('aliases that expand to millions of values are refused', () => {
+  const list = (item, length) => `[${Array(length).fill(item)}]`;
+  const text = `a: &a ${list('x', 10_000)}\nb: &b ${list('*a', 300)}\nc: ${list('*b', 300)}\n`;
+  assert.throws(() => new Source(text, 'm.yaml'), /m\.yaml:2: .*aliases.*1,000,000/);
+});
+
+test('an alias inside its own anchor is refused', () => {
+  assert.throws(() => new Source('a: 1\nb: &b [*b]\n', 'm.yaml'), /m\.yaml:2: .*aliases/);
+});
+
+test('every bug of a large manifest may share one anchor', () => {
+  const text = `env: &env { A: a, B: b }\nbugs:\n${'  - env: *env\n'.repeat(200)}`;
+  assert.deepEqual(new Source(text, 'm.yaml').data.bugs[199], { env: { A: 'a', B: 'b' } });
 });
