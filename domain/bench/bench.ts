@@ -4,6 +4,7 @@ import { basename, join, relative } from 'node:path';
 import { isInside } from '../../adapters/folders.ts';
 import { SANDBOXES } from '../../adapters/sandbox/index.ts';
 import type { Isolation, SandboxSupport } from '../../adapters/sandbox/sandbox.ts';
+import { fileExists, writeOnce } from '../../cache/files.ts';
 import { Ledger } from '../../cache/ledger.ts';
 import { Records } from '../../cache/records.ts';
 import { memoize } from './maps.ts';
@@ -73,4 +74,16 @@ export function setAside(bench: Bench, path: string): string {
   mkdirSync(folder, { recursive: true });
   renameSync(path, target);
   return shownPath(bench, target);
+}
+
+export const IGNORE_RULES = `# attempts/ is paid evidence: commit it. The rest can be made again.
+/*
+!/attempts/
+!/.gitignore
+`;
+
+/** Keeps all but the evidence out of git, unless the bench has rules of its own. */
+export function writeIgnoreRules({ root, options }: Bench): void {
+  const path = join(root, '.artifacts/.gitignore');
+  if (!options.readOnly && !fileExists(path)) writeOnce(path, IGNORE_RULES, { flush: false });
 }

@@ -8,7 +8,7 @@ import { InputError } from '../../manifest/input-error.ts';
 import { suggest } from '../../manifest/nearest.ts';
 import { readUserText } from '../../manifest/read-text.ts';
 import type { BugSpec, Manifest, ProjectSpec } from '../../manifest/types.ts';
-import { type Bench, shownPath } from './bench.ts';
+import { type Bench, shownPath, writeIgnoreRules } from './bench.ts';
 
 export interface Project extends ProjectSpec {
   bench: Bench;
@@ -77,6 +77,7 @@ export async function loadProject(
 ): Promise<Project> {
   const shown = shownPath(bench, manifestPath);
   const text = readUserText(manifestPath, shown);
+  writeIgnoreRules(bench);
   const manifest = await bench.records.memo.getOrCompute(`manifest ${shown}\n${text}`, () =>
     readManifest(text, shown),
   );

@@ -23,12 +23,6 @@ const STARTER_CANDIDATES = {
   },
 } satisfies Record<string, StarterCandidate>;
 
-export const IGNORE_RULES = `# attempts/ is paid evidence: commit it. The rest can be made again.
-/*
-!/attempts/
-!/.gitignore
-`;
-
 export function candidatesOnPath(): StarterCandidate[] {
   const installed = Object.entries(STARTER_CANDIDATES).filter(([program]) => findProgram(program));
   return installed.map(([, candidate]) => candidate);

@@ -4,6 +4,7 @@ import type { DetectedSettings } from '../../adapters/ecosystems/ecosystem.ts';
 import { isUrl } from '../../adapters/git/mirror.ts';
 import { writeOnce } from '../../cache/files.ts';
 import type { Bench } from '../../domain/bench/bench.ts';
+import { IGNORE_RULES } from '../../domain/bench/bench.ts';
 import { type Project, projectFrom, readManifest } from '../../domain/bench/project.ts';
 import { updateMirror } from '../../domain/environment/mirror.ts';
 import {
@@ -15,7 +16,6 @@ import {
 import {
   candidatesOnPath,
   candidatesText,
-  IGNORE_RULES,
   manifestText,
 } from '../../domain/mining/starter-files.ts';
 import { bugForCommit, isClean, notRun, type SuiteCheck } from '../../domain/mining/suite-check.ts';
@@ -59,6 +59,7 @@ export async function init(
   const load = async (guess?: DetectedSettings): Promise<Project> =>
     projectFrom(bench, await readManifest(manifestText(id, repo, guess), 'manifest.yaml'), path);
 
+  const ignoreFile = writeNewFiles({ [join(bench.artifacts, '.gitignore')]: IGNORE_RULES });
   const bare = await load();
   await updateMirror(bare, options.signal);
   const head = await inspectHead(bare);
@@ -74,11 +75,10 @@ export async function init(
   const written = writeNewFiles({
     [path]: manifestText(id, repo, tested.settings),
     [join(bench.root, 'candidates.yaml')]: candidatesText(candidates),
-    [join(bench.artifacts, '.gitignore')]: IGNORE_RULES,
   });
   return {
     project: id,
-    written,
+    written: [...written, ...ignoreFile],
     agents: candidates.map(({ agent }) => agent),
     ...tested,
     warnings,

@@ -6,7 +6,7 @@ import { listFolder, readText, toJson, writeOnce } from '../../cache/files.ts';
 import type { RemoteCache } from '../../cache/remote.ts';
 import { NO_CHANGE, recordWithoutLaunch } from '../../domain/attempt/record.ts';
 import { recover } from '../../domain/attempt/recover.ts';
-import { type Bench, openBench } from '../../domain/bench/bench.ts';
+import { type Bench, openBench, writeIgnoreRules } from '../../domain/bench/bench.ts';
 import type { RunOptions } from '../run/run.ts';
 import {
   cellOfOrder,
@@ -42,6 +42,7 @@ export class Worker {
   }
 
   async serve(): Promise<void> {
+    writeIgnoreRules(this.bench);
     const heartbeat = setInterval(() => this.sendHeartbeat(), ROUND_MS);
     while (!this.options.signal.aborted) {
       await this.queue.serve(this.options.jobs, (id) => this.take(id));

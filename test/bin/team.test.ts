@@ -1,0 +1,17 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { Bench } from '../rig/bench.ts';
+import { git } from '../rig/repo.ts';
+import { putInGit } from '../rig/team.ts';
+
+test('a bench that was written by hand', async (t) => {
+  const bench = Bench.oracleOnly().agent('mine');
+  await bench.runAll();
+  putInGit(bench);
+
+  await t.test('git takes only its attempts', () => {
+    const files = git(bench.folder, 'ls-files', '.artifacts').split('\n');
+    const others = files.filter((path) => !path.startsWith('.artifacts/attempts/'));
+    assert.deepEqual(others, ['.artifacts/.gitignore']);
+  });
+});
