@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { isResultUntouched } from '../../domain/report/results.ts';
 import { emptyRunCounts } from '../../workflows/run/run.ts';
 import { readMatrixStatus } from '../../workflows/status/matrix.ts';
 import { plannedDrives } from '../../workflows/status/planned.ts';
@@ -13,7 +14,8 @@ export function statusCommand(): Command {
     'show the matrix, and what changed for anything stale; only reads',
   );
   return command.action(async (flags: SharedFlags) => {
-    const status = await readMatrixStatus(await matrixFrom(flags, { readOnly: true }));
+    const matrix = await matrixFrom(flags, { readOnly: true });
+    const status = await readMatrixStatus(matrix, isResultUntouched);
     if (!flags.json) return print(matrixText(status));
     printJson({
       ok: true,

@@ -1,5 +1,7 @@
 import { rmSync } from 'node:fs';
-import { readText, toJson, writeAtomic } from '../../cache/files.ts';
+import { join } from 'node:path';
+import { quickHash } from '../../cache/digest.ts';
+import { fileExists, readText, toJson, writeAtomic } from '../../cache/files.ts';
 import type { Price } from '../../manifest/types.ts';
 import { setAside } from '../bench/bench.ts';
 import { type Cell, resultPath, treatmentOf } from '../bench/cell.ts';
@@ -90,6 +92,20 @@ export function isResultCurrent(cellState: CellState): boolean {
   return readText(resultPath(cellState.cell)) === resultText(cellState);
 }
 
+/** Also true for an attempt that came from another clone, whose file is yet to be written here. */
+export function isResultUntouched(cellState: CellState): boolean {
+  if (isResultCurrent(cellState)) return true;
+  const { cell, entry } = cellState;
+  const writtenFor = readText(notePath(cell));
+  if (writtenFor === undefined) return !fileExists(resultPath(cell));
+  return writtenFor !== String(entry?.number);
+}
+
+/** Holds the number of the attempt that this machine last wrote the cell's result file for. */
+function notePath(cell: Cell): string {
+  return join(cell.bench.artifacts, 'cache/results', quickHash(resultPath(cell)));
+}
+
 /**
  * Makes a cell's result file say what the evidence says. A file that bakeoff did not write is
  * moved, never lost.
@@ -105,4 +121,5 @@ export function writeResult(cell: Cell, cellState = readEvidence(cell)): void {
   }
   if (isForeign) setAside(cell.bench, path);
   writeAtomic(path, wanted);
+  writeAtomic(notePath(cell), String(cellState?.entry.number));
 }

@@ -50,6 +50,9 @@ export function matrixStatusOf(matrix: Matrix, peek: Peek, more?: GraphFindings)
 }
 
 /** The state of every bug and cell. `status`, readiness and completion all derive from it. */
-export async function readMatrixStatus(matrix: Matrix): Promise<MatrixStatus> {
-  return matrixStatusOf(matrix, await readGraph(matrix), { isResultFileCurrent: isResultCurrent });
+export async function readMatrixStatus(
+  matrix: Matrix,
+  isResultFileCurrent = isResultCurrent,
+): Promise<MatrixStatus> {
+  return matrixStatusOf(matrix, await readGraph(matrix), { isResultFileCurrent });
 }
