@@ -1,130 +1,106 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { text } from 'node:stream/consumers';
+import { apiOf, sendEvents } from '../../adapters/model/server.ts';
 
-/** Uncached input, cache reads and output, for the call that edits and the call that ends. */
-export const CALLS = [
-  { input: 100, read: 1000, output: 50 },
-  { input: 30, read: 1300, output: 7 },
-];
+/** Uncached input, cache reads and output, for a call that uses a tool and a call that ends. */
+const WORKING = { input: 100, read: 1000, output: 50, reasoning: 2 };
+const ENDING = { input: 30, read: 1300, output: 7, reasoning: 2 };
 
-function anthropic(request, command, { input, read, output }) {
-  const name = request.tools?.find((tool) => /^bash$/i.test(tool.name))?.name;
-  const usage = {
-    input_tokens: input,
-    cache_read_input_tokens: read,
-    cache_creation_input_tokens: 0,
-    output_tokens: 1,
-  };
-  const message = {
-    id: `msg_${input}`,
-    type: 'message',
-    role: 'assistant',
-    model: request.model,
-    content: [],
-    usage,
-  };
-  const block = command
-    ? { type: 'tool_use', id: 'toolu_1', name, input: {} }
-    : { type: 'text', text: '' };
-  const json = JSON.stringify({ command, description: 'Edit' });
-  return [
-    { type: 'message_start', message },
-    { type: 'content_block_start', index: 0, content_block: block },
-    {
-      type: 'content_block_delta',
-      index: 0,
-      delta: command
-        ? { type: 'input_json_delta', partial_json: json }
-        : { type: 'text_delta', text: 'Done.' },
-    },
-    { type: 'content_block_stop', index: 0 },
-    {
-      type: 'message_delta',
-      delta: { stop_reason: command ? 'tool_use' : 'end_turn' },
-      usage: { output_tokens: output },
-    },
-    { type: 'message_stop' },
-  ];
+const SUBTASK = 'Do the delegated part';
+
+function refusal(status, type, message, headers = {}) {
+  return { status, headers, error: { type, message, code: status } };
 }
 
-function openai(_, command, { input, read, output }) {
-  const call = {
-    type: 'function_call',
-    name: 'exec_command',
-    call_id: 'call_1',
-    arguments: JSON.stringify({ cmd: command }),
-  };
-  const said = {
-    type: 'message',
-    role: 'assistant',
-    content: [{ type: 'output_text', text: 'Done.' }],
-  };
-  const usage = {
-    input_tokens: input + read,
-    input_tokens_details: { cached_tokens: read },
-    output_tokens: output,
-    total_tokens: input + read + output,
-  };
-  return [
-    { type: 'response.created', response: { id: `resp_${input}` } },
-    { type: 'response.output_item.done', item: command ? call : said },
-    { type: 'response.completed', response: { id: `resp_${input}`, usage } },
-  ];
+export const DENIED = refusal(401, 'authentication_error', 'invalid key');
+export const NO_QUOTA = refusal(429, 'insufficient_quota', 'You exceeded your current quota');
+export const BROKEN = refusal(500, 'api_error', 'Internal server error');
+export const OVERLOADED = refusal(529, 'overloaded_error', 'Overloaded');
+
+/** Google gives the delay in the message, and the others in a header. */
+export function rateLimited(seconds) {
+  const message = `Rate limit reached. Please retry in ${seconds}s.`;
+  return refusal(429, 'rate_limit_error', message, { 'retry-after': String(seconds) });
 }
 
-function google(_, command, { input, read, output }) {
-  const part = command
-    ? { functionCall: { name: 'run_shell_command', args: { command } } }
-    : { text: 'Done.' };
-  const counts = {
-    promptTokenCount: input + read,
-    cachedContentTokenCount: read,
-    candidatesTokenCount: output - 2,
-    thoughtsTokenCount: 2,
-  };
-  const candidates = [{ content: { role: 'model', parts: [part] }, finishReason: 'STOP' }];
-  return [{ candidates, usageMetadata: { ...counts, totalTokenCount: input + read + output } }];
+export function shell({ tools }, command) {
+  if (tools.includes('exec_command')) return { name: 'exec_command', input: { cmd: command } };
+  const name = tools.find((tool) => /^(bash|run_shell_command)$/i.test(tool));
+  return { name, input: { command, description: 'Edit' } };
 }
 
-const ERRORS = {
-  denied: [401, { type: 'authentication_error', message: 'invalid key', code: 401 }],
-  quota: [
-    429,
-    { type: 'insufficient_quota', message: 'You exceeded your current quota', code: 429 },
-  ],
-  falters: [500, { type: 'api_error', message: 'Internal server error', code: 500 }],
-};
+/** A script that runs one command, and then ends. */
+export function runs(command) {
+  return (turn) => (turn.results.length === 0 ? shell(turn, command) : 'Done.');
+}
+
+/** Like `runs`, but after the command the provider first gives each of these refusals. */
+export function runsThrough(command, refusals) {
+  const left = [...refusals];
+  return (turn) => (turn.results.length === 0 ? shell(turn, command) : (left.shift() ?? 'Done.'));
+}
+
+/** A script that hands its work to a subagent, which follows `subscript`. */
+export function delegates(subscript) {
+  return (turn) => {
+    if (!turn.body.includes('Adding two and three')) return subscript(turn);
+    const name = turn.tools.find((tool) => /^(task|agent)$/i.test(tool));
+    if (!name) return delegateInCodex(turn);
+    if (turn.results.length > 0) return 'Done.';
+    const input = { description: 'Part', prompt: SUBTASK, run_in_background: false };
+    return {
+      name,
+      input: { ...input, subagent_type: name === 'task' ? 'general' : 'general-purpose' },
+    };
+  };
+}
+
+function delegateInCodex({ results }) {
+  const namespace = 'multi_agent_v1';
+  if (results.length === 0) return { namespace, name: 'spawn_agent', input: { message: SUBTASK } };
+  if (results.length > 1) return 'Done.';
+  const input = { targets: [JSON.parse(results[0]).agent_id], timeout_ms: 120_000 };
+  return { namespace, name: 'wait_agent', input };
+}
 
 /**
- * Speaks three providers' APIs. The first part of the path chooses the script: fixes, denied, quota
- * or falters.
+ * Answers requests for a reply. A script takes the conversation, and gives words, a tool call, a
+ * refusal or raw `events`. `requests` has each one, with the usage of those that were answered.
  */
-export async function modelServer(command) {
+export function modelHandler(scriptOf, requests) {
+  return (request, response, body) => {
+    const api = request.method === 'POST' ? apiOf(request.url) : undefined;
+    if (!api) return response.writeHead(404).end();
+    const record = { url: request.url, headers: request.headers, body };
+    const id = String(requests.push(record));
+    const turn = { ...api.read(JSON.parse(body)), ...record };
+    const content = scriptOf(request)(turn);
+    if (content.status) return refuse(response, content);
+    if (content.events) return sendEvents(response, content.events);
+    record.usage = typeof content === 'string' ? ENDING : WORKING;
+    const events = api.events({ id, content, usage: record.usage }, turn.model);
+    for (const { item } of events) if (item) item.namespace = content.namespace;
+    sendEvents(response, events);
+  };
+}
+
+function refuse(response, { status, headers, error }) {
+  response.writeHead(status, { 'content-type': 'application/json', ...headers });
+  response.end(JSON.stringify({ type: 'error', error }));
+}
+
+/** Speaks three providers' APIs. The first part of a request's path names its script. */
+export async function modelServer(scripts) {
   const requests = [];
-  const server = createServer(async (request, response) => {
-    const body = await text(request);
-    const script = new URL(request.url, 'http://model').pathname.split('/')[1];
-    const api = request.url.includes('/messages')
-      ? anthropic
-      : request.url.includes('/responses')
-        ? openai
-        : google;
-    const hasEdited = /"(tool_result|function_call_output|functionResponse)"/.test(body);
-    if (request.method !== 'POST') return response.writeHead(404).end();
-    requests.push({ script, url: request.url, body });
-    if (ERRORS[script] && (script !== 'falters' || hasEdited)) {
-      const [status, error] = ERRORS[script];
-      return response
-        .writeHead(status, { 'content-type': 'application/json' })
-        .end(JSON.stringify({ type: 'error', error }));
-    }
-    const events = api(JSON.parse(body), hasEdited ? undefined : command, CALLS[hasEdited ? 1 : 0]);
-    const frames = events.map(
-      (event) => `${event.type ? `event: ${event.type}\n` : ''}data: ${JSON.stringify(event)}\n\n`,
-    );
-    response.writeHead(200, { 'content-type': 'text/event-stream' }).end(frames.join(''));
-  });
+  const nameOf = ({ url }) => new URL(url, 'http://model').pathname.split('/')[1];
+  const handle = modelHandler((request) => scripts[nameOf(request)], requests);
+  const server = createServer(async (request, response) =>
+    handle(request, response, await text(request)),
+  );
   await once(server.listen(0, '127.0.0.1').unref(), 'listening');
-  return { url: `http://127.0.0.1:${server.address().port}`, requests };
+  return {
+    url: `http://127.0.0.1:${server.address().port}`,
+    requestsTo: (name) => requests.filter((request) => nameOf(request) === name),
+  };
 }
