@@ -1,10 +1,10 @@
 import type { Agent } from './agent.ts';
-import { claudeCode } from './claude-code.ts';
-import { codex } from './codex.ts';
+import { claudeCode } from './claude-code/claude-code.ts';
+import { codex } from './codex/codex.ts';
 import { command } from './command.ts';
-import { gemini } from './gemini.ts';
+import { gemini } from './gemini/gemini.ts';
 import { kitsoki } from './kitsoki/kitsoki.ts';
-import { opencode } from './opencode.ts';
+import { opencode } from './opencode/opencode.ts';
 
 export const AGENTS: Agent[] = [claudeCode, codex, gemini, opencode, kitsoki, command];
 

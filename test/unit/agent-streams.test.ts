@@ -1,9 +1,6 @@
 import assert from 'node:assert/strict';
-import { mkdirSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
 import { describe, test } from 'node:test';
-import { agentNamed } from '../../adapters/agents/index.ts';
-import { scratch } from '../rig/repo.ts';
+import { follow } from '../rig/agents.ts';
 
 const FINISHED = { kind: 'finished', reason: 'the agent finished' };
 const SAID = { type: 'message', text: 'Looking.' };
@@ -26,24 +23,6 @@ const TWICE = {
   output_tokens: 100,
   cost_usd: null,
 };
-
-function textOf(lines) {
-  return lines.map((line) => (typeof line === 'string' ? line : JSON.stringify(line))).join('\n');
-}
-
-/** Gives an agent's reader these lines of output, and these files that the agent left. */
-function follow(agent, lines, files = {}) {
-  const folder = scratch();
-  for (const [name, content] of Object.entries(files)) {
-    mkdirSync(dirname(join(folder, name)), { recursive: true });
-    writeFileSync(join(folder, name), textOf(content));
-  }
-  const reader = agentNamed(agent).reader({ home: folder, io: folder, workspace: folder });
-  const transcript = reader.read(textOf(lines), 'stdout');
-  const ending = (code, changedFiles = false) =>
-    reader.ending({ code, output: 'first\nlast' }, changedFiles);
-  return { reader, transcript, usage: reader.usage(), ending };
-}
 
 /** The endings that the four CLIs share, each in its own words. */
 function testEndings(agent, { said, success, failure }) {

@@ -1,59 +1,9 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { listFiles, readUntrusted } from '../folders.ts';
-import { parseJsonLine } from '../lines.ts';
-import { shellWords } from '../shell.ts';
-import { type Agent, type AgentJob, flag, type TranscriptEvent, type Usage } from './agent.ts';
-import { StreamReader, sumOfCalls } from './stream-reader.ts';
-
-const FLAGS = [
-  'exec --json --dangerously-bypass-approvals-and-sandbox --skip-git-repo-check',
-  '--ignore-user-config --ignore-rules',
-  '-c web_search=disabled -c analytics.enabled=false -c check_for_update_on_startup=false',
-  '--disable plugins --disable apps --disable unbounded_connection_retries',
-].join(' ');
-
-export const codex: Agent = {
-  name: 'codex',
-  metering: 'tokens',
-
-  needs: async () => ({
-    programs: ['codex'],
-    hosts: ['api.openai.com:443', 'chatgpt.com:443', 'auth.openai.com:443'],
-    login: {
-      keys: ['CODEX_API_KEY', 'OPENAI_API_KEY'],
-      subscriptions: ['CODEX_ACCESS_TOKEN'],
-      file: '.codex/auth.json',
-    },
-  }),
-
-  drive(job) {
-    const key = job.env.CODEX_API_KEY ?? job.env.OPENAI_API_KEY;
-    const effort = job.effort && `model_reasoning_effort=${JSON.stringify(job.effort)}`;
-    const chosen = [...flag('-m', job.model), ...flag('-c', effort), ...providerFlags(job, key)];
-    return job.run({
-      script: `exec codex ${FLAGS} ${shellWords(chosen)} -`,
-      env: { CODEX_API_KEY: key },
-      input: job.prompt,
-    });
-  },
-
-  reader: (host) => new CodexReader(join(host.home, '.codex/sessions')),
-};
-
-/** Retries can only be set on a provider of our own. A subscription must use the built-in one. */
-function providerFlags({ baseUrl }: AgentJob, key: string | undefined): string[] {
-  if (!key && !baseUrl) return [];
-  const provider = [
-    "name='OpenAI'",
-    `base_url=${JSON.stringify(baseUrl ?? 'https://api.openai.com/v1')}`,
-    ...(key ? ["env_key='CODEX_API_KEY'"] : []),
-    "wire_api='responses'",
-    'request_max_retries=2',
-    'stream_max_retries=1',
-  ];
-  return ['-c', 'model_provider=bakeoff', '-c', `model_providers.bakeoff={${provider.join(',')}}`];
-}
+import { listFiles, readUntrusted } from '../../folders.ts';
+import { parseJsonLine } from '../../lines.ts';
+import type { TranscriptEvent, Usage } from '../agent.ts';
+import { StreamReader, sumOfCalls } from '../stream-reader.ts';
 
 interface Tokens {
   input_tokens: number;
@@ -76,7 +26,7 @@ type Line =
   | { type: 'turn.failed'; error: { message: string } }
   | { type: 'error'; message: string };
 
-class CodexReader extends StreamReader<Line> {
+export class CodexReader extends StreamReader<Line> {
   private final: Tokens | undefined;
 
   constructor(private readonly sessions: string) {

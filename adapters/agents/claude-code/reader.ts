@@ -1,57 +1,5 @@
-import { shellWords } from '../shell.ts';
-import { type Agent, flag, type TranscriptEvent, type Usage } from './agent.ts';
-import { StreamReader, sumOfCalls } from './stream-reader.ts';
-
-const FLAGS = [
-  '-p --output-format stream-json --verbose --include-partial-messages',
-  '--dangerously-skip-permissions',
-  '--setting-sources project --strict-mcp-config --no-session-persistence',
-  '--disallowedTools WebSearch,WebFetch',
-].join(' ');
-
-const QUIET = {
-  CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
-  DISABLE_AUTOUPDATER: '1',
-  DISABLE_TELEMETRY: '1',
-};
-
-export const claudeCode: Agent = {
-  name: 'claude-code',
-  metering: 'own',
-
-  needs: async () => ({
-    programs: ['claude'],
-    hosts: ['api.anthropic.com:443', 'platform.claude.com:443', 'console.anthropic.com:443'],
-    login: {
-      keys: ['ANTHROPIC_API_KEY', 'ANTHROPIC_AUTH_TOKEN'],
-      subscriptions: ['CLAUDE_CODE_OAUTH_TOKEN'],
-      file: '.claude/.credentials.json',
-    },
-  }),
-
-  drive(job) {
-    const chosen = [
-      ...flag('--model', job.model),
-      ...flag('--effort', job.effort),
-      ...flag('--max-budget-usd', job.maxCostUsd),
-    ];
-    // Three retries ride out a hiccup. Its own ten would spend minutes on a wrong key.
-    const retries = job.env.CLAUDE_CODE_MAX_RETRIES ?? '3';
-    const env = {
-      ...QUIET,
-      IS_SANDBOX: '1',
-      CLAUDE_CODE_MAX_RETRIES: retries,
-      ...(job.baseUrl && { ANTHROPIC_BASE_URL: job.baseUrl }),
-    };
-    return job.run({
-      script: `exec claude ${FLAGS} ${shellWords(chosen)}`,
-      env,
-      input: job.prompt,
-    });
-  },
-
-  reader: () => new ClaudeReader(),
-};
+import type { TranscriptEvent, Usage } from '../agent.ts';
+import { StreamReader, sumOfCalls } from '../stream-reader.ts';
 
 interface CallUsage {
   input_tokens: number;
@@ -91,7 +39,7 @@ type Line =
       modelUsage: Record<string, ModelUsage>;
     };
 
-class ClaudeReader extends StreamReader<Line> {
+export class ClaudeReader extends StreamReader<Line> {
   /** Counted as they stream, for a run that is killed before its result. */
   private readonly calls: Parameters<typeof sumOfCalls>[0] = [];
   private final: Usage | undefined;

@@ -1,67 +1,8 @@
-import type { Exit } from '../process.ts';
-import { shellWords } from '../shell.ts';
-import { type Agent, type Ending, flag, type TranscriptEvent, type Usage } from './agent.ts';
-import { StreamReader, sumOfCalls } from './stream-reader.ts';
+import type { Exit } from '../../process.ts';
+import type { Ending, TranscriptEvent, Usage } from '../agent.ts';
+import { StreamReader, sumOfCalls } from '../stream-reader.ts';
 
-/** For any other provider, the candidate names its key in `env` and its host in `allow_hosts`. */
-const PROVIDERS: Record<string, { key: string; host: string }> = {
-  anthropic: { key: 'ANTHROPIC_API_KEY', host: 'api.anthropic.com' },
-  openai: { key: 'OPENAI_API_KEY', host: 'api.openai.com' },
-  google: { key: 'GOOGLE_GENERATIVE_AI_API_KEY', host: 'generativelanguage.googleapis.com' },
-  openrouter: { key: 'OPENROUTER_API_KEY', host: 'openrouter.ai' },
-  opencode: { key: 'OPENCODE_API_KEY', host: 'opencode.ai' },
-};
-
-const FLAGS = 'run --format json --auto --pure --title bakeoff --print-logs --log-level ERROR';
-const DISABLED = ['AUTOUPDATE', 'MODELS_FETCH', 'LSP_DOWNLOAD', 'DEFAULT_PLUGINS', 'CLAUDE_CODE'];
 const FAILURES_BEFORE_GIVING_UP = 3;
-
-export const opencode: Agent = {
-  name: 'opencode',
-  metering: 'cost',
-
-  async needs({ model }) {
-    const known = PROVIDERS[providerOf(model)];
-    return {
-      programs: ['opencode'],
-      hosts: known ? [`${known.host}:443`] : [],
-      login: {
-        keys: known ? [known.key] : [],
-        subscriptions: [],
-        file: '.local/share/opencode/auth.json',
-      },
-      problems: model?.includes('/')
-        ? []
-        : ['opencode needs a model with its provider. Write it as provider/model.'],
-    };
-  },
-
-  drive(job) {
-    const provider = job.baseUrl
-      ? { [providerOf(job.model)]: { options: { baseURL: job.baseUrl } } }
-      : {};
-    const config = {
-      share: 'disabled',
-      snapshot: false,
-      provider,
-      permission: { webfetch: 'deny', websearch: 'deny' },
-    };
-    const env = Object.fromEntries(DISABLED.map((feature) => [`OPENCODE_DISABLE_${feature}`, '1']));
-    const chosen = shellWords([...flag('-m', job.model), ...flag('--variant', job.effort)]);
-    const script = `exec opencode ${FLAGS} ${chosen}`;
-    return job.run({
-      script,
-      env: { ...env, OPENCODE_CONFIG_CONTENT: JSON.stringify(config) },
-      input: job.prompt,
-    });
-  },
-
-  reader: () => new OpencodeReader(),
-};
-
-function providerOf(model: string | undefined): string {
-  return model?.split('/')[0] ?? '';
-}
 
 interface Step {
   cost: number;
@@ -79,7 +20,7 @@ type Line =
   | { type: 'step_finish'; part: Step }
   | { type: 'error'; error: { name: string; data?: { message?: string } } };
 
-class OpencodeReader extends StreamReader<Line> {
+export class OpencodeReader extends StreamReader<Line> {
   private readonly steps: Step[] = [];
   private failures: string[] = [];
 

@@ -1,0 +1,54 @@
+import { shellWords } from '../../shell.ts';
+import { type Agent, flag } from '../agent.ts';
+import { ClaudeReader } from './reader.ts';
+
+const FLAGS = [
+  '-p --output-format stream-json --verbose --include-partial-messages',
+  '--dangerously-skip-permissions',
+  '--setting-sources project --strict-mcp-config --no-session-persistence',
+  '--disallowedTools WebSearch,WebFetch',
+].join(' ');
+
+const QUIET = {
+  CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
+  DISABLE_AUTOUPDATER: '1',
+  DISABLE_TELEMETRY: '1',
+};
+
+export const claudeCode: Agent = {
+  name: 'claude-code',
+  metering: 'own',
+
+  needs: async () => ({
+    programs: ['claude'],
+    hosts: ['api.anthropic.com:443', 'platform.claude.com:443', 'console.anthropic.com:443'],
+    login: {
+      keys: ['ANTHROPIC_API_KEY', 'ANTHROPIC_AUTH_TOKEN'],
+      subscriptions: ['CLAUDE_CODE_OAUTH_TOKEN'],
+      file: '.claude/.credentials.json',
+    },
+  }),
+
+  drive(job) {
+    const chosen = [
+      ...flag('--model', job.model),
+      ...flag('--effort', job.effort),
+      ...flag('--max-budget-usd', job.maxCostUsd),
+    ];
+    // Three retries ride out a hiccup. Its own ten would spend minutes on a wrong key.
+    const retries = job.env.CLAUDE_CODE_MAX_RETRIES ?? '3';
+    const env = {
+      ...QUIET,
+      IS_SANDBOX: '1',
+      CLAUDE_CODE_MAX_RETRIES: retries,
+      ...(job.baseUrl && { ANTHROPIC_BASE_URL: job.baseUrl }),
+    };
+    return job.run({
+      script: `exec claude ${FLAGS} ${shellWords(chosen)}`,
+      env,
+      input: job.prompt,
+    });
+  },
+
+  reader: () => new ClaudeReader(),
+};
