@@ -48,3 +48,10 @@ describe('the real CLIs, against a scripted model', { concurrency: 2 }, () => {
     });
   }
 });
+
+test('codex keeps the PATH that it is given, with no sandbox', needs('codex'), async () => {
+  const server = await modelServer({ fixes: runs('fix-it') });
+  const bench = benchFor(CLIS[1], server, { fixes: { mount: 'tools' } }, 'none');
+  bench.write({ 'tools/fix-it': `#!/bin/sh\n${FIX}\n` });
+  assert.deepEqual(states(await bench.runAll()), { 'b1 fixes': 'solved' });
+});

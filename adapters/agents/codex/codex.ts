@@ -7,6 +7,8 @@ const FLAGS = [
   'exec --json --dangerously-bypass-approvals-and-sandbox --skip-git-repo-check',
   '--ignore-user-config --ignore-rules',
   '-c web_search=disabled -c analytics.enabled=false -c check_for_update_on_startup=false',
+  // A login shell would set PATH anew, and lose the project's tools.
+  '-c allow_login_shell=false',
   '--disable plugins --disable apps --disable unbounded_connection_retries',
 ].join(' ');
 
