@@ -14,9 +14,15 @@ interface Step {
   };
 }
 
+interface ToolState {
+  input: object;
+  output?: string;
+  error?: string;
+}
+
 type Line =
   | { type: 'text'; part: { text: string } }
-  | { type: 'tool_use'; part: { tool: string; state: { input: object; output?: string } } }
+  | { type: 'tool_use'; part: { tool: string; state: ToolState } }
   | { type: 'step_finish'; part: Step }
   | { type: 'error'; error: { name: string; data?: { message?: string } } };
 
@@ -58,7 +64,9 @@ export class OpencodeReader extends StreamReader<Line> {
     const { tool: name, state } = line.part;
     return [
       { type: 'tool', name, text: JSON.stringify(state.input) },
-      { type: 'output', text: state.output ?? '' },
+      state.error
+        ? { type: 'error', text: state.error }
+        : { type: 'output', text: state.output ?? '' },
     ];
   }
 
