@@ -10,7 +10,7 @@ import type { Ending, Reader, TranscriptEvent, Usage } from './agent.ts';
 export abstract class StreamReader<Line> implements Reader {
   /** How the CLI said that its run ended. */
   protected outcome: Ending | undefined;
-  private spoke = false;
+  protected spoke = false;
 
   abstract usage(): Usage | undefined;
   protected abstract take(line: Line): TranscriptEvent[];

@@ -1,11 +1,26 @@
 import type { TranscriptEvent, Usage } from '../agent.ts';
 import { StreamReader, sumOfCalls } from '../stream-reader.ts';
 
+/**
+ * How the CLI words a reply that arrived whole and was of no use. That is the model's doing, unlike
+ * a reply that is empty or breaks off.
+ */
+const BAD_REPLY =
+  /malformed function call|unexpected tool call|token limit|no final response|response was blocked/i;
+
 type Line =
   | { type: 'message'; role: string; content: string }
   | { type: 'tool_use'; tool_name: string; parameters: object }
   | { type: 'tool_result'; output?: string }
-  | { type: 'result'; status: string; error?: { type: string; message: string }; stats?: Stats };
+  | { type: 'error'; severity?: string; message: string }
+  | Result;
+
+interface Result {
+  type: 'result';
+  status: string;
+  error?: { type: string; message: string };
+  stats?: Stats;
+}
 
 interface Stats {
   total_tokens: number;
@@ -15,6 +30,8 @@ interface Stats {
 
 export class GeminiReader extends StreamReader<Line> {
   private stats: Stats | undefined;
+  /** The result does not repeat it. */
+  private lastError: string | undefined;
 
   /** Its own count of output leaves thinking out, which is billed as output. */
   usage(): Usage | undefined {
@@ -33,12 +50,19 @@ export class GeminiReader extends StreamReader<Line> {
       return [{ type: 'tool', name: line.tool_name, text: JSON.stringify(line.parameters) }];
     }
     if (line.type === 'tool_result') return [{ type: 'output', text: line.output ?? '' }];
-    if (line.type !== 'result') return [];
-    this.stats = line.stats;
-    if (line.error?.type === 'FatalTurnLimitedError')
-      return this.finish('reached its limit of turns');
-    return line.status === 'success'
-      ? this.finish()
-      : this.fail(line.error?.message ?? line.status);
+    if (line.type === 'result') return this.conclude(line);
+    if (line.type !== 'error') return [];
+    if (line.severity !== 'warning') this.lastError = line.message;
+    return [{ type: 'error', text: line.message }];
+  }
+
+  private conclude({ status, error, stats }: Result): TranscriptEvent[] {
+    this.stats = stats;
+    if (status === 'success') return this.finish();
+    if (error?.type === 'FatalTurnLimitedError') return this.finish('reached its limit of turns');
+    const reason = error?.message ?? this.lastError ?? status;
+    if (error || !BAD_REPLY.test(reason)) return this.fail(reason);
+    this.spoke = true;
+    return this.finish(reason);
   }
 }
