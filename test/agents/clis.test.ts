@@ -55,3 +55,25 @@ test('codex keeps the PATH that it is given, with no sandbox', needs('codex'), a
   bench.write({ 'tools/fix-it': `#!/bin/sh\n${FIX}\n` });
   assert.deepEqual(states(await bench.runAll()), { 'b1 fixes': 'solved' });
 });
+
+test(
+  'gemini sends Gemini 3 a level, and a bad reply is scored',
+  needs('bwrap', 'gemini'),
+  async () => {
+    const candidates = [{ content: { role: 'model' }, finishReason: 'MALFORMED_FUNCTION_CALL' }];
+    const server = await modelServer({
+      named: () => ({ events: [{ candidates }] }),
+      alias: runs(FIX),
+    });
+    const bench = benchFor(CLIS[2], server, {
+      named: { model: 'gemini-3.1-pro-preview', effort: 'low' },
+      alias: { model: 'pro', effort: 'low' },
+    });
+    const result = await bench.runAll('--drive-jobs', '2');
+    assert.deepEqual(states(result), { 'b1 named': 'failed', 'b1 alias': 'solved' });
+    for (const name of ['named', 'alias']) {
+      const { thinkingConfig } = JSON.parse(server.requestsTo(name)[0].body).generationConfig;
+      assert.deepEqual(thinkingConfig, { includeThoughts: true, thinkingLevel: 'LOW' });
+    }
+  },
+);

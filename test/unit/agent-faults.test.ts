@@ -1,5 +1,7 @@
 import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
 import { describe, test } from 'node:test';
+import { agentNamed } from '../../adapters/agents/index.ts';
 import { commandOf, follow } from '../rig/agents.ts';
 
 test('codex runs commands in a shell that keeps PATH', async () => {
@@ -33,5 +35,32 @@ describe('gemini, when a reply is of no use', () => {
   test("a stream that breaks off is the provider's fault", () => {
     const reason = 'Model stream ended without a finish reason.';
     assert.deepEqual(endingOn(reason), { kind: 'blocked', reason });
+  });
+});
+
+describe("gemini's effort", () => {
+  async function thinkingOf(model, effort) {
+    const { home } = await commandOf('gemini', { model, effort });
+    const { modelConfigs } = JSON.parse(readFileSync(`${home}/.gemini/settings.json`, 'utf8'));
+    return modelConfigs.customOverrides.map(({ match, modelConfig }) => [
+      match.model,
+      modelConfig.generateContentConfig.thinkingConfig,
+    ]);
+  }
+
+  test('is a level for Gemini 3, and a budget for Gemini 2.5, whatever name chose it', async () => {
+    assert.deepEqual(await thinkingOf('pro', 'low'), [
+      ['chat-base-2.5', { thinkingBudget: 1024 }],
+      ['chat-base-3', { thinkingLevel: 'LOW' }],
+    ]);
+  });
+  test('is only a level for a Gemini 3 model', async () => {
+    assert.deepEqual(await thinkingOf('gemini-3.1-pro-preview', 'low'), [
+      ['gemini-3.1-pro-preview', { thinkingLevel: 'LOW' }],
+    ]);
+  });
+  test('cannot be a number for Gemini 3', async () => {
+    const { problems } = await agentNamed('gemini').needs({ model: 'gemini-3-pro', effort: '99' });
+    assert.match(problems[0], /no effort "99"/);
   });
 });

@@ -2,29 +2,20 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { shellWords } from '../../shell.ts';
 import { type Agent, type AgentJob, flag } from '../agent.ts';
+import { effortProblems, thinkingOverrides } from './effort.ts';
 import { GeminiReader } from './reader.ts';
-
-const THINKING_BUDGETS: Record<string, number> = {
-  minimal: 128,
-  low: 1024,
-  medium: 8192,
-  high: 24_576,
-};
 
 export const gemini: Agent = {
   name: 'gemini',
   metering: 'none',
 
-  needs: async ({ effort }) => ({
+  needs: async ({ model, effort }) => ({
     programs: ['gemini'],
     hosts: ['generativelanguage', 'cloudcode-pa', 'oauth2', 'www'].map(
       (name) => `${name}.googleapis.com:443`,
     ),
     login: { keys: ['GEMINI_API_KEY'], subscriptions: [], file: '.gemini/oauth_creds.json' },
-    problems:
-      effort && !budgetOf(effort)
-        ? [`gemini has no effort "${effort}". Use low, medium, high or a number.`]
-        : [],
+    problems: effort ? effortProblems(model, effort) : [],
   }),
 
   drive(job) {
@@ -42,21 +33,12 @@ export const gemini: Agent = {
   reader: () => new GeminiReader(),
 };
 
-function budgetOf(effort: string): number {
-  return THINKING_BUDGETS[effort] ?? Number(effort);
-}
-
 function settingsFor({ env, model, effort }: AgentJob): object {
-  const thinking = effort && {
-    generateContentConfig: { thinkingConfig: { thinkingBudget: budgetOf(effort) } },
-  };
   return {
     security: { auth: { selectedType: env.GEMINI_API_KEY ? 'gemini-api-key' : 'oauth-personal' } },
     privacy: { usageStatisticsEnabled: false },
     general: { enableAutoUpdate: false, maxAttempts: 2 },
     tools: { exclude: ['google_web_search', 'web_fetch'] },
-    ...(thinking && {
-      modelConfigs: { customOverrides: [{ match: { model }, modelConfig: thinking }] },
-    }),
+    ...(effort && { modelConfigs: { customOverrides: thinkingOverrides(model, effort) } }),
   };
 }
