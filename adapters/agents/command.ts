@@ -8,6 +8,9 @@ import type { Agent, Usage } from './agent.ts';
 /** sysexits' "temporary failure", and the shell's "command not found". */
 const BLOCKED_CODES = [75, 127];
 
+/** How a shell or the sandbox reports SIGHUP, SIGINT, SIGKILL and SIGTERM. */
+const KILLED_CODES = [129, 130, 137, 143];
+
 /** Any program, run by `sh -c` in the workspace. Its output is the transcript. */
 export const command: Agent = {
   name: 'command',
@@ -31,8 +34,10 @@ export const command: Agent = {
     read: (text) => [{ type: 'output', text }],
     usage: () => readUsage(join(host.io, 'usage.json')),
     ending({ code, output }, changedFiles) {
-      const reason = code === null ? 'ended by a signal' : `exit ${code}`;
-      if (changedFiles || !BLOCKED_CODES.includes(code ?? 0)) return { kind: 'finished', reason };
+      if (code === null || KILLED_CODES.includes(code))
+        return { kind: 'interrupted', reason: 'ended by a signal' };
+      const reason = `exit ${code}`;
+      if (changedFiles || !BLOCKED_CODES.includes(code)) return { kind: 'finished', reason };
       return { kind: 'blocked', reason: lastLines(output, 1) || reason };
     },
   }),

@@ -64,3 +64,16 @@ describe("gemini's effort", () => {
     assert.match(problems[0], /no effort "99"/);
   });
 });
+
+describe('a command agent that a signal ends', () => {
+  const kindOf = (code, changedFiles) => follow('command', []).ending(code, changedFiles).kind;
+
+  for (const code of [null, 129, 130, 137, 143]) {
+    test(`is interrupted, with exit ${code}`, () => {
+      assert.deepEqual([kindOf(code, false), kindOf(code, true)], ['interrupted', 'interrupted']);
+    });
+  }
+  test('is scored if the signal is its own crash', () => {
+    assert.equal(kindOf(139, false), 'finished');
+  });
+});
