@@ -76,8 +76,19 @@ export interface AgentJob extends AgentSettings {
   record(text: string): void;
 }
 
+/**
+ * Keeps the pieces of a streamed message from being stored one by one, since masking cannot see a
+ * secret that lies across two of them. Each call gives the lines that may be stored now.
+ */
+export interface PieceFilter {
+  add(line: string): string[];
+  end(): string[];
+}
+
 /** Follows one run's stream. It must work from the stored stream too, after a crash. */
 export interface Reader {
+  /** For the lines of stdout. */
+  readonly pieces?: PieceFilter;
   /** Takes whole lines of output. */
   read(lines: string, stream: 'stdout' | 'stderr'): TranscriptEvent[];
   /** What has been used so far. */

@@ -86,6 +86,7 @@ export class Recorder {
 
   close(): void {
     for (const splitter of Object.values(this.splitters)) splitter.end();
+    this.storeLines(this.reader.pieces?.end() ?? []);
     const usage = this.reader.usage();
     if (usage) this.transcript.add(JSON.stringify({ type: 'usage', usage }));
     this.raw.close();
@@ -93,6 +94,16 @@ export class Recorder {
   }
 
   private take(lines: string, stream: Stream): void {
+    const { pieces } = this.reader;
+    if (!pieces || stream === 'stderr') this.store(lines, stream);
+    else this.storeLines(lines.split('\n').flatMap((line) => pieces.add(line)));
+  }
+
+  private storeLines(lines: string[]): void {
+    if (lines.length > 0) this.store(lines.join('\n'), 'stdout');
+  }
+
+  private store(lines: string, stream: Stream): void {
     const masked = this.mask(lines);
     this.raw.add(masked);
     for (const event of this.reader.read(masked, stream))

@@ -1,4 +1,4 @@
-import type { TranscriptEvent, Usage } from '../agent.ts';
+import type { PieceFilter, TranscriptEvent, Usage } from '../agent.ts';
 import { StreamReader, sumOfCalls } from '../stream-reader.ts';
 
 interface CallUsage {
@@ -39,7 +39,15 @@ type Line =
       modelUsage: Record<string, ModelUsage>;
     };
 
+/** Inside a string its quotes would be escaped, so this matches only the event itself. */
+const PIECE = '"type":"content_block_delta"';
+
 export class ClaudeReader extends StreamReader<Line> {
+  /** The whole message follows its pieces. */
+  readonly pieces: PieceFilter = {
+    add: (line) => (line.includes(PIECE) ? [] : [line]),
+    end: () => [],
+  };
   /** Counted as they stream, for a run that is killed before its result. */
   private readonly calls: Parameters<typeof sumOfCalls>[0] = [];
   private final: Usage | undefined;

@@ -1,5 +1,6 @@
 import type { TranscriptEvent, Usage } from '../agent.ts';
 import { StreamReader, sumOfCalls } from '../stream-reader.ts';
+import { PieceJoiner } from './pieces.ts';
 
 /**
  * How the CLI words a reply that arrived whole and was of no use. That is the model's doing, unlike
@@ -29,6 +30,7 @@ interface Stats {
 }
 
 export class GeminiReader extends StreamReader<Line> {
+  readonly pieces = new PieceJoiner();
   private stats: Stats | undefined;
   /** The result does not repeat it. */
   private lastError: string | undefined;
