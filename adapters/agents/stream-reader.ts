@@ -66,12 +66,24 @@ export abstract class StreamReader<Line> implements Reader {
   }
 }
 
-/** Adds up calls whose input is counted apart from the cache's. */
-export function sumOfCalls(
-  calls: { input: number; read: number; write: number; output: number }[],
-  cost: number | null,
-): Usage {
-  const total = (field: 'input' | 'read' | 'write' | 'output'): number =>
+/** One call to a model. Its input is counted apart from the cache's. */
+export interface ModelCall {
+  input: number;
+  read: number;
+  write: number;
+  output: number;
+}
+
+/** Of two counts of one run, either of which may lack calls, the one with more tokens. */
+export function fullerCount(first: ModelCall[], second: ModelCall[]): Usage | undefined {
+  const [one, other] = [sumOfCalls(first, null), sumOfCalls(second, null)];
+  const size = (usage: Usage): number => (usage.input_tokens ?? 0) + (usage.output_tokens ?? 0);
+  if (first.length + second.length === 0) return undefined;
+  return size(other) > size(one) ? other : one;
+}
+
+export function sumOfCalls(calls: ModelCall[], cost: number | null): Usage {
+  const total = (field: keyof ModelCall): number =>
     calls.reduce((sum, call) => sum + (call[field] || 0), 0);
   return {
     input_tokens: total('input') + total('read') + total('write'),

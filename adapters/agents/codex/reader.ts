@@ -1,15 +1,16 @@
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
-import { listFiles, readUntrusted } from '../../folders.ts';
-import { parseJsonLine } from '../../lines.ts';
 import type { TranscriptEvent, Usage } from '../agent.ts';
-import { StreamReader, sumOfCalls } from '../stream-reader.ts';
+import { lastOfEach, readSessionLines } from '../session-files.ts';
+import { fullerCount, type ModelCall, StreamReader } from '../stream-reader.ts';
 
 interface Tokens {
   input_tokens: number;
   cached_input_tokens?: number;
   cache_write_input_tokens?: number;
   output_tokens: number;
+}
+
+interface UsageRecord {
+  payload?: { response_id?: string; usage?: Tokens };
 }
 
 interface Item {
@@ -33,18 +34,12 @@ export class CodexReader extends StreamReader<Line> {
     super();
   }
 
-  /** A run that fails or is killed prints no usage, but its session file has each call's. */
+  /**
+   * The stream's count leaves subagents out, and a run that fails or is killed has none. The session
+   * files have each call's.
+   */
   usage(): Usage | undefined {
-    const calls = (this.final ? [this.final] : this.recordedCalls()).map((tokens) => {
-      const { cached_input_tokens: read = 0, cache_write_input_tokens: write = 0 } = tokens;
-      return {
-        input: tokens.input_tokens - read - write,
-        read,
-        write,
-        output: tokens.output_tokens,
-      };
-    });
-    return calls.length > 0 ? sumOfCalls(calls, null) : undefined;
+    return fullerCount(this.final ? [callOf(this.final)] : [], this.readRecordedCalls());
   }
 
   protected take(line: Line): TranscriptEvent[] {
@@ -59,16 +54,17 @@ export class CodexReader extends StreamReader<Line> {
     return command ? [{ type: 'tool', name: 'shell', text: command }] : [];
   }
 
-  private recordedCalls(): Tokens[] {
-    const files = existsSync(this.sessions) ? listFiles(this.sessions) : [];
-    const lines = files.flatMap(
-      (file) =>
-        readUntrusted(join(this.sessions, file))?.match(/^.*"token_usage_record".*$/gm) ?? [],
-    );
-    return lines.flatMap(
-      (line) => parseJsonLine<{ payload?: { usage?: Tokens } }>(line)?.payload?.usage ?? [],
-    );
+  private readRecordedCalls(): ModelCall[] {
+    const records = readSessionLines<UsageRecord>(this.sessions, '"token_usage_record"');
+    return lastOfEach(records, ({ payload }) => payload?.response_id)
+      .flatMap(({ payload }) => payload?.usage ?? [])
+      .map(callOf);
   }
+}
+
+function callOf(tokens: Tokens): ModelCall {
+  const { cached_input_tokens: read = 0, cache_write_input_tokens: write = 0 } = tokens;
+  return { input: tokens.input_tokens - read - write, read, write, output: tokens.output_tokens };
 }
 
 function eventsOf(item: Item): TranscriptEvent[] {
