@@ -1,11 +1,12 @@
 import assert from 'node:assert/strict';
 import { describe, test } from 'node:test';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { FIX, states } from '../rig/bench.ts';
-import { needs } from '../rig/cli.ts';
+import { needs, until } from '../rig/cli.ts';
 import { benchFor, CLIS } from './clis.ts';
-import { delegates, modelServer, runs } from './model-server.ts';
+import { delegates, modelServer, runs, shell } from './model-server.ts';
 
-const [, CODEX] = CLIS;
+const [CLAUDE, CODEX] = CLIS;
 
 function assertAllCounted(bench, server, key) {
   const calls = server.requestsTo(key).flatMap(({ usage }) => usage ?? []);
@@ -17,7 +18,31 @@ function assertAllCounted(bench, server, key) {
   );
 }
 
+/** A script that takes some steps, and then a command that does not end. */
+function hangsAfter(steps) {
+  return (turn) => shell(turn, turn.results.length < steps ? FIX : 'tail -f /dev/null');
+}
+
+/** Drives a candidate, and stops bakeoff once the server has answered this many requests. */
+async function stopAfter(bench, server, key, requests) {
+  const { plan } = await bench.json('run');
+  const { child, done } = bench.start('run', '--approve', plan.digest);
+  await until(() => server.requestsTo(key).length >= requests, 'the requests');
+  // The CLI writes its session file a moment after each reply.
+  await sleep(3000);
+  child.kill('SIGTERM');
+  await done;
+  assert.equal(bench.attempt(key).ended, 'interrupted');
+}
+
 describe('all that an agent spends is counted', { concurrency: 2 }, () => {
+  test("claude-code, stopped during a subagent's work", needs('bwrap', 'claude'), async () => {
+    const server = await modelServer({ stopped: delegates(hangsAfter(2)) });
+    const bench = benchFor(CLAUDE, server, { stopped: {} });
+    await stopAfter(bench, server, 'stopped', 4);
+    assertAllCounted(bench, server, 'stopped');
+  });
+
   test('codex, with a subagent', needs('bwrap', 'codex'), async () => {
     const server = await modelServer({ delegates: delegates(runs(FIX)) });
     const bench = benchFor(CODEX, server, { delegates: {} });

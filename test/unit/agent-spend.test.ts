@@ -16,3 +16,17 @@ test("codex's subagents are counted, and a call that a fork repeats is counted o
     [300, 15],
   );
 });
+
+test("claude's subagents are counted in a run that is killed", () => {
+  const message = (id, output) => ({ id, usage: { input_tokens: 100, output_tokens: output } });
+  const stream = [
+    { type: 'stream_event', event: { type: 'message_start', message: message('a', 1) } },
+    { type: 'stream_event', event: { type: 'message_delta', usage: { output_tokens: 5 } } },
+  ];
+  const said = (id, output) => ({ type: 'assistant', message: message(id, output) });
+  const files = {
+    '.claude/projects/p/main.jsonl': [said('a', 5)],
+    '.claude/projects/p/main/subagents/agent.jsonl': [said('b', 1), said('b', 5), said('c', 5)],
+  };
+  assert.deepEqual(tokensOf(follow('claude-code', stream, files)), [300, 15]);
+});

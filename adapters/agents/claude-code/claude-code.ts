@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import { shellWords } from '../../shell.ts';
 import { type Agent, flag } from '../agent.ts';
 import { ClaudeReader } from './reader.ts';
@@ -5,7 +6,7 @@ import { ClaudeReader } from './reader.ts';
 const FLAGS = [
   '-p --output-format stream-json --verbose --include-partial-messages',
   '--dangerously-skip-permissions',
-  '--setting-sources project --strict-mcp-config --no-session-persistence',
+  '--setting-sources project --strict-mcp-config',
   '--disallowedTools WebSearch,WebFetch',
 ].join(' ');
 
@@ -50,5 +51,5 @@ export const claudeCode: Agent = {
     });
   },
 
-  reader: () => new ClaudeReader(),
+  reader: (host) => new ClaudeReader(join(host.home, '.claude/projects')),
 };

@@ -1,11 +1,17 @@
 import type { PieceFilter, TranscriptEvent, Usage } from '../agent.ts';
-import { StreamReader, sumOfCalls } from '../stream-reader.ts';
+import { lastOfEach, readSessionLines } from '../session-files.ts';
+import { type ModelCall, StreamReader, sumOfCalls } from '../stream-reader.ts';
 
 interface CallUsage {
   input_tokens: number;
   cache_read_input_tokens: number;
   cache_creation_input_tokens: number;
   output_tokens: number;
+}
+
+interface Message {
+  id?: string;
+  usage?: CallUsage;
 }
 
 interface ModelUsage {
@@ -28,7 +34,7 @@ type Line =
   | { type: 'assistant' | 'user'; message: { model?: string; content: Block[] } }
   | {
       type: 'stream_event';
-      event: { type: string; message?: { usage: CallUsage }; usage?: CallUsage };
+      event: { type: string; message?: Message; usage?: CallUsage };
     }
   | {
       type: 'result';
@@ -49,11 +55,22 @@ export class ClaudeReader extends StreamReader<Line> {
     end: () => [],
   };
   /** Counted as they stream, for a run that is killed before its result. */
-  private readonly calls: Parameters<typeof sumOfCalls>[0] = [];
+  private readonly streamed: Message[] = [];
   private final: Usage | undefined;
 
+  constructor(private readonly sessions: string) {
+    super();
+  }
+
+  /** A subagent's calls are not streamed. Until the result, only its session file has them. */
   usage(): Usage | undefined {
-    return this.final ?? (this.calls.length > 0 ? sumOfCalls(this.calls, null) : undefined);
+    if (this.final) return this.final;
+    const lines = readSessionLines<{ message?: Message }>(this.sessions, '"output_tokens"');
+    const recorded = lines.flatMap(({ message }) => message ?? []);
+    const calls = lastOfEach([...recorded, ...this.streamed], ({ id }) => id)
+      .flatMap(({ usage }) => (usage ? [callOf(usage)] : []))
+      .filter(({ input, read, write }) => input || read || write);
+    return calls.length > 0 ? sumOfCalls(calls, null) : undefined;
   }
 
   protected take(line: Line): TranscriptEvent[] {
@@ -65,17 +82,10 @@ export class ClaudeReader extends StreamReader<Line> {
   }
 
   private count({ type, message, usage }: Extract<Line, { type: 'stream_event' }>['event']): void {
-    const started = type === 'message_start' ? message?.usage : undefined;
-    if (started) {
-      const {
-        input_tokens: input,
-        cache_read_input_tokens: read,
-        cache_creation_input_tokens: write,
-      } = started;
-      this.calls.push({ input, read, write, output: 0 });
-    }
-    if (type === 'message_delta')
-      Object.assign(this.calls.at(-1) ?? {}, { output: usage?.output_tokens });
+    if (type === 'message_start' && message?.usage)
+      this.streamed.push({ id: message.id, usage: { ...message.usage, output_tokens: 0 } });
+    const current = this.streamed.at(-1)?.usage;
+    if (type === 'message_delta' && current && usage) current.output_tokens = usage.output_tokens;
   }
 
   /** `modelUsage` has every call, while `usage` lacks the last after a budget stop. */
@@ -95,6 +105,15 @@ export class ClaudeReader extends StreamReader<Line> {
     else return result.is_error ? this.fail(result.result ?? result.subtype) : this.finish();
     return [];
   }
+}
+
+function callOf(usage: CallUsage): ModelCall {
+  return {
+    input: usage.input_tokens,
+    read: usage.cache_read_input_tokens,
+    write: usage.cache_creation_input_tokens,
+    output: usage.output_tokens,
+  };
 }
 
 function eventsOf({ type, text = '', name = '', input, content = '' }: Block): TranscriptEvent[] {
