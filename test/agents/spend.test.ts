@@ -6,7 +6,7 @@ import { needs, until } from '../rig/cli.ts';
 import { benchFor, CLIS } from './clis.ts';
 import { delegates, modelServer, runs, shell } from './model-server.ts';
 
-const [CLAUDE, CODEX] = CLIS;
+const [CLAUDE, CODEX, GEMINI] = CLIS;
 
 function assertAllCounted(bench, server, key) {
   const calls = server.requestsTo(key).flatMap(({ usage }) => usage ?? []);
@@ -41,6 +41,14 @@ describe('all that an agent spends is counted', { concurrency: 2 }, () => {
     const bench = benchFor(CLAUDE, server, { stopped: {} });
     await stopAfter(bench, server, 'stopped', 4);
     assertAllCounted(bench, server, 'stopped');
+  });
+
+  test('gemini, which is held to its cap', needs('bwrap', 'gemini'), async () => {
+    const server = await modelServer({ capped: hangsAfter(1) });
+    const bench = benchFor(GEMINI, server, { capped: { max_cost_usd: 0.01 } });
+    await bench.runAll();
+    assert.equal(bench.attempt('capped').ended, 'budget');
+    assertAllCounted(bench, server, 'capped');
   });
 
   test('codex, with a subagent', needs('bwrap', 'codex'), async () => {

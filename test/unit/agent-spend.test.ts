@@ -30,3 +30,12 @@ test("claude's subagents are counted in a run that is killed", () => {
   };
   assert.deepEqual(tokensOf(follow('claude-code', stream, files)), [300, 15]);
 });
+
+test('gemini is counted before its result, subagents too', () => {
+  const call = (id) => ({ id, type: 'gemini', tokens: { input: 100, cached: 40, total: 105 } });
+  const files = {
+    '.gemini/tmp/p/chats/main.jsonl': [call('a'), call('a')],
+    '.gemini/tmp/p/chats/main/subagent.jsonl': [call('b')],
+  };
+  assert.deepEqual(tokensOf(follow('gemini', [], files)), [200, 10]);
+});

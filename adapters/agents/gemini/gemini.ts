@@ -7,7 +7,7 @@ import { GeminiReader } from './reader.ts';
 
 export const gemini: Agent = {
   name: 'gemini',
-  metering: 'none',
+  metering: 'tokens',
 
   needs: async ({ model, effort }) => ({
     programs: ['gemini'],
@@ -30,7 +30,7 @@ export const gemini: Agent = {
     return job.run({ script, env, input: job.prompt });
   },
 
-  reader: () => new GeminiReader(),
+  reader: (host) => new GeminiReader(join(host.home, '.gemini/tmp')),
 };
 
 function settingsFor({ env, model, effort }: AgentJob): object {

@@ -1,5 +1,6 @@
 import type { TranscriptEvent, Usage } from '../agent.ts';
-import { StreamReader, sumOfCalls } from '../stream-reader.ts';
+import { lastOfEach, readSessionLines } from '../session-files.ts';
+import { fullerCount, type ModelCall, StreamReader } from '../stream-reader.ts';
 import { PieceJoiner } from './pieces.ts';
 
 /**
@@ -29,20 +30,28 @@ interface Stats {
   cached: number;
 }
 
+interface Tokens {
+  input: number;
+  cached: number;
+  total: number;
+}
+
 export class GeminiReader extends StreamReader<Line> {
   readonly pieces = new PieceJoiner();
-  private stats: Stats | undefined;
+  private readonly results: ModelCall[] = [];
   /** The result does not repeat it. */
   private lastError: string | undefined;
 
-  /** Its own count of output leaves thinking out, which is billed as output. */
+  constructor(private readonly sessions: string) {
+    super();
+  }
+
+  /** The stream has a count only at its end. Until then, the session files have each call's. */
   usage(): Usage | undefined {
-    if (!this.stats?.total_tokens) return undefined;
-    const { total_tokens: total, input_tokens: input, cached } = this.stats;
-    return sumOfCalls(
-      [{ input: input - cached, read: cached, write: 0, output: total - input }],
-      null,
-    );
+    const messages = readSessionLines<{ id?: string; tokens?: Tokens }>(this.sessions, '"tokens"');
+    const counted = messages.filter(({ tokens }) => tokens?.total);
+    const recorded = lastOfEach(counted, ({ id }) => id).flatMap(({ tokens }) => tokens ?? []);
+    return fullerCount(this.results, recorded.map(callOf));
   }
 
   protected take(line: Line): TranscriptEvent[] {
@@ -59,7 +68,10 @@ export class GeminiReader extends StreamReader<Line> {
   }
 
   private conclude({ status, error, stats }: Result): TranscriptEvent[] {
-    this.stats = stats;
+    if (stats?.total_tokens) {
+      const { input_tokens: input, cached, total_tokens: total } = stats;
+      this.results.push(callOf({ input, cached, total }));
+    }
     if (status === 'success') return this.finish();
     if (error?.type === 'FatalTurnLimitedError') return this.finish('reached its limit of turns');
     const reason = error?.message ?? this.lastError ?? status;
@@ -67,4 +79,9 @@ export class GeminiReader extends StreamReader<Line> {
     this.spoke = true;
     return this.finish(reason);
   }
+}
+
+/** Its own count of output leaves thinking out, which is billed as output. */
+function callOf({ input, cached, total }: Tokens): ModelCall {
+  return { input: input - cached, read: cached, write: 0, output: total - input };
 }
