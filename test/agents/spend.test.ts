@@ -6,7 +6,7 @@ import { needs, until } from '../rig/cli.ts';
 import { benchFor, CLIS } from './clis.ts';
 import { delegates, modelServer, runs, shell } from './model-server.ts';
 
-const [CLAUDE, CODEX, GEMINI] = CLIS;
+const [CLAUDE, CODEX, GEMINI, OPENCODE] = CLIS;
 
 function assertAllCounted(bench, server, key) {
   const calls = server.requestsTo(key).flatMap(({ usage }) => usage ?? []);
@@ -49,6 +49,17 @@ describe('all that an agent spends is counted', { concurrency: 2 }, () => {
     await bench.runAll();
     assert.equal(bench.attempt('capped').ended, 'budget');
     assertAllCounted(bench, server, 'capped');
+  });
+
+  test('opencode, whose subagent is held to the cap', needs('bwrap', 'opencode'), async () => {
+    const server = await modelServer({ capped: delegates(hangsAfter(3)) });
+    // Each call costs $0.00135. A folder of opencode's own makes it try to install packages.
+    const files = { '.opencode/notes.md': 'notes.md' };
+    const bench = benchFor(OPENCODE, server, { capped: { max_cost_usd: 0.003, files } });
+    bench.write({ 'notes.md': 'Be brief.' });
+    assert.deepEqual(states(await bench.runAll()), { 'b1 capped': 'solved' });
+    const { ended, usage } = bench.attempt('capped');
+    assert.deepEqual([ended, usage.output_tokens], ['budget', 3 * 50]);
   });
 
   test('codex, with a subagent', needs('bwrap', 'codex'), async () => {

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
 import { test } from 'node:test';
-import { follow } from '../rig/agents.ts';
+import { commandOf, follow } from '../rig/agents.ts';
 
 const tokensOf = ({ usage }) => [usage.input_tokens, usage.output_tokens];
 
@@ -38,4 +39,22 @@ test('gemini is counted before its result, subagents too', () => {
     '.gemini/tmp/p/chats/main/subagent.jsonl': [call('b')],
   };
   assert.deepEqual(tokensOf(follow('gemini', [], files)), [200, 10]);
+});
+
+test("opencode's subagents are counted, from what its plugin prints", async () => {
+  const [plugin] = JSON.parse((await commandOf('opencode')).env.OPENCODE_CONFIG_CONTENT).plugin;
+  const tokens = { input: 100, output: 5, reasoning: 0, cache: { read: 0, write: 0 } };
+  const step = (sessionID) => ({
+    type: 'message.part.updated',
+    properties: { part: { type: 'step-finish', sessionID, tokens, cost: 1 } },
+  });
+  const created = {
+    type: 'session.created',
+    properties: { info: { id: 'sub', parentID: 'main' } },
+  };
+  const events = JSON.stringify([step('main'), created, step('sub'), step('sub')]);
+  const script = `const hooks = await (await import(${JSON.stringify(plugin)})).report();
+    for (const event of ${events}) await hooks.event({ event });`;
+  const printed = execFileSync(process.execPath, ['--input-type=module', '-e', script]);
+  assert.equal(follow('opencode', [String(printed)]).usage.cost_usd, 2);
 });

@@ -1,5 +1,6 @@
 import { shellWords } from '../../shell.ts';
 import { type Agent, flag } from '../agent.ts';
+import { installPlugin } from './plugin.ts';
 import { OpencodeReader } from './reader.ts';
 
 /** For any other provider, the candidate names its key in `env` and its host in `allow_hosts`. */
@@ -11,7 +12,7 @@ const PROVIDERS: Record<string, { key: string; host: string }> = {
   opencode: { key: 'OPENCODE_API_KEY', host: 'opencode.ai' },
 };
 
-const FLAGS = 'run --format json --auto --pure --title bakeoff --print-logs --log-level ERROR';
+const FLAGS = 'run --format json --auto --title bakeoff --print-logs --log-level ERROR';
 const DISABLED = ['AUTOUPDATE', 'MODELS_FETCH', 'LSP_DOWNLOAD', 'DEFAULT_PLUGINS', 'CLAUDE_CODE'];
 
 export const opencode: Agent = {
@@ -42,6 +43,7 @@ export const opencode: Agent = {
       share: 'disabled',
       snapshot: false,
       provider,
+      plugin: [installPlugin(job)],
       permission: { webfetch: 'deny', websearch: 'deny' },
     };
     const env = Object.fromEntries(DISABLED.map((feature) => [`OPENCODE_DISABLE_${feature}`, '1']));
