@@ -1,5 +1,6 @@
-import { closeSync, fsyncSync, openSync } from 'node:fs';
+import { closeSync, existsSync, fsyncSync, openSync } from 'node:fs';
 import { join } from 'node:path';
+import { LedgerClone } from './clone.ts';
 import { quickHash } from './digest.ts';
 import { type Content, listFolder, readBytes, readText, writeOnce } from './files.ts';
 import { isLocked, type Release, tryLock } from './lock.ts';
@@ -9,6 +10,13 @@ import { seal, unseal } from './sealed.ts';
 const FORMAT = 1;
 
 const CLAIM = 'claim.json';
+
+/** What a claim says of where it was made, if the ledger was in git. */
+interface Provenance {
+  clone?: string;
+  /** The numbers of the entries that its slot had then. */
+  after?: number[];
+}
 
 /** A folder of evidence. Files are added to it, and never changed or removed. */
 export class Entry {
@@ -45,6 +53,16 @@ export class Entry {
     return this.document<Fields>(CLAIM);
   }
 
+  /** The id of the clone that opened it. Undefined if the claim names none. */
+  get clone(): string | undefined {
+    return this.claim<Provenance>()?.clone;
+  }
+
+  /** Whether it was opened in view of `other`. Entries from two clones may not have been. */
+  follows(other: Entry): boolean {
+    return this.claim<Provenance>()?.after?.includes(other.number) ?? other.number < this.number;
+  }
+
   bytes(name: string): Buffer | undefined {
     return readBytes(this.pathOf(name));
   }
@@ -67,13 +85,13 @@ export class Entry {
   }
 }
 
-/** The entries of one cell, such as "calc/b1/mine/t1", numbered from 1. */
+/** The entries of one cell, such as "calc/b1/mine/t1", by rising number. */
 export class Slot {
   private listing: Entry[] | undefined;
 
   constructor(
     readonly name: string,
-    private readonly ledger: { folder: string; runningFolder: string },
+    private readonly ledger: Pick<Ledger, 'folder' | 'runningFolder' | 'clone'>,
   ) {}
 
   get folder(): string {
@@ -90,6 +108,18 @@ export class Slot {
     return this.listing;
   }
 
+  /** The newest entry that this clone opened. Only that one may be finished here. */
+  get lastOwnEntry(): Entry | undefined {
+    return this.entries.findLast((entry) => this.isOwn(entry));
+  }
+
+  private isOwn(entry: Entry): boolean {
+    const { clone } = this.ledger;
+    if (entry.clone) return entry.clone === clone.readId();
+    return !clone.isInGit || existsSync(this.workFolder);
+  }
+
+  /** The lowest number that the next entry can have. */
   get nextNumber(): number {
     return (this.entries.at(-1)?.number ?? 0) + 1;
   }
@@ -103,14 +133,23 @@ export class Slot {
     return isLocked(`${this.workFolder}.lock`);
   }
 
-  /** Opens entry `number`. Of all processes that ever try, exactly one succeeds. */
-  claim(number: number, claim: object): Entry | undefined {
+  /** Opens the next entry, unless `nextNumber` has moved. Call it while holding the lock. */
+  claim(nextNumber: number, fields: object): Entry | undefined {
+    if (nextNumber !== this.nextNumber) return undefined;
+    const number = this.ledger.clone.numberAfter(nextNumber - 1);
+    const claim = { ...fields, ...this.createProvenance() };
     // Evidence is checked by digest, so git must not convert its line ends.
     writeOnce(join(this.ledger.folder, '.gitattributes'), '* -text\n', { flush: false });
     const isClaimed = new Entry(`${this.folder}/${number}`, number).addDocument(CLAIM, claim);
     syncFolder(this.folder);
     this.refresh();
     return isClaimed ? this.entries.find((entry) => entry.number === number) : undefined;
+  }
+
+  private createProvenance(): Provenance {
+    const { clone } = this.ledger;
+    if (!clone.isInGit) return {};
+    return { clone: clone.createId(), after: this.entries.map(({ number }) => number) };
   }
 
   /** Marks the slot as being worked on, until released or until this process ends. */
@@ -127,13 +166,16 @@ export class Slot {
 
 /** The append-only store of paid evidence. */
 export class Ledger {
+  readonly clone: LedgerClone;
   private readonly slots = new Map<string, Slot>();
 
   constructor(
     readonly folder: string,
     /** Holds the locks and the work in progress. */
     readonly runningFolder: string,
-  ) {}
+  ) {
+    this.clone = new LedgerClone(folder, join(runningFolder, 'clone-id'));
+  }
 
   slot(name: string): Slot {
     const slot = this.slots.get(name) ?? new Slot(name, this);

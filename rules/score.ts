@@ -3,7 +3,7 @@ import type { Cell } from '../domain/bench/cell.ts';
 import { digestTools } from '../domain/environment/tool-versions.ts';
 import type { Verdict } from '../domain/evidence/documents.ts';
 import { judgingInputs } from '../domain/evidence/judging-inputs.ts';
-import { bestVerdict } from '../domain/evidence/verdicts.ts';
+import { verdictFor } from '../domain/evidence/verdicts.ts';
 import { scoreAttempt } from '../domain/judge/scoring.ts';
 import { lookUpIn } from '../pipeline/result-store.ts';
 import { defineRule } from '../pipeline/rule.ts';
@@ -33,7 +33,7 @@ export const score = defineRule({
   describe: (verdict: Verdict) => verdict.quality ?? 'error',
   stored(cell, key) {
     const entry = cell.slot.entries.find(({ number }) => number === key.inputs.attempt);
-    const verdict = entry && bestVerdict(cell.bug, entry);
+    const verdict = entry && verdictFor(cell.bug, entry, key);
     return lookUpIn(verdict && { key: verdict.key, output: verdict }, key);
   },
   expires: (cell, verdict: Verdict) => (verdict.quality === null ? [arm(cell.bug)] : []),

@@ -41,7 +41,7 @@ export async function withCellLock<Value>(cell: Cell, work: () => Promise<Value>
   }
 }
 
-/** Writes the durable claim. Each number can be claimed once, so no approval starts two agents. */
+/** Writes the durable claim. An approval names one `nextNumber`, so none starts two agents. */
 export function openEntry(cell: Cell, claim: Claim, number?: number, prompt?: string): Entry {
   const entry = cell.slot.claim(number ?? cell.slot.nextNumber, claim);
   if (!entry)

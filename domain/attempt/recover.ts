@@ -13,7 +13,8 @@ import { maskPatch } from './safe-patch.ts';
 
 /** The entry of a drive whose bakeoff died. */
 export function abandonedEntry(cell: Cell): Entry | undefined {
-  const last = cell.slot.entries.at(-1);
+  if (!cell.slot.entries.some(isUnfinished)) return undefined;
+  const last = cell.slot.lastOwnEntry;
   return last && isUnfinished(last) && !cell.slot.isLocked ? last : undefined;
 }
 
@@ -22,7 +23,7 @@ export async function recover(cell: Cell): Promise<void> {
   const release = cell.slot.lock();
   if (!release) return;
   try {
-    const entry = cell.slot.entries.at(-1);
+    const entry = cell.slot.lastOwnEntry;
     const claim = entry && isUnfinished(entry) ? entry.claim<Claim>() : undefined;
     if (entry && claim) await storeInterrupted(cell, entry, claim);
   } finally {
@@ -54,5 +55,6 @@ async function storeInterrupted(cell: Cell, entry: Entry, claim: Claim): Promise
 export function acceptInterrupted(cell: Cell): void {
   const evidence = readEvidence(cell);
   if (evidence?.state !== 'interrupted' || isUnfinished(evidence.entry)) return;
-  evidence.entry.addDocument(FILES.accepted, { accepted_at: new Date().toISOString() });
+  // It holds no time, so that two clones write the same file.
+  evidence.entry.addDocument(FILES.accepted, {});
 }

@@ -30,10 +30,18 @@ export function readAttemptStatus(
     newestFirst.find(({ status }) => statuses.includes(status));
   // A damaged entry may be the current one, so it must not be paid for again. A note never outranks
   // real work.
+  const complete = newestFirst.filter(({ status }) => status === 'usable' || status === 'damaged');
   const best =
-    first('running') ?? first('usable', 'damaged') ?? first('interrupted') ?? first('pending');
+    first('running') ?? earliestUnreplaced(complete) ?? first('interrupted') ?? first('pending');
   return (
     best ?? newestFirst.find((one) => one.status === 'stale' && one.attempt.ended !== 'pending')
+  );
+}
+
+/** A later attempt replaces an earlier one only if it was made in view of it. */
+function earliestUnreplaced(newestFirst: AttemptStatus[]): AttemptStatus | undefined {
+  return newestFirst.findLast(
+    (one) => !newestFirst.some((other) => other !== one && other.entry.follows(one.entry)),
   );
 }
 

@@ -1,4 +1,6 @@
-import type { Entry } from '../../cache/ledger.ts';
+import type { Key } from '../../cache/key.ts';
+import { changedBetween } from '../../cache/key.ts';
+import type { Entry, Ledger } from '../../cache/ledger.ts';
 import { memoize } from '../bench/maps.ts';
 import type { Bug } from '../bench/project.ts';
 import type { Commits } from '../bench/resolved-bug.ts';
@@ -19,8 +21,8 @@ export function readVerdicts(entry: Entry): Verdict[] {
   );
 }
 
-export function addVerdict(entry: Entry, verdict: Verdict): void {
-  let number = (numbersAmong(entry.names)[0] ?? 0) + 1;
+export function addVerdict({ clone }: Ledger, entry: Entry, verdict: Verdict): void {
+  let number = clone.numberAfter(numbersAmong(entry.names)[0] ?? 0);
   while (!entry.addDocument(`verdict-${number}.json`, verdict)) number += 1;
 }
 
@@ -28,6 +30,16 @@ export function addVerdict(entry: Entry, verdict: Verdict): void {
 export function bestVerdict(bug: Bug, entry: Entry): Verdict | undefined {
   const verdicts = readVerdicts(entry);
   return verdicts.find((verdict) => changedSince(bug, verdict).length === 0) ?? verdicts[0];
+}
+
+/**
+ * The verdict to reuse for `key`. A colleague's machine has keys of its own, and its newer verdict
+ * is no reason to score again if the two agree.
+ */
+export function verdictFor(bug: Bug, entry: Entry, key: Key): Verdict | undefined {
+  const best = bestVerdict(bug, entry);
+  const own = readVerdicts(entry).find((one) => changedBetween(one.key, key).length === 0);
+  return own?.quality && own.quality === best?.quality ? own : best;
 }
 
 /** What the manifest says differently since a verdict. It takes no repository to tell. */

@@ -45,7 +45,7 @@ export async function scoreAttempt(
     ...judgement,
     ignored_changes: [...judgement.ignored_changes, ...(driven.attempt.left_out ?? [])],
   };
-  addVerdict(driven.entry, verdict);
+  addVerdict(bug.bench.ledger, driven.entry, verdict);
   return verdict;
 }
 

@@ -10,7 +10,7 @@ export function attemptLines(state: CellState): string[] {
   const time = attempt.seconds === null ? '' : `, ${attempt.seconds}s`;
   const ending = `${attempt.ended}, ${attempt.reason}${time}`;
   return [
-    `Attempt ${entry.number}: ${ending}; isolation: ${attempt.isolation}`,
+    `Attempt ${cell.slot.entries.indexOf(entry) + 1}: ${ending}; isolation: ${attempt.isolation}`,
     `Cost: ${formatUsd(cost.usd)}${basis}; tokens: ${tokensOf(attempt.usage) ?? 'unknown'}`,
     ...(attempt.refused_hosts ?? []).map((host) => `Refused host: ${host}`),
     ...leftOutLines(attempt),

@@ -1,9 +1,11 @@
 import assert from 'node:assert/strict';
 import { rmSync } from 'node:fs';
 import { test } from 'node:test';
-import { Bench, states } from '../rig/bench.ts';
+import { Bench, FIX, OUT, reportUsage, states } from '../rig/bench.ts';
 import { git } from '../rig/repo.ts';
-import { cloneOf, putInGit } from '../rig/team.ts';
+import { cloneOf, commitAll, pull, putInGit } from '../rig/team.ts';
+
+const SUMMARY = `${OUT}/report/summary.json`;
 
 test('a bench that was written by hand', async (t) => {
   const bench = Bench.oracleOnly().agent('mine');
@@ -19,5 +21,23 @@ test('a bench that was written by hand', async (t) => {
   await t.test('a fresh clone shows its verdicts, with no repository', async () => {
     rmSync(bench.repo.folder, { recursive: true });
     assert.deepEqual(states(await cloneOf(bench).json('status')), { 'b1 mine': 'solved' });
+  });
+});
+
+test('two clones drive the same cell, and merge', async (t) => {
+  const script = `${reportUsage({ cost_usd: 2 })}; [ "$WHO" = second ] || { ${FIX}; }`;
+  const first = putInGit(
+    Bench.oracleOnly().agent('mine', script, { env: ['WHO'], max_cost_usd: 5 }),
+  );
+  const second = Object.assign(cloneOf(first), { env: { WHO: 'second' } });
+  for (const clone of [first, second]) {
+    await clone.runAll();
+    commitAll(clone);
+  }
+  pull(second, first);
+
+  await t.test('the earlier attempt counts, and both are spend', async () => {
+    assert.deepEqual(states(await second.json('run')), { 'b1 mine': 'solved' });
+    assert.equal(second.readJson(SUMMARY).rollup.by_candidate.mine.cost_usd, 4);
   });
 });

@@ -62,7 +62,13 @@ export function storeAttempt(cell, fields = {}) {
 
 export function storeVerdict(cell, entry, quality, reason = 'judged') {
   const key = { rule: 'score', version: 1, inputs: judgingInputs(cell.bug) };
-  addVerdict(entry, { key, commits: COMMITS, quality, reason, ignored_changes: [] });
+  addVerdict(cell.bench.ledger, entry, {
+    key,
+    commits: COMMITS,
+    quality,
+    reason,
+    ignored_changes: [],
+  });
 }
 
 export function storeScored(cell, quality, fields = {}) {

@@ -1,7 +1,8 @@
 import assert from 'node:assert/strict';
-import { readFileSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { test } from 'node:test';
 import { openEntry, withCellLock } from '../../domain/attempt/record.ts';
+import { abandonedEntry } from '../../domain/attempt/recover.ts';
 import { readCellState } from '../../domain/evidence/cell-state.ts';
 import { FILES } from '../../domain/evidence/documents.ts';
 import { assertFields } from '../rig/fields.ts';
@@ -202,4 +203,24 @@ test('a cell needs only a new score when an input changed since it was scored', 
     changed: ['install'],
     needsDrive: false,
   });
+});
+
+async function cellInGit() {
+  const cell = await newCell();
+  mkdirSync(`${cell.bench.root}/.git`);
+  return cell;
+}
+
+test('in git, an attempt replaces one that it was made in view of', async () => {
+  const cell = await cellInGit();
+  for (const quality of ['solved', 'failed']) storeScored(cell, quality);
+  assertFields(await stateOf(cell), { quality: 'failed' });
+});
+
+test('an unfinished drive is recovered only by the clone that began it', async () => {
+  const cell = await cellInGit();
+  const { number } = openEntry(cell, agentClaim(cell));
+  assert.equal(abandonedEntry(await reload(cell)).number, number);
+  rmSync(cell.bench.ledger.runningFolder, { recursive: true });
+  assert.equal(abandonedEntry(await reload(cell)), undefined);
 });

@@ -67,7 +67,7 @@ export class Coordinator implements Executor, Workers {
    * back.
    */
   async collect(cell: Cell, signal: AbortSignal): Promise<void> {
-    const entry = cell.slot.entries.at(-1);
+    const entry = cell.slot.lastOwnEntry ?? cell.slot.entries.findLast(({ clone }) => !clone);
     const attempt = entry && readAttempt(entry);
     if (!entry || !attempt || !awaitsDelivery(attempt) || cell.slot.isLocked) return;
     const claim = entry.claim<Claim>() ?? attempt;

@@ -111,7 +111,7 @@ export class Worker {
       const reason = `the worker could not start it: ${this.failures.get(id) ?? 'it was stopped'}`;
       recordWithoutLaunch(cell, order.work.claim, { ended: 'pending', reason }, NO_CHANGE);
     }
-    const parts = await sendFolder(this.remote, join(cell.slot.folder, '1'));
+    const parts = await sendFolder(this.remote, cell.slot.entries[0]?.folder ?? '');
     await this.remote.putJson(`result ${id}`, { parts });
     this.delivered.add(id);
   }
