@@ -4,7 +4,7 @@ import type { Entry, Ledger } from '../../cache/ledger.ts';
 import { memoize } from '../bench/maps.ts';
 import type { Bug } from '../bench/project.ts';
 import type { Commits } from '../bench/resolved-bug.ts';
-import type { Verdict } from './documents.ts';
+import { type Attempt, FILES, type Verdict } from './documents.ts';
 import { judgingInputs } from './judging-inputs.ts';
 
 const numbersAmong = memoize((names: string[]): number[] => {
@@ -14,11 +14,15 @@ const numbersAmong = memoize((names: string[]): number[] => {
   return numbers.sort((left, right) => right - left);
 });
 
-/** Newest first. One that was edited does not count, and scoring simply makes another. */
+/**
+ * Newest first. One that was edited, or that judged another patch, does not count, and scoring
+ * simply makes another.
+ */
 export function readVerdicts(entry: Entry): Verdict[] {
-  return numbersAmong(entry.names).flatMap(
-    (number) => entry.document<Verdict>(`verdict-${number}.json`) ?? [],
-  );
+  const patch = entry.document<Attempt>(FILES.attempt)?.patch;
+  return numbersAmong(entry.names)
+    .flatMap((number) => entry.document<Verdict>(`verdict-${number}.json`) ?? [])
+    .filter(({ key }) => key.inputs.patch === patch);
 }
 
 export function addVerdict({ clone }: Ledger, entry: Entry, verdict: Verdict): void {

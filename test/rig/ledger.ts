@@ -52,16 +52,17 @@ export function agentClaim(cell) {
   return claimOf(cell, RESOLVED, { origin: 'agent', isolation: 'bubblewrap' });
 }
 
-export function storeAttempt(cell, fields = {}) {
+export function storeAttempt(cell, { patch = '+a change\n', ...fields } = {}) {
   const claim = agentClaim(cell);
   const entry = openEntry(cell, claim);
   const result = { ended: 'finished', reason: 'exit 0', seconds: 1, usage: null, ...fields };
-  closeEntry(entry, claim, result, { patch: Buffer.from('+a change\n') });
+  closeEntry(entry, claim, result, { patch: Buffer.from(patch) });
   return entry;
 }
 
 export function storeVerdict(cell, entry, quality, reason = 'judged') {
-  const key = { rule: 'score', version: 1, inputs: judgingInputs(cell.bug) };
+  const { patch } = entry.document('attempt.json') ?? {};
+  const key = { rule: 'score', version: 1, inputs: { ...judgingInputs(cell.bug), patch } };
   addVerdict(cell.bench.ledger, entry, {
     key,
     commits: COMMITS,

@@ -224,3 +224,10 @@ test('an unfinished drive is recovered only by the clone that began it', async (
   rmSync(cell.bench.ledger.runningFolder, { recursive: true });
   assert.equal(abandonedEntry(await reload(cell)), undefined);
 });
+
+test("a verdict that a merge left beside another's patch does not count", async () => {
+  const [ours, theirs] = [await newCell(), await newCell()];
+  const verdict = storeScored(theirs, 'solved', { patch: '+theirs\n' }).bytes('verdict-1.json');
+  storeAttempt(ours).add('verdict-1.json', verdict);
+  assertFields(await stateOf(ours), { state: 'stale', quality: null });
+});
