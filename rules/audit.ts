@@ -1,7 +1,7 @@
 import { digestAgentExtras, resolveAccess } from '../domain/attempt/access.ts';
 import { auditCell, reviewDigest } from '../domain/audit/audit-cell.ts';
 import type { Finding } from '../domain/audit/finding.ts';
-import { loadedFileDigests } from '../domain/bench/candidates.ts';
+import { exactFileDigests } from '../domain/bench/candidates.ts';
 import type { Cell } from '../domain/bench/cell.ts';
 import { oracleDigest } from '../domain/evidence/judging-inputs.ts';
 import { defineRule } from '../pipeline/rule.ts';
@@ -25,7 +25,7 @@ export const audit = defineRule({
   inputs: async (cell, { resolved, arming, layer, handoff }) => ({
     cell: cell.name,
     ...handoff,
-    ...loadedFileDigests(cell.candidate),
+    ...exactFileDigests(cell.candidate),
     oracle: oracleDigest(cell.bug),
     proof: arming.digest,
     fix: resolved.commits.fix,

@@ -4,7 +4,7 @@ import { basename, dirname, resolve } from 'node:path';
 import { AGENTS } from '../../adapters/agents/index.ts';
 import { digestOf } from '../../cache/digest.ts';
 import { fileExists } from '../../cache/files.ts';
-import { digestPath } from '../../cache/path-digest.ts';
+import { digestPath, digestPortably } from '../../cache/path-digest.ts';
 import { readUserText } from '../../manifest/read-text.ts';
 import type { CandidateSpec } from '../../manifest/types.ts';
 import { type Bench, shownPath } from './bench.ts';
@@ -95,9 +95,9 @@ export interface FileDigests {
  * Digests of what a candidate brings along. A mount is known by its name and content, not by where
  * it lies.
  */
-export function readFileDigests(candidate: Candidate): FileDigests {
+export function readFileDigests(candidate: Candidate, digestOne = digestPortably): FileDigests {
   const digest = (path: string): string | undefined =>
-    digestPath(path, candidate.bench.records.memo);
+    digestOne(path, candidate.bench.records.memo);
   const mount = candidate.mount.map((path) => `${basename(path)} ${digest(path)}`).sort();
   const files = Object.entries(candidate.files).map(
     ([target, from]) => `${target} ${digest(from)}`,
@@ -108,4 +108,9 @@ export function readFileDigests(candidate: Candidate): FileDigests {
   };
 }
 
-export const loadedFileDigests = memoize(readFileDigests);
+export const loadedFileDigests = memoize((candidate: Candidate) => readFileDigests(candidate));
+
+/** With line ends and .git folders, which the agent can read though no drive depends on them. */
+export const exactFileDigests = memoize((candidate: Candidate) =>
+  readFileDigests(candidate, digestPath),
+);

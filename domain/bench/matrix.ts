@@ -117,5 +117,5 @@ export function digestLoadedFiles({ bench, project, choice, bugs, candidates }: 
     ...oracles.map((path) => join(dirname(project.manifestPath), path)),
   ];
   const digests = files.map((path) => digestPath(path, bench.records.memo));
-  return digestOf([digests, candidates.map(readFileDigests)]);
+  return digestOf([digests, candidates.map((one) => readFileDigests(one))]);
 }

@@ -4,6 +4,7 @@ import type { Entry } from '../../cache/ledger.ts';
 import type { Cell } from '../bench/cell.ts';
 import { memoize } from '../bench/maps.ts';
 import { type Attempt, type Claim, FILES } from './documents.ts';
+import { upgradedInputs } from './exact-digests.ts';
 
 export interface RecordedAttempt {
   entry: Entry;
@@ -55,7 +56,7 @@ function classify(
   const recorded = { entry, attempt };
   if (isUnfinished(entry) && cell.slot.isLocked) return { status: 'running', ...recorded };
   const changed = [
-    ...changedInputs(attempt.key.inputs, inputsFor(recorded)),
+    ...changedInputs(upgradedInputs(cell.candidate, entry, attempt), inputsFor(recorded)),
     ...raisedCaps(cell, attempt),
   ];
   if (changed.length > 0) return { status: 'stale', changed, ...recorded };

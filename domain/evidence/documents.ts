@@ -9,6 +9,7 @@ import type { Commits } from '../bench/resolved-bug.ts';
 export const FILES = {
   attempt: 'attempt.json',
   accepted: 'accepted.json',
+  digests: 'digests.json',
   prompt: 'prompt.md',
   patch: 'patch.diff',
   transcript: 'transcript.jsonl',

@@ -4,6 +4,7 @@ import { missingPaths } from '../../domain/bench/candidates.ts';
 import type { Cell } from '../../domain/bench/cell.ts';
 import type { Matrix } from '../../domain/bench/matrix.ts';
 import type { Bug } from '../../domain/bench/project.ts';
+import { pinPortableDigests } from '../../domain/evidence/exact-digests.ts';
 import type { Copies } from '../../domain/report/files.ts';
 import { writeResult } from '../../domain/report/results.ts';
 import { scopeOf } from '../../domain/report/scope.ts';
@@ -76,6 +77,7 @@ export class Run {
   /** Does all that is free, for all the cells or for some. */
   async doFreeWork(cells = this.matrix.cells): Promise<void> {
     const { project, bugs } = this.matrix;
+    for (const cell of cells) pinPortableDigests(cell);
     const cloned = await this.build.resolve(clone(project));
     if (cloned.status === 'done' && reaches(this.target, 'drive')) {
       const { collect, signal } = this.options;
