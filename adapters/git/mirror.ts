@@ -106,6 +106,16 @@ export class Mirror extends Repository {
   }
 }
 
+/** The URL of a checkout's `origin`, or else of its first remote, without any password. */
+export async function findRemoteUrl(folder: string): Promise<string | undefined> {
+  const names = (await askCheckout(folder, ['remote']))?.split('\n') ?? [];
+  const name = names.includes('origin') ? 'origin' : names[0];
+  const url = name && (await askCheckout(folder, ['config', '--get', `remote.${name}.url`]));
+  if (!url || !isUrl(url)) return undefined;
+  // Over HTTP, a token may stand in the user's place.
+  return url.replace(/^(https?:\/\/)[^/]*@/, '$1').replace(/^(\w+:\/\/[^/:]*):[^/]*@/, '$1@');
+}
+
 /** Asks git a question about the user's checkout. Undefined if it has no answer. */
 export async function askCheckout(folder: string, args: string[]): Promise<string | undefined> {
   const reply = await gitAsUser(['-C', folder, ...args]);

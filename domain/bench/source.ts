@@ -4,8 +4,10 @@ import { dirname, join, resolve } from 'node:path';
 import { rebuildHistory } from '../../adapters/git/history.ts';
 import { askCheckout, isUrl } from '../../adapters/git/mirror.ts';
 import { quickHash } from '../../cache/digest.ts';
+import { fileExists, readText, writeAtomic } from '../../cache/files.ts';
 import { withLock } from '../../cache/lock.ts';
 import { InputError } from '../../manifest/input-error.ts';
+import type { Bench } from './bench.ts';
 import { shownPath } from './bench.ts';
 import { memoize } from './maps.ts';
 import type { Project } from './project.ts';
@@ -22,12 +24,28 @@ export const findSource = memoize(async (project: Project): Promise<string> => {
   );
 });
 
-/** The folder that the operator or the manifest names, if any. */
+/** The folder that the operator or the manifest names, or that `init` was given, if any. */
 export function namedCheckout(project: Project): string | undefined {
   const variables = project.localOnly || project.repoSubdir ? project.repoEnvs : [];
   const fromVariable = variables.map((name) => process.env[name]).find(Boolean);
-  const fromManifest = isUrl(project.repo) ? undefined : besideManifest(project, project.repo);
+  const fromManifest = isUrl(project.repo)
+    ? readRememberedCheckout(project.bench, project.repo)
+    : besideManifest(project, project.repo);
   return project.repoDir ?? (fromVariable ? resolve(fromVariable) : fromManifest);
+}
+
+/** From now on this machine reads `url` from the checkout, for as long as that exists. */
+export function rememberCheckout(bench: Bench, url: string, checkout: string): void {
+  writeAtomic(checkoutNotePath(bench, url), checkout);
+}
+
+function readRememberedCheckout(bench: Bench, url: string): string | undefined {
+  const checkout = readText(checkoutNotePath(bench, url));
+  return checkout && fileExists(checkout) ? checkout : undefined;
+}
+
+function checkoutNotePath(bench: Bench, url: string): string {
+  return join(bench.root, '.artifacts/checkouts', quickHash(url));
 }
 
 export function besideManifest(project: Project, path: string): string {

@@ -1,8 +1,10 @@
 import assert from 'node:assert/strict';
-import { rmSync } from 'node:fs';
+import { readFileSync, rmSync } from 'node:fs';
 import { test } from 'node:test';
+import { parse } from 'yaml';
 import { Bench, FIX, OUT, reportUsage, states } from '../rig/bench.ts';
-import { git } from '../rig/repo.ts';
+import { bakeoff } from '../rig/cli.ts';
+import { git, Repo, scratch } from '../rig/repo.ts';
 import { cloneOf, commitAll, pull, putInGit } from '../rig/team.ts';
 
 const SUMMARY = `${OUT}/report/summary.json`;
@@ -39,5 +41,23 @@ test('two clones drive the same cell, and merge', async (t) => {
   await t.test('the earlier attempt counts, and both are spend', async () => {
     assert.deepEqual(states(await second.json('run')), { 'b1 mine': 'solved' });
     assert.equal(second.readJson(SUMMARY).rollup.by_candidate.mine.cost_usd, 4);
+  });
+});
+
+test('init on a checkout that has a remote', async (t) => {
+  const repo = new Repo();
+  repo.commit({ 'README.md': 'No tests.\n' });
+  repo.git('remote', 'add', 'origin', 'https://me:sesame@example.invalid/team/repo.git');
+  async function sourceRecordedIn(folder) {
+    await bakeoff(folder, ['init', repo.folder, '--sandbox', 'none']);
+    return parse(readFileSync(`${folder}/projects/repo/manifest.yaml`, 'utf8')).project.repo;
+  }
+
+  await t.test('it reads the checkout, and records the URL without its password', async () => {
+    assert.equal(await sourceRecordedIn(scratch()), 'https://example.invalid/team/repo.git');
+  });
+
+  await t.test('a bench inside the checkout records the way up to it', async () => {
+    assert.equal(await sourceRecordedIn(repo.folder), '../..');
   });
 });

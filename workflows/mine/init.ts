@@ -1,11 +1,12 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, join, relative, resolve } from 'node:path';
 import type { DetectedSettings } from '../../adapters/ecosystems/ecosystem.ts';
-import { isUrl } from '../../adapters/git/mirror.ts';
+import { isInside } from '../../adapters/folders.ts';
+import { askCheckout, findRemoteUrl, isUrl } from '../../adapters/git/mirror.ts';
 import { writeOnce } from '../../cache/files.ts';
-import type { Bench } from '../../domain/bench/bench.ts';
-import { IGNORE_RULES } from '../../domain/bench/bench.ts';
+import { type Bench, IGNORE_RULES } from '../../domain/bench/bench.ts';
 import { type Project, projectFrom, readManifest } from '../../domain/bench/project.ts';
+import { rememberCheckout } from '../../domain/bench/source.ts';
 import { updateMirror } from '../../domain/environment/mirror.ts';
 import {
   findToolchainWarnings,
@@ -55,7 +56,7 @@ export async function init(
       `projects/${id}/manifest.yaml exists already. Edit it, or choose another --project.`,
     );
   }
-  const repo = addressFrom(dirname(path), source);
+  const repo = await chooseAddress(bench, dirname(path), source);
   const load = async (guess?: DetectedSettings): Promise<Project> =>
     projectFrom(bench, await readManifest(manifestText(id, repo, guess), 'manifest.yaml'), path);
 
@@ -105,12 +106,17 @@ function idOf(source: string): string {
   return plain.slice(0, LONGEST_ID) || 'project';
 }
 
-/** The repository as a manifest in `folder` names it. */
-function addressFrom(folder: string, source: string): string {
+/** The repository as a manifest in `folder` names it: if possible, so that colleagues find it too. */
+async function chooseAddress(bench: Bench, folder: string, source: string): Promise<string> {
   if (isUrl(source)) return source;
   if (!existsSync(source))
     throw new InputError(`${source} does not exist. Give a git URL or a checkout's path.`);
-  return relative(folder, resolve(source));
+  const top = await askCheckout(source, ['rev-parse', '--show-toplevel']);
+  const holdsBench = top !== undefined && isInside(bench.root, top);
+  const url = holdsBench ? undefined : await findRemoteUrl(source);
+  if (!url) return relative(folder, resolve(source));
+  rememberCheckout(bench, url, resolve(source));
+  return url;
 }
 
 /** Returns the paths that did not exist before. */
