@@ -30,7 +30,7 @@ export const PAID_ATTEMPT = {
   paid: {
     terms: readTerms,
     cost: (cell: Cell, attemptStatus: AttemptStatus): number | null =>
-      'attempt' in attemptStatus ? costOf(attemptStatus.attempt, cell.candidate.price).usd : null,
+      'attempt' in attemptStatus ? costOf(attemptStatus.attempt, cell.candidate).usd : null,
     stopReason: (attemptStatus: AttemptStatus): string | undefined =>
       attemptStatus.status === 'pending' ? attemptStatus.attempt.reason : undefined,
   },

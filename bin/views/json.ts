@@ -97,6 +97,6 @@ export function cellJson({
     detail,
     findings: findings ?? [],
     ignored_changes: verdict?.ignored_changes ?? [],
-    cost_usd: attempt ? costOf(attempt, cell.candidate.price).usd : null,
+    cost_usd: attempt ? costOf(attempt, cell.candidate).usd : null,
   };
 }

@@ -22,6 +22,7 @@ export function claimOf(
     rehearsal: candidate.rehearsal,
     isolation: 'none',
     network: candidate.network,
+    price: candidate.price,
     caps: { cost_usd: candidate.maxCostUsd ?? null, timeout_s: candidate.timeoutMs / 1000 },
     variables: [],
     waivers: [],

@@ -1,5 +1,7 @@
 import type { Usage } from '../../adapters/agents/agent.ts';
+import { sha256 } from '../../cache/digest.ts';
 import type { Price } from '../../manifest/types.ts';
+import type { Candidate } from '../bench/candidates.ts';
 import type { Attempt } from './documents.ts';
 
 export interface Cost {
@@ -25,10 +27,19 @@ export function costOfUsage(usage: Usage | null | undefined, price: Price | unde
   return { usd: roundUsd(millionths / 1e6), basis: 'computed' };
 }
 
-export function costOf(attempt: Attempt, price: Price | undefined): Cost {
-  const cost = costOfUsage(attempt.usage, price);
+export function costOf(attempt: Attempt, candidate: Candidate): Cost {
+  const cost = costOfUsage(attempt.usage, priceOf(attempt, candidate));
   const calledNoModel = attempt.origin === 'control' || attempt.ended === 'pending';
   return calledNoModel && cost.usd === null ? { usd: 0, basis: 'free' } : cost;
+}
+
+/** A price may be added or corrected later, but says nothing of another model's attempts. */
+function priceOf({ key: { inputs }, price }: Attempt, candidate: Candidate): Price | undefined {
+  const { model, profile, command } = candidate;
+  if (inputs.model !== model || inputs.profile !== profile) return price;
+  // Where no model is named, another command may call another one.
+  const mayDiffer = model === undefined && inputs.command !== (command && sha256(command));
+  return mayDiffer ? (price ?? candidate.price) : (candidate.price ?? price);
 }
 
 export function tokensOf(usage: Usage | null | undefined): number | null {

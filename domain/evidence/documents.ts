@@ -1,6 +1,7 @@
 import type { Usage } from '../../adapters/agents/agent.ts';
 import type { Isolation } from '../../adapters/sandbox/sandbox.ts';
 import type { Key } from '../../cache/key.ts';
+import type { Price } from '../../manifest/types.ts';
 import type { Commits } from '../bench/resolved-bug.ts';
 
 // What the ledger stores. Every later release must read these: add optional fields, and change
@@ -26,6 +27,8 @@ export interface Claim {
   isolation: Isolation;
   network: 'provider' | 'open';
   billing?: 'metered' | 'subscription';
+  /** The candidate's price at the time. */
+  price?: Price;
   caps: { cost_usd: number | null; timeout_s: number };
   /** The names of the variables that the agent was given. */
   variables: string[];

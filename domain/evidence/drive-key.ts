@@ -6,6 +6,7 @@ import { memoize } from '../bench/maps.ts';
 import { promptDigest } from '../bench/prompt.ts';
 import type { ResolvedBug } from '../bench/resolved-bug.ts';
 import type { RecordedAttempt } from './attempts.ts';
+import { upgradedInputs } from './exact-digests.ts';
 import { isBaselineOf, readVerdicts } from './verdicts.ts';
 
 // A change to what this file returns makes paid attempts stale. A golden test pins it.
@@ -45,6 +46,13 @@ export function driveKey(cell: Cell, resolved: ResolvedBug): Key {
     version: DRIVE.version,
     inputs: driveKeyInputs(cell, resolved.baseline, resolved.commits.fix),
   };
+}
+
+/** Whether the candidate was the same when it made the attempt, whatever the bug was then. */
+export function isByCandidateNow(cell: Cell, recorded: RecordedAttempt): boolean {
+  const then = upgradedInputs(cell.candidate, recorded.entry, recorded.attempt);
+  const now = expectedInputs(cell, recorded);
+  return Object.keys(candidateInputs(cell.candidate)).every((name) => then[name] === now[name]);
 }
 
 const lacksPaths = memoize((candidate: Candidate): boolean => missingPaths(candidate).length > 0);

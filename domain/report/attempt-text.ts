@@ -5,7 +5,7 @@ import type { Attempt, Verdict } from '../evidence/documents.ts';
 export function attemptLines(state: CellState): string[] {
   const { cell, attempt, entry } = state;
   if (!attempt || !entry || state.state === 'running') return [];
-  const cost = costOf(attempt, cell.candidate.price);
+  const cost = costOf(attempt, cell.candidate);
   const basis = cost.usd === null ? '' : ` (${cost.basis})`;
   const time = attempt.seconds === null ? '' : `, ${attempt.seconds}s`;
   const ending = `${attempt.ended}, ${attempt.reason}${time}`;

@@ -3,6 +3,7 @@ import type { Cell } from '../bench/cell.ts';
 import { readAttempt } from '../evidence/attempts.ts';
 import { type Evidence, isLive } from '../evidence/cell-state.ts';
 import { costOf, roundUsd, tokensOf } from '../evidence/cost.ts';
+import { isByCandidateNow } from '../evidence/drive-key.ts';
 import { candidateCaveats } from './caveats.ts';
 import { median, passAll, passAny, rounded, sum, wilson } from './statistics.ts';
 
@@ -87,7 +88,7 @@ export function figuresOf(candidate: Candidate, cells: Cell[], evidence: Evidenc
   );
   const count = (wanted: Evidence['state']): number =>
     evidence.filter(({ state }) => state === wanted).length;
-  const spend = spendOf(cells);
+  const payments = cells.flatMap(paymentsOf);
   return {
     ...rollup,
     kind: kindOf(candidate, evidence),
@@ -102,11 +103,8 @@ export function figuresOf(candidate: Candidate, cells: Cell[], evidence: Evidenc
         : null,
     pass_at_k: meansByK(trialCounts, passAny),
     pass_all_k: meansByK(trialCounts, passAll),
-    ...spend,
-    cost_per_solve_usd:
-      spend.cost_usd !== null && rollup.solved > 0
-        ? roundUsd(spend.cost_usd / rollup.solved)
-        : null,
+    ...spendOf(payments),
+    cost_per_solve_usd: costPerSolve(payments, rollup.solved),
     median_seconds: median(attempts.flatMap(({ seconds }) => seconds ?? [])),
     median_tokens: median(attempts.flatMap(({ usage }) => tokensOf(usage) ?? [])),
     caveats: candidateCaveats(candidate, evidence),
@@ -133,16 +131,30 @@ function meanAt(k: number, trialCounts: TrialCounts[], estimate: typeof passAny)
   );
 }
 
+interface Payment {
+  usd: number | null;
+  /** False if the candidate has since got another model, command or file. */
+  isByCandidateNow: boolean;
+}
+
 /** Every attempt was paid for, whether or not it still counts. */
-function spendOf(cells: Cell[]): Spend {
-  const costs = cells.flatMap(({ candidate, slot }) =>
-    slot.entries.map((entry) => {
-      const attempt = readAttempt(entry);
-      return attempt ? costOf(attempt, candidate.price).usd : null;
-    }),
-  );
-  const known = roundUsd(sum(costs.map((cost) => cost ?? 0)));
-  const unknown = costs.filter((cost) => cost === null).length;
+function paymentsOf(cell: Cell): Payment[] {
+  return cell.slot.entries.map((entry) => {
+    const attempt = readAttempt(entry);
+    if (!attempt) return { usd: null, isByCandidateNow: true };
+    const { usd } = costOf(attempt, cell.candidate);
+    return { usd, isByCandidateNow: isByCandidateNow(cell, { entry, attempt }) };
+  });
+}
+
+function costPerSolve(payments: Payment[], solved: number): number | null {
+  const { cost_usd: usd } = spendOf(payments.filter((payment) => payment.isByCandidateNow));
+  return usd !== null && solved > 0 ? roundUsd(usd / solved) : null;
+}
+
+function spendOf(payments: Payment[]): Spend {
+  const known = roundUsd(sum(payments.map(({ usd }) => usd ?? 0)));
+  const unknown = payments.filter(({ usd }) => usd === null).length;
   return {
     cost_usd: unknown > 0 ? null : known,
     known_cost_usd: known,

@@ -2,8 +2,8 @@ import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { quickHash } from '../../cache/digest.ts';
 import { fileExists, readText, toJson, writeAtomic } from '../../cache/files.ts';
-import type { Price } from '../../manifest/types.ts';
 import { setAside } from '../bench/bench.ts';
+import type { Candidate } from '../bench/candidates.ts';
 import { type Cell, resultPath, treatmentOf } from '../bench/cell.ts';
 import { type CellState, isLive, readEvidence } from '../evidence/cell-state.ts';
 import { costOf, tokensOf } from '../evidence/cost.ts';
@@ -46,7 +46,7 @@ export function resultOf(cellState: CellState): object | undefined {
     ignored_changes: verdict?.ignored_changes ?? [],
     waivers: attempt.waivers,
     compliance: { rate: null, note: 'not measured' },
-    metrics: metricsOf(attempt, verdict !== undefined, candidate.price),
+    metrics: metricsOf(attempt, verdict !== undefined, candidate),
     trace_found: verdict !== undefined && attempt.origin === 'agent',
     ended: attempt.ended,
     notes: attempt.reason,
@@ -67,9 +67,9 @@ function outcomeOf({ verdict, quality }: CellState): object {
   };
 }
 
-function metricsOf(attempt: Attempt, isScored: boolean, price: Price | undefined): object {
+function metricsOf(attempt: Attempt, isScored: boolean, candidate: Candidate): object {
   const { usage, seconds, origin } = attempt;
-  const cost = costOf(attempt, price);
+  const cost = costOf(attempt, candidate);
   return {
     cost_usd: isScored ? cost.usd : null,
     cost_basis: cost.basis,

@@ -88,7 +88,10 @@ for (const [origin, ended, usd, basis] of [
   ['agent', 'interrupted', null, 'unknown'],
 ]) {
   test(`with no usage, the cost of the ${origin}'s ${ended} attempt is ${basis}`, () => {
-    assert.deepEqual(costOf({ origin, ended, usage: null }, PRICE), { usd, basis });
+    assert.deepEqual(
+      costOf({ origin, ended, usage: null, key: { inputs: {} } }, { price: PRICE }),
+      { usd, basis },
+    );
   });
 }
 
@@ -159,4 +162,20 @@ test('a candidate with no scored cell has no rate', async () => {
   const cells = await loadCells();
   storeAttempt(cells[0]);
   assertFields(figuresFor(cells), { stale: 1, rate: null, interval: null });
+});
+
+test('a $15 model, and then a $1 model under the same key', async () => {
+  const usage = {
+    ...USAGE,
+    input_tokens: 0,
+    cached_input_tokens: 0,
+    cache_write_tokens: 0,
+    output_tokens: 1e6,
+  };
+  const priced = (model, output) => ({ model, price: { input: 0, output } });
+  const [dear] = await loadCells({ candidate: priced('dear', 15) });
+  storeScored(dear, 'solved', { usage });
+  const cells = await loadCells({ root: dear.bench.root, candidate: priced('cheap', 1) });
+  storeScored(cells[0], 'solved', { usage });
+  assertFields(figuresFor(cells), { cost_usd: 16, cost_per_solve_usd: 1 });
 });

@@ -27,6 +27,6 @@ const meanCost = memoize((candidate: Candidate): number | null => {
       ({ ended, key }) =>
         ended !== 'pending' && ended !== 'interrupted' && key.inputs.model === candidate.model,
     )
-    .flatMap((attempt) => costOf(attempt, candidate.price).usd ?? []);
+    .flatMap((attempt) => costOf(attempt, candidate).usd ?? []);
   return costs.length > 0 ? costs.reduce((sum, cost) => sum + cost, 0) / costs.length : null;
 });

@@ -14,7 +14,7 @@ export function csvReport({ summary, evidence }: Report): string {
     const { cell, attempt, state, quality, detail } = one;
     const { bug, candidate, trial } = cell;
     const figures = attempt
-      ? [costOf(attempt, candidate.price).usd, tokensOf(attempt.usage), attempt.seconds]
+      ? [costOf(attempt, candidate).usd, tokensOf(attempt.usage), attempt.seconds]
       : ['', '', ''];
     const place = [summary.project, bug.id, bug.title, candidate.key, candidate.model, trial];
     return [...place, state, quality, String(isLive(one)), ...figures, detail];
