@@ -1,7 +1,7 @@
 // Selecting by id, compile failures and modules, with the real Maven.
 import assert from 'node:assert/strict';
 import { describe, test } from 'node:test';
-import { MAVEN } from '../../adapters/ecosystems/java.ts';
+import { MAVEN } from '../../adapters/ecosystems/java/java.ts';
 import { needs } from '../rig/cli.ts';
 import { scratch } from '../rig/repo.ts';
 import { assertExecuted, executed, Project } from './runner-project.ts';
