@@ -1,11 +1,15 @@
+import type { Key } from '../cache/key.ts';
 import type { Workers } from '../domain/attempt/workers.ts';
 import type { Cell } from '../domain/bench/cell.ts';
 import { digestTools } from '../domain/environment/tool-versions.ts';
+import { readAttempt } from '../domain/evidence/attempts.ts';
 import type { Verdict } from '../domain/evidence/documents.ts';
 import { judgingInputs } from '../domain/evidence/judging-inputs.ts';
-import { verdictFor } from '../domain/evidence/verdicts.ts';
+import { lacksExactPatch } from '../domain/evidence/private-files.ts';
+import { changedSince, verdictFor } from '../domain/evidence/verdicts.ts';
 import { scoreAttempt } from '../domain/judge/scoring.ts';
 import { lookUpIn } from '../pipeline/result-store.ts';
+import type { Lookup } from '../pipeline/rule.ts';
 import { defineRule } from '../pipeline/rule.ts';
 import { arm, testGates, testNeeds } from './arm.ts';
 import { drive } from './drive.ts';
@@ -31,11 +35,18 @@ export const score = defineRule({
   runOnWorker: (cell, given, context, workers: Workers) =>
     scoreAttempt(cell.bug, given, context, (...request) => workers.judge(...request)),
   describe: (verdict: Verdict) => verdict.quality ?? 'error',
-  stored(cell, key) {
-    const entry = cell.slot.entries.find(({ number }) => number === key.inputs.attempt);
-    const verdict = entry && verdictFor(cell.bug, entry, key);
-    return lookUpIn(verdict && { key: verdict.key, output: verdict }, key);
-  },
+  stored: storedVerdict,
   expires: (cell, verdict: Verdict) => (verdict.quality === null ? [arm(cell.bug)] : []),
   isFinal: (verdict: Verdict) => verdict.quality !== null,
 });
+
+function storedVerdict({ bench, bug, slot }: Cell, key: Key): Lookup<Verdict> {
+  const entry = slot.entries.find(({ number }) => number === key.inputs.attempt);
+  const attempt = entry && readAttempt(entry);
+  const verdict = entry && verdictFor(bug, entry, key);
+  if (!attempt || !verdict) return { found: false, changed: [] };
+  // Without the exact patch, this machine could only do worse than the one that scored it.
+  const isCurrent = verdict.quality !== null && changedSince(bug, verdict).length === 0;
+  if (isCurrent && lacksExactPatch(bench, attempt)) return { found: true, output: verdict };
+  return lookUpIn({ key: verdict.key, output: verdict }, key);
+}

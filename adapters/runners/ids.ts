@@ -1,3 +1,4 @@
+import { escapeRegExp } from '../regexp.ts';
 import type { Selection } from './runner.ts';
 
 /** What stands between the titles of a test and of the suites around it. */
@@ -23,8 +24,7 @@ export function namesOf(ids: string[]): string[] {
 
 /** A pattern for exactly this text, in JavaScript and in Go. It holds no line break and no NUL. */
 export function literal(text: string): string {
-  return text
-    .replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')
+  return escapeRegExp(text)
     .replaceAll('\n', '\\n')
     .replaceAll('\r', '\\r')
     .replaceAll('\0', '\\x00');

@@ -97,6 +97,7 @@ export function cellJson({
     detail,
     findings: findings ?? [],
     ignored_changes: verdict?.ignored_changes ?? [],
+    patch_masked: attempt?.exact_patch !== undefined,
     cost_usd: attempt ? costOf(attempt, cell.candidate).usd : null,
   };
 }

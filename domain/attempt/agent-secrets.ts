@@ -1,11 +1,14 @@
 import type { Environment } from '../../adapters/process.ts';
+import { networkEnvironment } from '../../adapters/sandbox/registry-access.ts';
 import type { Candidate } from '../bench/candidates.ts';
-import { isSecretName, Secrets, secretsIn } from '../evidence/secrets.ts';
+import { possibleSecretsIn, secretsIn } from '../evidence/secret-variables.ts';
+import { Secrets } from '../evidence/secrets.ts';
 
-/** The secrets among the variables that an agent is given. */
+/** The secrets among the variables that an agent is given, a proxy's password among them. */
 export function findSecrets(candidate: Candidate, passed: Environment): Secrets {
-  const written = Object.entries(candidate.setEnv).flatMap(([name, value]) =>
-    isSecretName(name) ? value : [],
-  );
-  return new Secrets([...secretsIn(passed), ...written]);
+  return new Secrets([
+    ...possibleSecretsIn(passed),
+    ...secretsIn(candidate.setEnv),
+    ...secretsIn(networkEnvironment()),
+  ]);
 }

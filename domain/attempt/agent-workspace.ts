@@ -15,10 +15,15 @@ import type { Cell } from '../bench/cell.ts';
 import { type Layer, layerPaths, listLayerRoots } from '../environment/layer.ts';
 import { makeSnapshot, snapshotPath } from '../environment/snapshot.ts';
 import { workspaceSpec } from '../environment/workspaces.ts';
+import { readSecrets, saveSecrets } from '../evidence/private-files.ts';
+import { Secrets } from '../evidence/secrets.ts';
 import { keepOversized } from './oversized.ts';
+import type { SafeCapture } from './safe-patch.ts';
+import { maskCapture } from './safe-patch.ts';
 
 /** The name is that of format 1, whose crashed drives must still be found. */
 const STATE_FILE = 'desk.json';
+const SECRETS_FOLDER = 'private';
 
 /** All that it takes to find an agent's work again, even after a crash. */
 interface SavedState {
@@ -105,6 +110,20 @@ export class AgentWorkspace {
     return listFiles(root, isCache)
       .filter((path) => wasInstalled(path) && lstatSync(join(root, path)).ctimeMs > began)
       .map((path) => ({ path, reason: 'a change to an installed package' }));
+  }
+
+  /** So that a shell without them can still mask them after a crash. */
+  saveSecrets(secrets: Secrets): void {
+    saveSecrets(join(this.saved.home, SECRETS_FOLDER), secrets.values);
+  }
+
+  /** Masks these secrets, and the saved ones. */
+  mask(capture: Capture, secrets: Secrets): Promise<SafeCapture> {
+    const all = new Secrets([
+      ...secrets.values,
+      ...readSecrets(join(this.saved.home, SECRETS_FOLDER)),
+    ]);
+    return maskCapture(this.cell.bug, this.saved.baseline, capture, all);
   }
 
   async remove(): Promise<void> {

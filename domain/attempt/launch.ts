@@ -7,12 +7,12 @@ import type { Layer } from '../environment/layer.ts';
 import type { WorkContext } from '../environment/work-context.ts';
 import { type AttemptStatus, readStoredAttempt } from '../evidence/attempts.ts';
 import type { Claim } from '../evidence/documents.ts';
+import { secretsIn } from '../evidence/secret-variables.ts';
 import { resolveAccess } from './access.ts';
 import { installAgent, readAgentVersion } from './agent-job.ts';
 import { AgentWorkspace } from './agent-workspace.ts';
 import { claimOf, closeEntry, NO_CHANGE, openEntry, withCellLock } from './record.ts';
 import { runAgent } from './run-agent.ts';
-import { maskPatch } from './safe-patch.ts';
 
 /** What the agent is asked, and the tree that it starts from. */
 export interface LaunchSpec {
@@ -73,12 +73,14 @@ async function runAndRecord(cell: Cell, spec: LaunchSpec, context: LaunchContext
 
   const agentWorkspace = await AgentWorkspace.create(cell, spec.tree, spec.layers, signal);
   const task = { bug, candidate, access, prompt: spec.prompt, workspace: agentWorkspace.workspace };
+  access.secrets.add(secretsIn(bug.settings.env));
+  agentWorkspace.saveSecrets(access.secrets);
   installAgent(task);
   const claim = { ...spec.claim, cli_version: await readAgentVersion(task, signal) };
   signal.throwIfAborted();
   const entry = openEntry(cell, claim, approved.attempt, spec.prompt);
   const { result, capture } = await runAgent(task, { agentWorkspace, entry, signal });
-  closeEntry(entry, claim, result, maskPatch(capture, access.secrets));
+  closeEntry(entry, claim, result, await agentWorkspace.mask(capture, access.secrets));
   await agentWorkspace.remove();
 }
 

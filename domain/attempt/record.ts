@@ -6,6 +6,7 @@ import type { ResolvedBug } from '../bench/resolved-bug.ts';
 import { type Attempt, type Claim, FILES, type Result } from '../evidence/documents.ts';
 import { driveKey } from '../evidence/drive-key.ts';
 import { leftOutFields } from './left-out.ts';
+import type { SafeCapture } from './safe-patch.ts';
 
 export const NO_CHANGE: Capture = { patch: Buffer.alloc(0) };
 
@@ -52,13 +53,14 @@ export function openEntry(cell: Cell, claim: Claim, number?: number, prompt?: st
 }
 
 /** attempt.json goes last: an entry that has it is whole. */
-export function closeEntry(entry: Entry, claim: Claim, result: Result, capture: Capture): void {
+export function closeEntry(entry: Entry, claim: Claim, result: Result, capture: SafeCapture): void {
   entry.add(FILES.patch, capture.patch);
   // A patch that was stored before a crash stays as it is.
   const patch = sha256(entry.bytes(FILES.patch) ?? capture.patch);
   const attempt: Attempt = { ...claim, ...result, patch };
   if (capture.leftOut) Object.assign(attempt, leftOutFields(capture.leftOut));
   if (capture.keptIn) attempt.set_aside = capture.keptIn;
+  if (capture.exactPatch) attempt.exact_patch = capture.exactPatch;
   entry.addDocument(FILES.attempt, attempt);
 }
 
@@ -70,7 +72,7 @@ export function recordWithoutLaunch(
   cell: Cell,
   claim: Claim,
   result: Pick<Result, 'ended' | 'reason'>,
-  capture: Capture,
+  capture: SafeCapture,
 ): void {
   closeEntry(openEntry(cell, claim), claim, { ...result, seconds: null, usage: null }, capture);
 }

@@ -9,7 +9,6 @@ import { type Claim, FILES, type Result } from '../evidence/documents.ts';
 import { resolveAccess } from './access.ts';
 import { AgentWorkspace } from './agent-workspace.ts';
 import { closeEntry, NO_CHANGE } from './record.ts';
-import { maskPatch } from './safe-patch.ts';
 
 /** The entry of a drive whose bakeoff died. */
 export function abandonedEntry(cell: Cell): Entry | undefined {
@@ -46,7 +45,7 @@ async function storeInterrupted(cell: Cell, entry: Entry, claim: Claim): Promise
   const reader = agentNamed(String(claim.key.inputs.agent)).reader(agentWorkspace.workspace.host);
   reader.read(String(entry.bytes(FILES.stream) ?? ''), 'stdout');
   const { secrets } = await resolveAccess(cell.candidate);
-  const capture = maskPatch(await agentWorkspace.capture(), secrets);
+  const capture = await agentWorkspace.mask(await agentWorkspace.capture(), secrets);
   closeEntry(entry, claim, { ...result, usage: reader.usage() ?? null }, capture);
   await agentWorkspace.remove();
 }

@@ -1,3 +1,4 @@
+import { escapeRegExp } from '../../adapters/regexp.ts';
 import type { Bug } from '../bench/project.ts';
 import { blocks, type Finding, warns } from './finding.ts';
 import { type Solution, withoutSpaces } from './solution.ts';
@@ -100,7 +101,7 @@ function mentions(text: string, word: string): boolean {
 }
 
 export function wholeWord(word: string, flags = ''): RegExp {
-  return new RegExp(`(?<![\\w-])${word.replace(/[.*+?^${}()|[\]\\]/g, '\\$&')}(?![\\w-])`, flags);
+  return new RegExp(`(?<![\\w-])${escapeRegExp(word)}(?![\\w-])`, flags);
 }
 
 /**

@@ -62,6 +62,8 @@ export interface Attempt extends Claim, Result {
   patch: string | null;
   /** The folder with the files that did not fit in the patch, on the machine that drove it. */
   set_aside?: string;
+  /** Set if patch.diff is masked: the folder with the exact one, on the machine that drove it. */
+  exact_patch?: string;
   /** Set once the worker's own record of it has arrived. */
   delivered?: boolean;
 }

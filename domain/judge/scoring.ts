@@ -5,6 +5,9 @@ import type { ResolvedBug } from '../bench/resolved-bug.ts';
 import type { WorkContext } from '../environment/work-context.ts';
 import type { UsableAttempt } from '../evidence/attempts.ts';
 import { FILES, type Judgement, type StoredProof, type Verdict } from '../evidence/documents.ts';
+import { readExactPatch } from '../evidence/private-files.ts';
+import { secretsIn } from '../evidence/secret-variables.ts';
+import { Secrets } from '../evidence/secrets.ts';
 import { addVerdict } from '../evidence/verdicts.ts';
 import type { Armed } from './arming.ts';
 import type { TestInputs } from './test-context.ts';
@@ -32,10 +35,9 @@ export async function scoreAttempt(
 ): Promise<Verdict> {
   const { driven, arming, resolved } = given;
 
-  const patch = driven.entry.bytes(FILES.patch);
-  const judgement = patch
-    ? await judge({ bug, inputs: given, context }, arming.proof, patch)
-    : TOO_LARGE;
+  const judgement = await judgeAttempt(bug, driven, (patch) =>
+    judge({ bug, inputs: given, context }, arming.proof, patch),
+  );
   const verdict: Verdict = {
     key: context.key,
     commits: resolved.commits,
@@ -47,6 +49,32 @@ export async function scoreAttempt(
   };
   addVerdict(bug.bench.ledger, driven.entry, verdict);
   return verdict;
+}
+
+/** Judges exactly what the agent wrote. The judgement holds none of its secrets. */
+async function judgeAttempt(
+  bug: Bug,
+  { entry, attempt }: UsableAttempt,
+  judge: (patch: Buffer) => Promise<Judgement>,
+): Promise<Judgement> {
+  const exact = readExactPatch(bug.bench, attempt);
+  const patch = exact?.patch ?? entry.bytes(FILES.patch);
+  if (!patch) return TOO_LARGE;
+  const isMasked = attempt.exact_patch !== undefined && !exact;
+  const judgement = await (isMasked ? requireSolved(judge(patch)) : judge(patch));
+  const { mask } = new Secrets([...(exact?.secrets ?? []), ...secretsIn(bug.settings.env)]);
+  const maskTexts = (_: string, value: unknown): unknown =>
+    typeof value === 'string' ? mask(value) : value;
+  return JSON.parse(JSON.stringify(judgement, maskTexts)) as Judgement;
+}
+
+/** If a masked patch fails, the masking may be the cause. */
+async function requireSolved(judging: Promise<Judgement>): Promise<Judgement> {
+  const judgement = await judging.catch(() => undefined);
+  if (judgement?.quality === 'solved') return judgement;
+  throw new Error(
+    'A secret was masked in this patch, and the masked one does not pass. Score it on the machine that drove it, which has the exact one.',
+  );
 }
 
 export function proofName(resolved: ResolvedBug, arming: Armed): string {

@@ -13,7 +13,15 @@ export function attemptLines(state: CellState): string[] {
     `Attempt ${cell.slot.entries.indexOf(entry) + 1}: ${ending}; isolation: ${attempt.isolation}`,
     `Cost: ${formatUsd(cost.usd)}${basis}; tokens: ${tokensOf(attempt.usage) ?? 'unknown'}`,
     ...(attempt.refused_hosts ?? []).map((host) => `Refused host: ${host}`),
+    ...maskingLines(attempt),
     ...leftOutLines(attempt),
+  ];
+}
+
+function maskingLines({ exact_patch: folder }: Attempt): string[] {
+  if (!folder) return [];
+  return [
+    `A secret is masked in the patch. The machine that drove it has the exact one in ${folder}`,
   ];
 }
 

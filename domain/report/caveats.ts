@@ -13,6 +13,7 @@ const OF_ATTEMPTS: Record<string, (evidence: Evidence) => boolean | undefined> =
   'cut short by a cap': ({ attempt }) =>
     attempt?.ended === 'timeout' || attempt?.ended === 'budget',
   'changes left out of scoring': ({ verdict }) => verdict && verdict.ignored_changes.length > 0,
+  'a secret masked in the patch': ({ attempt }) => attempt?.exact_patch !== undefined,
   'a test varied, and was not counted': ({ verdict }) => Boolean(verdict?.flaky?.length),
   'judged by exit code': ({ verdict }) => verdict?.evidence === 'exit-code',
   'an audit waiver': ({ attempt }) => attempt && attempt.waivers.length > 0,

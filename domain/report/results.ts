@@ -44,6 +44,7 @@ export function resultOf(cellState: CellState): object | undefined {
       tests_from: verdict.tests_from,
     },
     ignored_changes: verdict?.ignored_changes ?? [],
+    patch_masked: attempt.exact_patch !== undefined,
     waivers: attempt.waivers,
     compliance: { rate: null, note: 'not measured' },
     metrics: metricsOf(attempt, verdict !== undefined, candidate),

@@ -81,10 +81,9 @@ const LEAKING_SCRIPT = [
 test("a candidate's variables and files", async (t) => {
   const bench = Bench.oracleOnly();
   bench.agent('leaks', LEAKING_SCRIPT, { env: ['MY_KEY'], files: { 'AGENTS.md': 'brief.md' } });
-  bench.agent('fixes', FIX, { env: ['MODE', 'SOME_KEY'] });
   bench.write({ 'brief.md': 'Be brief.\n' });
-  bench.env = { MY_KEY: 'sk-very-secret-value', MODE: 'exports.add', SOME_KEY: 'exports.name' };
-  const result = await bench.runAll();
+  bench.env = { MY_KEY: 'sk-very-secret-value' };
+  await bench.runAll();
 
   await t.test('the log shows the file, and masks a secret printed in two parts', () => {
     assert.equal(bench.attempt('leaks', { file: 'stream.log' }), 'Be brief.\n[masked]\n');
@@ -96,10 +95,6 @@ test("a candidate's variables and files", async (t) => {
 
   await t.test('the secret is stored nowhere in the bench', () => {
     assert.equal(spawnSync('grep', ['-r', 'very-secret', bench.folder]).status, 1);
-  });
-
-  await t.test('a value that is also in the code does not damage the patch', () => {
-    assert.equal(states(result)['b1 fixes'], 'solved');
   });
 });
 

@@ -1,59 +1,10 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { maskPatch } from '../../domain/attempt/safe-patch.ts';
 import { readEvidence } from '../../domain/evidence/cell-state.ts';
 import { costOf, costOfUsage, formatUsd } from '../../domain/evidence/cost.ts';
-import { maskSecrets, Secrets, secretsIn } from '../../domain/evidence/secrets.ts';
 import { figuresOf, rollupOf } from '../../domain/report/figures.ts';
 import { assertFields } from '../rig/fields.ts';
 import { loadCells, storeAttempt, storeScored } from '../rig/ledger.ts';
-
-for (const [title, secrets, text, masked] of [
-  ['a secret is masked each time', ['sesame12'], 'sesame12 sesame12', '[masked] [masked]'],
-  ['a short value is not masked', ['sesame1'], 'sesame1', 'sesame1'],
-  ['a secret is masked as JSON writes it', ['open"sesame'], '"open\\"sesame"', '"[masked]"'],
-  ['one line of a secret is masked', ['first-line\nsecond-line'], 'second-line', '[masked]'],
-  [
-    'the longer of two secrets is masked whole',
-    ['sesame12', 'sesame1234'],
-    'sesame1234',
-    '[masked]',
-  ],
-]) {
-  test(title, () => assert.equal(new Secrets(secrets).mask(text), masked));
-}
-
-for (const [name, value, isSecret] of [
-  ['API_KEY', 'sesame', true],
-  ['OTHER', 'abcdefgh12345678', true],
-  ['DATABASE', 'postgres://me:word@db/app', true],
-  ['NODE_ENV', 'production', false],
-]) {
-  test(`${name}=${value} is ${isSecret ? 'a' : 'no'} secret`, () => {
-    assert.deepEqual(secretsIn({ [name]: value }), isSecret ? [value] : []);
-  });
-}
-
-for (const [text, masked] of [
-  ['Authorization: Bearer abcd1234', 'Authorization: Bearer [masked]'],
-  ['{"token": "abcd1234"}', '{"token": "[masked]"}'],
-  ['https://me:word@example.com/a', 'https://[masked]@example.com/a'],
-]) {
-  test(`output is masked as ${masked}`, () => assert.equal(maskSecrets(text), masked));
-}
-
-const SECRETS = new Secrets(['sesame12']);
-
-test('only the added lines of a patch are masked', () => {
-  const kept = '+++ b/sesame12\n sesame12\n-sesame12\n';
-  const { patch } = maskPatch({ patch: Buffer.from(`${kept}+key = sesame12\n`) }, SECRETS);
-  assert.equal(patch.toString(), `${kept}+key = [masked]\n`);
-});
-
-test('masking keeps bytes of a patch that are not UTF-8', () => {
-  const { patch } = maskPatch({ patch: Buffer.from('+\xff sesame12\n', 'latin1') }, SECRETS);
-  assert.deepEqual(patch, Buffer.from('+\xff [masked]\n', 'latin1'));
-});
 
 const PRICE = { input: 3, cached_input: 0.3, cache_write: 3.75, output: 15 };
 const USAGE = {

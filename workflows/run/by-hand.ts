@@ -6,12 +6,15 @@ import { sha256 } from '../../cache/digest.ts';
 import { listFolder } from '../../cache/files.ts';
 import { keepOversized } from '../../domain/attempt/oversized.ts';
 import { claimOf, recordWithoutLaunch, withCellLock } from '../../domain/attempt/record.ts';
+import { maskCapture } from '../../domain/attempt/safe-patch.ts';
 import { candidateFilePaths, copyCandidateFiles } from '../../domain/bench/candidate-files.ts';
 import { isControl } from '../../domain/bench/candidates.ts';
 import type { Cell } from '../../domain/bench/cell.ts';
 import { layerPaths, listLayerRoots } from '../../domain/environment/layer.ts';
 import { snapshotPath } from '../../domain/environment/snapshot.ts';
 import { readEvidence } from '../../domain/evidence/cell-state.ts';
+import { secretsIn } from '../../domain/evidence/secret-variables.ts';
+import { Secrets } from '../../domain/evidence/secrets.ts';
 import { InputError } from '../../manifest/input-error.ts';
 import { arm } from '../../rules/arm.ts';
 import { audit } from '../../rules/audit.ts';
@@ -58,7 +61,9 @@ export async function importTree(run: Run, cell: Cell, folder: string): Promise<
     ...layers.flatMap((layer) => listLayerRoots(layer, tracked)),
     ...candidateFilePaths(candidate),
   ];
-  const capture = await capturePatch(bug.mirror, resolved.baseline, folder, foreign);
+  const exact = await capturePatch(bug.mirror, resolved.baseline, folder, foreign);
+  const secrets = new Secrets(secretsIn(process.env));
+  const capture = await maskCapture(bug, resolved.baseline, exact, secrets);
   await withCellLock(cell, async () => {
     const current = readEvidence(cell);
     if (current?.needsDrive === false && current.attempt?.patch === sha256(capture.patch)) return;
