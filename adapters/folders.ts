@@ -45,8 +45,20 @@ function removeUnlessFolder(path: string): void {
   if (stats && !stats.isDirectory()) unlinkSync(path);
 }
 
+/** Leaves room for the folder that it lies in, where a system allows 1,024 bytes. */
+export const LONGEST_PATH = 768;
+
+/** Why a relative path cannot be worked with, if it cannot. */
+export function findPathProblem(path: string): string | undefined {
+  if (path.includes('\uFFFD')) return 'its name is not UTF-8';
+  return Buffer.byteLength(path) > LONGEST_PATH
+    ? `its path is over ${LONGEST_PATH} bytes`
+    : undefined;
+}
+
 /**
- * Relative paths of the files and links below `root`. Links are not followed, and `skip` prunes.
+ * Relative paths of the files and links below `root`, less those with a problem. Links are not
+ * followed, and `skip` prunes.
  */
 export function listFiles(
   root: string,
@@ -55,7 +67,7 @@ export function listFiles(
 ): string[] {
   return readdirSync(join(root, folder), { withFileTypes: true }).flatMap((entry) => {
     const path = folder + entry.name;
-    if (skip(path)) return [];
+    if (skip(path) || findPathProblem(path)) return [];
     if (entry.isDirectory()) return listFiles(root, skip, `${path}/`);
     return entry.isFile() || entry.isSymbolicLink() ? [path] : [];
   });

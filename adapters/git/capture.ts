@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { findPathProblem } from '../folders.ts';
 import { findIgnored } from './capture/ignored.ts';
 import { type LeftOut, listLeftOut } from './capture/left-out.ts';
 import { fitPatch, MAX_PATCH_MB } from './capture/limit.ts';
@@ -34,6 +35,7 @@ export async function capturePatch(
     reasons.set(path, 'ignored by the repository');
   const { patch, oversized } = await fitPatch(work, remaining());
   for (const path of oversized) reasons.set(path, `past the ${MAX_PATCH_MB} MB limit of a patch`);
+  for (const path of work.unusable) reasons.set(path, findPathProblem(path) ?? '');
   const others = [...work.entries.map(({ path }) => path), ...foreign, ...remaining()];
   return { patch, oversized, leftOut: listLeftOut(reasons, others) };
 }

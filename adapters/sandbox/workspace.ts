@@ -2,7 +2,7 @@ import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, delimiter, join } from 'node:path';
 import type { Readable } from 'node:stream';
 import { TOOLCHAINS, toolEnvironment } from '../ecosystems/index.ts';
-import { copyFolder, type Edits, makeReadable, writeFiles } from '../folders.ts';
+import { copyFolder, type Edits, LONGEST_PATH, makeReadable, writeFiles } from '../folders.ts';
 import { joinFields } from '../git/git.ts';
 import type { Environment, Exit, Supervision } from '../process.ts';
 import { shellWords } from '../shell.ts';
@@ -71,7 +71,9 @@ export class Workspace {
     rmSync(flat, { recursive: true, force: true });
     mkdirSync(flat);
     const excludes = shellWords(['.git', ...without].map((path) => `--exclude=./${path}`));
-    const pack = `tar --sparse --anchored --no-wildcards ${excludes} -cf - .`;
+    // Enough of a path that is too long stays for it to be listed.
+    const tooDeep = `--exclude='./${'?'.repeat(LONGEST_PATH)}*/*'`;
+    const pack = `tar --sparse --anchored --wildcards ${tooDeep} --no-wildcards ${excludes} -cf - .`;
     await this.runTrusted(`set -o pipefail; ${pack} | tar -xmf - -C /flat`, {
       mounts: [{ from: flat, to: '/flat', writable: true }],
     });

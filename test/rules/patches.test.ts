@@ -8,10 +8,14 @@ import { scratch, write } from '../rig/repo.ts';
 
 const HUGE_BYTES = 11_000_000;
 
+const LONG_NAME = 'd'.repeat(200);
+
 const ATTEMPTS = {
   forced: `${FIX}; mkdir hidden; echo 1 > hidden/d.txt; git add -f hidden`,
   venv: `${FIX}; mkdir -p env/lib/site-packages; touch env/pyvenv.cfg env/lib/site-packages/a.py`,
   huge: `${FIX}; head -c ${HUGE_BYTES} /dev/zero > huge`,
+  latin: `${FIX}; touch "$(printf 'caf\\351.txt')"`,
+  deep: `${FIX}; mkdir -p ${`${LONG_NAME}/`.repeat(30)}`,
   folder: `${FIX}; rm notes; mkdir notes; echo 1 > notes/a`,
 };
 
@@ -38,7 +42,14 @@ test('right fixes, with other things left beside them', needs('bwrap'), async (t
 
   await t.test('what was left out is among the ignored changes', () => {
     const listed = result.cells.map((cell) => cell.ignored_changes);
-    assert.deepEqual(listed, [[], ['env/'], ['huge'], []]);
+    assert.deepEqual(listed, [
+      [],
+      ['env/'],
+      ['huge'],
+      ['caf\uFFFD.txt'],
+      [Array(4).fill(LONG_NAME).join('/')],
+      [],
+    ]);
   });
 
   await t.test('show says why it was left out', async () => {

@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { capturePatch } from '../../adapters/git/capture.ts';
@@ -155,4 +156,13 @@ test('a long list is cut, with a count of the rest', () => {
   const leftOut = Array.from({ length: 53 }, (_, index) => ({ path: `${index}`, reason: 'any' }));
   const { left_out, left_out_more } = leftOutFields(leftOut);
   assert.deepEqual([left_out.length, left_out_more], [50, 3]);
+});
+
+test('a file of the baseline whose name is not UTF-8 counts as unchanged', async () => {
+  const repo = new Repo();
+  writeFileSync(Buffer.concat([Buffer.from(repo.folder), Buffer.from('/caf\xe9', 'latin1')]), '');
+  const baseline = repo.commit(BASELINE);
+  const repository = new Repository(join(repo.folder, '.git'));
+  const { patch, leftOut } = await capturePatch(repository, baseline, repo.folder, []);
+  assert.deepEqual([String(patch), leftOut], ['', []]);
 });

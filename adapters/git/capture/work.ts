@@ -1,9 +1,9 @@
 import { lstatSync } from 'node:fs';
 import { join } from 'node:path';
 import { TEST_CACHE } from '../../ecosystems/generated.ts';
-import { listFiles, parentsOf, readUntrusted } from '../../folders.ts';
+import { findPathProblem, listFiles, parentsOf, readUntrusted } from '../../folders.ts';
 import { joinFields } from '../git.ts';
-import type { Repository, TreeEntry } from '../repository.ts';
+import { type Repository, removal, type TreeEntry } from '../repository.ts';
 
 const MAX_TEXT_BYTES = 2 ** 20;
 
@@ -17,6 +17,8 @@ export interface Work {
   /** The baseline with the changes to its own files, and no new file. */
   trackedTree: string;
   newFiles: string[];
+  /** New files and folders whose paths have a problem. */
+  unusable: string[];
 }
 
 export async function readWork(
@@ -29,19 +31,36 @@ export async function readWork(
   const tracked = new Set(entries.map(({ path }) => path));
   const skipped = new Set(foreign);
   const isUnseen = (path: string): boolean => skipped.has(path) || isCache(path);
-  const found = listFiles(folder, isUnseen);
-  const present = found.filter((path) => tracked.has(path));
-  const seen = await addFiles({ repository, folder }, undefined, present);
-  const unseen = entries.filter(({ path }) => isUnseen(path));
+  const { found, unusable } = listWork(folder, isUnseen);
+  const present = new Set(found.filter((path) => tracked.has(path)));
+  const removals = entries
+    .filter(({ path }) => !present.has(path) && !isUnseen(path) && !findPathProblem(path))
+    .map(({ path }) => removal(path, baseline));
+  const remaining = await repository.applyEntries(baseline, removals);
+  const trackedFolders = new Set([...tracked].flatMap(parentsOf));
   return {
     repository,
     baseline,
     folder,
     entries,
-    trackedFolders: new Set([...tracked].flatMap(parentsOf)),
-    trackedTree: await repository.applyEntries(seen, unseen),
+    trackedFolders,
+    trackedTree: await addFiles({ repository, folder }, remaining, [...present]),
+    unusable: unusable.filter((path) => !tracked.has(path) && !trackedFolders.has(path)),
     newFiles: found.filter((path) => !tracked.has(path)),
   };
+}
+
+function listWork(
+  folder: string,
+  isUnseen: (path: string) => boolean,
+): { found: string[]; unusable: string[] } {
+  const unusable: string[] = [];
+  const found = listFiles(folder, (path) => {
+    if (isUnseen(path)) return true;
+    if (findPathProblem(path)) unusable.push(path);
+    return false;
+  });
+  return { found, unusable };
 }
 
 export function isCache(path: string): boolean {
@@ -50,7 +69,7 @@ export function isCache(path: string): boolean {
 
 function addFiles(
   { repository, folder }: Pick<Work, 'repository' | 'folder'>,
-  tree: string | undefined,
+  tree: string,
   paths: string[],
 ): Promise<string> {
   const args = [`--work-tree=${folder}`, 'update-index', '--add', '--replace', '-z', '--stdin'];
