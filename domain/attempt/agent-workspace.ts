@@ -9,12 +9,14 @@ import { type Capture, capturePatch } from '../../adapters/git/capture.ts';
 import type { WorkspaceSpec } from '../../adapters/sandbox/sandbox.ts';
 import { Workspace } from '../../adapters/sandbox/workspace.ts';
 import { readText, toJson, writeAtomic } from '../../cache/files.ts';
-import { findSandbox } from '../bench/bench.ts';
+import type { Slot } from '../../cache/ledger.ts';
+import { findSandbox, setAside } from '../bench/bench.ts';
 import { candidateFilePaths, copyCandidateFiles } from '../bench/candidate-files.ts';
 import type { Cell } from '../bench/cell.ts';
 import { type Layer, layerPaths, listLayerRoots } from '../environment/layer.ts';
 import { makeSnapshot, snapshotPath } from '../environment/snapshot.ts';
 import { workspaceSpec } from '../environment/workspaces.ts';
+import { isUnfinished } from '../evidence/attempts.ts';
 import { readSecrets, saveSecrets } from '../evidence/private-files.ts';
 import { Secrets } from '../evidence/secrets.ts';
 import { keepOversized } from './oversized.ts';
@@ -58,6 +60,7 @@ export class AgentWorkspace {
   ): Promise<AgentWorkspace> {
     const { project } = cell.bug;
     const home = cell.slot.workFolder;
+    if (holdsUnstoredWork(cell.slot)) setAside(cell.bench, home);
     await removeFolder(home);
     const folder = makeScratch(
       (await findSandbox(cell.bench)).isolation === 'none' ? tmpdir() : home,
@@ -144,4 +147,12 @@ export class AgentWorkspace {
     copyCandidateFiles(candidate, root);
     this.saved.foreign = [...installed, ...built, ...candidateFilePaths(candidate)];
   }
+}
+
+/** Whether a crashed drive left a workspace that could not be recovered. */
+function holdsUnstoredWork(slot: Slot): boolean {
+  const entry = slot.lastOwnEntry;
+  return (
+    entry !== undefined && isUnfinished(entry) && existsSync(join(slot.workFolder, STATE_FILE))
+  );
 }

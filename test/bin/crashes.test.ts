@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
 import { randomInt } from 'node:crypto';
-import { existsSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { test } from 'node:test';
 import { Bench, FIX, reportUsage, states } from '../rig/bench.ts';
 import { BIN, bakeoff, needs, until } from '../rig/cli.ts';
@@ -135,4 +135,24 @@ test('a full disk loses no attempt', needs('bwrap'), async () => {
   const { text } = await bakeoff(bench.folder, [script], { command, env: bench.variables });
   assert.match(text, /ENOSPC[\s\S]*✓ solved/);
   assert.deepEqual([bench.launches, existsSync(`${disk}/filler`)], [['mine'], false]);
+});
+
+test('a crashed drive that cannot be recovered', async (t) => {
+  const bench = Bench.oracleOnly().agent('crashed');
+  const { plan } = await bench.json('run');
+  await runKilledBefore('patch.diff', bench, ['run', '--approve', plan.digest]);
+  const [work] = readdirSync(bench.path('.artifacts/running')).filter(
+    (name) => !name.includes('.'),
+  );
+  bench.write({ [`.artifacts/running/${work}/desk.json`]: '{' });
+  const result = await bench.agent('other').runAll();
+
+  await t.test('it is named, and stops no drive', () => {
+    assert.match(result.errors[0], /^b1 × crashed: /);
+    assert.deepEqual(states(result), { 'b1 crashed': 'solved', 'b1 other': 'solved' });
+  });
+
+  await t.test('the next drive sets its work aside', () => {
+    assert.equal(bench.read(`.artifacts/set-aside/1-${work}/desk.json`), '{');
+  });
 });

@@ -2,6 +2,7 @@ import { abandonedEntry, recover } from '../../domain/attempt/recover.ts';
 import { findSandbox } from '../../domain/bench/bench.ts';
 import { missingPaths } from '../../domain/bench/candidates.ts';
 import type { Cell } from '../../domain/bench/cell.ts';
+import { labelOf } from '../../domain/bench/cell.ts';
 import type { Matrix } from '../../domain/bench/matrix.ts';
 import type { Bug } from '../../domain/bench/project.ts';
 import { pinPortableDigests } from '../../domain/evidence/exact-digests.ts';
@@ -77,13 +78,9 @@ export class Run {
   /** Does all that is free, for all the cells or for some. */
   async doFreeWork(cells = this.matrix.cells): Promise<void> {
     const { project, bugs } = this.matrix;
-    for (const cell of cells) pinPortableDigests(cell);
     const cloned = await this.build.resolve(clone(project));
-    if (cloned.status === 'done' && reaches(this.target, 'drive')) {
-      const { collect, signal } = this.options;
-      if (collect) await Promise.all(cells.map((cell) => collect(cell, signal)));
-      for (const cell of cells.filter(abandonedEntry)) await recover(cell);
-    }
+    await this.forEachCell(cells, pinPortableDigests);
+    if (cloned.status === 'done' && reaches(this.target, 'drive')) await this.takeInWork(cells);
     const forBugs = bugs
       .flatMap((bug) => this.goal.bugTasks(bug))
       .map((task) => this.build.resolve(task));
@@ -147,7 +144,7 @@ export class Run {
       };
       return outputOf(await this.build.resolve(summarize(request)));
     }
-    if (reaches(this.target, 'drive')) for (const cell of this.matrix.cells) writeResult(cell);
+    if (reaches(this.target, 'drive')) await this.forEachCell(this.matrix.cells, writeResult);
     return undefined;
   }
 
@@ -156,6 +153,26 @@ export class Run {
     if (reaches(this.target, 'score')) return matrixStatusOf(this.matrix, this.peek);
     const read = await readGraph(this.matrix);
     return matrixStatusOf(this.matrix, (task) => this.peek(task) ?? read(task));
+  }
+
+  /** Stores what workers and crashed drives have left. */
+  private async takeInWork(cells: Cell[]): Promise<void> {
+    const { collect, signal } = this.options;
+    if (collect)
+      await Promise.all(cells.map((cell) => this.forEachCell([cell], () => collect(cell, signal))));
+    await this.forEachCell(cells.filter(abandonedEntry), recover);
+  }
+
+  /** One cell's trouble is noted, and does not stop the others. */
+  private async forEachCell(cells: Cell[], work: (cell: Cell) => unknown): Promise<void> {
+    for (const cell of cells) {
+      try {
+        await work(cell);
+      } catch (error) {
+        this.options.signal.throwIfAborted();
+        this.errors.add(new Error(`${labelOf(cell)}: ${(error as Error).message}`));
+      }
+    }
   }
 
   private tasksOf(cells: Cell[]): Task[] {
