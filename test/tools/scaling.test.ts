@@ -52,7 +52,7 @@ describe('with a real cache server and Redis', {
     const { env, folder } = await cacheServer(t);
     const { repo, bugs } = calcRepo();
     const armNewBench = (variables) => {
-      const bench = new Bench({ repo, bugs, project: { install: 'ln -s /usr link' } });
+      const bench = new Bench({ repo, bugs, project: { install: 'ln -s /bin/sh link' } });
       bench.env = { ...env, ...variables };
       return bench.json('arm');
     };
