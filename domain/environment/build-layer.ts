@@ -30,7 +30,7 @@ export function emptyLayer(context: WorkContext): Layer {
 /** Runs a command with the network, and keeps every path that it created. */
 export function buildLayer(bug: Bug, spec: LayerSpec, context: WorkContext): Promise<Layer> {
   const { project, settings, mirror, bench } = bug;
-  const contents = { layers: spec.onto, solid: true };
+  const contents = { layers: spec.onto, withoutOverlay: true };
   return withWorkspace(project, contents, context, async (workspace) => {
     const given = await mirror.checkOut(spec.tree, workspace.host.workspace);
     const access = registryAccess(workspace, join(bench.cache, 'downloads'));

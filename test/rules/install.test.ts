@@ -65,3 +65,10 @@ test('installing for bugs of several releases', needs('npm'), async (t) => {
     assert.deepEqual([code, ran.install, ran.arm], [0, 1, 2]);
   });
 });
+
+test('oracle.setup adds to what is installed', needs('bwrap'), async () => {
+  const bench = Bench.oracleOnly({ sandbox: 'bubblewrap', project: { install: INSTALL } });
+  const run = 'test -e added && test -e node_modules/dep && node test/add.test.js';
+  bench.bugs[0].oracle = { setup: 'touch added', run };
+  assert.equal((await bench.json('arm')).bugs[0].armed, true);
+});
