@@ -2,7 +2,10 @@ import { once } from 'node:events';
 import { readdirSync, readFileSync } from 'node:fs';
 import type { Readable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { ExecaMethod } from 'execa';
+import type { Clock } from './clock.ts';
 import { Excerpt } from './excerpt.ts';
+import { PAUSE_SCRIPT } from './pause-script.ts';
 
 export type Environment = Record<string, string | undefined>;
 
@@ -58,6 +61,8 @@ export interface Supervision {
   env: Environment;
   input?: string | Readable;
   timeoutMs: number;
+  /** Keeps the time in place of `timeoutMs`. The command then pauses whenever we are suspended. */
+  clock?: Clock;
   signal?: AbortSignal;
   /** A value in `env` by which processes that left the group can be found. */
   marker?: string;
@@ -106,15 +111,19 @@ export async function supervise(command: string[], options: Supervision): Promis
     });
   }
 
-  const deadline = AbortSignal.timeout(options.timeoutMs);
+  const stopPausing = options.clock && pauseWithUs(execa, pid);
+  options.clock?.start();
+  const deadline = options.clock?.deadline ?? AbortSignal.timeout(options.timeoutMs);
   const endGroup = (): void => kill(-pid);
   for (const signal of [deadline, options.signal]) signal?.addEventListener('abort', endGroup);
+  if (deadline.aborted) endGroup();
   const [code] = (await once(child, 'exit')) as [number | null];
   for (const signal of [deadline, options.signal]) signal?.removeEventListener('abort', endGroup);
   const timedOut = deadline.aborted && code === null;
 
   endGroup();
   if (options.marker) await endMarked(options.marker);
+  stopPausing?.();
   // A process that escaped both could hold the pipes open for ever.
   await Promise.race([child, sleep(2000, undefined, { ref: false })]);
   for (const stream of child.stdio) stream?.destroy();
@@ -124,6 +133,18 @@ export async function supervise(command: string[], options: Supervision): Promis
     output: excerpt.toString(),
     seconds: (performance.now() - began) / 1000,
   };
+}
+
+/** While we are suspended we cannot hold a command to its limits, so it must not run. */
+function pauseWithUs(execa: ExecaMethod, pid: number): () => void {
+  const watcher = execa('/bin/sh', ['-c', PAUSE_SCRIPT, 'sh', `${process.pid}`, `${pid}`], {
+    env: { PATH: `/usr/bin:/bin:${process.env.PATH}` },
+    extendEnv: false,
+    stdio: 'ignore',
+    detached: true,
+    reject: false,
+  });
+  return () => watcher.kill('SIGKILL');
 }
 
 /** Ends the processes of ours whose environment holds `marker`. Only Linux can list them. */

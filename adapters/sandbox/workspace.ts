@@ -14,7 +14,7 @@ import type { Mount, Places, Sandbox, WorkspaceSpec } from './sandbox.ts';
 /** Tests and agents make commits, which git refuses from nobody. */
 export const GIT_IDENTITY = '[user]\nname = agent\nemail = agent@example.invalid\n';
 
-export interface Command extends Pick<Supervision, 'timeoutMs' | 'signal' | 'onOutput'> {
+export interface Command extends Pick<Supervision, 'timeoutMs' | 'clock' | 'signal' | 'onOutput'> {
   script: string;
   /** Relative to the workspace. */
   cwd?: string;

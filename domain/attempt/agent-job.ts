@@ -24,6 +24,7 @@ export interface AgentConnections {
   /** With none, the agent has the whole network if `online`, and otherwise no network at all. */
   gateway?: Gateway;
   online?: boolean;
+  clock?: Command['clock'];
   onOutput?: Command['onOutput'];
 }
 
@@ -50,6 +51,7 @@ export function createAgentJob(task: AgentTask, connections: AgentConnections): 
       bins: [join(workspace.inside.io, 'bin'), ...access.bins],
       online: connections.online,
       timeoutMs: candidate.timeoutMs,
+      clock: connections.clock,
       signal: AbortSignal.any([connections.signal, ...(own.signal ? [own.signal] : [])]),
       onOutput(chunk, stream) {
         connections.onOutput?.(chunk, stream);

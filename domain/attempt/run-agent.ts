@@ -1,5 +1,6 @@
 import type { Ending, Reader } from '../../adapters/agents/agent.ts';
 import { agentNamed } from '../../adapters/agents/index.ts';
+import { Clock } from '../../adapters/clock.ts';
 import type { Capture } from '../../adapters/git/capture.ts';
 import type { Exit } from '../../adapters/process.ts';
 import type { Gateway } from '../../adapters/sandbox/gateway.ts';
@@ -29,13 +30,16 @@ export async function runAgent(
   const recorder = new Recorder(entry, reader, access.secrets.mask);
   const gateway = await gatewayFor(task);
   const watch = watchLimits(candidate, reader);
+  const clock = new Clock(candidate.timeoutMs);
   const job = createAgentJob(task, {
     gateway,
+    clock,
     online: !gateway,
     signal: AbortSignal.any([signal, watch.signal]),
     onOutput: (chunk, stream) => recorder.add(chunk, stream),
   });
   const exit = await agent.drive(job).finally(() => {
+    clock.stop();
     watch.stop();
     recorder.close();
     return gateway?.close();
@@ -52,7 +56,7 @@ export async function runAgent(
     reason: access.secrets.mask(
       neverBegan ? 'the provider did not answer before the timeout' : ending.reason,
     ),
-    seconds: Math.round(exit.seconds),
+    seconds: Math.round(clock.seconds),
     usage: reader.usage() ?? null,
     refused_hosts: [...(gateway?.refused ?? [])].map(access.secrets.mask).sort(),
   };

@@ -73,15 +73,18 @@ export async function followStory(call: CallTool, job: AgentJob, handle: string)
   return { kind: 'finished', reason: `took ${MOST_TURNS} turns` };
 }
 
-/** Waits for a running turn. One whose trace has stopped growing has stalled. */
+/**
+ * Waits for a running turn. One whose trace has stopped growing has stalled. The time is counted in
+ * polls, which stop while we are suspended.
+ */
 async function settled(call: CallTool, job: AgentJob, handle: string): Promise<StudioReply> {
-  let last = { size: -1, at: Date.now() };
+  let last = { size: -1, quietMs: 0 };
   for (;;) {
     const status = await call('session.status', { handle });
     if (!status.running || status.awaiting_operator) return status;
     const size = statSync(join(job.host.io, TRACE), { throwIfNoEntry: false })?.size ?? 0;
-    if (size !== last.size) last = { size, at: Date.now() };
-    if (Date.now() - last.at > (job.stallTimeoutMs ?? Infinity))
+    last = { size, quietMs: size === last.size ? last.quietMs + POLL_MS : 0 };
+    if (last.quietMs >= (job.stallTimeoutMs ?? Infinity))
       throw new Error(`stalled at ${status.state}`);
     await sleep(POLL_MS);
   }
