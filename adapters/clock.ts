@@ -6,20 +6,30 @@ const LONG_GAP_MS = 500;
 /** How long after such a gap the SIGCONT that explains it may be handled. */
 const SIGNAL_DELAY_MS = 300;
 
-/** An agent's own time. It leaves out the time in which we, and so the agent, were suspended. */
+type Activity = 'working' | 'waiting';
+
+/**
+ * An agent's own time. It leaves out the time in which the agent waited on its provider, and that
+ * in which we, and so the agent, were suspended.
+ */
 export class Clock {
   private readonly controller = new AbortController();
   /** Aborts when the time is up. */
   readonly deadline = this.controller.signal;
-  private workedMs = 0;
+  private readonly spentMs: Record<Activity, number> = { working: 0, waiting: 0 };
+  private activity: Activity = 'working';
   private lastTick = 0;
-  private gap = { endedAt: Number.NEGATIVE_INFINITY, workedMs: 0 };
+  private gap: { endedAt: number; activity: Activity; lengthMs: number } | undefined;
   private timer: NodeJS.Timeout | undefined;
 
   constructor(private readonly limitMs: number) {}
 
   get seconds(): number {
-    return this.workedMs / 1000;
+    return this.spentMs.working / 1000;
+  }
+
+  get waitedMs(): number {
+    return this.certainMs('waiting');
   }
 
   start(): void {
@@ -27,6 +37,11 @@ export class Clock {
     this.lastTick = performance.now();
     this.timer = setInterval(() => this.tick(), TICK_MS);
     process.setMaxListeners(0).on('SIGCONT', this.discountGap);
+  }
+
+  setWaiting(isWaiting: boolean): void {
+    this.advance();
+    this.activity = isWaiting ? 'waiting' : 'working';
   }
 
   stop(): void {
@@ -38,27 +53,28 @@ export class Clock {
 
   private tick(): void {
     this.advance();
-    const doubtfulMs = this.gapIsRecent() ? this.gap.workedMs : 0;
-    if (this.workedMs - doubtfulMs >= this.limitMs) this.controller.abort();
+    if (this.certainMs('working') >= this.limitMs) this.controller.abort();
   }
 
   private advance(): void {
     if (!this.timer) return;
     const now = performance.now();
-    const workedMs = now - this.lastTick;
-    if (workedMs > LONG_GAP_MS) this.gap = { endedAt: now, workedMs };
-    this.workedMs += workedMs;
+    const lengthMs = now - this.lastTick;
+    if (lengthMs > LONG_GAP_MS) this.gap = { endedAt: now, activity: this.activity, lengthMs };
+    else if (this.gap && now - this.gap.endedAt > SIGNAL_DELAY_MS) this.gap = undefined;
+    this.spentMs[this.activity] += lengthMs;
     this.lastTick = now;
   }
 
-  private gapIsRecent(): boolean {
-    return this.lastTick - this.gap.endedAt < SIGNAL_DELAY_MS;
+  /** Leaves out a gap that may yet prove to have been a suspension. */
+  private certainMs(activity: Activity): number {
+    return this.spentMs[activity] - (this.gap?.activity === activity ? this.gap.lengthMs : 0);
   }
 
   /** SIGSTOP cannot be caught, so a suspension is known only by the SIGCONT that ends it. */
   private readonly discountGap = (): void => {
     this.advance();
-    if (this.gapIsRecent()) this.workedMs -= this.gap.workedMs;
-    this.gap.workedMs = 0;
+    if (this.gap) this.spentMs[this.gap.activity] -= this.gap.lengthMs;
+    this.gap = undefined;
   };
 }

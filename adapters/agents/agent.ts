@@ -85,6 +85,17 @@ export interface PieceFilter {
   end(): string[];
 }
 
+/** A request to the provider that failed, and that the agent will make again. */
+export interface Retry {
+  cause: string;
+  /** The HTTP status. Undefined if no reply came, or the agent does not tell it. */
+  status?: number;
+  /** How long the agent waits first, if it tells. */
+  delayMs?: number;
+  /** The agent has another way to reach the provider, which it has yet to try. */
+  hasFallback?: boolean;
+}
+
 /** Follows one run's stream. It must work from the stored stream too, after a crash. */
 export interface Reader {
   /** For the lines of stdout. */
@@ -97,6 +108,8 @@ export interface Reader {
   ending(exit: Exit, changedFiles: boolean): Ending;
   /** An ending, if there is no point in waiting for the agent's own. */
   givesUp?(): Ending | undefined;
+  /** The latest retry, for as long as the model has not responded since. */
+  waitsFor?(): Retry | undefined;
   /** Whether the model has said anything, for an agent that can tell. */
   hasSpoken?(): boolean;
 }

@@ -1,7 +1,11 @@
 import { lastLines } from '../excerpt.ts';
 import { parseJsonLine } from '../lines.ts';
 import type { Exit } from '../process.ts';
-import type { Ending, Reader, TranscriptEvent, Usage } from './agent.ts';
+import type { Ending, Reader, Retry, TranscriptEvent, Usage } from './agent.ts';
+import { describeRetry, willNotPass } from './retries.ts';
+
+/** A CLI renews an expired login after a first refusal, so one refusal is not enough. */
+const REFUSALS_BEFORE_GIVING_UP = 3;
 
 /**
  * What the four CLIs have in common: JSON lines on stdout, and a fault that is `blocked` until the
@@ -11,6 +15,9 @@ export abstract class StreamReader<Line> implements Reader {
   /** How the CLI said that its run ended. */
   protected outcome: Ending | undefined;
   protected spoke = false;
+  /** Those since the model last responded. */
+  private retries: Retry[] = [];
+  private outputAtLastRetry = 0;
 
   abstract usage(): Usage | undefined;
   protected abstract take(line: Line): TranscriptEvent[];
@@ -19,13 +26,34 @@ export abstract class StreamReader<Line> implements Reader {
     return lines.split('\n').flatMap((text): TranscriptEvent[] => {
       const line = parseJsonLine<Line>(text);
       const events = line ? this.takeSafely(line, text) : this.takeText(text);
-      this.spoke ||= events.some(({ type }) => type === 'message' || type === 'tool');
+      if (events.some(({ type }) => type === 'message' || type === 'tool')) {
+        this.spoke = true;
+        this.endWait();
+      }
       return events;
     });
   }
 
   hasSpoken(): boolean {
-    return this.spoke || (this.usage()?.output_tokens ?? 0) > 0;
+    return this.spoke || this.countOutput() > 0;
+  }
+
+  /** A response that the stream does not show is still seen in the usage. */
+  waitsFor(): Retry | undefined {
+    if (this.retries.length > 0 && this.countOutput() > this.outputAtLastRetry) this.endWait();
+    const last = this.retries.at(-1);
+    return last && { ...last, delayMs: this.retries.findLast(({ delayMs }) => delayMs)?.delayMs };
+  }
+
+  /** Left alone, a CLI would spend minutes on a wrong key. */
+  givesUp(): Ending | undefined {
+    if (!this.waitsFor()) return undefined;
+    const hasSpoken = this.hasSpoken();
+    const refusals = this.retries.filter((retry) => willNotPass(retry, hasSpoken));
+    const last = refusals.at(REFUSALS_BEFORE_GIVING_UP - 1);
+    if (!last) return undefined;
+    const reason = `the provider keeps failing: ${describeRetry(last)}`;
+    return { kind: hasSpoken ? 'interrupted' : 'blocked', reason };
   }
 
   ending(exit: Exit, changedFiles: boolean): Ending {
@@ -43,6 +71,16 @@ export abstract class StreamReader<Line> implements Reader {
     return text.trim() ? [{ type: 'output', text }] : [];
   }
 
+  protected noteRetry(retry: Retry): TranscriptEvent[] {
+    this.retries = this.waitsFor() ? [...this.retries, retry] : [retry];
+    this.outputAtLastRetry = this.countOutput();
+    return [{ type: 'error', text: `Retrying after: ${describeRetry(retry)}` }];
+  }
+
+  protected endWait(): void {
+    this.retries = [];
+  }
+
   protected fail(reason: string): TranscriptEvent[] {
     this.outcome = { kind: 'interrupted', reason: reason.slice(0, 300) };
     return [{ type: 'error', text: reason }];
@@ -51,6 +89,10 @@ export abstract class StreamReader<Line> implements Reader {
   protected finish(reason = 'the agent finished'): TranscriptEvent[] {
     this.outcome = { kind: 'finished', reason };
     return [];
+  }
+
+  private countOutput(): number {
+    return this.usage()?.output_tokens ?? 0;
   }
 
   /**

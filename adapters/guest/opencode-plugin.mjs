@@ -1,5 +1,5 @@
 // `opencode run` prints only its main conversation. This plugin adds its subagents' steps to that
-// stream, in the same form.
+// stream, in the same form, and a line for each request that it will make again.
 const subagents = new Set();
 
 function lineOfPart(part) {
@@ -10,7 +10,12 @@ function lineOfPart(part) {
   return hasEnded ? { type: 'tool_use', part } : undefined;
 }
 
+function lineOfStatus({ type, message, next }) {
+  return type === 'retry' ? { type, cause: message, delayMs: next - Date.now() } : undefined;
+}
+
 function lineOf({ type, properties }) {
+  if (type === 'session.status') return lineOfStatus(properties.status);
   if (type === 'session.created' && properties.info.parentID) subagents.add(properties.info.id);
   return type === 'message.part.updated' ? lineOfPart(properties.part) : undefined;
 }

@@ -1,19 +1,15 @@
-import type { Ending, Reader } from '../../adapters/agents/agent.ts';
+import type { Ending } from '../../adapters/agents/agent.ts';
 import { agentNamed } from '../../adapters/agents/index.ts';
 import { Clock } from '../../adapters/clock.ts';
 import type { Capture } from '../../adapters/git/capture.ts';
 import type { Exit } from '../../adapters/process.ts';
 import type { Gateway } from '../../adapters/sandbox/gateway.ts';
 import type { Entry } from '../../cache/ledger.ts';
-import type { Candidate } from '../bench/candidates.ts';
-import { costOfUsage } from '../evidence/cost.ts';
 import type { Result } from '../evidence/documents.ts';
-import { capEnforcer } from './access.ts';
 import { type AgentTask, createAgentJob } from './agent-job.ts';
 import type { AgentWorkspace } from './agent-workspace.ts';
+import { watchLimits } from './limits.ts';
 import { Recorder } from './transcript.ts';
-
-const WATCH_MS = 500;
 
 /** Runs the agent to its end, and takes what it left. */
 export async function runAgent(
@@ -29,14 +25,17 @@ export async function runAgent(
   const reader = agent.reader(workspace.host);
   const recorder = new Recorder(entry, reader, access.secrets.mask);
   const gateway = await gatewayFor(task);
-  const watch = watchLimits(candidate, reader);
   const clock = new Clock(candidate.timeoutMs);
+  const watch = watchLimits(candidate, reader, clock);
   const job = createAgentJob(task, {
     gateway,
     clock,
     online: !gateway,
     signal: AbortSignal.any([signal, watch.signal]),
-    onOutput: (chunk, stream) => recorder.add(chunk, stream),
+    onOutput(chunk, stream) {
+      recorder.add(chunk, stream);
+      clock.setWaiting(reader.waitsFor?.() !== undefined);
+    },
   });
   const exit = await agent.drive(job).finally(() => {
     clock.stop();
@@ -71,24 +70,6 @@ async function gatewayFor({
   if (!workspace.isSandboxed || candidate.network === 'open') return undefined;
   const { Gateway } = await import('../../adapters/sandbox/gateway.ts');
   return Gateway.open(access.hosts);
-}
-
-/**
- * Ends a run that has reached its cap, or whose provider keeps failing. The signal's reason is the
- * ending.
- */
-function watchLimits(candidate: Candidate, reader: Reader): { signal: AbortSignal; stop(): void } {
-  const controller = new AbortController();
-  const cap = capEnforcer(candidate) === 'bakeoff' ? candidate.maxCostUsd : undefined;
-  const timer = setInterval(() => {
-    const isSpent =
-      cap !== undefined && (costOfUsage(reader.usage(), candidate.price).usd ?? 0) > cap;
-    const ending: Ending | undefined = isSpent
-      ? { kind: 'budget', reason: 'reached its cap' }
-      : reader.givesUp?.();
-    if (ending) controller.abort(ending);
-  }, WATCH_MS);
-  return { signal: controller.signal, stop: () => clearInterval(timer) };
 }
 
 function cutShort(exit: Exit, operator: AbortSignal, watch: AbortSignal): Ending | undefined {

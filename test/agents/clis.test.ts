@@ -3,28 +3,40 @@ import { describe, test } from 'node:test';
 import { FIX, OUT, states } from '../rig/bench.ts';
 import { needs } from '../rig/cli.ts';
 import { benchFor, CLIS, KEY } from './clis.ts';
-import { BROKEN, DENIED, modelServer, NO_QUOTA, runs, runsThrough } from './model-server.ts';
+import { DENIED, modelServer, OVERLOADED, rateLimited, runs, runsThrough } from './model-server.ts';
+
+const PASSING = [OVERLOADED, OVERLOADED, rateLimited(2), rateLimited(2), rateLimited(2)];
+
+/**
+ * Gemini gets fewer `passing` refusals, since its delays are long. `delay` outlasts `timeout`.
+ * Claude itself gives up on a delay of over a minute.
+ */
+const OVERLOADS = {
+  'claude-code': { passing: PASSING, delay: 55, timeout: '50s' },
+  codex: { passing: PASSING, delay: 3600, timeout: '2m' },
+  gemini: { passing: PASSING.slice(1, 3), delay: 3600, timeout: '2m' },
+  opencode: { passing: PASSING.slice(1), delay: 3600, timeout: '2m' },
+};
 
 describe('the real CLIs, against a scripted model', { concurrency: 2 }, () => {
   for (const cli of CLIS) {
     test(cli.agent, needs('bwrap', cli.program), async () => {
+      const { passing, delay, timeout } = OVERLOADS[cli.agent];
       const server = await modelServer({
-        fixes: runs(`${FIX}; echo ${KEY}`),
+        fixes: runsThrough(`${FIX}; echo ${KEY}`, passing),
         denied: () => DENIED,
-        quota: () => NO_QUOTA,
-        falters: runsThrough(FIX, Array(99).fill(BROKEN)),
+        falters: runsThrough(FIX, [rateLimited(delay)]),
       });
-      const settings = { fixes: { effort: 'high' }, denied: {}, quota: {}, falters: {} };
+      const settings = { fixes: { effort: 'high' }, denied: {}, falters: { timeout } };
       const bench = benchFor(cli, server, settings);
-      const result = await bench.approve('--drive-jobs', '2');
+      const result = await bench.approve('--drive-jobs', '3');
       const expected = {
         'b1 fixes': 'solved',
         'b1 denied': 'pending',
-        'b1 quota': 'pending',
         'b1 falters': 'interrupted',
       };
       assert.deepEqual(states(result), expected, result.stderr);
-      assert.doesNotMatch(result.stderr, /timeout/);
+      assert.ok(server.requestsTo('denied').length <= 5, 'A bad login is not waited out');
 
       const { metrics } = bench.readJson(`${OUT}/results/cells/calc-b1-fixes-single.json`);
       assert.deepEqual(
@@ -32,7 +44,7 @@ describe('the real CLIs, against a scripted model', { concurrency: 2 }, () => {
         [2430, 2300, 57],
       );
       assert.equal(bench.attempt('falters').usage.input_tokens, 1100);
-      assert.ok(result.cells[3].cost_usd > 0);
+      assert.ok(result.cells[2].cost_usd > 0);
       assert.match(bench.attempt('fixes').cli_version, /^\d+\.\d+/);
       assert.match(
         bench.attempt('fixes', { file: 'transcript.jsonl' }),

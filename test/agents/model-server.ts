@@ -14,8 +14,6 @@ function refusal(status, type, message, headers = {}) {
 }
 
 export const DENIED = refusal(401, 'authentication_error', 'invalid key');
-export const NO_QUOTA = refusal(429, 'insufficient_quota', 'You exceeded your current quota');
-export const BROKEN = refusal(500, 'api_error', 'Internal server error');
 export const OVERLOADED = refusal(529, 'overloaded_error', 'Overloaded');
 
 /** Google gives the delay in the message, and the others in a header. */

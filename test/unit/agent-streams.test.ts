@@ -187,7 +187,6 @@ describe('opencode', () => {
   const step = (cost) => ({ type: 'step_finish', part: { cost, tokens } });
   const said = { type: 'text', part: { text: 'Looking.' } };
   const failure = { type: 'error', error: { name: 'APIError', data: { message: 'refused' } } };
-  const retry = 'ERROR message="stream error" error.error="Overloaded"';
 
   testEndings('opencode', { said, success: step(1), failure });
 
@@ -202,13 +201,6 @@ describe('opencode', () => {
     assert.deepEqual(read(step(0.25), step(0.5)).usage, { ...TWICE, cost_usd: 0.75 });
   });
   test('a cost of 0 is unknown', () => assert.deepEqual(read(step(0)).usage, USAGE));
-  test('it is given up after three failures in a row', () => {
-    const reason = 'the provider keeps failing: Overloaded';
-    assert.deepEqual(read(retry, retry, retry).reader.givesUp(), { kind: 'blocked', reason });
-  });
-  test('a finished step starts the count of failures again', () => {
-    assert.equal(read(retry, retry, step(1), retry).reader.givesUp(), undefined);
-  });
 });
 
 describe('command', () => {

@@ -36,12 +36,9 @@ export const claudeCode: Agent = {
       ...flag('--effort', job.effort),
       ...flag('--max-budget-usd', job.maxCostUsd),
     ];
-    // Three retries ride out a hiccup. Its own ten would spend minutes on a wrong key.
-    const retries = job.env.CLAUDE_CODE_MAX_RETRIES ?? '3';
     const env = {
       ...QUIET,
       IS_SANDBOX: '1',
-      CLAUDE_CODE_MAX_RETRIES: retries,
       ...(job.baseUrl && { ANTHROPIC_BASE_URL: job.baseUrl }),
     };
     return job.run({

@@ -37,6 +37,13 @@ type Line =
       event: { type: string; message?: Message; usage?: CallUsage };
     }
   | {
+      type: 'system';
+      subtype: string;
+      error: string;
+      error_status: number | null;
+      retry_delay_ms: number;
+    }
+  | {
       type: 'result';
       subtype: string;
       is_error: boolean;
@@ -75,6 +82,10 @@ export class ClaudeReader extends StreamReader<Line> {
 
   protected take(line: Line): TranscriptEvent[] {
     if (line.type === 'result') return this.conclude(line);
+    if (line.type === 'system' && line.subtype === 'api_retry') {
+      const { error: cause, error_status: status, retry_delay_ms: delayMs } = line;
+      return this.noteRetry({ cause, status: status ?? undefined, delayMs });
+    }
     if (line.type === 'stream_event') this.count(line.event);
     if (line.type !== 'assistant' && line.type !== 'user') return [];
     // An API error arrives as a message of the model "<synthetic>".
@@ -82,6 +93,7 @@ export class ClaudeReader extends StreamReader<Line> {
   }
 
   private count({ type, message, usage }: Extract<Line, { type: 'stream_event' }>['event']): void {
+    if (type === 'message_start') this.endWait();
     if (type === 'message_start' && message?.usage)
       this.streamed.push({ id: message.id, usage: { ...message.usage, output_tokens: 0 } });
     const current = this.streamed.at(-1)?.usage;

@@ -12,6 +12,9 @@ const FLAGS = [
   '--disable plugins --disable apps --disable unbounded_connection_retries',
 ].join(' ');
 
+/** Its stream leaves out some retries, and the delay of all. This log level has both. */
+const LOG_RETRIES = `RUST_LOG="\${RUST_LOG:-error},codex_otel.trace_safe[{retry.delay_ms}]=trace"`;
+
 export const codex: Agent = {
   name: 'codex',
   metering: 'tokens',
@@ -31,7 +34,7 @@ export const codex: Agent = {
     const effort = job.effort && `model_reasoning_effort=${JSON.stringify(job.effort)}`;
     const chosen = [...flag('-m', job.model), ...flag('-c', effort), ...providerFlags(job, key)];
     return job.run({
-      script: `exec codex ${FLAGS} ${shellWords(chosen)} -`,
+      script: `${LOG_RETRIES} exec codex ${FLAGS} ${shellWords(chosen)} -`,
       env: { CODEX_API_KEY: key },
       input: job.prompt,
     });
@@ -48,8 +51,7 @@ function providerFlags({ baseUrl }: AgentJob, key: string | undefined): string[]
     `base_url=${JSON.stringify(baseUrl ?? 'https://api.openai.com/v1')}`,
     ...(key ? ["env_key='CODEX_API_KEY'"] : []),
     "wire_api='responses'",
-    'request_max_retries=2',
-    'stream_max_retries=1',
+    'stream_max_retries=10',
   ];
   return ['-c', 'model_provider=bakeoff', '-c', `model_providers.bakeoff={${provider.join(',')}}`];
 }

@@ -1,6 +1,10 @@
 import type { TranscriptEvent, Usage } from '../agent.ts';
+import { statusIn } from '../retries.ts';
 import { lastOfEach, readSessionLines } from '../session-files.ts';
 import { fullerCount, type ModelCall, StreamReader } from '../stream-reader.ts';
+
+const RETRY = /^Reconnecting\.\.\. \d+\/\d+ \((.*)\)$/s;
+const LOGGED_RETRY = /event\.name="codex\.retry".* retry\.delay_ms=(\d+)/;
 
 interface Tokens {
   input_tokens: number;
@@ -29,6 +33,8 @@ type Line =
 
 export class CodexReader extends StreamReader<Line> {
   private final: Tokens | undefined;
+  /** A subscription tries a WebSocket some times, and then HTTPS. Many proxies refuse the first. */
+  private isOnWebSocket = false;
 
   constructor(private readonly sessions: string) {
     super();
@@ -44,14 +50,31 @@ export class CodexReader extends StreamReader<Line> {
 
   protected take(line: Line): TranscriptEvent[] {
     if (line.type === 'turn.failed') return this.fail(line.error.message);
-    if (line.type === 'error') return [{ type: 'error', text: line.message }];
+    if (line.type === 'error') return this.takeError(line.message);
     if (line.type === 'turn.completed') {
       this.final = line.usage;
       return this.finish();
     }
+    if (line.type === 'item.completed' && line.item.message?.startsWith('Falling back'))
+      this.isOnWebSocket = false;
     if (line.type === 'item.completed') return eventsOf(line.item);
     const command = line.type === 'item.started' ? line.item.command : undefined;
     return command ? [{ type: 'tool', name: 'shell', text: command }] : [];
+  }
+
+  /** The log gives no cause. If the stream has one, it comes in a line of its own. */
+  protected override takeText(text: string): TranscriptEvent[] {
+    if (text.includes('failed to connect to Responses WebSocket')) this.isOnWebSocket = true;
+    const delay = text.match(LOGGED_RETRY)?.[1];
+    if (delay === undefined) return super.takeText(text);
+    this.noteRetry({ cause: 'a server error or a lost connection', delayMs: Number(delay) });
+    return [];
+  }
+
+  private takeError(message: string): TranscriptEvent[] {
+    const cause = message.match(RETRY)?.[1];
+    if (cause === undefined) return [{ type: 'error', text: message }];
+    return this.noteRetry({ cause, status: statusIn(cause), hasFallback: this.isOnWebSocket });
   }
 
   private readRecordedCalls(): ModelCall[] {

@@ -37,7 +37,7 @@ function settingsFor({ env, model, effort }: AgentJob): object {
   return {
     security: { auth: { selectedType: env.GEMINI_API_KEY ? 'gemini-api-key' : 'oauth-personal' } },
     privacy: { usageStatisticsEnabled: false },
-    general: { enableAutoUpdate: false, maxAttempts: 2 },
+    general: { enableAutoUpdate: false },
     tools: { exclude: ['google_web_search', 'web_fetch'] },
     ...(effort && { modelConfigs: { customOverrides: thinkingOverrides(model, effort) } }),
   };

@@ -1,4 +1,5 @@
 import type { TranscriptEvent, Usage } from '../agent.ts';
+import { statusIn } from '../retries.ts';
 import { lastOfEach, readSessionLines } from '../session-files.ts';
 import { fullerCount, type ModelCall, StreamReader } from '../stream-reader.ts';
 import { PieceJoiner } from './pieces.ts';
@@ -9,6 +10,10 @@ import { PieceJoiner } from './pieces.ts';
  */
 const BAD_REPLY =
   /malformed function call|unexpected tool call|token limit|no final response|response was blocked/i;
+
+/** Only its log tells of retries. The cause may take several lines, and this is in the last. */
+const RETRY =
+  /^(?:Attempt \d+ failed:? ?)?(.*?)\. Retrying (?:with backoff|after (\d+)ms)\.\.\.(.*)/;
 
 type Line =
   | { type: 'message'; role: string; content: string }
@@ -65,6 +70,14 @@ export class GeminiReader extends StreamReader<Line> {
     if (line.type !== 'error') return [];
     if (line.severity !== 'warning') this.lastError = line.message;
     return [{ type: 'error', text: line.message }];
+  }
+
+  protected override takeText(text: string): TranscriptEvent[] {
+    const [match, cause = '', delay, details = ''] = text.match(RETRY) ?? [];
+    if (!match) return super.takeText(text);
+    // It gives a delay only after a rate limit.
+    if (delay) return this.noteRetry({ cause, status: 429, delayMs: Number(delay) });
+    return this.noteRetry({ cause: details.trim() || cause, status: statusIn(cause) });
   }
 
   private conclude({ status, error, stats }: Result): TranscriptEvent[] {

@@ -2,8 +2,6 @@ import type { Exit } from '../../process.ts';
 import type { Ending, TranscriptEvent, Usage } from '../agent.ts';
 import { StreamReader, sumOfCalls } from '../stream-reader.ts';
 
-const FAILURES_BEFORE_GIVING_UP = 3;
-
 interface Step {
   cost: number;
   tokens: {
@@ -23,12 +21,13 @@ interface ToolState {
 type Line =
   | { type: 'text'; part: { text: string } }
   | { type: 'tool_use'; part: { tool: string; state: ToolState } }
+  | { type: 'retry'; cause: string; delayMs: number }
+  | { type: 'step_start' }
   | { type: 'step_finish'; part: Step }
   | { type: 'error'; error: { name: string; data?: { message?: string } } };
 
 export class OpencodeReader extends StreamReader<Line> {
   private readonly steps: Step[] = [];
-  private failures: string[] = [];
 
   /** It gives a cost of 0 for a model whose price it does not know. */
   usage(): Usage | undefined {
@@ -41,12 +40,6 @@ export class OpencodeReader extends StreamReader<Line> {
     return calls.length > 0 ? sumOfCalls(calls, cost || null) : undefined;
   }
 
-  /** It has no setting for retries, which take over a minute. Only its log tells of them. */
-  givesUp(): Ending | undefined {
-    const reason = this.failures.at(FAILURES_BEFORE_GIVING_UP - 1);
-    return reason ? { kind: this.hasSpoken() ? 'interrupted' : 'blocked', reason } : undefined;
-  }
-
   /** It has no final event. */
   override ending(exit: Exit, changedFiles: boolean): Ending {
     if (exit.code === 0 && !this.outcome) this.finish();
@@ -56,10 +49,9 @@ export class OpencodeReader extends StreamReader<Line> {
   protected take(line: Line): TranscriptEvent[] {
     if (line.type === 'error') return this.fail(line.error.data?.message ?? line.error.name);
     if (line.type === 'text') return [{ type: 'message', text: line.part.text }];
-    if (line.type === 'step_finish') {
-      this.steps.push(line.part);
-      this.failures = [];
-    }
+    if (line.type === 'retry') return this.noteRetry({ cause: line.cause, delayMs: line.delayMs });
+    if (line.type === 'step_start' || line.type === 'step_finish') this.endWait();
+    if (line.type === 'step_finish') this.steps.push(line.part);
     if (line.type !== 'tool_use') return [];
     const { tool: name, state } = line.part;
     return [
@@ -68,13 +60,5 @@ export class OpencodeReader extends StreamReader<Line> {
         ? { type: 'error', text: state.error }
         : { type: 'output', text: state.output ?? '' },
     ];
-  }
-
-  protected override takeText(text: string): TranscriptEvent[] {
-    if (!text.includes('stream error')) return super.takeText(text);
-    const cause = text.match(/error[\w.]*="([^"]+)"/)?.[1] ?? 'see stream.log';
-    const failure = `the provider keeps failing: ${cause}`.slice(0, 300);
-    this.failures.push(failure);
-    return [{ type: 'error', text: failure }];
   }
 }
