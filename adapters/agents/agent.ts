@@ -1,6 +1,7 @@
 import type { Exit } from '../process.ts';
 import type { Places } from '../sandbox/sandbox.ts';
 import type { Command } from '../sandbox/workspace.ts';
+import type { Login } from './login.ts';
 
 /**
  * Tokens in one convention, whatever the provider's: input includes cache reads and writes, output
@@ -39,14 +40,6 @@ export interface AgentSettings {
   maxCostUsd?: number;
   kitsokiRoot?: string;
   stallTimeoutMs?: number;
-}
-
-export interface Login {
-  /** Variables that hold an API key, and those that hold a subscription's token. */
-  keys: string[];
-  subscriptions: string[];
-  /** Where the tool keeps its login, below HOME. */
-  file: string;
 }
 
 /** What an agent must be given of this machine. */

@@ -1,8 +1,9 @@
-import { existsSync, readFileSync, statSync } from 'node:fs';
+import { readFileSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
-import type { AgentNeeds, Login } from '../../adapters/agents/agent.ts';
+import type { AgentNeeds } from '../../adapters/agents/agent.ts';
 import { findAgent } from '../../adapters/agents/index.ts';
+import type { Environment } from '../../adapters/process.ts';
 import { digestOf } from '../../cache/digest.ts';
 import { digestPath } from '../../cache/path-digest.ts';
 import { extraPromptOf } from '../audit/audit-cell.ts';
@@ -11,6 +12,7 @@ import type { Cell } from '../bench/cell.ts';
 import { memoize } from '../bench/maps.ts';
 import type { Secrets } from '../evidence/secrets.ts';
 import { findSecrets } from './agent-secrets.ts';
+import { chooseLogin } from './login/choose.ts';
 import type { AgentPrograms } from './programs.ts';
 import { findAgentPrograms } from './programs.ts';
 
@@ -24,6 +26,8 @@ export interface Access {
   bins: string[];
   programs: AgentPrograms;
   hosts: string[];
+  /** The candidate's `base_url`, or else the gateway that the environment names. */
+  baseUrl?: string;
   /** Below HOME, both here and in the sandbox. */
   loginFile?: string;
   billing: 'metered' | 'subscription';
@@ -37,10 +41,11 @@ export const resolveAccess = memoize(async (candidate: Candidate): Promise<Acces
     programs: [],
     hosts: [],
   };
-  const login = loginOf(candidate, needs.login);
+  const login = chooseLogin(candidate, needs.login);
   const names = [...candidate.passEnv, ...(needs.variables ?? []), ...login.variables];
   const passed = Object.fromEntries(names.map((name) => [name, process.env[name]]));
   const secrets = findSecrets(candidate, passed);
+  secrets.add(headerValuesIn(passed));
   if (login.file) secrets.add(readTokens(join(homedir(), login.file)));
   const programs = findAgentPrograms(needs);
   const problems = [
@@ -62,7 +67,8 @@ export const resolveAccess = memoize(async (candidate: Candidate): Promise<Acces
     agentFolders: needs.folders ?? [],
     bins: candidate.mount.flatMap(binsOf),
     programs,
-    hosts: [...(candidate.baseUrl ? [candidate.baseUrl] : needs.hosts), ...candidate.allowHosts],
+    hosts: [...(login.baseUrl ? [login.baseUrl] : needs.hosts), ...candidate.allowHosts],
+    baseUrl: login.baseUrl,
     loginFile: login.file,
     billing: (candidate.metered ?? !login.isSubscription) ? 'metered' : 'subscription',
     problems,
@@ -70,38 +76,10 @@ export const resolveAccess = memoize(async (candidate: Candidate): Promise<Acces
   };
 });
 
-interface ChosenLogin {
-  variables: string[];
-  file?: string;
-  isSubscription?: boolean;
-  placeholder?: Record<string, string>;
-  problem?: string;
-}
-
-/** Exactly one login is handed over, so that the plan can say whether it is metered. */
-function loginOf(candidate: Candidate, login: Login | undefined): ChosenLogin {
-  if (!login) return { variables: [] };
-  if (candidate.shareLogin) {
-    if (existsSync(join(homedir(), login.file)))
-      return { variables: [], file: login.file, isSubscription: true };
-    return {
-      variables: [],
-      problem: `share_login is set, but there is no ~/${login.file}. Log in with the tool first.`,
-    };
-  }
-  const known = [...login.keys, ...login.subscriptions];
-  const named = known.find((name) => candidate.passEnv.includes(name) || name in candidate.setEnv);
-  const variable = named ?? known.find((name) => process.env[name]);
-  if (variable)
-    return { variables: [variable], isSubscription: login.subscriptions.includes(variable) };
-  const [key] = login.keys;
-  // A local server wants no key, but the tools will not start without one.
-  if (candidate.baseUrl || !key)
-    return { variables: [], placeholder: key ? { [key]: 'unused' } : {} };
-  return {
-    variables: [],
-    problem: `there is no login. Set ${known.join(' or ')}, or share_login: true.`,
-  };
+/** A gateway may take its key in a header, and the variable then has lines of "Name: value". */
+function headerValuesIn(variables: Environment): string[] {
+  const lists = Object.entries(variables).filter(([name]) => name.endsWith('_CUSTOM_HEADERS'));
+  return lists.flatMap(([, list = '']) => list.match(/(?<=[:\s])[\w.+/=-]{16,}(?=$|[,\n])/g) ?? []);
 }
 
 function readTokens(file: string): string[] {

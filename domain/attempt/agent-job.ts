@@ -62,6 +62,7 @@ export function createAgentJob(task: AgentTask, connections: AgentConnections): 
   };
   return {
     ...candidate,
+    baseUrl: access.baseUrl ?? candidate.baseUrl,
     prompt,
     host: workspace.host,
     inside: workspace.inside,

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { shellWords } from '../../shell.ts';
 import { type Agent, flag } from '../agent.ts';
+import { CLAUDE_LOGIN } from './login.ts';
 import { ClaudeReader } from './reader.ts';
 
 const FLAGS = [
@@ -23,11 +24,7 @@ export const claudeCode: Agent = {
   needs: async () => ({
     programs: ['claude'],
     hosts: ['api.anthropic.com:443', 'platform.claude.com:443', 'console.anthropic.com:443'],
-    login: {
-      keys: ['ANTHROPIC_API_KEY', 'ANTHROPIC_AUTH_TOKEN'],
-      subscriptions: ['CLAUDE_CODE_OAUTH_TOKEN'],
-      file: '.claude/.credentials.json',
-    },
+    login: CLAUDE_LOGIN,
   }),
 
   drive(job) {

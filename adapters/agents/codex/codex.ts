@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { shellWords } from '../../shell.ts';
 import { type Agent, type AgentJob, flag } from '../agent.ts';
+import { CODEX_LOGIN } from './login.ts';
 import { CodexReader } from './reader.ts';
 
 const FLAGS = [
@@ -22,11 +23,7 @@ export const codex: Agent = {
   needs: async () => ({
     programs: ['codex'],
     hosts: ['api.openai.com:443', 'chatgpt.com:443', 'auth.openai.com:443'],
-    login: {
-      keys: ['CODEX_API_KEY', 'OPENAI_API_KEY'],
-      subscriptions: ['CODEX_ACCESS_TOKEN'],
-      file: '.codex/auth.json',
-    },
+    login: CODEX_LOGIN,
   }),
 
   drive(job) {

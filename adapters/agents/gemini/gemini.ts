@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { shellWords } from '../../shell.ts';
 import { type Agent, type AgentJob, flag } from '../agent.ts';
 import { effortProblems, thinkingOverrides } from './effort.ts';
+import { GEMINI_LOGIN } from './login.ts';
 import { GeminiReader } from './reader.ts';
 
 export const gemini: Agent = {
@@ -14,7 +15,7 @@ export const gemini: Agent = {
     hosts: ['generativelanguage', 'cloudcode-pa', 'oauth2', 'www'].map(
       (name) => `${name}.googleapis.com:443`,
     ),
-    login: { keys: ['GEMINI_API_KEY'], subscriptions: [], file: '.gemini/oauth_creds.json' },
+    login: GEMINI_LOGIN,
     problems: effort ? effortProblems(model, effort) : [],
   }),
 

@@ -7,6 +7,7 @@ import { quote } from '../../shell.ts';
 import type { Agent, AgentJob, AgentNeeds, AgentSettings, Ending } from '../agent.ts';
 import { claudeCode } from '../claude-code/claude-code.ts';
 import { codex } from '../codex/codex.ts';
+import type { Login } from '../login.ts';
 import { findKitsokiRoot, readProfile, STORY } from './profile.ts';
 import { followStory, offered, openSession, TRACE } from './story.ts';
 import type { CallTool } from './studio.ts';
@@ -88,10 +89,17 @@ async function needs(settings: AgentSettings): Promise<AgentNeeds> {
   return {
     programs: ['kitsoki', ...(backend?.programs ?? [])],
     hosts: addresses.length > 0 ? addresses : (backend?.hosts ?? []),
-    login: variables.length > 0 ? undefined : backend?.login,
+    login: variables.length > 0 ? undefined : loginOf(backend, addresses),
     variables,
     folders: [join(root, 'stories')],
   };
+}
+
+/** A profile's own address comes before one that the environment names. */
+function loginOf(backend: AgentNeeds | undefined, addresses: string[]): Login | undefined {
+  if (!backend?.login || addresses.length === 0) return backend?.login;
+  const { keys, subscriptions, file } = backend.login;
+  return { keys, subscriptions, file };
 }
 
 async function runSession<Value>(

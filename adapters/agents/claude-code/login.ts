@@ -1,0 +1,12 @@
+import type { Login } from '../login.ts';
+
+export const CLAUDE_LOGIN: Login = {
+  keys: ['ANTHROPIC_API_KEY', 'ANTHROPIC_AUTH_TOKEN'],
+  subscriptions: ['CLAUDE_CODE_OAUTH_TOKEN'],
+  gateway: {
+    address: 'ANTHROPIC_BASE_URL',
+    key: 'ANTHROPIC_AUTH_TOKEN',
+    extras: ['ANTHROPIC_CUSTOM_HEADERS'],
+  },
+  file: { path: '.claude/.credentials.json' },
+};

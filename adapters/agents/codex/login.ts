@@ -1,0 +1,8 @@
+import type { Login } from '../login.ts';
+
+export const CODEX_LOGIN: Login = {
+  keys: ['CODEX_API_KEY', 'OPENAI_API_KEY'],
+  subscriptions: ['CODEX_ACCESS_TOKEN'],
+  gateway: { address: 'OPENAI_BASE_URL', key: 'OPENAI_API_KEY' },
+  file: { path: '.codex/auth.json' },
+};

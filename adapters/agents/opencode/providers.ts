@@ -1,0 +1,56 @@
+import type { AgentJob } from '../agent.ts';
+import type { GatewayLogin, Login } from '../login.ts';
+
+interface Provider {
+  key: string;
+  host: string;
+  gateway?: GatewayLogin;
+}
+
+/** For any other provider, the candidate names its key in `env` and its host in `allow_hosts`. */
+const PROVIDERS: Record<string, Provider> = {
+  anthropic: {
+    key: 'ANTHROPIC_API_KEY',
+    host: 'api.anthropic.com',
+    gateway: { address: 'ANTHROPIC_BASE_URL', key: 'ANTHROPIC_AUTH_TOKEN' },
+  },
+  openai: {
+    key: 'OPENAI_API_KEY',
+    host: 'api.openai.com',
+    gateway: { address: 'OPENAI_BASE_URL', key: 'OPENAI_API_KEY' },
+  },
+  google: { key: 'GOOGLE_GENERATIVE_AI_API_KEY', host: 'generativelanguage.googleapis.com' },
+  openrouter: { key: 'OPENROUTER_API_KEY', host: 'openrouter.ai' },
+  opencode: { key: 'OPENCODE_API_KEY', host: 'opencode.ai' },
+};
+
+function providerOf(model: string | undefined): string {
+  return model?.split('/')[0] ?? '';
+}
+
+export function hostsOf(model: string | undefined): string[] {
+  const known = PROVIDERS[providerOf(model)];
+  return known ? [`${known.host}:443`] : [];
+}
+
+export function loginOf(model: string | undefined): Login {
+  const known = PROVIDERS[providerOf(model)];
+  return {
+    keys: known ? [known.key] : [],
+    subscriptions: [],
+    gateway: known?.gateway,
+    file: { path: '.local/share/opencode/auth.json' },
+  };
+}
+
+/** The `provider` part of its configuration. */
+export function providerConfigOf({ model, baseUrl, env }: AgentJob): object {
+  if (!baseUrl) return {};
+  const name = providerOf(model);
+  if (name !== 'anthropic') return { [name]: { options: { baseURL: baseUrl } } };
+  // People write this variable for Claude Code, which adds the API's version itself.
+  const isFromVariable = baseUrl === env.ANTHROPIC_BASE_URL;
+  const baseURL = isFromVariable ? `${baseUrl.replace(/(\/v1)?\/*$/, '')}/v1` : baseUrl;
+  const token = env.ANTHROPIC_AUTH_TOKEN && { authToken: '{env:ANTHROPIC_AUTH_TOKEN}' };
+  return { anthropic: { options: { baseURL, ...token } } };
+}

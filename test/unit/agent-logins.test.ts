@@ -1,0 +1,65 @@
+import assert from 'node:assert/strict';
+import { describe, test } from 'node:test';
+import { commandOf } from '../rig/agents.ts';
+import { accessOf } from '../rig/logins.ts';
+
+const GATEWAY = 'https://gateway.example/llm';
+const ANTHROPIC = 'api.anthropic.com:443';
+
+describe('a gateway that the environment names', () => {
+  const exported = { ANTHROPIC_BASE_URL: GATEWAY, ANTHROPIC_AUTH_TOKEN: 'for-the-gateway' };
+
+  for (const [agent, model, address, key, other] of [
+    ['claude-code', 'sonnet', 'ANTHROPIC_BASE_URL', 'ANTHROPIC_AUTH_TOKEN', 'ANTHROPIC_API_KEY'],
+    ['codex', 'gpt-5.5', 'OPENAI_BASE_URL', 'OPENAI_API_KEY', 'CODEX_API_KEY'],
+    ['gemini', 'pro', 'GOOGLE_GEMINI_BASE_URL', 'GEMINI_API_KEY', 'GOOGLE_API_KEY'],
+    ['opencode', 'anthropic/m', 'ANTHROPIC_BASE_URL', 'ANTHROPIC_AUTH_TOKEN', 'ANTHROPIC_API_KEY'],
+    ['opencode', 'openai/m', 'OPENAI_BASE_URL', 'OPENAI_API_KEY', 'CODEX_API_KEY'],
+  ]) {
+    test(`is the only host of ${agent} with ${model}, and gets only its own key`, async () => {
+      const env = { [address]: GATEWAY, [key]: 'for-the-gateway' };
+      const access = await accessOf(agent, { model, env: { ...env, [other]: 'for-the-provider' } });
+      assert.deepEqual([access.hosts, access.baseUrl, access.env], [[GATEWAY], GATEWAY, env]);
+    });
+  }
+  test('keeps its key from the base_url of a candidate that does not name it', async () => {
+    const settings = { env: exported, baseUrl: 'https://other.example' };
+    const { env, hosts } = await accessOf('claude-code', settings);
+    assert.deepEqual([env, hosts], [{ ANTHROPIC_API_KEY: 'unused' }, ['https://other.example']]);
+    const named = await accessOf('claude-code', { ...settings, passEnv: ['ANTHROPIC_AUTH_TOKEN'] });
+    assert.deepEqual(named.env, { ANTHROPIC_AUTH_TOKEN: 'for-the-gateway' });
+  });
+  test('does not get a key that the candidate spells out', async () => {
+    const setEnv = { ANTHROPIC_API_KEY: 'for-the-provider' };
+    const { env, hosts } = await accessOf('claude-code', { env: exported, setEnv });
+    assert.deepEqual([env, hosts[0]], [setEnv, ANTHROPIC]);
+  });
+  test("does not get a subscription's token, and nor does a base_url", async () => {
+    const token = { CLAUDE_CODE_OAUTH_TOKEN: 'for-the-provider' };
+    const access = await accessOf('claude-code', {
+      env: { ...token, ANTHROPIC_BASE_URL: GATEWAY },
+    });
+    assert.deepEqual([access.env, access.hosts[0]], [token, ANTHROPIC]);
+    const { env } = await accessOf('claude-code', { env: token, baseUrl: GATEWAY });
+    assert.deepEqual(env, { ANTHROPIC_API_KEY: 'unused' });
+  });
+  test('gets its headers, whose values are secrets', async () => {
+    const ANTHROPIC_CUSTOM_HEADERS = 'X-Team: tools\nX-Key: Bearer a-key-in-a-header';
+    const access = await accessOf('claude-code', {
+      env: { ...exported, ANTHROPIC_CUSTOM_HEADERS },
+    });
+    assert.equal(access.env.ANTHROPIC_CUSTOM_HEADERS, ANTHROPIC_CUSTOM_HEADERS);
+    assert.equal(access.secrets.mask('tools a-key-in-a-header'), 'tools [masked]');
+  });
+  test('is refused, with its key kept back, if its address is no URL', async () => {
+    const env = { ...exported, ANTHROPIC_BASE_URL: 'gateway.example' };
+    const access = await accessOf('claude-code', { env });
+    assert.deepEqual(access.env, {});
+    assert.match(access.problems[0], /^ANTHROPIC_BASE_URL is not an http or https URL/);
+  });
+  test("is given to opencode with the API's version", async () => {
+    const job = { model: 'anthropic/m', baseUrl: GATEWAY, env: exported };
+    const { provider } = JSON.parse((await commandOf('opencode', job)).env.OPENCODE_CONFIG_CONTENT);
+    assert.equal(provider.anthropic.options.baseURL, `${GATEWAY}/v1`);
+  });
+});
