@@ -19,6 +19,10 @@ export interface GatewayLogin {
 
 /** Where a tool keeps its login. */
 export interface LoginFile {
-  /** Below HOME. */
+  /** Below HOME, where the agent finds it too. */
   path: string;
+  /** A variable that moves it, and its path below the folder that the variable names. */
+  moved: { variable: string; path: string };
+  /** What to do on macOS, if the tool keeps its login in the Keychain there. */
+  keychainRemedy?: string;
 }

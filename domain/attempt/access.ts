@@ -1,5 +1,4 @@
-import { readFileSync, statSync } from 'node:fs';
-import { homedir } from 'node:os';
+import { statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { AgentNeeds } from '../../adapters/agents/agent.ts';
 import { findAgent } from '../../adapters/agents/index.ts';
@@ -13,6 +12,7 @@ import { memoize } from '../bench/maps.ts';
 import type { Secrets } from '../evidence/secrets.ts';
 import { findSecrets } from './agent-secrets.ts';
 import { chooseLogin } from './login/choose.ts';
+import { readTokens, type SavedLogin } from './login/saved.ts';
 import type { AgentPrograms } from './programs.ts';
 import { findAgentPrograms } from './programs.ts';
 
@@ -28,8 +28,7 @@ export interface Access {
   hosts: string[];
   /** The candidate's `base_url`, or else the gateway that the environment names. */
   baseUrl?: string;
-  /** Below HOME, both here and in the sandbox. */
-  loginFile?: string;
+  loginFile?: SavedLogin;
   billing: 'metered' | 'subscription';
   /** Why the agent cannot start here, each with its remedy. */
   problems: string[];
@@ -46,7 +45,7 @@ export const resolveAccess = memoize(async (candidate: Candidate): Promise<Acces
   const passed = Object.fromEntries(names.map((name) => [name, process.env[name]]));
   const secrets = findSecrets(candidate, passed);
   secrets.add(headerValuesIn(passed));
-  if (login.file) secrets.add(readTokens(join(homedir(), login.file)));
+  if (login.file) secrets.add(readTokens(login.file));
   const programs = findAgentPrograms(needs);
   const problems = [
     ...(needs.problems ?? []),
@@ -61,6 +60,7 @@ export const resolveAccess = memoize(async (candidate: Candidate): Promise<Acces
       ...login.placeholder,
       ...passed,
       ...candidate.setEnv,
+      ...Object.fromEntries((login.withheld ?? []).map((name) => [name, undefined])),
       BAKEOFF_MOUNT: candidate.mount[0],
     },
     folders: [...candidate.mount, ...(needs.folders ?? []), ...programs.folders],
@@ -80,10 +80,6 @@ export const resolveAccess = memoize(async (candidate: Candidate): Promise<Acces
 function headerValuesIn(variables: Environment): string[] {
   const lists = Object.entries(variables).filter(([name]) => name.endsWith('_CUSTOM_HEADERS'));
   return lists.flatMap(([, list = '']) => list.match(/(?<=[:\s])[\w.+/=-]{16,}(?=$|[,\n])/g) ?? []);
-}
-
-function readTokens(file: string): string[] {
-  return readFileSync(file, 'utf8').match(/[\w.+/=-]{24,}/g) ?? [];
 }
 
 /** Mounted programs can be called by name, wherever the bench lies. */

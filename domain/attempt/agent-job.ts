@@ -1,5 +1,4 @@
 import { cpSync } from 'node:fs';
-import { homedir } from 'node:os';
 import { join } from 'node:path';
 import type { AgentJob } from '../../adapters/agents/agent.ts';
 import type { Gateway } from '../../adapters/sandbox/gateway.ts';
@@ -33,7 +32,7 @@ export function installAgent({ workspace, access }: AgentTask): void {
   linkPrograms(access.programs, workspace);
   const { loginFile } = access;
   if (loginFile)
-    cpSync(join(homedir(), loginFile), join(workspace.host.home, loginFile), { dereference: true });
+    cpSync(loginFile.source, join(workspace.host.home, loginFile.path), { dereference: true });
 }
 
 export function createAgentJob(task: AgentTask, connections: AgentConnections): AgentJob {

@@ -6,6 +6,15 @@ import { accessOf } from '../rig/logins.ts';
 const GATEWAY = 'https://gateway.example/llm';
 const ANTHROPIC = 'api.anthropic.com:443';
 
+const LOGINS = {
+  'claude-code': {
+    claudeAiOauth: { accessToken: 'claude-access', refreshToken: 'claude-refresh' },
+  },
+  codex: { auth_mode: 'chatgpt', OPENAI_API_KEY: null, tokens: { refresh_token: 'codex-refresh' } },
+  gemini: { access_token: 'gemini-access', refresh_token: 'gemini-refresh' },
+  opencode: { openai: { type: 'oauth', access: 'opencode-access', refresh: 'opencode-refresh' } },
+};
+
 describe('a gateway that the environment names', () => {
   const exported = { ANTHROPIC_BASE_URL: GATEWAY, ANTHROPIC_AUTH_TOKEN: 'for-the-gateway' };
 
@@ -61,5 +70,35 @@ describe('a gateway that the environment names', () => {
     const job = { model: 'anthropic/m', baseUrl: GATEWAY, env: exported };
     const { provider } = JSON.parse((await commandOf('opencode', job)).env.OPENCODE_CONFIG_CONTENT);
     assert.equal(provider.anthropic.options.baseURL, `${GATEWAY}/v1`);
+  });
+});
+
+describe('share_login', () => {
+  const shared = { shareLogin: true, model: 'openai/m' };
+
+  for (const [agent, variable, path] of [
+    ['claude-code', 'CLAUDE_CONFIG_DIR', '.credentials.json'],
+    ['codex', 'CODEX_HOME', 'auth.json'],
+    ['gemini', 'GEMINI_CLI_HOME', '.gemini/oauth_creds.json'],
+    ['opencode', 'XDG_DATA_HOME', 'opencode/auth.json'],
+  ]) {
+    test(`finds the login of ${agent} below ${variable}, which the agent is not given`, async () => {
+      const machine = {
+        env: { [variable]: '~/moved' },
+        files: { [`moved/${path}`]: LOGINS[agent] },
+      };
+      const access = await accessOf(agent, { ...shared, ...machine, passEnv: [variable] });
+      assert.deepEqual([access.problems, access.env, access.billing], [[], {}, 'subscription']);
+      assert.equal(access.loginFile.source, `${access.home}/moved/${path}`);
+    });
+  }
+  test("is not offered for Claude's login in the macOS Keychain", async (t) => {
+    const { platform } = process;
+    Object.defineProperty(process, 'platform', { value: 'darwin' });
+    t.after(() => Object.defineProperty(process, 'platform', { value: platform }));
+    const [remedy] = (await accessOf('claude-code', shared)).problems;
+    assert.match(remedy, /Keychain.*claude setup-token.*CLAUDE_CODE_OAUTH_TOKEN/);
+    const [withNone] = (await accessOf('claude-code')).problems;
+    assert.match(withNone, /or CLAUDE_CODE_OAUTH_TOKEN\.$/);
   });
 });

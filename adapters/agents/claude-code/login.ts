@@ -8,5 +8,9 @@ export const CLAUDE_LOGIN: Login = {
     key: 'ANTHROPIC_AUTH_TOKEN',
     extras: ['ANTHROPIC_CUSTOM_HEADERS'],
   },
-  file: { path: '.claude/.credentials.json' },
+  file: {
+    path: '.claude/.credentials.json',
+    moved: { variable: 'CLAUDE_CONFIG_DIR', path: '.credentials.json' },
+    keychainRemedy: 'Run "claude setup-token", and export CLAUDE_CODE_OAUTH_TOKEN in its place.',
+  },
 };

@@ -4,5 +4,8 @@ export const CODEX_LOGIN: Login = {
   keys: ['CODEX_API_KEY', 'OPENAI_API_KEY'],
   subscriptions: ['CODEX_ACCESS_TOKEN'],
   gateway: { address: 'OPENAI_BASE_URL', key: 'OPENAI_API_KEY' },
-  file: { path: '.codex/auth.json' },
+  file: {
+    path: '.codex/auth.json',
+    moved: { variable: 'CODEX_HOME', path: 'auth.json' },
+  },
 };

@@ -8,5 +8,8 @@ export const GEMINI_LOGIN: Login = {
     key: 'GEMINI_API_KEY',
     extras: ['GEMINI_CLI_CUSTOM_HEADERS', 'GEMINI_API_KEY_AUTH_MECHANISM'],
   },
-  file: { path: '.gemini/oauth_creds.json' },
+  file: {
+    path: '.gemini/oauth_creds.json',
+    moved: { variable: 'GEMINI_CLI_HOME', path: '.gemini/oauth_creds.json' },
+  },
 };

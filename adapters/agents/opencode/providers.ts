@@ -39,7 +39,10 @@ export function loginOf(model: string | undefined): Login {
     keys: known ? [known.key] : [],
     subscriptions: [],
     gateway: known?.gateway,
-    file: { path: '.local/share/opencode/auth.json' },
+    file: {
+      path: '.local/share/opencode/auth.json',
+      moved: { variable: 'XDG_DATA_HOME', path: 'opencode/auth.json' },
+    },
   };
 }
 

@@ -1,9 +1,8 @@
 import { existsSync } from 'node:fs';
-import { homedir } from 'node:os';
-import { join } from 'node:path';
 import type { Login, LoginFile } from '../../../adapters/agents/login.ts';
-import { type ChosenLogin, isNamedBy, type LoginSettings } from './chosen.ts';
+import { type ChosenLogin, environmentOf, isNamedBy, type LoginSettings } from './chosen.ts';
 import { chooseGateway } from './gateway.ts';
+import { locateLogin } from './saved.ts';
 
 /**
  * Exactly one login is handed over, so that the plan can say whether it is metered. What the
@@ -11,16 +10,25 @@ import { chooseGateway } from './gateway.ts';
  */
 export function chooseLogin(settings: LoginSettings, login: Login | undefined): ChosenLogin {
   if (!login) return { variables: [], baseUrl: settings.baseUrl };
-  if (settings.shareLogin) return { ...chooseFile(login.file), baseUrl: settings.baseUrl };
+  if (settings.shareLogin)
+    return { ...chooseFile(settings, login.file), baseUrl: settings.baseUrl };
   return chooseGateway(settings, login) ?? chooseVariable(settings, login);
 }
 
-function chooseFile({ path }: LoginFile): ChosenLogin {
-  if (existsSync(join(homedir(), path))) return { variables: [], file: path, isSubscription: true };
-  return {
-    variables: [],
-    problem: `share_login is set, but there is no ~/${path}. Log in with the tool first.`,
-  };
+function chooseFile(settings: LoginSettings, file: LoginFile): ChosenLogin {
+  const saved = locateLogin(file, environmentOf(settings));
+  // The copy lies at the tool's usual place.
+  const withheld = [file.moved.variable];
+  if (existsSync(saved.source))
+    return { variables: [], withheld, file: saved, isSubscription: true };
+  const problem = isInKeychain(file)
+    ? `share_login cannot read the macOS Keychain. ${file.keychainRemedy}`
+    : `share_login is set, but there is no ${saved.source}. Log in with the tool first.`;
+  return { variables: [], problem };
+}
+
+function isInKeychain({ keychainRemedy }: LoginFile): boolean {
+  return process.platform === 'darwin' && keychainRemedy !== undefined;
 }
 
 function chooseVariable(settings: LoginSettings, login: Login): ChosenLogin {
@@ -30,8 +38,6 @@ function chooseVariable(settings: LoginSettings, login: Login): ChosenLogin {
   if (variable)
     return { variables: [variable], isSubscription: login.subscriptions.includes(variable) };
   if (known.length === 0) return { variables: [] };
-  return {
-    variables: [],
-    problem: `there is no login. Set ${known.join(' or ')}, or share_login: true.`,
-  };
+  const orFile = isInKeychain(login.file) ? '' : ', or share_login: true';
+  return { variables: [], problem: `there is no login. Set ${known.join(' or ')}${orFile}.` };
 }

@@ -1,5 +1,6 @@
 import type { Environment } from '../../../adapters/process.ts';
 import type { Candidate } from '../../bench/candidates.ts';
+import type { SavedLogin } from './saved.ts';
 
 /** What of a candidate bears on its login. */
 export type LoginSettings = Pick<Candidate, 'passEnv' | 'setEnv' | 'baseUrl' | 'shareLogin'>;
@@ -9,8 +10,9 @@ export interface ChosenLogin {
   /** Passed on from our environment. */
   variables: string[];
   placeholder?: Record<string, string>;
-  /** Below HOME, both here and in the sandbox. */
-  file?: string;
+  file?: SavedLogin;
+  /** Kept from the agent, even if the candidate names them. */
+  withheld?: string[];
   isSubscription?: boolean;
   /** Stands in for the provider. */
   baseUrl?: string;
