@@ -23,6 +23,11 @@ export interface LoginFile {
   path: string;
   /** A variable that moves it, and its path below the folder that the variable names. */
   moved: { variable: string; path: string };
+  /** The one entry that is this login, in a file that holds others too. */
+  entry?: string;
   /** What to do on macOS, if the tool keeps its login in the Keychain there. */
   keychainRemedy?: string;
 }
+
+/** A login as its tool saves it, in JSON. */
+export type LoginContent = Record<string, unknown>;

@@ -12,7 +12,7 @@ import { memoize } from '../bench/maps.ts';
 import type { Secrets } from '../evidence/secrets.ts';
 import { findSecrets } from './agent-secrets.ts';
 import { chooseLogin } from './login/choose.ts';
-import { readTokens, type SavedLogin } from './login/saved.ts';
+import { readLogin, type SavedLogin, tokensIn } from './login/saved.ts';
 import type { AgentPrograms } from './programs.ts';
 import { findAgentPrograms } from './programs.ts';
 
@@ -45,7 +45,7 @@ export const resolveAccess = memoize(async (candidate: Candidate): Promise<Acces
   const passed = Object.fromEntries(names.map((name) => [name, process.env[name]]));
   const secrets = findSecrets(candidate, passed);
   secrets.add(headerValuesIn(passed));
-  if (login.file) secrets.add(readTokens(login.file));
+  if (login.file) secrets.add(tokensIn(readLogin(login.file)));
   const programs = findAgentPrograms(needs);
   const problems = [
     ...(needs.problems ?? []),

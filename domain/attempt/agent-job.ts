@@ -1,4 +1,3 @@
-import { cpSync } from 'node:fs';
 import { join } from 'node:path';
 import type { AgentJob } from '../../adapters/agents/agent.ts';
 import type { Gateway } from '../../adapters/sandbox/gateway.ts';
@@ -8,6 +7,8 @@ import { quote } from '../../adapters/shell.ts';
 import type { Candidate } from '../bench/candidates.ts';
 import type { Bug } from '../bench/project.ts';
 import type { Access } from './access.ts';
+import { writePrivate } from './login/private-file.ts';
+import { readLogin, textOfLogin } from './login/saved.ts';
 import { linkPrograms } from './programs.ts';
 
 export interface AgentTask {
@@ -31,8 +32,8 @@ export interface AgentConnections {
 export function installAgent({ workspace, access }: AgentTask): void {
   linkPrograms(access.programs, workspace);
   const { loginFile } = access;
-  if (loginFile)
-    cpSync(loginFile.source, join(workspace.host.home, loginFile.path), { dereference: true });
+  const login = loginFile && readLogin(loginFile);
+  if (login) writePrivate(join(workspace.host.home, loginFile.path), textOfLogin(login, loginFile));
 }
 
 export function createAgentJob(task: AgentTask, connections: AgentConnections): AgentJob {

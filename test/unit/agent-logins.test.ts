@@ -1,10 +1,15 @@
 import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { describe, test } from 'node:test';
+import { installAgent } from '../../domain/attempt/agent-job.ts';
 import { commandOf } from '../rig/agents.ts';
 import { accessOf } from '../rig/logins.ts';
+import { scratch } from '../rig/repo.ts';
 
 const GATEWAY = 'https://gateway.example/llm';
 const ANTHROPIC = 'api.anthropic.com:443';
+const OPENCODE_FILE = '.local/share/opencode/auth.json';
 
 const LOGINS = {
   'claude-code': {
@@ -92,6 +97,17 @@ describe('share_login', () => {
       assert.equal(access.loginFile.source, `${access.home}/moved/${path}`);
     });
   }
+  test("gives opencode only the login of its model's provider", async () => {
+    const files = { [OPENCODE_FILE]: { ...LOGINS.opencode, groq: { type: 'api', key: 'other' } } };
+    const access = await accessOf('opencode', { ...shared, files });
+    const host = { home: scratch(), io: scratch() };
+    installAgent({ access, workspace: { host } });
+    assert.deepEqual(JSON.parse(readFileSync(join(host.home, OPENCODE_FILE))), LOGINS.opencode);
+    assert.equal(access.secrets.mask('opencode-access opencode-refresh'), '[masked] [masked]');
+
+    const { problems } = await accessOf('opencode', { ...shared, files, model: 'anthropic/m' });
+    assert.match(problems[0], /auth\.json has no login "anthropic"/);
+  });
   test("is not offered for Claude's login in the macOS Keychain", async (t) => {
     const { platform } = process;
     Object.defineProperty(process, 'platform', { value: 'darwin' });

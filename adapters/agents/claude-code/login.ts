@@ -11,6 +11,7 @@ export const CLAUDE_LOGIN: Login = {
   file: {
     path: '.claude/.credentials.json',
     moved: { variable: 'CLAUDE_CONFIG_DIR', path: '.credentials.json' },
+    entry: 'claudeAiOauth',
     keychainRemedy: 'Run "claude setup-token", and export CLAUDE_CODE_OAUTH_TOKEN in its place.',
   },
 };

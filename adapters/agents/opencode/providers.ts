@@ -42,6 +42,7 @@ export function loginOf(model: string | undefined): Login {
     file: {
       path: '.local/share/opencode/auth.json',
       moved: { variable: 'XDG_DATA_HOME', path: 'opencode/auth.json' },
+      entry: providerOf(model),
     },
   };
 }

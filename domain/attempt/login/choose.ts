@@ -1,8 +1,7 @@
-import { existsSync } from 'node:fs';
 import type { Login, LoginFile } from '../../../adapters/agents/login.ts';
 import { type ChosenLogin, environmentOf, isNamedBy, type LoginSettings } from './chosen.ts';
 import { chooseGateway } from './gateway.ts';
-import { locateLogin } from './saved.ts';
+import { locateLogin, readLogin } from './saved.ts';
 
 /**
  * Exactly one login is handed over, so that the plan can say whether it is metered. What the
@@ -19,11 +18,11 @@ function chooseFile(settings: LoginSettings, file: LoginFile): ChosenLogin {
   const saved = locateLogin(file, environmentOf(settings));
   // The copy lies at the tool's usual place.
   const withheld = [file.moved.variable];
-  if (existsSync(saved.source))
-    return { variables: [], withheld, file: saved, isSubscription: true };
+  if (readLogin(saved)) return { variables: [], withheld, file: saved, isSubscription: true };
+  const wanted = file.entry ? `login "${file.entry}"` : 'login';
   const problem = isInKeychain(file)
     ? `share_login cannot read the macOS Keychain. ${file.keychainRemedy}`
-    : `share_login is set, but there is no ${saved.source}. Log in with the tool first.`;
+    : `share_login is set, but ${saved.source} has no ${wanted}. Log in with the tool first.`;
   return { variables: [], problem };
 }
 
