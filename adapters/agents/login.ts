@@ -25,6 +25,8 @@ export interface LoginFile {
   moved: { variable: string; path: string };
   /** The one entry that is this login, in a file that holds others too. */
   entry?: string;
+  /** Whether it is an API key, and not a subscription. */
+  isMetered?(login: LoginContent): boolean;
   /** What to do on macOS, if the tool keeps its login in the Keychain there. */
   keychainRemedy?: string;
 }

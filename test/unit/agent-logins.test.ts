@@ -108,6 +108,15 @@ describe('share_login', () => {
     const { problems } = await accessOf('opencode', { ...shared, files, model: 'anthropic/m' });
     assert.match(problems[0], /auth\.json has no login "anthropic"/);
   });
+  test('is metered if the file holds an API key', async () => {
+    for (const [agent, files] of [
+      ['codex', { '.codex/auth.json': { auth_mode: 'apikey', OPENAI_API_KEY: 'a-key' } }],
+      ['codex', { '.codex/auth.json': { OPENAI_API_KEY: 'a-key' } }],
+      ['opencode', { [OPENCODE_FILE]: { openai: { type: 'api', key: 'a-key' } } }],
+    ]) {
+      assert.equal((await accessOf(agent, { ...shared, files })).billing, 'metered');
+    }
+  });
   test("is not offered for Claude's login in the macOS Keychain", async (t) => {
     const { platform } = process;
     Object.defineProperty(process, 'platform', { value: 'darwin' });

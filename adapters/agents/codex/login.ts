@@ -7,5 +7,8 @@ export const CODEX_LOGIN: Login = {
   file: {
     path: '.codex/auth.json',
     moved: { variable: 'CODEX_HOME', path: 'auth.json' },
+    // Its older releases wrote no mode.
+    isMetered: ({ auth_mode: mode, OPENAI_API_KEY: key }) =>
+      mode ? /api_?key$/i.test(String(mode)) : Boolean(key),
   },
 };

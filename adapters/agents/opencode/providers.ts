@@ -43,6 +43,7 @@ export function loginOf(model: string | undefined): Login {
       path: '.local/share/opencode/auth.json',
       moved: { variable: 'XDG_DATA_HOME', path: 'opencode/auth.json' },
       entry: providerOf(model),
+      isMetered: ({ type }) => type !== 'oauth',
     },
   };
 }

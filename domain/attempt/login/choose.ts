@@ -18,7 +18,9 @@ function chooseFile(settings: LoginSettings, file: LoginFile): ChosenLogin {
   const saved = locateLogin(file, environmentOf(settings));
   // The copy lies at the tool's usual place.
   const withheld = [file.moved.variable];
-  if (readLogin(saved)) return { variables: [], withheld, file: saved, isSubscription: true };
+  const login = readLogin(saved);
+  if (login)
+    return { variables: [], withheld, file: saved, isSubscription: !file.isMetered?.(login) };
   const wanted = file.entry ? `login "${file.entry}"` : 'login';
   const problem = isInKeychain(file)
     ? `share_login cannot read the macOS Keychain. ${file.keychainRemedy}`
