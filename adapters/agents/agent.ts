@@ -37,6 +37,7 @@ export interface AgentSettings {
   profile?: string;
   command?: string;
   baseUrl?: string;
+  shareLogin?: boolean;
   maxCostUsd?: number;
   kitsokiRoot?: string;
   stallTimeoutMs?: number;

@@ -117,6 +117,12 @@ describe('share_login', () => {
       assert.equal((await accessOf(agent, { ...shared, files })).billing, 'metered');
     }
   });
+  test("lets opencode use a ChatGPT login's plugin and hosts", async () => {
+    const files = { [OPENCODE_FILE]: LOGINS.opencode };
+    const { hosts } = await accessOf('opencode', { ...shared, files });
+    assert.deepEqual(hosts, ['api.openai.com:443', 'chatgpt.com:443', 'auth.openai.com:443']);
+    assert.ok(!('OPENCODE_DISABLE_DEFAULT_PLUGINS' in (await commandOf('opencode', shared)).env));
+  });
   test("is not offered for Claude's login in the macOS Keychain", async (t) => {
     const { platform } = process;
     Object.defineProperty(process, 'platform', { value: 'darwin' });

@@ -5,16 +5,17 @@ import { hostsOf, loginOf, providerConfigOf } from './providers.ts';
 import { OpencodeReader } from './reader.ts';
 
 const FLAGS = 'run --format json --auto --title bakeoff --print-logs --log-level ERROR';
-const DISABLED = ['AUTOUPDATE', 'MODELS_FETCH', 'LSP_DOWNLOAD', 'DEFAULT_PLUGINS', 'CLAUDE_CODE'];
+const DISABLED = ['AUTOUPDATE', 'MODELS_FETCH', 'LSP_DOWNLOAD', 'CLAUDE_CODE'];
 
 export const opencode: Agent = {
   name: 'opencode',
   metering: 'cost',
 
-  async needs({ model }) {
+  async needs(settings) {
+    const { model } = settings;
     return {
       programs: ['opencode'],
-      hosts: hostsOf(model),
+      hosts: hostsOf(settings),
       login: loginOf(model),
       problems: model?.includes('/')
         ? []
@@ -30,7 +31,9 @@ export const opencode: Agent = {
       plugin: [installPlugin(job)],
       permission: { webfetch: 'deny', websearch: 'deny' },
     };
-    const env = Object.fromEntries(DISABLED.map((feature) => [`OPENCODE_DISABLE_${feature}`, '1']));
+    // Its own plugins are what uses a subscription's login.
+    const disabled = job.shareLogin ? DISABLED : [...DISABLED, 'DEFAULT_PLUGINS'];
+    const env = Object.fromEntries(disabled.map((feature) => [`OPENCODE_DISABLE_${feature}`, '1']));
     const chosen = shellWords([...flag('-m', job.model), ...flag('--variant', job.effort)]);
     const script = `exec opencode ${FLAGS} ${chosen}`;
     return job.run({

@@ -1,9 +1,11 @@
-import type { AgentJob } from '../agent.ts';
+import type { AgentJob, AgentSettings } from '../agent.ts';
 import type { GatewayLogin, Login } from '../login.ts';
 
 interface Provider {
   key: string;
   host: string;
+  /** Those that a subscription uses as well. */
+  subscriptionHosts?: string[];
   gateway?: GatewayLogin;
 }
 
@@ -17,6 +19,7 @@ const PROVIDERS: Record<string, Provider> = {
   openai: {
     key: 'OPENAI_API_KEY',
     host: 'api.openai.com',
+    subscriptionHosts: ['chatgpt.com', 'auth.openai.com'],
     gateway: { address: 'OPENAI_BASE_URL', key: 'OPENAI_API_KEY' },
   },
   google: { key: 'GOOGLE_GENERATIVE_AI_API_KEY', host: 'generativelanguage.googleapis.com' },
@@ -28,9 +31,11 @@ function providerOf(model: string | undefined): string {
   return model?.split('/')[0] ?? '';
 }
 
-export function hostsOf(model: string | undefined): string[] {
+export function hostsOf({ model, shareLogin }: AgentSettings): string[] {
   const known = PROVIDERS[providerOf(model)];
-  return known ? [`${known.host}:443`] : [];
+  if (!known) return [];
+  const more = shareLogin ? (known.subscriptionHosts ?? []) : [];
+  return [known.host, ...more].map((host) => `${host}:443`);
 }
 
 export function loginOf(model: string | undefined): Login {
