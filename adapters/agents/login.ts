@@ -1,10 +1,37 @@
+import type { Environment } from '../process.ts';
+
 /** The ways in which people log in to a tool. */
 export interface Login {
   /** Variables that hold an API key, and those that hold a subscription's token. */
   keys: string[];
   subscriptions: string[];
   gateway?: GatewayLogin;
+  clouds?: Cloud[];
   file: LoginFile;
+}
+
+/** A cloud that serves the provider's models, with logins of its own. */
+export interface Cloud {
+  /** The variable that turns it on. */
+  variable: string;
+  /** The variable that holds an address to use in place of its hosts. */
+  address: string;
+  needs(env: Environment): CloudNeeds;
+}
+
+export interface CloudNeeds {
+  /** To pass on, where they are set. */
+  variables: string[];
+  hosts: string[];
+  /** Hosts at which its login is exchanged for a token, whatever the address. */
+  loginHosts?: string[];
+  file?: LoginFile;
+  problem?: string;
+}
+
+/** Whether a variable's value turns something on. */
+export function isOn(value: string | undefined): boolean {
+  return /^(1|true|yes|on)$/i.test(value ?? '');
 }
 
 /** How the environment names a server that stands in for the provider. */
@@ -27,6 +54,8 @@ export interface LoginFile {
   entry?: string;
   /** Whether it is an API key, and not a subscription. */
   isMetered?(login: LoginContent): boolean;
+  /** How to get one, if not by logging in with the tool. */
+  remedy?: string;
   /** What to do on macOS, if the tool keeps its login in the Keychain there. */
   keychainRemedy?: string;
 }

@@ -46,6 +46,7 @@ export const resolveAccess = memoize(async (candidate: Candidate): Promise<Acces
   const secrets = findSecrets(candidate, passed);
   secrets.add(headerValuesIn(passed));
   if (login.file) secrets.add(tokensIn(readLogin(login.file)));
+  const hosts = login.hosts ?? (login.baseUrl ? [login.baseUrl] : needs.hosts);
   const programs = findAgentPrograms(needs);
   const problems = [
     ...(needs.problems ?? []),
@@ -57,7 +58,7 @@ export const resolveAccess = memoize(async (candidate: Candidate): Promise<Acces
   ];
   return {
     env: {
-      ...login.placeholder,
+      ...login.values,
       ...passed,
       ...candidate.setEnv,
       ...Object.fromEntries((login.withheld ?? []).map((name) => [name, undefined])),
@@ -67,7 +68,7 @@ export const resolveAccess = memoize(async (candidate: Candidate): Promise<Acces
     agentFolders: needs.folders ?? [],
     bins: candidate.mount.flatMap(binsOf),
     programs,
-    hosts: [...(login.baseUrl ? [login.baseUrl] : needs.hosts), ...candidate.allowHosts],
+    hosts: [...hosts, ...candidate.allowHosts],
     baseUrl: login.baseUrl,
     loginFile: login.file,
     billing: (candidate.metered ?? !login.isSubscription) ? 'metered' : 'subscription',

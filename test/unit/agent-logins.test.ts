@@ -106,7 +106,7 @@ describe('share_login', () => {
     assert.equal(access.secrets.mask('opencode-access opencode-refresh'), '[masked] [masked]');
 
     const { problems } = await accessOf('opencode', { ...shared, files, model: 'anthropic/m' });
-    assert.match(problems[0], /auth\.json has no login "anthropic"/);
+    assert.match(problems[0], /no login "anthropic" in .*auth\.json/);
   });
   test('is metered if the file holds an API key', async () => {
     for (const [agent, files] of [
@@ -131,5 +131,74 @@ describe('share_login', () => {
     assert.match(remedy, /Keychain.*claude setup-token.*CLAUDE_CODE_OAUTH_TOKEN/);
     const [withNone] = (await accessOf('claude-code')).problems;
     assert.match(withNone, /or CLAUDE_CODE_OAUTH_TOKEN\.$/);
+  });
+});
+
+describe('a cloud that is turned on', () => {
+  const bedrock = { CLAUDE_CODE_USE_BEDROCK: '1', AWS_REGION: 'eu-west-1' };
+  const keys = { AWS_ACCESS_KEY_ID: 'id', AWS_SECRET_ACCESS_KEY: 'secret', AWS_SESSION_TOKEN: 't' };
+  const vertex = { CLAUDE_CODE_USE_VERTEX: '1', ANTHROPIC_VERTEX_PROJECT_ID: 'p' };
+  const credentials = { type: 'authorized_user', refresh_token: 'google-refresh' };
+
+  test("gives Claude one Bedrock login, its region's hosts, and no Anthropic key", async () => {
+    const env = { ...bedrock, ...keys, ANTHROPIC_API_KEY: 'for-the-provider' };
+    const access = await accessOf('claude-code', { env });
+    assert.deepEqual([access.env, access.problems], [{ ...bedrock, ...keys }, []]);
+    assert.equal(access.hosts[0], 'bedrock-runtime.eu-west-1.amazonaws.com:443');
+    const token = { AWS_BEARER_TOKEN_BEDROCK: 'token' };
+    const withToken = await accessOf('claude-code', { env: { ...env, ...token } });
+    assert.deepEqual(withToken.env, { ...bedrock, ...token });
+  });
+  test('is not used by a candidate that names a key', async () => {
+    const env = { ...bedrock, ...keys, ANTHROPIC_API_KEY: 'for-the-provider' };
+    const access = await accessOf('claude-code', { env, passEnv: ['ANTHROPIC_API_KEY'] });
+    assert.deepEqual(
+      [Object.keys(access.env), access.hosts[0]],
+      [['ANTHROPIC_API_KEY'], ANTHROPIC],
+    );
+  });
+  test('is reached through its gateway, if the environment names one', async () => {
+    const env = {
+      ...bedrock,
+      CLAUDE_CODE_SKIP_BEDROCK_AUTH: '1',
+      ANTHROPIC_BEDROCK_BASE_URL: GATEWAY,
+    };
+    const access = await accessOf('claude-code', { env: { ...env, ...keys } });
+    assert.deepEqual([access.env, access.hosts, access.problems], [env, [GATEWAY], []]);
+  });
+  test("gives Claude on Vertex a copy of Google's credentials, and is metered", async () => {
+    const env = { ...vertex, CLOUD_ML_REGION: 'global', VERTEX_REGION_CLAUDE_HAIKU_4_5: 'eu' };
+    const access = await accessOf('claude-code', {
+      env: { ...env, GOOGLE_APPLICATION_CREDENTIALS: '~/key.json' },
+      files: { 'key.json': credentials },
+    });
+    assert.deepEqual([access.env, access.billing, access.problems], [env, 'metered', []]);
+    assert.deepEqual(access.hosts.slice(0, 2), [
+      'aiplatform.googleapis.com:443',
+      'aiplatform.eu.rep.googleapis.com:443',
+    ]);
+    assert.equal(access.secrets.mask('google-refresh'), '[masked]');
+  });
+  test('gives Gemini on Vertex its key', async () => {
+    const env = { GOOGLE_GENAI_USE_VERTEXAI: 'true', GOOGLE_API_KEY: 'key' };
+    const access = await accessOf('gemini', {
+      env: { ...env, GEMINI_API_KEY: 'for-the-provider' },
+    });
+    assert.deepEqual([access.env, access.hosts], [env, ['aiplatform.googleapis.com:443']]);
+  });
+  test('says what it lacks', async () => {
+    for (const [agent, env, remedy] of [
+      ['claude-code', { ...bedrock, AWS_PROFILE: 'work' }, /aws configure export-credentials/],
+      ['claude-code', { ...bedrock, ...keys, AWS_REGION: '' }, /Set AWS_REGION/],
+      ['claude-code', vertex, /CLOUD_ML_REGION/],
+      [
+        'claude-code',
+        { ...vertex, CLOUD_ML_REGION: 'us-east5' },
+        /gcloud auth application-default/,
+      ],
+      ['gemini', { GOOGLE_GENAI_USE_VERTEXAI: 'true' }, /GOOGLE_CLOUD_PROJECT/],
+    ]) {
+      assert.match((await accessOf(agent, { env })).problems[0], remedy);
+    }
   });
 });

@@ -1,4 +1,5 @@
 import type { Login } from '../login.ts';
+import { BEDROCK, VERTEX } from './clouds.ts';
 
 export const CLAUDE_LOGIN: Login = {
   keys: ['ANTHROPIC_API_KEY', 'ANTHROPIC_AUTH_TOKEN'],
@@ -8,6 +9,7 @@ export const CLAUDE_LOGIN: Login = {
     key: 'ANTHROPIC_AUTH_TOKEN',
     extras: ['ANTHROPIC_CUSTOM_HEADERS'],
   },
+  clouds: [BEDROCK, VERTEX],
   file: {
     path: '.claude/.credentials.json',
     moved: { variable: 'CLAUDE_CONFIG_DIR', path: '.credentials.json' },

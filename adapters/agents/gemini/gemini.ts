@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { shellWords } from '../../shell.ts';
 import { type Agent, type AgentJob, flag } from '../agent.ts';
 import { effortProblems, thinkingOverrides } from './effort.ts';
-import { GEMINI_LOGIN } from './login.ts';
+import { authTypeOf, GEMINI_LOGIN } from './login.ts';
 import { GeminiReader } from './reader.ts';
 
 export const gemini: Agent = {
@@ -36,7 +36,7 @@ export const gemini: Agent = {
 
 function settingsFor({ env, model, effort }: AgentJob): object {
   return {
-    security: { auth: { selectedType: env.GEMINI_API_KEY ? 'gemini-api-key' : 'oauth-personal' } },
+    security: { auth: { selectedType: authTypeOf(env) } },
     privacy: { usageStatisticsEnabled: false },
     general: { enableAutoUpdate: false },
     tools: { exclude: ['google_web_search', 'web_fetch'] },

@@ -9,13 +9,16 @@ export type LoginSettings = Pick<Candidate, 'passEnv' | 'setEnv' | 'baseUrl' | '
 export interface ChosenLogin {
   /** Passed on from our environment. */
   variables: string[];
-  placeholder?: Record<string, string>;
+  /** Set by us. */
+  values?: Record<string, string>;
   file?: SavedLogin;
   /** Kept from the agent, even if the candidate names them. */
   withheld?: string[];
   isSubscription?: boolean;
   /** Stands in for the provider. */
   baseUrl?: string;
+  /** In place of the provider's, or of `baseUrl`. */
+  hosts?: string[];
   problem?: string;
 }
 

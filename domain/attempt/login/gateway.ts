@@ -9,11 +9,8 @@ export function chooseGateway(settings: LoginSettings, login: Login): ChosenLogi
   if (!gateway || !baseUrl) return undefined;
   if (!isNamedBy(settings, gateway.address) && isForProvider(settings, login, gateway))
     return undefined;
-  if (!originOf(baseUrl))
-    return {
-      variables: [],
-      problem: `${gateway.address} is not an http or https URL. Correct it.`,
-    };
+  const problem = addressProblem(gateway.address, baseUrl);
+  if (problem) return { variables: [], problem };
   const chosen = chooseKey(settings, login, baseUrl);
   return { ...chosen, variables: [...chosen.variables, gateway.address] };
 }
@@ -45,8 +42,13 @@ function chooseKey(settings: LoginSettings, login: Login, baseUrl: string): Chos
     variables: [...(variable ? [variable] : []), ...extras.filter((name) => process.env[name])],
     isSubscription: variable !== undefined && subscriptions.includes(variable),
     // A local server wants no key, but the tools will not start without one.
-    placeholder: !variable && placeholder ? { [placeholder]: 'unused' } : undefined,
+    values: !variable && placeholder ? { [placeholder]: 'unused' } : undefined,
   };
+}
+
+export function addressProblem(variable: string, url: string | undefined): string | undefined {
+  if (!url || originOf(url)) return undefined;
+  return `${variable} is not an http or https URL. Correct it.`;
 }
 
 function originOf(url: string): string | undefined {
