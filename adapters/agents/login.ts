@@ -52,12 +52,22 @@ export interface LoginFile {
   moved: { variable: string; path: string };
   /** The one entry that is this login, in a file that holds others too. */
   entry?: string;
+  /** Given if a refresh token works only once. */
+  renewal?: Renewal;
   /** Whether it is an API key, and not a subscription. */
   isMetered?(login: LoginContent): boolean;
   /** How to get one, if not by logging in with the tool. */
   remedy?: string;
   /** What to do on macOS, if the tool keeps its login in the Keychain there. */
   keychainRemedy?: string;
+}
+
+/** What a tool changes in a login when it renews it. A dot leads into a field. */
+export interface Renewal {
+  fields: string[];
+  refreshToken: string;
+  /** Holds a time in milliseconds, or a JSON Web Token that has one. */
+  expiry: string;
 }
 
 /** A login as its tool saves it, in JSON. */

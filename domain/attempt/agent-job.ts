@@ -7,8 +7,6 @@ import { quote } from '../../adapters/shell.ts';
 import type { Candidate } from '../bench/candidates.ts';
 import type { Bug } from '../bench/project.ts';
 import type { Access } from './access.ts';
-import { writePrivate } from './login/private-file.ts';
-import { readLogin, textOfLogin } from './login/saved.ts';
 import { linkPrograms } from './programs.ts';
 
 export interface AgentTask {
@@ -28,12 +26,9 @@ export interface AgentConnections {
   onOutput?: Command['onOutput'];
 }
 
-/** Puts the agent's programs on the workspace's PATH, and its login in the fresh HOME. */
+/** Puts the agent's programs on the workspace's PATH. */
 export function installAgent({ workspace, access }: AgentTask): void {
   linkPrograms(access.programs, workspace);
-  const { loginFile } = access;
-  const login = loginFile && readLogin(loginFile);
-  if (login) writePrivate(join(workspace.host.home, loginFile.path), textOfLogin(login, loginFile));
 }
 
 export function createAgentJob(task: AgentTask, connections: AgentConnections): AgentJob {

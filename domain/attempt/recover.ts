@@ -8,6 +8,7 @@ import { readEvidence } from '../evidence/cell-state.ts';
 import { type Claim, FILES, type Result } from '../evidence/documents.ts';
 import { resolveAccess } from './access.ts';
 import { AgentWorkspace } from './agent-workspace.ts';
+import { recoverLogin } from './login/copy.ts';
 import { closeEntry, NO_CHANGE } from './record.ts';
 
 /** The entry of a drive whose bakeoff died. */
@@ -42,9 +43,11 @@ async function storeInterrupted(cell: Cell, entry: Entry, claim: Claim): Promise
   if (!agentWorkspace) return closeEntry(entry, claim, result, NO_CHANGE);
 
   await endMarked(markerOf(agentWorkspace.workspace.spec));
+  const tokens = recoverLogin(agentWorkspace.workspace.spec.folder);
   const reader = agentNamed(String(claim.key.inputs.agent)).reader(agentWorkspace.workspace.host);
   reader.read(String(entry.bytes(FILES.stream) ?? ''), 'stdout');
   const { secrets } = await resolveAccess(cell.candidate);
+  secrets.add(tokens);
   const capture = await agentWorkspace.mask(await agentWorkspace.capture(), secrets);
   closeEntry(entry, claim, { ...result, usage: reader.usage() ?? null }, capture);
   await agentWorkspace.remove();

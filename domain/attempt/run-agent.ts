@@ -9,17 +9,45 @@ import type { Result } from '../evidence/documents.ts';
 import { type AgentTask, createAgentJob } from './agent-job.ts';
 import type { AgentWorkspace } from './agent-workspace.ts';
 import { watchLimits } from './limits.ts';
+import { type SharedLogin, shareLogin } from './login/share.ts';
 import { Recorder } from './transcript.ts';
 
+export interface RunContext {
+  agentWorkspace: AgentWorkspace;
+  entry: Entry;
+  signal: AbortSignal;
+}
+
+export interface AgentRun {
+  result: Result;
+  capture: Capture;
+}
+
+const STOPPED = 'stopped by the operator';
+
 /** Runs the agent to its end, and takes what it left. */
-export async function runAgent(
+export async function runAgent(task: AgentTask, context: RunContext): Promise<AgentRun> {
+  const { agentWorkspace, signal } = context;
+  const { loginFile, secrets } = task.access;
+  if (!loginFile) return runAndCapture(task, context);
+
+  const { timeoutMs } = task.candidate;
+  const { folder } = task.workspace.spec;
+  const login = await shareLogin(loginFile, { folder, timeoutMs, secrets, signal });
+  try {
+    if (!signal.aborted) return await runAndCapture(task, context, login);
+    const result: Result = { ended: 'pending', reason: STOPPED, seconds: null, usage: null };
+    return { result, capture: await agentWorkspace.capture() };
+  } finally {
+    login.close();
+  }
+}
+
+async function runAndCapture(
   task: AgentTask,
-  {
-    agentWorkspace,
-    entry,
-    signal,
-  }: { agentWorkspace: AgentWorkspace; entry: Entry; signal: AbortSignal },
-): Promise<{ result: Result; capture: Capture }> {
+  { agentWorkspace, entry, signal }: RunContext,
+  login?: SharedLogin,
+): Promise<AgentRun> {
   const { candidate, workspace, access } = task;
   const agent = agentNamed(candidate.agent);
   const reader = agent.reader(workspace.host);
@@ -33,6 +61,8 @@ export async function runAgent(
     online: !gateway,
     signal: AbortSignal.any([signal, watch.signal]),
     onOutput(chunk, stream) {
+      // A renewed token must be a known secret before any output that holds it is stored.
+      login?.sync();
       recorder.add(chunk, stream);
       clock.setWaiting(reader.waitsFor?.() !== undefined);
     },
@@ -75,6 +105,6 @@ async function gatewayFor({
 function cutShort(exit: Exit, operator: AbortSignal, watch: AbortSignal): Ending | undefined {
   if (exit.code !== null) return undefined;
   if (exit.timedOut) return { kind: 'timeout', reason: 'reached its timeout' };
-  if (operator.aborted) return { kind: 'interrupted', reason: 'stopped by the operator' };
+  if (operator.aborted) return { kind: 'interrupted', reason: STOPPED };
   return watch.aborted ? (watch.reason as Ending) : undefined;
 }

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, test } from 'node:test';
-import { installAgent } from '../../domain/attempt/agent-job.ts';
+import { LoginCopy } from '../../domain/attempt/login/copy.ts';
 import { commandOf } from '../rig/agents.ts';
 import { accessOf } from '../rig/logins.ts';
 import { scratch } from '../rig/repo.ts';
@@ -100,9 +100,12 @@ describe('share_login', () => {
   test("gives opencode only the login of its model's provider", async () => {
     const files = { [OPENCODE_FILE]: { ...LOGINS.opencode, groq: { type: 'api', key: 'other' } } };
     const access = await accessOf('opencode', { ...shared, files });
-    const host = { home: scratch(), io: scratch() };
-    installAgent({ access, workspace: { host } });
-    assert.deepEqual(JSON.parse(readFileSync(join(host.home, OPENCODE_FILE))), LOGINS.opencode);
+    const folder = scratch();
+    LoginCopy.create(folder, access.loginFile);
+    assert.deepEqual(
+      JSON.parse(readFileSync(join(folder, 'home', OPENCODE_FILE))),
+      LOGINS.opencode,
+    );
     assert.equal(access.secrets.mask('opencode-access opencode-refresh'), '[masked] [masked]');
 
     const { problems } = await accessOf('opencode', { ...shared, files, model: 'anthropic/m' });

@@ -14,6 +14,11 @@ export const CLAUDE_LOGIN: Login = {
     path: '.claude/.credentials.json',
     moved: { variable: 'CLAUDE_CONFIG_DIR', path: '.credentials.json' },
     entry: 'claudeAiOauth',
+    renewal: {
+      fields: ['accessToken', 'refreshToken', 'expiresAt', 'refreshTokenExpiresAt'],
+      refreshToken: 'refreshToken',
+      expiry: 'expiresAt',
+    },
     keychainRemedy: 'Run "claude setup-token", and export CLAUDE_CODE_OAUTH_TOKEN in its place.',
   },
 };

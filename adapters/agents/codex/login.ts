@@ -7,6 +7,11 @@ export const CODEX_LOGIN: Login = {
   file: {
     path: '.codex/auth.json',
     moved: { variable: 'CODEX_HOME', path: 'auth.json' },
+    renewal: {
+      fields: ['tokens', 'last_refresh'],
+      refreshToken: 'tokens.refresh_token',
+      expiry: 'tokens.access_token',
+    },
     // Its older releases wrote no mode.
     isMetered: ({ auth_mode: mode, OPENAI_API_KEY: key }) =>
       mode ? /api_?key$/i.test(String(mode)) : Boolean(key),

@@ -48,6 +48,11 @@ export function loginOf(model: string | undefined): Login {
       path: '.local/share/opencode/auth.json',
       moved: { variable: 'XDG_DATA_HOME', path: 'opencode/auth.json' },
       entry: providerOf(model),
+      renewal: {
+        fields: ['access', 'refresh', 'expires'],
+        refreshToken: 'refresh',
+        expiry: 'expires',
+      },
       isMetered: ({ type }) => type !== 'oauth',
     },
   };

@@ -1,27 +1,38 @@
+import { realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import type { LoginContent, LoginFile } from '../../../adapters/agents/login.ts';
 import { parseJsonLine } from '../../../adapters/lines.ts';
 import type { Environment } from '../../../adapters/process.ts';
-import { readText } from '../../../cache/files.ts';
+import { readText, toJson } from '../../../cache/files.ts';
+import { writePrivate } from './private-file.ts';
 
 const TOKEN_FIELD = /(key|token|secret|access|refresh)$/i;
 const TOKEN_LOOK = /[\w.+/=-]{24,}/g;
 
 /** A login file of the user's, of which an agent gets a copy. */
-export interface SavedLogin extends Pick<LoginFile, 'path' | 'entry'> {
+export interface SavedLogin extends Pick<LoginFile, 'path' | 'entry' | 'renewal'> {
   /** Where it is on this machine. */
   source: string;
 }
 
-export function locateLogin({ path, moved, entry }: LoginFile, env: Environment): SavedLogin {
+export function locateLogin(file: LoginFile, env: Environment): SavedLogin {
+  const { path, moved, entry, renewal } = file;
   const folder = env[moved.variable];
-  return { path, entry, source: folder ? resolve(folder, moved.path) : join(homedir(), path) };
+  const source = folder ? resolve(folder, moved.path) : join(homedir(), path);
+  return { source, path, entry, renewal };
 }
 
 /** Undefined if the user is not logged in. */
 export function readLogin(saved: SavedLogin): LoginContent | undefined {
   return loginIn(readText(saved.source), saved);
+}
+
+/** Replaces the user's login, and keeps the others in its file. The file may be a link. */
+export function writeLogin(login: LoginContent, { source, entry }: SavedLogin): void {
+  const whole = parseJsonLine<LoginContent>(readText(source) ?? '');
+  const content = entry === undefined ? login : { ...whole, [entry]: login };
+  writePrivate(realpathSync(source), toJson(content));
 }
 
 /** The login in the text of a login file. */
