@@ -17,6 +17,7 @@ import { defineRule, type Lookup, type Terms } from '../pipeline/rule.ts';
 import { audit } from './audit.ts';
 import { inspect } from './inspect.ts';
 import { install } from './install.ts';
+import { probeGate } from './probe.ts';
 import { snapshot } from './snapshot.ts';
 import { warm } from './warm.ts';
 
@@ -46,6 +47,7 @@ export const drive = defineRule({
     worktree: snapshot(cell.bug),
     layer: install.baseline(cell.bug),
     buildCache: warm.baseline(cell.bug),
+    ...probeGate(cell),
   }),
   inputs: (cell, { resolved }) => driveKey(cell, resolved).inputs,
   run: (cell, inputs, context) => driveCell(cell, inputs, context),

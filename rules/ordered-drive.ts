@@ -1,4 +1,6 @@
-import { claimForAgent, launch } from '../domain/attempt/launch.ts';
+import { launchUnlessBroken } from '../domain/attempt/drive.ts';
+import { claimForAgent } from '../domain/attempt/launch.ts';
+import type { ProbeResult } from '../domain/attempt/probe/probe.ts';
 import type { Cell } from '../domain/bench/cell.ts';
 import type { ResolvedBug } from '../domain/bench/resolved-bug.ts';
 import type { Layer } from '../domain/environment/layer.ts';
@@ -9,6 +11,7 @@ import { defineRule } from '../pipeline/rule.ts';
 import { PAID_ATTEMPT } from './drive.ts';
 import { inspect } from './inspect.ts';
 import { install } from './install.ts';
+import { probeGate } from './probe.ts';
 import { snapshot } from './snapshot.ts';
 import { warm } from './warm.ts';
 
@@ -22,6 +25,7 @@ interface Gates {
   worktree: string;
   layer: Layer;
   buildCache: Layer;
+  probe?: ProbeResult;
 }
 
 /** A worker's half of a drive. The coordinator has audited it already. */
@@ -40,12 +44,13 @@ export const orderedDrive = defineRule<
     worktree: snapshot(cell.bug),
     layer: install.baseline(cell.bug),
     buildCache: warm.baseline(cell.bug),
+    ...probeGate(cell),
   }),
   inputs: (cell) => cell.claim.key.inputs,
-  async run(cell, { resolved, worktree, layer, buildCache }, context) {
+  async run(cell, { resolved, worktree, layer, buildCache, probe }, context) {
     const { key, waivers, order } = cell.claim;
     const claim = await claimForAgent(cell, resolved, { key, waivers, order, install: layer.key });
     const spec = { prompt: cell.prompt, tree: worktree, layers: [layer, buildCache], claim };
-    return launch(cell, spec, context);
+    return launchUnlessBroken(cell, spec, probe, context);
   },
 });

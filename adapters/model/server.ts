@@ -12,6 +12,8 @@ export type Script = (conversation: Conversation) => Reply;
 
 export interface ScriptedModel {
   url: string;
+  /** The hosts that it was asked to reach as a proxy. It reaches none. */
+  refused: Set<string>;
   close(): Promise<void>;
 }
 
@@ -20,9 +22,16 @@ export async function startScriptedModel(script: Script): Promise<ScriptedModel>
   const server = createServer((request, response) => {
     answer(script, request, response).catch(() => response.writeHead(400).end());
   });
+  const refused = new Set<string>();
+  server.on('connect', (request, socket) => {
+    refused.add(request.url ?? '');
+    socket.on('error', () => socket.destroy());
+    socket.end('HTTP/1.1 403 Forbidden\r\n\r\n', () => socket.destroy());
+  });
   await once(server.listen(0, '127.0.0.1'), 'listening');
   return {
     url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
+    refused,
     async close() {
       const closed = once(server.close(), 'close');
       server.closeAllConnections();

@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { preflight } from '../../workflows/readiness/preflight.ts';
+import { probeMessages } from '../../workflows/readiness/probes.ts';
 import { passOrFail } from '../exit.ts';
 import { matrixCommand, matrixFrom, type SharedFlags } from '../flags.ts';
 import { print, printJson } from '../views/print.ts';
@@ -8,12 +9,13 @@ import { withLog } from '../with-log.ts';
 export function preflightCommand(): Command {
   const command = matrixCommand(
     'preflight',
-    'check commits, oracles, toolchain, sandbox, agents and logins',
+    'check commits, oracles, toolchain, sandbox and logins, and try each agent on a scripted model',
   );
   return command.action(async (flags: SharedFlags) => {
     const matrix = await matrixFrom(flags, {}, true);
     const result = await withLog(flags, (options) => preflight(matrix, options));
     const lines = [
+      ...probeMessages(result.probes, 'proved'),
       ...result.errors.map((one) => `error: ${one}`),
       ...result.warnings.map((one) => `warning: ${one}`),
     ];

@@ -1,5 +1,6 @@
 import { type Command, Option } from 'commander';
 import { completionLabels } from '../../workflows/readiness/pages.ts';
+import { probeMessages } from '../../workflows/readiness/probes.ts';
 import { type Preparation, type Smoke, smoke } from '../../workflows/readiness/smoke.ts';
 import { passOrFail } from '../exit.ts';
 import { matrixCommand, matrixFrom, type SharedFlags } from '../flags.ts';
@@ -43,6 +44,7 @@ function smokeText({
   readiness,
   completion,
   handoffs,
+  probes,
   rehearsed,
   errors,
   page,
@@ -51,6 +53,7 @@ function smokeText({
   const outcome = ok ? 'passed' : 'failed';
   const labels = [
     `Preflight: ${readiness.ok ? 'ready' : 'blocked'}`,
+    ...probes.map(({ candidate, status }) => `Agent of ${candidate}: ${status}`),
     `Arming: ${readiness.arming.verified ? 'verified' : 'not captured'}`,
     `Handoff audit: ${handoffs.ok ? 'ready' : 'blocked'}, ${prepared}`,
     `Rehearsal of drive, score and summarize: ${rehearsed ? outcome : 'not run'}`,
@@ -62,6 +65,9 @@ function smokeText({
       completion.drive_commands.length > 0 &&
       `To drive:\n${atMost(3, completion.drive_commands).join('\n')}`,
     labels.join('\n'),
+    probeMessages(probes, 'unproved')
+      .map((warning) => `warning: ${warning}`)
+      .join('\n'),
     errors.map((error) => `error: ${error}`).join('\n'),
     `Smoke ${outcome}. Readiness: ${fromUser(page)}`,
   ]);

@@ -6,6 +6,7 @@ import type { ResolvedBug } from '../bench/resolved-bug.ts';
 import type { Layer } from '../environment/layer.ts';
 import { type AttemptStatus, readStoredAttempt } from '../evidence/attempts.ts';
 import { claimForAgent, type LaunchContext, type LaunchSpec, launch } from './launch.ts';
+import { describeProbe, type ProbeResult, probeAgent } from './probe/probe.ts';
 import { claimOf, NO_CHANGE, recordWithoutLaunch, withCellLock } from './record.ts';
 
 export async function createLaunchSpec(
@@ -41,6 +42,8 @@ export interface DriveInputs {
   findings: Finding[];
   layer: Layer;
   buildCache: Layer;
+  /** Absent where the ledger showed no need of a drive, or the agent has no probe. */
+  probe?: ProbeResult;
 }
 
 /**
@@ -52,7 +55,21 @@ export async function driveCell(
   context: LaunchContext,
 ): Promise<AttemptStatus> {
   if (!isControl(cell.candidate))
-    return launch(cell, await createLaunchSpec(cell, inputs), context);
+    return launchUnlessBroken(cell, await createLaunchSpec(cell, inputs), inputs.probe, context);
   await withCellLock(cell, () => applyControl(cell, inputs.resolved));
   return readStoredAttempt(cell, context.key);
+}
+
+/** Launches the agent, or records the cell as pending if its CLI is broken. */
+export async function launchUnlessBroken(
+  cell: Cell,
+  spec: LaunchSpec,
+  probed: ProbeResult | undefined,
+  context: LaunchContext,
+): Promise<AttemptStatus> {
+  if (context.stopReason) return launch(cell, spec, context);
+  // The repository can show an attempt to be stale that the ledger took for current.
+  const probe = probed ?? (await probeAgent(cell.candidate, context.signal));
+  const stopReason = probe.status === 'broken' ? describeProbe(probe) : undefined;
+  return launch(cell, spec, { ...context, stopReason });
 }

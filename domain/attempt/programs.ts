@@ -1,9 +1,15 @@
-import { mkdirSync, symlinkSync } from 'node:fs';
+import { mkdirSync, readdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import type { AgentNeeds } from '../../adapters/agents/agent.ts';
 import { installationOf } from '../../adapters/agents/installation.ts';
 import type { Workspace } from '../../adapters/sandbox/workspace.ts';
 import { findProgram } from '../../adapters/toolchains.ts';
+import { digestOf } from '../../cache/digest.ts';
+import { unlessAbsent } from '../../cache/files.ts';
+import { noteRead, readMark } from '../../cache/read-log.ts';
+
+/** A CLI may lie in a node_modules of any size. */
+const MOST_STAMPED_FOLDERS = 1000;
 
 /** An agent's programs, as they are installed on this machine. */
 export interface AgentPrograms {
@@ -25,6 +31,24 @@ export function findAgentPrograms(needs: AgentNeeds): AgentPrograms {
     folders: installed.map(({ folder }) => folder),
     problems: missing.map(({ name }) => `${name} is not on PATH. Install it.`),
   };
+}
+
+/** Changes when a program is installed again, or gains or loses a file. */
+export function readInstallStamp({ paths, folders }: AgentPrograms): string {
+  const marked = [...Object.values(paths), ...listFoldersIn(folders)];
+  for (const path of marked) noteRead(path);
+  return digestOf(marked.map((path) => `${path} ${readMark(path)}`));
+}
+
+/** The roots and the folders below them, outermost first. */
+function listFoldersIn(roots: string[]): string[] {
+  const found = [...roots];
+  for (const folder of found) {
+    if (found.length >= MOST_STAMPED_FOLDERS) break;
+    const entries = unlessAbsent(() => readdirSync(folder, { withFileTypes: true })) ?? [];
+    found.push(...entries.filter((one) => one.isDirectory()).map(({ name }) => join(folder, name)));
+  }
+  return found;
 }
 
 /** Makes the programs callable by name, from the `bin` folder that comes first on the PATH. */

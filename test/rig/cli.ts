@@ -7,9 +7,12 @@ import { fileURLToPath } from 'node:url';
 export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 export const BIN = `${ROOT}dist/bakeoff.js`;
 
-/** Ours, less the test runner's own variable and anything that could be a real login. */
+/**
+ * Ours, less the test runner's own variable and anything that could be a real login. No agent of
+ * this machine is probed unless a test asks for it.
+ */
 export const ENV = Object.fromEntries(
-  Object.entries(process.env).filter(
+  Object.entries({ ...process.env, BAKEOFF_PROBE: '0' }).filter(
     ([name]) => !/^(NODE_TEST|TURBO_|GH_|GITHUB_)|API_KEY|_TOKEN$|_BASE_URL$/.test(name),
   ),
 );

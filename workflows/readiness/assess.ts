@@ -21,7 +21,7 @@ export async function assess(matrix: Matrix, options: RunOptions): Promise<Asses
   const open = new Set(
     matrix.cells.filter((cell) => !readEvidence(cell)?.quality).map((cell) => cell.candidate),
   );
-  const checked = await preflight(matrix, options, [...open]);
+  const checked = await preflight(matrix, options, { toDrive: [...open], storedProbesOnly: true });
   const status = await readMatrixStatus(matrix);
   const readiness = readinessOf(status, checked);
   return { status, readiness, completion: completionOf(status, readiness) };

@@ -1,6 +1,7 @@
 import { findProgram } from '../../adapters/toolchains.ts';
 import { findAgentProblems } from '../../domain/attempt/access.ts';
 import { findSandbox } from '../../domain/bench/bench.ts';
+import type { Candidate } from '../../domain/bench/candidates.ts';
 import type { Matrix } from '../../domain/bench/matrix.ts';
 import type { Bug } from '../../domain/bench/project.ts';
 import { findSource, namedCheckout } from '../../domain/bench/source.ts';
@@ -10,6 +11,7 @@ import { outputOf } from '../../pipeline/outcome.ts';
 import { inspect } from '../../rules/inspect.ts';
 import { Run, type RunOptions } from '../run/run.ts';
 import { commandFor } from './commands.ts';
+import { type CandidateProbe, probeCandidates, probeMessages } from './probes.ts';
 
 export interface Preflight {
   ok: boolean;
@@ -21,24 +23,34 @@ export interface Preflight {
   errors: string[];
   warnings: string[];
   commands: string[];
+  probes: CandidateProbe[];
+}
+
+interface PreflightScope {
+  /** The candidates whose agent and login still matter. */
+  toDrive?: Candidate[];
+  /** Start no agent, and go by what earlier probes found. */
+  storedProbesOnly?: boolean;
 }
 
 /**
- * Every problem that would stop the chosen cells, at once. It clones, but installs and tests
- * nothing. `toDrive` are the candidates whose agent and login still matter.
+ * Every problem that would stop the chosen cells, at once. It clones, and probes the agents, but
+ * installs and tests nothing.
  */
 export async function preflight(
   matrix: Matrix,
   options: RunOptions,
-  toDrive = matrix.candidates,
+  { toDrive = matrix.candidates, storedProbesOnly = false }: PreflightScope = {},
 ): Promise<Preflight> {
   const { project, bugs, candidates } = matrix;
   const { unavailableReason } = await findSandbox(matrix.bench);
+  const probes = await probeCandidates(matrix.bench, toDrive, options, storedProbesOnly);
   const errors = new Set([
     ...(await repositoryProblems(matrix, options)),
     ...bugs.flatMap((bug) => bug.problem ?? []),
     ...(bugs.length === 0 ? ['The manifest has no bugs. Run "bakeoff mine" to find some.'] : []),
     ...(await Promise.all(toDrive.map(findAgentProblems))).flat(),
+    ...probeMessages(probes, 'broken'),
   ]);
   return {
     ok: errors.size === 0,
@@ -53,8 +65,10 @@ export async function preflight(
       ...(unavailableReason
         ? [`${unavailableReason}. Until then, a drive needs --sandbox none.`]
         : []),
+      ...probeMessages(probes, 'unproved'),
     ],
     commands: [commandFor(matrix, 'smoke'), commandFor(matrix, 'run')],
+    probes,
   };
 }
 

@@ -7,6 +7,7 @@ import { rehearseFlows } from './flow.ts';
 import { type Handoffs, handoffsOf } from './handoffs.ts';
 import { completionPage, handoffsPage, readinessPage } from './pages.ts';
 import { preflight } from './preflight.ts';
+import type { CandidateProbe } from './probes.ts';
 import { rehearseControls, rehearsePending } from './rehearse.ts';
 
 export type Preparation = 'first' | 'all' | 'none';
@@ -15,6 +16,7 @@ export interface Smoke extends Assessment {
   ok: boolean;
   ran: RunCounts;
   handoffs: Handoffs;
+  probes: CandidateProbe[];
   /**
    * Whether drive, score and summarize were rehearsed. They are not if something before them
    * failed.
@@ -30,9 +32,8 @@ export async function smoke(
   preparation: Preparation,
   options: RunOptions,
 ): Promise<Smoke> {
-  const built = (await preflight(matrix, options)).ok
-    ? await armAndPrepare(matrix, preparation, options)
-    : undefined;
+  const { ok: mayBuild, probes } = await preflight(matrix, options);
+  const built = mayBuild ? await armAndPrepare(matrix, preparation, options) : undefined;
   const assessment = await assess(matrix, options);
   const { readiness, completion } = assessment;
   const handoffs = handoffsOf(assessment.status);
@@ -60,6 +61,7 @@ export async function smoke(
     ok: errors.length === 0,
     ran,
     handoffs,
+    probes,
     rehearsed,
     errors: [...new Set(errors)],
     page,

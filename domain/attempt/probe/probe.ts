@@ -1,0 +1,82 @@
+import { digestOf } from '../../../cache/digest.ts';
+import type { Inputs } from '../../../cache/key.ts';
+import { type Candidate, loadedFileDigests } from '../../bench/candidates.ts';
+import { maskSecrets } from '../../evidence/secrets.ts';
+import { readInstallStamp } from '../programs.ts';
+import type { CliRun } from './run-cli.ts';
+import { findProbeSetup, type ProbeSetup } from './setup.ts';
+
+/** Whether a candidate's CLI, as installed and in its sandbox, can use its tools. */
+export type ProbeResult =
+  | { status: 'proved' }
+  | { status: 'unproved'; reason: string }
+  | { status: 'broken'; cause: string; remedy: string };
+
+const LONGEST_CAUSE = 400;
+
+/** What a probe depends on. Candidates that agree in these share one. */
+export async function readProbeInputs(candidate: Candidate): Promise<Inputs> {
+  const { agent, model, effort, mount } = candidate;
+  const setup = await findProbeSetup(candidate);
+  if ('reason' in setup) return { agent, obstacle: setup.reason };
+  return {
+    agent,
+    model,
+    effort,
+    installation: readInstallStamp(setup.programs),
+    mount: digestOf([mount, loadedFileDigests(candidate).mount]),
+    isolation: setup.sandbox.isolation,
+  };
+}
+
+/** Has the CLI read, search, edit and run a command for a scripted model, with a dummy key. */
+export async function probeAgent(candidate: Candidate, signal: AbortSignal): Promise<ProbeResult> {
+  const setup = await findProbeSetup(candidate);
+  if ('reason' in setup) return { status: 'unproved', reason: setup.reason };
+  const { runCli } = await import('./run-cli.ts');
+  try {
+    return await runCli(setup, candidate.bench, signal, (run) => judgeRun(setup, run));
+  } catch (error) {
+    signal.throwIfAborted();
+    return broken(setup, `cannot start: ${(error as Error).message}`);
+  }
+}
+
+function judgeRun(setup: ProbeSetup, { exercise, ending, refused }: CliRun): ProbeResult {
+  const failure = exercise.findFailure();
+  if (failure) return broken(setup, `cannot ${failure.ability}: ${failure.result || 'no output'}`);
+  if (exercise.unknownAbility) {
+    const reason = `bakeoff knows none of its tools to ${exercise.unknownAbility}`;
+    return { status: 'unproved', reason };
+  }
+  if (!exercise.wasAsked && refused.length > 0) {
+    const reason = `it asks for ${refused.join(', ')} in place of the scripted model`;
+    return { status: 'unproved', reason };
+  }
+  if (!exercise.wasAsked) return broken(setup, `cannot start: ${ending.reason}`);
+  if (exercise.isComplete && ending.kind === 'finished') return { status: 'proved' };
+  return broken(setup, `cannot finish a task: ${ending.reason}`);
+}
+
+function broken({ cli, programs }: ProbeSetup, fault: string): ProbeResult {
+  const [[name, path] = []] = Object.entries(programs.paths);
+  const known = cli.remedies?.find(({ sign }) => sign.test(fault));
+  const general = `Check the candidate's model and effort, or install ${name} again (${path}).`;
+  return {
+    status: 'broken',
+    cause: clauseOf(`${name} ${fault}`),
+    remedy: known?.remedy ?? general,
+  };
+}
+
+/** A CLI's words as one short line that is safe to store in an attempt. */
+function clauseOf(text: string): string {
+  const line = maskSecrets(text).replace(/\s+/g, ' ').trim();
+  return line.slice(0, LONGEST_CAUSE).replace(/\.$/, '');
+}
+
+export function describeProbe(result: ProbeResult): string {
+  if (result.status === 'broken') return `${result.cause}. ${result.remedy}`;
+  if (result.status === 'unproved') return `its agent is unproved, as ${result.reason}.`;
+  return 'its agent can read, search, edit and run a command.';
+}

@@ -1,0 +1,114 @@
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import type { AgentJob, Ending } from '../../../adapters/agents/agent.ts';
+import { withScratch } from '../../../adapters/folders.ts';
+import { LineSplitter } from '../../../adapters/lines.ts';
+import { startScriptedModel } from '../../../adapters/model/server.ts';
+import { Gateway } from '../../../adapters/sandbox/gateway.ts';
+import { type Command, Workspace } from '../../../adapters/sandbox/workspace.ts';
+import type { Bench } from '../../bench/bench.ts';
+import { linkPrograms } from '../programs.ts';
+import { Exercise } from './exercise.ts';
+import type { ProbeSetup } from './setup.ts';
+
+const TIMEOUT_MINUTES = 3;
+const DUMMY_KEY = 'bakeoff-probe-dummy-key';
+const PROMPT = 'Try each of your tools once.';
+
+export interface CliRun {
+  exercise: Exercise;
+  ending: Ending;
+  /** The hosts that the CLI asked for, besides the scripted model. */
+  refused: string[];
+}
+
+/** The way from a workspace to the scripted model. */
+interface Route {
+  url: string;
+  gateway?: Gateway;
+}
+
+/** Runs the CLI on the scripted model in a scratch workspace, which lasts until `judge` ends. */
+export function runCli<Result>(
+  setup: ProbeSetup,
+  bench: Bench,
+  signal: AbortSignal,
+  judge: (run: CliRun) => Result,
+): Promise<Result> {
+  const sandbox = { ...setup.sandbox, overlay: false };
+  // An unconfined CLI searches upwards, and must not find the bench's own settings.
+  const parent = sandbox.isolation === 'none' ? tmpdir() : join(bench.cache, 'tmp');
+  return withScratch(async (folder) => {
+    const spec = { sandbox, folder, layers: [], tools: [], hidden: [bench.root] };
+    return judge(await runExercise(setup, await Workspace.create(spec), signal));
+  }, parent);
+}
+
+async function runExercise(
+  setup: ProbeSetup,
+  workspace: Workspace,
+  signal: AbortSignal,
+): Promise<CliRun> {
+  const { host, inside } = workspace;
+  linkPrograms(setup.programs, workspace);
+  const exercise = new Exercise(setup.cli.tools, host.workspace, inside.workspace);
+  const model = await startScriptedModel((conversation) => exercise.reply(conversation));
+  const route: Route = { url: model.url };
+  try {
+    if (workspace.isSandboxed) route.gateway = await Gateway.open([model.url]);
+    const ending = await drive(setup, workspace, route, signal);
+    return { exercise, ending, refused: [...(route.gateway ?? model).refused].sort() };
+  } finally {
+    await route.gateway?.close();
+    await model.close();
+  }
+}
+
+/** Starts the CLI and reads its stream through its adapter, as a paid drive would. */
+async function drive(
+  setup: ProbeSetup,
+  workspace: Workspace,
+  route: Route,
+  signal: AbortSignal,
+): Promise<Ending> {
+  const reader = setup.agent.reader(workspace.host);
+  const streams = {
+    stdout: new LineSplitter((lines) => reader.read(lines, 'stdout')),
+    stderr: new LineSplitter((lines) => reader.read(lines, 'stderr')),
+  };
+  const job = createJob(setup, workspace, route, {
+    signal,
+    onOutput: (chunk, stream) => streams[stream].add(chunk),
+  });
+  const exit = await setup.agent.drive(job);
+  signal.throwIfAborted();
+  for (const stream of Object.values(streams)) stream.end();
+  if (exit.timedOut) return { kind: 'timeout', reason: `no end after ${TIMEOUT_MINUTES} minutes` };
+  return exit.ending ?? reader.ending(exit, false);
+}
+
+function createJob(
+  { settings, connection, programs, mounts, bins }: ProbeSetup,
+  workspace: Workspace,
+  { url, gateway }: Route,
+  watching: Pick<Command, 'signal' | 'onOutput'>,
+): AgentJob {
+  const { host, inside } = workspace;
+  const env = { [connection.keyVariable]: DUMMY_KEY };
+  // With no sandbox, a proxy that refuses every host is what keeps the CLI from a real provider.
+  const proxy = gateway ? {} : { HTTPS_PROXY: url, https_proxy: url, NO_PROXY: '127.0.0.1' };
+  const run: AgentJob['run'] = (own) => {
+    const command: Command = {
+      ...own,
+      ...watching,
+      env: { ...proxy, ...env, ...own.env },
+      mounts: [...mounts, ...programs.folders].map((from) => ({ from })),
+      bins: [join(inside.io, 'bin'), ...bins],
+      timeoutMs: TIMEOUT_MINUTES * 60_000,
+    };
+    return workspace.run(gateway?.wrap(command, workspace) ?? command);
+  };
+  const ticket = { id: 'probe', title: PROMPT, text: PROMPT };
+  const baseUrl = url + connection.basePath;
+  return { ...settings, baseUrl, prompt: PROMPT, ticket, host, inside, env, run, record() {} };
+}

@@ -1,0 +1,26 @@
+import { hasProbe } from '../domain/attempt/probe/clis.ts';
+import { type ProbeResult, probeAgent, readProbeInputs } from '../domain/attempt/probe/probe.ts';
+import type { Candidate } from '../domain/bench/candidates.ts';
+import type { Cell } from '../domain/bench/cell.ts';
+import { readCellState } from '../domain/evidence/cell-state.ts';
+import { defineRule, type TasksFor } from '../pipeline/rule.ts';
+
+/**
+ * Tries a candidate's CLI on a scripted model, for free. It passes even if the CLI is broken, so
+ * that the drive can record its cell as pending.
+ */
+export const probe = defineRule({
+  name: 'probe',
+  version: 1,
+  id: (candidate: Candidate) => candidate.key,
+  inputs: (candidate) => readProbeInputs(candidate),
+  run: (candidate, _, { signal }) => probeAgent(candidate, signal),
+  isFinal: ({ status }: ProbeResult) => status !== 'broken',
+  describe: (result: ProbeResult) => (result.status === 'broken' ? result.cause : result.status),
+});
+
+/** A drive's gate. A cell that needs no drive starts no CLI. */
+export function probeGate(cell: Cell): TasksFor<{ probe?: ProbeResult }> {
+  const isNeeded = hasProbe(cell.candidate.agent) && readCellState(cell).needsDrive;
+  return isNeeded ? { probe: probe(cell.candidate) } : {};
+}
