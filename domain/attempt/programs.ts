@@ -1,7 +1,7 @@
 import { mkdirSync, readdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import type { AgentNeeds } from '../../adapters/agents/agent.ts';
-import { installationOf } from '../../adapters/agents/installation.ts';
+import { findInstallation } from '../../adapters/agents/installation/installation.ts';
 import type { Workspace } from '../../adapters/sandbox/workspace.ts';
 import { findProgram } from '../../adapters/toolchains.ts';
 import { digestOf } from '../../cache/digest.ts';
@@ -23,12 +23,12 @@ export interface AgentPrograms {
 export function findAgentPrograms(needs: AgentNeeds): AgentPrograms {
   const lookups = needs.programs.map((name) => ({ name, path: findProgram(name) }));
   const installed = lookups.flatMap(({ name, path }) =>
-    path ? [{ name, ...installationOf(path) }] : [],
+    path ? [{ name, ...findInstallation(path) }] : [],
   );
   const missing = lookups.filter(({ path }) => !path);
   return {
     paths: Object.fromEntries(installed.map(({ name, path }) => [name, path])),
-    folders: installed.map(({ folder }) => folder),
+    folders: installed.flatMap(({ folders }) => folders),
     problems: missing.map(({ name }) => `${name} is not on PATH. Install it.`),
   };
 }

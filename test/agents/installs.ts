@@ -3,6 +3,7 @@ import { mkdirSync, realpathSync } from 'node:fs';
 import { networkInterfaces } from 'node:os';
 import { dirname, join } from 'node:path';
 import glob from 'fast-glob';
+import { startScriptedModel } from '../../adapters/model/server.ts';
 import { Bench } from '../rig/bench.ts';
 import { ROOT } from '../rig/cli.ts';
 
@@ -41,4 +42,16 @@ export async function probeOf(bench) {
   const { probes } = await bench.json('preflight');
   const [{ candidate: _, ...result }] = probes;
   return Object.values(result).join(': ');
+}
+
+/** A model that makes one call, and counts its requests. */
+export async function modelThatCalls(t, call) {
+  const usage = { input: 1, read: 0, output: 1 };
+  const seen = { requests: 0 };
+  const model = await startScriptedModel(({ results }) => {
+    seen.requests += 1;
+    return { id: String(results.length), content: results.length > 0 ? 'Done.' : call, usage };
+  });
+  t.after(() => model.close());
+  return Object.assign(seen, { url: model.url });
 }

@@ -2,24 +2,11 @@ import assert from 'node:assert/strict';
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { startScriptedModel } from '../../adapters/model/server.ts';
 import { FIX, states } from '../rig/bench.ts';
 import { needs } from '../rig/cli.ts';
 import { writeLinks } from '../rig/programs.ts';
 import { scratch } from '../rig/repo.ts';
-import { benchIn, CLAUDE, CODEX_PACKAGE, place, probeOf } from './installs.ts';
-
-/** A model that makes one call, and counts its requests. */
-async function modelThatCalls(t, call) {
-  const usage = { input: 1, read: 0, output: 1 };
-  const seen = { requests: 0 };
-  const model = await startScriptedModel(({ results }) => {
-    seen.requests += 1;
-    return { id: String(results.length), content: results.length > 0 ? 'Done.' : call, usage };
-  });
-  t.after(() => model.close());
-  return Object.assign(seen, { url: model.url });
-}
+import { benchIn, CLAUDE, CODEX_PACKAGE, modelThatCalls, place, probeOf } from './installs.ts';
 
 test('Claude Code from its own installer', needs('bwrap'), async (t) => {
   const home = scratch();

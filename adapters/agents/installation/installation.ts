@@ -1,0 +1,21 @@
+import { realpathSync } from 'node:fs';
+import { basename } from 'node:path';
+import { findCodexParts } from './codex-package.ts';
+import { findPackageFolders } from './node-package.ts';
+
+export interface ProgramInstallation {
+  /** The real path of the file to run. */
+  path: string;
+  /** The files and folders that it needs, itself among them. */
+  folders: string[];
+}
+
+/**
+ * What a program needs, however it was installed. A folder counts only if a package manager owns
+ * all of it: the one that a program lies in may be the user's home, or hold a login.
+ */
+export function findInstallation(program: string): ProgramInstallation {
+  const path = realpathSync(program);
+  const parts = basename(program) === 'codex' ? findCodexParts(path) : [];
+  return { path, folders: findPackageFolders(path) ?? [path, ...parts] };
+}
