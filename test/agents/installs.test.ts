@@ -1,11 +1,11 @@
 import assert from 'node:assert/strict';
-import { join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { describe, test } from 'node:test';
 import { FIX, states } from '../rig/bench.ts';
 import { needs } from '../rig/cli.ts';
-import { writeLinks } from '../rig/programs.ts';
+import { writeLinks, writePrograms } from '../rig/programs.ts';
 import { scratch, write } from '../rig/repo.ts';
-import { benchIn, CODEX_PACKAGE, modelThatCalls, place } from './installs.ts';
+import { benchIn, CODEX_PACKAGE, modelThatCalls, PINNED, place, probeOf } from './installs.ts';
 
 /** Its tools work only through the code-mode host. */
 const CODEX = { agent: 'codex', model: 'gpt-6.2-sol' };
@@ -23,5 +23,20 @@ describe('a CLI works however it was installed', { ...needs('bwrap'), concurrenc
     const model = await modelThatCalls(t, { name: 'exec', input });
     const bench = benchIn(home, ['.local/bin'], { ...CODEX, base_url: `${model.url}/v1` });
     assert.deepEqual(states(await bench.runAll()), { 'b1 mine': 'solved' });
+  });
+
+  test('Codex from "pnpm add -g"', async () => {
+    const home = scratch();
+    const store = join(home, 'pnpm/global/5/.pnpm');
+    const native = dirname(dirname(CODEX_PACKAGE));
+    place(join(PINNED, '@openai/codex'), join(store, 'codex/node_modules/@openai/codex'));
+    place(native, join(store, 'native/node_modules/@openai/codex'));
+    writeLinks(join(store, 'codex/node_modules/@openai'), {
+      [basename(native)]: '../../../native/node_modules/@openai/codex',
+    });
+    const code = '$basedir/global/5/.pnpm/codex/node_modules/@openai/codex/bin/codex.js';
+    const shim = `#!/bin/sh\nbasedir=$(dirname "$0")\nexec node "${code}" "$@"\n`;
+    writePrograms(home, { 'pnpm/codex': shim });
+    assert.equal(await probeOf(benchIn(home, ['pnpm'], CODEX)), 'proved');
   });
 });

@@ -38,3 +38,39 @@ test('a Codex binary with no package comes with what is its own beside it', () =
   const { folders } = installed('bin/codex', files, { 'bin/codex': '../codex-x86_64' });
   assert.deepEqual(folders, ['codex-code-mode-host', 'codex-resources', 'codex-x86_64']);
 });
+
+test("a shim of pnpm's leads to its package in the store, and to all that it depends on", () => {
+  const shim = `#!/bin/sh\n  exec node  "$basedir_abs"/'../global/node_modules/cli/cli.js' "$@"\n`;
+  const names = ['cli', 'direct', 'indirect', 'private'];
+  const packages = emptyFiles(...names.map((name) => `store/${name}/node_modules/${name}/cli.js`));
+  const links = {
+    'global/node_modules/cli': '../../store/cli/node_modules/cli',
+    'store/cli/node_modules/@a/direct': '../../../direct/node_modules/direct',
+    'store/direct/node_modules/indirect': '../../indirect/node_modules/indirect',
+    'store/indirect/node_modules/cli': '../../cli/node_modules/cli',
+    'store/cli/node_modules/home': '../../..',
+    'store/cli/node_modules/gone': '../../gone',
+  };
+  assert.deepEqual(installed('bin/cli', { 'bin/cli': shim, ...packages }, links), {
+    path: 'store/cli/node_modules/cli/cli.js',
+    folders: ['cli', 'direct', 'indirect'].map((name) => `store/${name}/node_modules`),
+  });
+});
+
+test("a shim of pnpm's for a binary leads to that binary", () => {
+  const shim = '#!/bin/sh\n"$basedir/global/node_modules/cli/cli.exe"   "$@"\nexit $?\n';
+  const { path } = installed('cli', { cli: shim, 'global/node_modules/cli/cli.exe': '' });
+  assert.equal(path, 'global/node_modules/cli/cli.exe');
+});
+
+test('a script that starts a program by its full path comes with that program', () => {
+  const files = {
+    '.claude/local/claude': '#!/bin/sh\nexec "~/.claude/local/node_modules/.bin/claude" "$@"\n',
+    ...emptyFiles('.claude/local/node_modules/cli/cli.js', '.claude/.credentials.json'),
+  };
+  const links = { '.claude/local/node_modules/.bin/claude': '../cli/cli.js' };
+  assert.deepEqual(installed('.claude/local/claude', files, links), {
+    path: '.claude/local/claude',
+    folders: ['.claude/local/claude', '.claude/local/node_modules'],
+  });
+});

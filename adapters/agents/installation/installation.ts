@@ -2,6 +2,7 @@ import { realpathSync } from 'node:fs';
 import { basename } from 'node:path';
 import { findCodexParts } from './codex-package.ts';
 import { findPackageFolders } from './node-package.ts';
+import { findShimTarget, findWrappedProgram } from './shim.ts';
 
 export interface ProgramInstallation {
   /** The real path of the file to run. */
@@ -15,7 +16,15 @@ export interface ProgramInstallation {
  * all of it: the one that a program lies in may be the user's home, or hold a login.
  */
 export function findInstallation(program: string): ProgramInstallation {
-  const path = realpathSync(program);
-  const parts = basename(program) === 'codex' ? findCodexParts(path) : [];
-  return { path, folders: findPackageFolders(path) ?? [path, ...parts] };
+  const real = realpathSync(program);
+  const path = findShimTarget(real) ?? real;
+  const wrapped = findWrappedProgram(path);
+  const files = wrapped ? [path, wrapped] : [path];
+  const folders = files.flatMap((file) => findFolders(basename(program), file));
+  return { path, folders: [...new Set(folders)] };
+}
+
+function findFolders(name: string, path: string): string[] {
+  const parts = name === 'codex' ? findCodexParts(path) : [];
+  return findPackageFolders(path) ?? [path, ...parts];
 }
