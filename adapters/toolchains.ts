@@ -1,5 +1,6 @@
 import { accessSync, constants, existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
+import { findKeg } from './homebrew.ts';
 import { call } from './process.ts';
 
 /** A program that a language needs, such as its compiler. */
@@ -70,10 +71,22 @@ export function installedToolchains(toolchains: Toolchain[]): Promise<Installati
 
 async function locate(tool: Toolchain): Promise<Installation> {
   const home = await findHome(tool);
-  if (!home) return { folders: [], bins: [] };
-  const parts = tool.parts.includes('lib') ? tool.parts : [...tool.parts, ...sharedLibraries(home)];
-  const folders = parts.map((part) => join(home, part)).filter((folder) => existsSync(folder));
-  return { folders, bins: [join(home, 'bin')] };
+  if (!home || !existsSync(home)) return { folders: [], bins: [] };
+  return { folders: findFolders(tool, home), bins: [join(home, 'bin')] };
+}
+
+function findFolders({ parts }: Toolchain, home: string): string[] {
+  const keg = findKeg(realpathSync(home));
+  if (keg) {
+    // Homebrew keeps npm outside Node's keg, so that it outlasts an upgrade.
+    const packages = parts.filter((part) => part.startsWith('lib/node_modules/'));
+    return [...keg.folders, ...findExisting(keg.prefix, packages)];
+  }
+  return findExisting(home, parts.includes('lib') ? parts : [...parts, ...sharedLibraries(home)]);
+}
+
+function findExisting(folder: string, parts: string[]): string[] {
+  return parts.map((part) => join(folder, part)).filter((path) => existsSync(path));
 }
 
 /** A program from conda loads these, and finds its certificates in `ssl`. */

@@ -1,14 +1,23 @@
 import assert from 'node:assert/strict';
+import { readFileSync, rmSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { describe, test } from 'node:test';
 import { FIX, states } from '../rig/bench.ts';
 import { needs } from '../rig/cli.ts';
-import { writeLinks, writePrograms } from '../rig/programs.ts';
+import { writeKeg, writeLinks, writePrograms } from '../rig/programs.ts';
 import { scratch, write } from '../rig/repo.ts';
 import { benchIn, CODEX_PACKAGE, modelThatCalls, PINNED, place, probeOf } from './installs.ts';
 
 /** Its tools work only through the code-mode host. */
 const CODEX = { agent: 'codex', model: 'gpt-6.2-sol' };
+const GEMINI = { agent: 'gemini', model: 'gemini-2.5-pro' };
+const GEMINI_SCRIPT = 'lib/node_modules/@google/gemini-cli/bundle/gemini.js';
+
+/** Puts Gemini where "npm install -g" does. */
+function placeGemini(prefix) {
+  place(join(PINNED, '@google/gemini-cli'), join(prefix, 'lib/node_modules/@google/gemini-cli'));
+  writeLinks(prefix, { 'bin/gemini': `../${GEMINI_SCRIPT}` });
+}
 
 describe('a CLI works however it was installed', { ...needs('bwrap'), concurrency: 2 }, () => {
   test('Codex from its own installer, whose login stays hidden', async (t) => {
@@ -38,5 +47,29 @@ describe('a CLI works however it was installed', { ...needs('bwrap'), concurrenc
     const shim = `#!/bin/sh\nbasedir=$(dirname "$0")\nexec node "${code}" "$@"\n`;
     writePrograms(home, { 'pnpm/codex': shim });
     assert.equal(await probeOf(benchIn(home, ['pnpm'], CODEX)), 'proved');
+  });
+
+  test('Gemini from npm, with a Node from nvm', async () => {
+    const home = scratch();
+    const prefix = '.nvm/versions/node/v20';
+    place(process.execPath, join(home, prefix, 'bin/node'));
+    placeGemini(join(home, prefix));
+    assert.equal(await probeOf(benchIn(home, [`${prefix}/bin`], GEMINI)), 'proved');
+  });
+
+  test("Gemini from Homebrew, whose script names Homebrew's Node", async () => {
+    const prefix = scratch();
+    const libexec = join(writeKeg(prefix, 'gemini-cli', ['node']), 'libexec');
+    place(process.execPath, join(writeKeg(prefix, 'node'), 'bin/node'));
+    placeGemini(libexec);
+    const script = join(libexec, GEMINI_SCRIPT);
+    const code = readFileSync(script, 'utf8');
+    // It is a hard link to the pinned copy, which must stay as it is.
+    rmSync(script);
+    // The quotes are for the space in a scratch folder's name.
+    const shebang = `#!/usr/bin/env -S "${prefix}/opt/node/bin/node"`;
+    writePrograms(libexec, { [GEMINI_SCRIPT]: code.replace(/^#!.*/, shebang) });
+    writeLinks(prefix, { 'bin/gemini': '../Cellar/gemini-cli/1.0/libexec/bin/gemini' });
+    assert.equal(await probeOf(benchIn(prefix, ['bin'], GEMINI)), 'proved');
   });
 });

@@ -15,3 +15,12 @@ export function writeLinks(folder, links) {
     symlinkSync(target, join(folder, path));
   }
 }
+
+/** Lays out an empty package as Homebrew installs it, and gives its folder. */
+export function writeKeg(prefix, name, dependencies = []) {
+  const keg = `Cellar/${name}/1.0`;
+  const receipt = { runtime_dependencies: dependencies.map((full_name) => ({ full_name })) };
+  write(prefix, { [`${keg}/INSTALL_RECEIPT.json`]: JSON.stringify(receipt) });
+  writeLinks(prefix, { [`opt/${name}`]: `../${keg}` });
+  return join(prefix, keg);
+}

@@ -1,5 +1,6 @@
 import { realpathSync } from 'node:fs';
 import { basename } from 'node:path';
+import { findKeg } from '../../homebrew.ts';
 import { findCodexParts } from './codex-package.ts';
 import { findPackageFolders } from './node-package.ts';
 import { findShimTarget, findWrappedProgram } from './shim.ts';
@@ -26,5 +27,5 @@ export function findInstallation(program: string): ProgramInstallation {
 
 function findFolders(name: string, path: string): string[] {
   const parts = name === 'codex' ? findCodexParts(path) : [];
-  return findPackageFolders(path) ?? [path, ...parts];
+  return findKeg(path)?.folders ?? findPackageFolders(path) ?? [path, ...parts];
 }
