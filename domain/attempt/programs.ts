@@ -1,6 +1,7 @@
 import { mkdirSync, readdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import type { AgentNeeds } from '../../adapters/agents/agent.ts';
+import { findCompanions } from '../../adapters/agents/installation/companions.ts';
 import { findInstallation } from '../../adapters/agents/installation/installation.ts';
 import type { Workspace } from '../../adapters/sandbox/workspace.ts';
 import { findProgram } from '../../adapters/toolchains.ts';
@@ -13,7 +14,7 @@ const MOST_STAMPED_FOLDERS = 1000;
 
 /** An agent's programs, as they are installed on this machine. */
 export interface AgentPrograms {
-  /** The real path of each program that the adapter calls, by name. */
+  /** The real path of each program that the adapter or the agent calls, by name. */
   paths: Record<string, string>;
   /** What the sandbox must show for them to work. */
   folders: string[];
@@ -22,7 +23,8 @@ export interface AgentPrograms {
 
 export function findAgentPrograms(needs: AgentNeeds): AgentPrograms {
   const lookups = needs.programs.map((name) => ({ name, path: findProgram(name) }));
-  const installed = lookups.flatMap(({ name, path }) =>
+  const companions = needs.programs.flatMap(findCompanions);
+  const installed = [...lookups, ...companions].flatMap(({ name, path }) =>
     path ? [{ name, ...findInstallation(path) }] : [],
   );
   const missing = lookups.filter(({ path }) => !path);

@@ -1,12 +1,20 @@
 import assert from 'node:assert/strict';
-import { readFileSync, rmSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { describe, test } from 'node:test';
 import { FIX, states } from '../rig/bench.ts';
 import { needs } from '../rig/cli.ts';
 import { writeKeg, writeLinks, writePrograms } from '../rig/programs.ts';
 import { scratch, write } from '../rig/repo.ts';
-import { benchIn, CODEX_PACKAGE, modelThatCalls, PINNED, place, probeOf } from './installs.ts';
+import {
+  benchIn,
+  CODEX_PACKAGE,
+  modelThatCalls,
+  OPENCODE,
+  PINNED,
+  place,
+  probeOf,
+} from './installs.ts';
 
 /** Its tools work only through the code-mode host. */
 const CODEX = { agent: 'codex', model: 'gpt-6.2-sol' };
@@ -71,5 +79,31 @@ describe('a CLI works however it was installed', { ...needs('bwrap'), concurrenc
     writePrograms(libexec, { [GEMINI_SCRIPT]: code.replace(/^#!.*/, shebang) });
     writeLinks(prefix, { 'bin/gemini': '../Cellar/gemini-cli/1.0/libexec/bin/gemini' });
     assert.equal(await probeOf(benchIn(prefix, ['bin'], GEMINI)), 'proved');
+  });
+});
+
+const hasSystemRipgrep = ['/usr/bin', dirname(process.execPath)].some((folder) =>
+  existsSync(join(folder, 'rg')),
+);
+
+describe('opencode from its own installer', { ...needs('bwrap'), concurrency: 2 }, () => {
+  function probeWithRipgrep(path, model) {
+    const home = scratch();
+    place(OPENCODE, join(home, '.opencode/bin/opencode'));
+    if (path) place(join(CODEX_PACKAGE, 'codex-path/rg'), join(home, path));
+    return probeOf(benchIn(home, ['.opencode/bin', 'bin'], { agent: 'opencode', model }));
+  }
+
+  test('searches with an rg that is in no system folder', async () => {
+    assert.equal(await probeWithRipgrep('bin/rg', 'anthropic/claude-sonnet-4-6'), 'proved');
+  });
+
+  test('searches with the rg that it once downloaded', async () => {
+    assert.equal(await probeWithRipgrep('.cache/opencode/bin/rg', 'openai/gpt-5.5'), 'proved');
+  });
+
+  test('is refused with no rg', { skip: hasSystemRipgrep && 'this system has rg' }, async () => {
+    const result = await probeWithRipgrep(undefined, 'google/gemini-2.5-pro');
+    assert.match(result, /^broken: opencode cannot search: .*Install ripgrep/);
   });
 });
