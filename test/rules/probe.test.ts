@@ -29,7 +29,7 @@ function benchWith(script, ...candidates) {
 
 test('a CLI that cannot start', async (t) => {
   const { bench, home, readLog, countStarts } = benchWith(
-    'echo "libfoo.so is missing" >&2; exit 1',
+    'printf "Error: libfoo.so is missing\\n  at start\\nNode.js v20\\n" >&2; exit 1',
     { key: 'one', env: ['ANTHROPIC_API_KEY', 'CLAUDE_CODE_USE_BEDROCK'] },
     { key: 'two', share_login: true, base_url: 'http://127.0.0.1:9/gateway' },
   );

@@ -13,6 +13,8 @@ export type ProbeResult =
   | { status: 'broken'; cause: string; remedy: string };
 
 const LONGEST_CAUSE = 400;
+/** Node prints its stack and its version after this line, so the last line says nothing. */
+const UNCAUGHT_ERROR = /^\w*Error\b.*: .+/m;
 
 /** What a probe depends on. Candidates that agree in these share one. */
 export async function readProbeInputs(candidate: Candidate): Promise<Inputs> {
@@ -42,7 +44,7 @@ export async function probeAgent(candidate: Candidate, signal: AbortSignal): Pro
   }
 }
 
-function judgeRun(setup: ProbeSetup, { exercise, ending, refused }: CliRun): ProbeResult {
+function judgeRun(setup: ProbeSetup, { exercise, ending, output, refused }: CliRun): ProbeResult {
   const failure = exercise.findFailure();
   if (failure) return broken(setup, `cannot ${failure.ability}: ${failure.result || 'no output'}`);
   if (exercise.unknownAbility) {
@@ -53,7 +55,9 @@ function judgeRun(setup: ProbeSetup, { exercise, ending, refused }: CliRun): Pro
     const reason = `it asks for ${refused.join(', ')} in place of the scripted model`;
     return { status: 'unproved', reason };
   }
-  if (!exercise.wasAsked) return broken(setup, `cannot start: ${ending.reason}`);
+  if (!exercise.wasAsked) {
+    return broken(setup, `cannot start: ${output.match(UNCAUGHT_ERROR)?.[0] ?? ending.reason}`);
+  }
   if (exercise.isComplete && ending.kind === 'finished') return { status: 'proved' };
   return broken(setup, `cannot finish a task: ${ending.reason}`);
 }

@@ -12,12 +12,15 @@ import { Exercise } from './exercise.ts';
 import type { ProbeSetup } from './setup.ts';
 
 const TIMEOUT_MINUTES = 3;
+const TIMED_OUT: Ending = { kind: 'timeout', reason: `no end after ${TIMEOUT_MINUTES} minutes` };
 const DUMMY_KEY = 'bakeoff-probe-dummy-key';
 const PROMPT = 'Try each of your tools once.';
 
 export interface CliRun {
   exercise: Exercise;
   ending: Ending;
+  /** The end of what it printed. */
+  output: string;
   /** The hosts that the CLI asked for, besides the scripted model. */
   refused: string[];
 }
@@ -56,8 +59,8 @@ async function runExercise(
   const route: Route = { url: model.url };
   try {
     if (workspace.isSandboxed) route.gateway = await Gateway.open([model.url]);
-    const ending = await drive(setup, workspace, route, signal);
-    return { exercise, ending, refused: [...(route.gateway ?? model).refused].sort() };
+    const ended = await drive(setup, workspace, route, signal);
+    return { exercise, ...ended, refused: [...(route.gateway ?? model).refused].sort() };
   } finally {
     await route.gateway?.close();
     await model.close();
@@ -70,7 +73,7 @@ async function drive(
   workspace: Workspace,
   route: Route,
   signal: AbortSignal,
-): Promise<Ending> {
+): Promise<Pick<CliRun, 'ending' | 'output'>> {
   const reader = setup.agent.reader(workspace.host);
   const streams = {
     stdout: new LineSplitter((lines) => reader.read(lines, 'stdout')),
@@ -83,8 +86,8 @@ async function drive(
   const exit = await setup.agent.drive(job);
   signal.throwIfAborted();
   for (const stream of Object.values(streams)) stream.end();
-  if (exit.timedOut) return { kind: 'timeout', reason: `no end after ${TIMEOUT_MINUTES} minutes` };
-  return exit.ending ?? reader.ending(exit, false);
+  const ending = exit.timedOut ? TIMED_OUT : (exit.ending ?? reader.ending(exit, false));
+  return { ending, output: exit.output };
 }
 
 function createJob(
