@@ -11,6 +11,10 @@ const SOCKET_FOLDER = '/run/bakeoff';
 const LOOPBACK = /^(localhost|127\.\d+\.\d+\.\d+|::1)$/;
 const MOST_REFUSALS = 50;
 
+// proxy-chain knows this error by its class's name, which the bundler changes. To any other error
+// it answers 500, which an agent retries as the provider's fault.
+Object.defineProperty(RequestError, 'name', { value: 'RequestError' });
+
 interface Allowance {
   host: string;
   /** Any, if undefined. */

@@ -26,3 +26,14 @@ test(
     assert.equal(bench.attempt('mine', { file: 'stream.log' }), '2\n./lib/node_modules/npm\n');
   },
 );
+
+test('a host that is not allowed gets 403, not 500', needs('bwrap', 'curl'), async () => {
+  const bench = Bench.oracleOnly({ sandbox: 'bubblewrap' });
+  const plain = "curl -s -w ' %{http_code} ' http://refused.invalid";
+  bench.agent('mine', `${plain}; curl -s -w '%{http_connect}' https://refused.invalid; echo`);
+  await bench.runAll();
+  assert.equal(
+    bench.attempt('mine', { file: 'stream.log' }),
+    "bakeoff: refused.invalid is not among this candidate's allow_hosts. 403 403\n",
+  );
+});
