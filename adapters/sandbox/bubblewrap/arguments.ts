@@ -41,6 +41,8 @@ const SYSTEM_SETTINGS = [
   'os-release',
   'fonts',
   'ssl/certs',
+  'ssl/cert.pem',
+  'ca-certificates',
   'ssl/openssl.cnf',
   'pki/tls/certs',
   'pki/ca-trust',
