@@ -8,6 +8,15 @@ import type { Sandbox, SandboxSupport } from '../sandbox.ts';
 import { hostPath, isSystemPath } from '../system-folders.ts';
 import { ACCOUNTS, CONFINEMENT, SANDBOXED_GUEST, sandboxArguments } from './arguments.ts';
 
+/** AppArmor lets a user namespace be made, and then denies all that would set it up. */
+const APPARMOR_REFUSAL = /Failed RTM_NEWADDR|setting up uid map: Permission denied/;
+const PROFILE = 'bwrap-userns-restrict';
+const LOAD_PROFILE = [
+  'sudo apt-get install apparmor-profiles',
+  `sudo cp /usr/share/apparmor/extra-profiles/${PROFILE} /etc/apparmor.d/`,
+  `sudo apparmor_parser -r /etc/apparmor.d/${PROFILE}`,
+];
+
 export const bubblewrap: Sandbox = {
   name: 'bubblewrap',
   confines: true,
@@ -42,9 +51,15 @@ async function probe(scratch: string): Promise<SandboxSupport> {
   }
   const plain = await call('bwrap', [...confined, 'true']);
   if (plain.ok) return { isolation: 'bubblewrap', overlay: false };
-  return unavailable(
-    `bubblewrap cannot start; allow unprivileged user namespaces (${plain.stderr})`,
-  );
+  return unavailable(describeRefusal(plain.stderr.trim()));
+}
+
+function describeRefusal(error: string): string {
+  if (!APPARMOR_REFUSAL.test(error)) {
+    return `bubblewrap cannot start; allow unprivileged user namespaces (${error})`;
+  }
+  const remedy = `load its ${PROFILE} profile with "${LOAD_PROFILE.join(' && ')}"`;
+  return `bubblewrap cannot start (${error}); if AppArmor stops it, as on Ubuntu 24.04, ${remedy}`;
 }
 
 async function canOverlay(confined: string[], folder: string): Promise<boolean> {
