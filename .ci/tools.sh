@@ -8,6 +8,7 @@ want git
 want make
 want redis-server
 want curl
+want openssl
 want pgrep procps
 want /usr/bin/time time
 want python3 python3-venv
@@ -25,4 +26,9 @@ fi
 # Its test runner takes arguments differently from Node 20's.
 if [ ! -x .tools/node22/bin/node ]; then
   micromamba create -y -q -p "$PWD/.tools/node22" -c conda-forge nodejs=22 >/dev/null
+fi
+
+# It checks the workflow in docs/ci.md.
+if [ ! -x .tools/actionlint/bin/actionlint ]; then
+  micromamba create -y -q -p "$PWD/.tools/actionlint" -c conda-forge actionlint >/dev/null
 fi
