@@ -13,7 +13,7 @@ const fixUsing = (name) =>
 
 function storedText(bench) {
   const paths = listFiles(bench.path('.artifacts'), (path) => /^(cache|private)$/.test(path));
-  return paths.map((path) => path + readFileSync(bench.path('.artifacts/' + path))).join('\n');
+  return paths.map((path) => path + readFileSync(bench.path(`.artifacts/${path}`))).join('\n');
 }
 
 test('secrets that agents leave', async (t) => {
@@ -21,7 +21,7 @@ test('secrets that agents leave', async (t) => {
   const leaks = 'env | tee debug.env; echo "$MY_KEY" | base64 | tee "$MY_KEY.txt"';
   const prints = `echo "console.log('$MY_KEY')" >> lib.js`;
   const literals = { GH_PAT: 'very-secret-pat', DATABASE_URL: 'pg://me:very-secret-word@db/a' };
-  bench.agent('leaks', leaks + '; ' + prints, { env: ['MY_KEY'] });
+  bench.agent('leaks', `${leaks}; ${prints}`, { env: ['MY_KEY'] });
   bench.agent('literals', 'env | tee debug.env', { env: literals });
   bench.agent('placeholder', fixUsing('placeholder'), { env: { OPENAI_API_KEY: 'placeholder' } });
   bench.agent('altered', fixUsing('sesame_word'), { env: { MY_PASSWORD: 'sesame_word' } });
@@ -31,7 +31,7 @@ test('secrets that agents leave', async (t) => {
 
   await t.test('none is in an attempt, a verdict or a report', () => {
     assert.equal(leaked.quality, 'failed');
-    assert.doesNotMatch(storedText(bench), new RegExp('very-secret|' + btoa(KEY).slice(0, 20)));
+    assert.doesNotMatch(storedText(bench), new RegExp(`very-secret|${btoa(KEY).slice(0, 20)}`));
   });
 
   await t.test('a placeholder for a key is no secret', () => {

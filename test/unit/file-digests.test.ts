@@ -12,7 +12,7 @@ const FILES = { 'brief.md': 'Be\nbrief.\n', 'tool/data': '\0\n', 'tool/.git/HEAD
 /** `load` edits the candidate's files, and gives its cell as the next command would see it. */
 function candidateWithFiles() {
   const folder = scratch();
-  const candidate = { mount: [folder + '/tool'], files: { 'AGENTS.md': folder + '/brief.md' } };
+  const candidate = { mount: [`${folder}/tool`], files: { 'AGENTS.md': `${folder}/brief.md` } };
   let root;
   return async function load(edits) {
     write(folder, edits);

@@ -38,7 +38,7 @@ test('a secret is masked anywhere in base64, however that is wrapped', () => {
   const isMasked = ({ secret, before, after, encoding, lineBreak }) => {
     const encoded = Buffer.from(before + secret + after).toString(encoding);
     return new Secrets([secret])
-      .mask(encoded.replace(/.{16}/g, '$&' + lineBreak))
+      .mask(encoded.replace(/.{16}/g, `$&${lineBreak}`))
       .includes('[masked]');
   };
   fc.assert(fc.property(cases, isMasked), { seed: 1, numRuns: 100 });
@@ -78,7 +78,7 @@ for (const [text, masked] of [
 describe('a patch', () => {
   const repo = new Repo();
   const baseline = repo.commit({ 'old.txt': '# sesame12\n2\n3\n4\n5\n6\n' });
-  const repository = new Repository(repo.folder + '/.git');
+  const repository = new Repository(`${repo.folder}/.git`);
 
   async function masked(path, text) {
     const file = { ...textFile(''), content: Buffer.from(text, 'latin1') };
@@ -92,7 +92,7 @@ describe('a patch', () => {
       baseline,
       await masked('sesame12.bin', '\0\xffsesame12'),
     );
-    const [content] = await repository.blobs([tree + ':[masked].bin']);
+    const [content] = await repository.blobs([`${tree}:[masked].bin`]);
     assert.equal(content.toString('latin1'), '\0\xff[masked]');
   });
 
