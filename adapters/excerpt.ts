@@ -36,3 +36,36 @@ export class Excerpt {
 export function lastLines(text: string, count: number): string {
   return text.trimEnd().split('\n').slice(-count).join('\n').slice(-2000);
 }
+
+/** Lines that name a cause. The first pattern that matches any line decides. */
+const ERROR_LINES = [
+  /^E +(\w+\.)*\w*(Error|Exception|Warning)\b/,
+  /^\s*(Uncaught )?(\w+\.)*\w*(Error|Exception)( \[\w+\])?: \S/,
+  /^npm (error|ERR!) (?!code |path |errno |syscall |command failed|A complete log)\S/,
+  /^\s*(error(\[\w+\])?|ERROR|fatal|panic): \S|^\s*ERR_\w+ |^\[ERROR\] \S|^\s*× |: error\b/,
+  /^\S+\.go:\d+:\d+: |^E +\S|^\s*(not ok|FAIL|--- FAIL:) |: (command )?not found$/,
+];
+
+function indexOfError(lines: string[]): number {
+  const indexes = ERROR_LINES.map((pattern) =>
+    lines.findIndex((line) => pattern.test(line.slice(0, 300))),
+  );
+  return indexes.find((index) => index >= 0) ?? -1;
+}
+
+export function firstErrorLine(text: string): string | undefined {
+  const lines = text.split('\n');
+  return lines[indexOfError(lines)]?.replace(/^E +/, '').trim();
+}
+
+/** From just before the first error, or else the end of the text. */
+export function linesFromError(text: string, count: number): string {
+  const lines = text.trimEnd().split('\n');
+  const start = Math.min(indexOfError(lines), lines.length - count + 2) - 2;
+  if (indexOfError(lines) < 0) return lastLines(text, count);
+  return lines
+    .slice(Math.max(0, start))
+    .slice(0, count)
+    .map((line) => line.slice(0, 300))
+    .join('\n');
+}

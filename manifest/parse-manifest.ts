@@ -32,6 +32,9 @@ interface WrittenSettings {
   runner?: string;
   runner_args?: string;
   install?: string;
+  packages_before?: string;
+  needed_only?: boolean;
+  toolchain?: Record<string, string>;
   build?: string;
   cwd?: string;
   env?: Record<string, string>;
@@ -146,6 +149,11 @@ function readSettings(
     runner: written.runner ?? inherited.runner,
     runnerArgs: command(written.runner_args ?? inherited.runnerArgs),
     install: command(written.install ?? inherited.install),
+    packagesBefore: command(written.packages_before ?? inherited.packagesBefore),
+    neededOnly: (written.needed_only ?? inherited.neededOnly) || undefined,
+    toolchain: written.toolchain
+      ? { ...inherited.toolchain, ...written.toolchain }
+      : inherited.toolchain,
     build: command(written.build ?? inherited.build),
     cwd: cwd === undefined ? inherited.cwd : innerPath(source, [...at, 'cwd'], cwd),
     env: { ...inherited.env, ...written.env },

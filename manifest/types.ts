@@ -11,6 +11,12 @@ export interface TestSettings {
   runner?: string;
   runnerArgs?: string;
   install?: string;
+  /** A date. Dependencies that no lockfile names are resolved as of then. */
+  packagesBefore?: string;
+  /** Install only what the tests and the build load. */
+  neededOnly?: boolean;
+  /** Versions to use in place of those on PATH, such as { python: '3.8' }. */
+  toolchain?: Record<string, string>;
   build?: string;
   cwd: string;
   env: Record<string, string>;

@@ -9,12 +9,13 @@ import { clone } from './clone.ts';
 /** Asks git once, so that an unchanged run starts no process. */
 export const inspect = defineRule({
   name: 'inspect',
-  version: 2,
+  version: 3,
   quiet: true,
   id: (bug: Bug) => bug.name,
   gates: (bug) => ({ cloned: clone(bug.project) }),
   inputs: (bug) => {
     const { runner, runnerArgs, install, cwd, tests, protect } = bug.settings;
+    const { packagesBefore, neededOnly, build } = bug.settings;
     return {
       project: bug.project.id,
       fix: bug.fixSha,
@@ -26,6 +27,9 @@ export const inspect = defineRule({
         runnerArgs,
         protect,
         install,
+        packagesBefore,
+        neededOnly,
+        build,
         cwd,
         tests,
         leaveOut: bug.project.leaveOut,

@@ -2,7 +2,9 @@ import { posix } from 'node:path';
 import picomatch from 'picomatch';
 import { parentsOf } from '../folders.ts';
 import type { Syntax } from '../syntax/syntax.ts';
+import type { Versioned } from '../toolchain-versions.ts';
 import type { Toolchain } from '../toolchains.ts';
+import type { CiJob } from './ci.ts';
 import type { SettingsFile } from './settings.ts';
 
 /** A commit, as far as dependencies go. Paths are relative to the repository. */
@@ -13,6 +15,27 @@ export interface Dependencies {
   paths: string[];
   /** Where the commands run. */
   cwd: string;
+  /** The text of each file that only tells how the project is set up, such as tox.ini. */
+  setupFiles?: Map<string, string>;
+  ciJobs?: CiJob[];
+}
+
+/** What a bug's settings ask of an install. */
+export interface InstallWishes {
+  runner?: string;
+  runnerArgs?: string;
+  build?: string;
+  /** Packages as of this date, where no lockfile names them. */
+  packagesBefore?: string;
+  /** If given, only packages that these names may stand for are installed. */
+  loaded?: Set<string>;
+}
+
+/** The versions of a toolchain that a commit names, other than by a pin. */
+export interface NamedVersions {
+  /** In npm's notation. */
+  range?: string;
+  tested: string[];
 }
 
 /** Where a command finds things. */
@@ -34,6 +57,9 @@ export interface Ecosystem {
   /** A file in `cwd` by which a project is known to be of this kind. */
   marker: RegExp;
   dependencyFile: RegExp;
+  /** Matches its `setupFiles`. */
+  setupFile?: RegExp;
+  versioned?: Versioned & { namedIn(tree: Dependencies): NamedVersions };
   /** Globs of test-runner and package-manager configuration, which an attempt may not change. */
   configuration: string[];
   /** Globs of its tests, beside the folders that every language uses. */
@@ -61,7 +87,22 @@ export interface Ecosystem {
    */
   declared(path: string, text: string): string;
   /** Undefined if there is nothing to install. */
-  defaultInstall(dependencies: Dependencies): string | undefined;
+  defaultInstall(dependencies: Dependencies, wishes: InstallWishes): string | undefined;
+  /** For an ecosystem that can install the packages of a past date. */
+  dating?: {
+    /** Tells its package manager the date. */
+    variable: string;
+    /** Whether the date makes no difference. */
+    isLocked(tree: Dependencies): boolean;
+  };
+  /** For an ecosystem that can install only what is loaded. */
+  loading?: {
+    /** Matches the files that can load a package. */
+    file: RegExp;
+    namesIn(text: string): string[];
+    /** The dependency files that must change for that, if the command alone cannot say it. */
+    trim?(tree: Dependencies, wishes: InstallWishes): Map<string, string>;
+  };
   /** Matches a command that is known to read only the dependency files. */
   plainInstall: RegExp;
   /** Whether even a plain install reads the source. `command` is undefined for the default. */
@@ -89,10 +130,8 @@ export interface Ecosystem {
   optionalBuild?(tree: Dependencies): string | undefined;
   /** The install for a commit that is older than its dependency files. `head` is today's tree. */
   legacyInstall?(tree: Dependencies, head: Dependencies): string | undefined;
-  /** Other settings with which a commit that did not arm might. */
-  remedy?(rejection: Rejection): Promise<Remedy | undefined>;
-  /** Why this version of its first toolchain may not suit the project. */
-  toolchainWarning?(tree: Dependencies, version: string): Promise<string | undefined>;
+  /** Variables with which tests that printed `log` might work. */
+  remedy?(log: string): Record<string, string> | undefined;
 }
 
 /** The user's settings for a package registry, which an install is given. */
@@ -103,18 +142,6 @@ export interface Registry {
   /** Variables that keep downloads below `folder`. */
   caches?(folder: string): Record<string, string>;
 }
-
-/** A commit that did not arm. */
-export interface Rejection {
-  tree: Dependencies;
-  reason: string;
-  /** What the oracle printed with the fix, if it got to run. */
-  log: string;
-  /** The day after the commit, as YYYY-MM-DD. */
-  dayAfter(): Promise<string>;
-}
-
-export type Remedy = { install?: string; env?: Record<string, string> };
 
 /** The nearest path of a file with one of these names, in `cwd` or above it. */
 export function findUp({ files, cwd }: Dependencies, names: string[]): string | undefined {

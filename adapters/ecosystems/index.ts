@@ -1,6 +1,7 @@
 import { parseWith } from '../syntax/parse.ts';
 import type { SourceFile, Syntax } from '../syntax/syntax.ts';
 import type { Toolchain } from '../toolchains.ts';
+import { CI_FILE } from './ci.ts';
 import type { CommandPlaces, Ecosystem } from './ecosystem.ts';
 import { go } from './go/go.ts';
 import { java } from './java/java.ts';
@@ -10,6 +11,20 @@ import { rust } from './rust/rust.ts';
 import type { SettingsFile } from './settings.ts';
 
 export const ECOSYSTEMS: Ecosystem[] = [node, python, go, rust, java];
+
+export const VERSIONED = ECOSYSTEMS.flatMap(({ versioned }) => versioned ?? []);
+
+/** Pins the versions of several toolchains. */
+export const TOOL_VERSIONS_FILE = /^(\.tool-versions|\.?mise\.toml)$/;
+
+export function isSetupFile(path: string): boolean {
+  return (
+    CI_FILE.test(path) ||
+    TOOL_VERSIONS_FILE.test(path) ||
+    VERSIONED.some(({ pinFiles }) => pinFiles.includes(path)) ||
+    ECOSYSTEMS.some(({ setupFile }) => setupFile?.test(path))
+  );
+}
 
 export function isDependencyFile(path: string): boolean {
   return ECOSYSTEMS.some((ecosystem) => ecosystem.dependencyFile.test(path));

@@ -8,6 +8,8 @@ import { fromUser } from '../views/paths.ts';
 import { print, printJson } from '../views/print.ts';
 import { withLog } from '../with-log.ts';
 
+const MOST_NAMED = 10;
+
 export function initCommand(): Command {
   return workCommand('init', 'add a repository: find out how its tests run, and write a manifest')
     .argument('<repository>', 'a git URL, or the path of a checkout')
@@ -29,6 +31,7 @@ function initText({
   agents,
   passed,
   failed,
+  failing,
   problem,
   warnings,
 }: InitResult): string {
@@ -37,6 +40,7 @@ function initText({
     `Agents on PATH: ${agents.join(', ') || 'none'}`,
     problem ??
       `${settings?.runner} ran the tests: ${counted(passed, 'test')} passed, ${failed} failed.`,
+    ...(problem ? [] : failing.slice(0, MOST_NAMED).map((id) => `Fails: ${id}`)),
     ...warnings,
     `${problem ? 'Then' : 'Next'}: bakeoff mine --project ${project}`,
   ].join('\n');

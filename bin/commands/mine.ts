@@ -1,6 +1,9 @@
-import type { Command } from 'commander';
+import { type Command, InvalidArgumentError } from 'commander';
 import { shellWords } from '../../adapters/shell.ts';
 import { counted } from '../../domain/bench/words.ts';
+import type { Size } from '../../domain/judge/size.ts';
+import { SIZES } from '../../domain/judge/size.ts';
+import { groupRejections } from '../../domain/mining/funnel.ts';
 import type { MineOptions } from '../../workflows/mine/mine.ts';
 import type { WrittenTickets } from '../../workflows/mine/write-tickets.ts';
 import { EXIT } from '../../workflows/run/exit-codes.ts';
@@ -23,7 +26,7 @@ import { print, printJson, warn } from '../views/print.ts';
 import { indent } from '../views/text.ts';
 import { withLog } from '../with-log.ts';
 
-type Flags = SharedFlags & SpendingFlags & MineOptions & { writeTickets?: string };
+type Flags = SharedFlags & SpendingFlags & MineOptions & { writeTickets?: string; list?: boolean };
 
 export function mineCommand(): Command {
   const command = matrixCommand(
@@ -34,11 +37,13 @@ export function mineCommand(): Command {
     .option('--limit <n>', 'stop when the manifest has this many bugs', wholeNumber, 30)
     .option('--since <when>', 'only commits after this date, tag or commit')
     .option('--path <paths>', 'only fixes to source below these paths', commaList)
+    .option('--size <sizes>', 'only small, medium or large fixes (default: equal shares)', sizeList)
     .option('--commit <ids>', 'only these commits, whatever they look like', commaList)
     .option(
       '--include-features',
-      'also keep likely features, and oracles that only fail to compile',
+      'also keep likely features, refactorings and optimisations, and oracles that only fail to compile',
     )
+    .option('--list', 'list the commits behind each line of the summary')
     .option('--retry', 'try again the commits that were rejected or removed')
     .option(
       '--write-tickets <candidate>',
@@ -49,16 +54,31 @@ export function mineCommand(): Command {
   });
 }
 
+function sizeList(text: string): Size[] {
+  const names = text.split(',').map((name) => name.trim());
+  const sizes = SIZES.filter((size) => names.includes(size));
+  if (sizes.length === new Set(names).size) return sizes;
+  throw new InvalidArgumentError(`Choose among ${SIZES.join(', ')}.`);
+}
+
 async function mineHistory(flags: Flags): Promise<void> {
   const { mine } = await import('../../workflows/mine/mine.ts');
   const { project } = await matrixFrom(flags);
   const wanted = { ...flags, path: flags.path?.map((path) => path.replace(/^\.\/|\/$/g, '')) };
   const funnel = await withLog(flags, (options, _, log) => {
     log.listsTasks = false;
-    return mine(project, wanted, options, (now) => log.say(progressLine(now, flags.limit)));
+    return mine(project, wanted, options, (now, secondsLeft) =>
+      log.say(progressLine(now, flags.limit, secondsLeft)),
+    );
   });
-  if (flags.json) printJson({ ok: funnel.total > 0, project: project.id, ...funnel });
-  else print(funnelText(funnel));
+  if (flags.json)
+    printJson({
+      ok: funnel.total > 0,
+      project: project.id,
+      ...funnel,
+      rejections: groupRejections(funnel),
+    });
+  else print(funnelText(funnel, flags.list === true));
   const failure = funnel.armed === 0 ? funnel.commits.find(({ detail }) => detail) : undefined;
   if (failure)
     warn(

@@ -1,34 +1,85 @@
 import { counted, someOf } from '../../domain/bench/words.ts';
-import type { Funnel } from '../../domain/mining/funnel.ts';
-import { paragraphs, table } from './text.ts';
+import {
+  type CommitRow,
+  type Funnel,
+  groupRejections,
+  type RejectionGroup,
+} from '../../domain/mining/funnel.ts';
+import { paragraphs } from './text.ts';
 
 const BAR_WIDTH = 20;
+const MOST_GROUPS = 8;
 
-export function progressLine({ total, commits }: Funnel, limit: number): string {
+const NOT_TRIED = ['in-the-manifest', 'tried-before', 'not-reached'];
+
+export function progressLine(
+  { total, commits }: Funnel,
+  limit: number,
+  secondsLeft: number,
+): string {
   const filled = Math.min(BAR_WIDTH, Math.round((BAR_WIDTH * total) / limit));
-  const { commit = '', verdict = '', subject = '' } = commits.at(-1) ?? {};
+  const { commit = '', verdict = '', subject = '', size = '' } = commits.at(-1) ?? {};
   const bar = '█'.repeat(filled) + '░'.repeat(BAR_WIDTH - filled);
-  const shortCommit = commit.slice(0, 7);
-  const shortSubject = subject.slice(0, 60);
-  return `${bar} ${total}/${limit}  ${shortCommit} ${verdict.padEnd(17)} ${shortSubject}`;
+  const result = verdict === 'armed' ? `armed, ${size}` : verdict;
+  const left = `${timeText(secondsLeft)} left`.padEnd(12);
+  return `${bar} ${total}/${limit}  ${left} ${commit.slice(0, 7)} ${result.padEnd(17)} ${subject.slice(0, 50)}`;
 }
 
-export function funnelText(funnel: Funnel): string {
-  const counts = (prefix: string, tally: Record<string, number>): [number, string][] =>
-    Object.entries(tally).map(([reason, count]) => [count, `${prefix}: ${reason}`]);
-  const rows: [number, string][] = [
-    [funnel.scanned, 'commits scanned'],
-    [funnel.leads, 'touch source and tests'],
-    [funnel.tried, 'tried'],
-    [funnel.armed, 'armed'],
-    ...counts('rejected', funnel.rejected),
-    ...counts('set apart', funnel.set_apart),
+function timeText(seconds: number): string {
+  return seconds < 90 ? `${Math.ceil(seconds)} s` : `${Math.round(seconds / 60)} min`;
+}
+
+/** With `listsCommits`, each line is followed by the commits behind it. */
+export function funnelText(funnel: Funnel, listsCommits: boolean): string {
+  const all = [...funnel.commits, ...funnel.untried];
+  const section = (label: string, verdict: string): string[] => {
+    const rows = all.filter((row) => row.verdict === verdict);
+    return [countLine(rows.length, label), ...(listsCommits ? rows.map(commitLine) : [])];
+  };
+  const sections = (prefix: string, verdicts: string[]): string[] =>
+    verdicts.flatMap((verdict) => section(`${prefix}: ${verdict}`, verdict));
+  const lines = [
+    countLine(funnel.scanned, 'commits scanned'),
+    countLine(funnel.leads, 'touch source and tests'),
+    countLine(funnel.tried, 'tried'),
+    ...section('armed', 'armed'),
+    ...sections('rejected', Object.keys(funnel.rejected)),
+    ...sections('set apart', Object.keys(funnel.set_apart)),
+    ...sections(
+      'not tried',
+      NOT_TRIED.filter((verdict) => all.some((row) => row.verdict === verdict)),
+    ),
   ];
-  const { needs_review: thin, total } = funnel;
-  const nextStep = total > 0 ? ' Read their tickets, then: bakeoff run' : '';
+  const groups = groupRejections(funnel).slice(0, listsCommits ? undefined : MOST_GROUPS);
   return paragraphs([
-    table(rows.map(([count, label]) => [String(count).padStart(6), label])),
-    thin.length > 0 && `Blocked until you, or --write-tickets, fix their tickets: ${someOf(thin)}.`,
-    `The manifest has ${counted(total, 'bug')}.${nextStep}`,
+    lines.join('\n'),
+    groups.length > 0 && ['Why commits were rejected:', ...groups.map(groupText)].join('\n'),
+    ...closingLines(funnel),
   ]);
+}
+
+function countLine(count: number, label: string): string {
+  return `${String(count).padStart(6)}  ${label}`;
+}
+
+function commitLine({ commit, subject }: CommitRow): string {
+  return `          ${commit.slice(0, 10)} ${subject}`;
+}
+
+function groupText({ verdict, error, remedy, commits }: RejectionGroup): string {
+  const examples = someOf(
+    commits.map((commit) => commit.slice(0, 7)),
+    3,
+  );
+  const heading = countLine(commits.length, [verdict, error].filter(Boolean).join(': '));
+  return `${heading}\n        ${remedy} (${examples})`;
+}
+
+function closingLines({ needs_review: thin, total, sizes }: Funnel): (string | false)[] {
+  const shares = Object.entries(sizes).map(([size, count]) => `${count} ${size}`);
+  const more = total > 0 ? `: ${shares.join(', ')}. Read their tickets, then: bakeoff run` : '.';
+  return [
+    thin.length > 0 && `Blocked until you, or --write-tickets, fix their tickets: ${someOf(thin)}.`,
+    `The manifest has ${counted(total, 'bug')}${more}`,
+  ];
 }

@@ -58,7 +58,6 @@ export class AgentWorkspace {
     layers: Layer[],
     signal: AbortSignal,
   ): Promise<AgentWorkspace> {
-    const { project } = cell.bug;
     const home = cell.slot.workFolder;
     if (holdsUnstoredWork(cell.slot)) setAside(cell.bench, home);
     await removeFolder(home);
@@ -66,7 +65,7 @@ export class AgentWorkspace {
       (await findSandbox(cell.bench)).isolation === 'none' ? tmpdir() : home,
     );
     const contents = { tree: baseline, layers };
-    const spec = await workspaceSpec(project, contents, folder);
+    const spec = await workspaceSpec(cell.bug, contents, folder);
     await Workspace.create(spec);
     const agentWorkspace = new AgentWorkspace(cell, { spec, home, baseline, layers, foreign: [] });
     await agentWorkspace.populate(signal);

@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, readdirSync, rmdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
-import { lastLines } from '../../adapters/excerpt.ts';
+import { lastLines, linesFromError } from '../../adapters/excerpt.ts';
 import { moveFolder, parentsOf, removeFolder } from '../../adapters/folders.ts';
 import type { Exit } from '../../adapters/process.ts';
 import { registryAccess } from '../../adapters/sandbox/registry-access.ts';
@@ -29,9 +29,9 @@ export function emptyLayer(context: WorkContext): Layer {
 
 /** Runs a command with the network, and keeps every path that it created. */
 export function buildLayer(bug: Bug, spec: LayerSpec, context: WorkContext): Promise<Layer> {
-  const { project, settings, mirror, bench } = bug;
+  const { settings, mirror, bench } = bug;
   const contents = { layers: spec.onto, withoutOverlay: true };
-  return withWorkspace(project, contents, context, async (workspace) => {
+  return withWorkspace(bug, contents, context, async (workspace) => {
     const given = await mirror.checkOut(spec.tree, workspace.host.workspace);
     const access = registryAccess(workspace, join(bench.cache, 'downloads'));
     const exit = await workspace.run({
@@ -81,7 +81,7 @@ export function compileDependencies(
 ): Promise<Layer> {
   context.progress(`compiling the dependencies of ${project.id} (once)`);
   const contents = { tree: worktree, layers: [installed] };
-  return withWorkspace(project, contents, context, async (workspace) => {
+  return withWorkspace({ project, settings }, contents, context, async (workspace) => {
     const { cwd, env } = settings;
     const exit = await workspace.run({
       script: command,
@@ -101,5 +101,5 @@ export function compileDependencies(
 function describeFailure(command: string, exit: Exit): string {
   const how = exit.timedOut ? 'timed out' : `exited with ${exit.code}`;
   const output = maskSecrets(stripVTControlCharacters(exit.output));
-  return `"${lastLines(command, 1)}" ${how}:\n${lastLines(output, 12)}`;
+  return `"${lastLines(command, 1).slice(0, 200)}" ${how}:\n${linesFromError(output, 12)}`;
 }

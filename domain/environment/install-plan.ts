@@ -1,7 +1,13 @@
 import { posix } from 'node:path';
-import type { Dependencies, Ecosystem } from '../../adapters/ecosystems/ecosystem.ts';
-import { ECOSYSTEMS, isDependencyFile } from '../../adapters/ecosystems/index.ts';
-import { type Edits, FILE_MODE } from '../../adapters/folders.ts';
+import { readCiJobs } from '../../adapters/ecosystems/ci.ts';
+import type {
+  Dependencies,
+  Ecosystem,
+  InstallWishes,
+} from '../../adapters/ecosystems/ecosystem.ts';
+import { ECOSYSTEMS, isDependencyFile, isSetupFile } from '../../adapters/ecosystems/index.ts';
+import type { Edits } from '../../adapters/folders.ts';
+import { textFile } from '../../adapters/folders.ts';
 import type { Repository } from '../../adapters/git/repository.ts';
 import { runnerNamed } from '../../adapters/runners/index.ts';
 import { digestOf } from '../../cache/digest.ts';
@@ -10,7 +16,8 @@ import type { Memo } from '../../cache/memo.ts';
 import type { TestSettings } from '../../manifest/types.ts';
 import type { Bug } from '../bench/project.ts';
 import type { InstallPlan, Side } from '../bench/resolved-bug.ts';
-import { toolVersion } from './tool-versions.ts';
+import { findLoadedNames } from './loaded-names.ts';
+import { findChosenVersions, toolVersion } from './tool-versions.ts';
 
 /**
  * How to install each side's dependencies. Most fixes change none, and then both plans are the
@@ -20,12 +27,17 @@ export async function planInstalls(
   bug: Bug,
   trees: Record<Side, string>,
 ): Promise<Record<Side, InstallPlan>> {
-  const { mirror } = bug;
-  const before = await readDependencies(mirror, trees.baseline, bug.settings.cwd);
-  const after = await readDependencies(mirror, trees.fix, bug.settings.cwd);
-  const baseline = await planInstall(bug, before, async () => trees.baseline);
+  const { mirror, settings } = bug;
+  const before = await readDependencies(mirror, trees.baseline, settings.cwd);
+  const after = await readDependencies(mirror, trees.fix, settings.cwd);
+  const own = runnerNamed(settings.runner)?.ecosystem;
+  const loaded = settings.neededOnly
+    ? await findLoadedNames(mirror, own, Object.values(trees))
+    : undefined;
+  const wishes = { ...settings, loaded };
+  const baseline = await planInstall(bug, before, wishes, async () => trees.baseline);
   const declares = (dependencies: Dependencies): string =>
-    digestOf([...declared(dependencies, ECOSYSTEMS)]);
+    digestOf([own?.defaultInstall(dependencies, wishes), ...declared(dependencies, ECOSYSTEMS)]);
   if (declares(before) === declares(after)) return { baseline, fix: baseline };
 
   // Even an install that reads the source is given the baseline's, so that no layer is built from
@@ -35,7 +47,7 @@ export async function planInstalls(
     const declaring = changes.filter(({ path }) => isDependencyFile(path));
     return mirror.applyEntries(trees.baseline, declaring);
   };
-  return { baseline, fix: await planInstall(bug, after, withNewDependencies) };
+  return { baseline, fix: await planInstall(bug, after, wishes, withNewDependencies) };
 }
 
 export async function readDependencies(
@@ -44,12 +56,21 @@ export async function readDependencies(
   cwd: string,
 ): Promise<Dependencies> {
   const paths = (await repository.list(tree)).map((entry) => entry.path);
-  return { paths, cwd, files: await repository.texts(tree, paths.filter(isDependencyFile)) };
+  const texts = [
+    ...(await repository.texts(
+      tree,
+      paths.filter((path) => isDependencyFile(path) || isSetupFile(path)),
+    )),
+  ];
+  const files = new Map(texts.filter(([path]) => isDependencyFile(path)));
+  const setupFiles = new Map(texts.filter(([path]) => isSetupFile(path)));
+  return { paths, cwd, files, setupFiles, ciJobs: await readCiJobs(setupFiles) };
 }
 
 async function planInstall(
   bug: Bug,
   dependencies: Dependencies,
+  wishes: InstallWishes,
   wholeTree: () => Promise<string>,
 ): Promise<InstallPlan> {
   const { install: written, runner } = bug.settings;
@@ -65,24 +86,33 @@ async function planInstall(
     warm,
     toolchain: ecosystems.flatMap(({ toolchain }) => toolchain.map(({ name }) => name)),
   };
-  const command = written ?? own?.defaultInstall(dependencies);
+  const command = written ?? own?.defaultInstall(dependencies, wishes);
   if (!command) return plan;
 
   const known = written
     ? ECOSYSTEMS.find((ecosystem) => ecosystem.plainInstall.test(written))
     : own;
   const readsOnlyFiles = known && !known.needsSource?.(dependencies, written);
+  const trimmed = (wishes.loaded && own?.loading?.trim?.(dependencies, wishes)) ?? [];
+  const files = new Map([...dependencies.files, ...trimmed]);
   const tree = readsOnlyFiles
-    ? await treeOfFiles(bug.mirror, known, dependencies)
-    : await wholeTree();
-  return { ...plan, work: { command: withPreludes(command, dependencies), tree } };
+    ? await treeOfFiles(bug.mirror, known, { ...dependencies, files })
+    : await bug.mirror.applyEdits(await wholeTree(), editsOf([...trimmed]));
+  return {
+    ...plan,
+    work: { command: withPreludes(command, dependencies, wishes.packagesBefore), tree },
+  };
 }
 
-export function withPreludes(command: string, dependencies: Dependencies): string {
+/** The date comes after the preludes, since the package managers themselves are today's. */
+export function withPreludes(command: string, dependencies: Dependencies, date?: string): string {
   const preludes = ECOSYSTEMS.flatMap(
     (ecosystem) => ecosystem.prelude?.(dependencies, command) ?? [],
   );
-  return [...preludes.map((prelude) => `${prelude} || exit`), command].join('\n');
+  const dated = ECOSYSTEMS.flatMap(({ dating }) =>
+    date && dating ? `export ${dating.variable}=${date}` : [],
+  );
+  return [...preludes.map((prelude) => `${prelude} || exit`), ...dated, command].join('\n');
 }
 
 function isMarked(ecosystem: Ecosystem, { paths, cwd }: Dependencies): boolean {
@@ -112,18 +142,22 @@ async function treeOfFiles(
     ...empty.map((path) => [path, ''] as const),
     ...declared(dependencies, [ecosystem]),
   ];
-  const edits: Edits = new Map(
-    texts.map(([path, text]) => [path, { mode: FILE_MODE, content: Buffer.from(text) }]),
-  );
-  return repository.applyEdits(await repository.stage(undefined, async () => {}), edits);
+  return repository.applyEdits(await repository.stage(undefined, async () => {}), editsOf(texts));
+}
+
+function editsOf(texts: (readonly [path: string, text: string])[]): Edits {
+  return new Map(texts.map(([path, text]) => [path, textFile(text)]));
 }
 
 export async function installInputs(
   memo: Memo,
-  { cwd, env }: TestSettings,
+  { cwd, env, toolchain: wanted }: TestSettings,
   { work, toolchain }: InstallPlan,
 ): Promise<Inputs> {
-  const versions = await Promise.all(toolchain.map((tool) => toolVersion(memo, tool)));
+  const chosen = await findChosenVersions(memo, wanted);
+  const versions = await Promise.all(
+    toolchain.map((tool) => chosen.get(tool)?.version ?? toolVersion(memo, tool)),
+  );
   return {
     install: work && digestOf({ command: work.command, cwd, env }),
     dependencies: work?.tree,

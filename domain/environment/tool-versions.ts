@@ -1,9 +1,12 @@
-import { TOOLCHAINS } from '../../adapters/ecosystems/index.ts';
+import { TOOLCHAINS, VERSIONED } from '../../adapters/ecosystems/index.ts';
+import type { InstalledVersion } from '../../adapters/toolchain-versions.ts';
+import { isVersionOf, listInstalledVersions } from '../../adapters/toolchain-versions.ts';
 import { readToolVersion, stampOf } from '../../adapters/toolchains.ts';
 import { digestOf } from '../../cache/digest.ts';
 import type { Memo } from '../../cache/memo.ts';
 import { digestPath } from '../../cache/path-digest.ts';
 import { noteProbe } from '../../cache/read-log.ts';
+import type { TestSettings } from '../../manifest/types.ts';
 import { getOrAdd, memoize } from '../bench/maps.ts';
 import type { Project } from '../bench/project.ts';
 import { besideManifest } from '../bench/source.ts';
@@ -33,3 +36,27 @@ export const digestTools = memoize((project: Project): string | undefined => {
     ? digestOf(folders.map((folder) => digestPath(folder, memo)))
     : undefined;
 });
+
+/** By program, the installations that a bug's `toolchain` puts in place of those on PATH. */
+export async function findChosenVersions(
+  memo: Memo,
+  wanted: TestSettings['toolchain'] = {},
+): Promise<Map<string, InstalledVersion>> {
+  const chosen = new Map<string, InstalledVersion>();
+  for (const toolchain of VERSIONED) {
+    const { name, title, program } = toolchain;
+    const series = wanted[name];
+    if (!series || isVersionOf(series, await toolVersion(memo, program))) continue;
+    const installed = listInstalledVersions(toolchain).find(({ version }) =>
+      isVersionOf(series, version),
+    );
+    if (!installed) {
+      const remedy = 'Install it with a version manager, or put it first on PATH.';
+      throw new Error(
+        `The manifest's toolchain asks for ${title} ${series}, which is not here. ${remedy}`,
+      );
+    }
+    chosen.set(program, installed);
+  }
+  return chosen;
+}

@@ -4,10 +4,11 @@ import { withScratch } from '../../adapters/folders.ts';
 import type { WorkspaceSpec } from '../../adapters/sandbox/sandbox.ts';
 import { Workspace } from '../../adapters/sandbox/workspace.ts';
 import { findSandbox } from '../bench/bench.ts';
-import type { Project } from '../bench/project.ts';
+import type { Bug } from '../bench/project.ts';
 import { besideManifest, namedCheckout } from '../bench/source.ts';
 import { type Layer, layerPaths } from './layer.ts';
 import { snapshotPath } from './snapshot.ts';
+import { findChosenVersions } from './tool-versions.ts';
 import type { WorkContext } from './work-context.ts';
 
 export interface WorkspaceContents {
@@ -18,38 +19,45 @@ export interface WorkspaceContents {
   withoutOverlay?: boolean;
 }
 
+type WorkspaceOwner = Pick<Bug, 'project' | 'settings'>;
+
 export async function workspaceSpec(
-  project: Project,
+  { project, settings }: WorkspaceOwner,
   contents: WorkspaceContents,
   folder: string,
 ): Promise<WorkspaceSpec> {
   const { bench } = project;
   const sandbox = await findSandbox(bench);
+  const toolchains = await findChosenVersions(bench.records.memo, settings.toolchain);
   const checkout = namedCheckout(project);
   return {
     sandbox: { ...sandbox, overlay: sandbox.overlay && !contents.withoutOverlay },
     folder,
     snapshot: contents.tree && snapshotPath(bench.cache, contents.tree),
     layers: layerPaths(bench.cache, contents.layers),
-    tools: project.tools.map((path) => besideManifest(project, path)),
+    tools: [
+      ...project.tools.map((path) => besideManifest(project, path)),
+      ...[...toolchains.values()].map(({ home }) => home),
+    ],
     hidden: checkout ? [bench.root, checkout] : [bench.root],
   };
 }
 
 /** Does free work in a workspace, and removes it afterwards. */
 export async function withWorkspace<Value>(
-  project: Project,
+  owner: WorkspaceOwner,
   contents: WorkspaceContents,
   context: Pick<WorkContext, 'notice'>,
   work: (workspace: Workspace) => Promise<Value>,
 ): Promise<Value> {
-  const { isolation, unavailableReason } = await findSandbox(project.bench);
+  const { bench } = owner.project;
+  const { isolation, unavailableReason } = await findSandbox(bench);
   if (unavailableReason)
     context.notice(`Installs and tests run without a sandbox: ${unavailableReason}.`);
   // Unconfined tools search upwards, and must not find the bench's own .git or node_modules.
-  const parent = isolation === 'none' ? tmpdir() : join(project.bench.cache, 'tmp');
+  const parent = isolation === 'none' ? tmpdir() : join(bench.cache, 'tmp');
   return withScratch(
-    async (folder) => work(await Workspace.create(await workspaceSpec(project, contents, folder))),
+    async (folder) => work(await Workspace.create(await workspaceSpec(owner, contents, folder))),
     parent,
   );
 }

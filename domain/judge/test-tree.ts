@@ -127,7 +127,7 @@ export function withTestTree<Value>(
 ): Promise<Value> {
   const { resolved, worktree, layer, buildCache } = inputs;
   const contents = { tree: worktree, layers: [layer, buildCache] };
-  return withWorkspace(bug.project, contents, context, async (workspace) => {
+  return withWorkspace(bug, contents, context, async (workspace) => {
     await workspace.apply(composition.edits);
     const paths = await listPaths(bug, resolved, composition);
     const commands = {

@@ -3,16 +3,13 @@ import type {
   DetectedSettings,
   Ecosystem,
 } from '../../adapters/ecosystems/ecosystem.ts';
-import { ECOSYSTEMS } from '../../adapters/ecosystems/index.ts';
 import { SOURCE_HEAD } from '../../adapters/git/mirror.ts';
 import { detect } from '../../adapters/runners/detect.ts';
 import { runnerNamed } from '../../adapters/runners/index.ts';
 import { canonical } from '../../cache/digest.ts';
-import type { Memo } from '../../cache/memo.ts';
 import { groupBy } from '../bench/maps.ts';
 import type { Project } from '../bench/project.ts';
 import { readDependencies } from '../environment/install-plan.ts';
-import { toolVersion } from '../environment/tool-versions.ts';
 import { mayHoldTests } from '../judge/files/inline-tests.ts';
 import { testMatcher } from '../judge/files/names.ts';
 
@@ -29,15 +26,6 @@ export function untriedBuild(
 ): string | undefined {
   if (guess?.build) return undefined;
   return ecosystemOf(guess)?.optionalBuild?.({ ...tree, cwd: guess?.cwd ?? '.' });
-}
-
-export async function findToolchainWarnings(memo: Memo, tree: Dependencies): Promise<string[]> {
-  const warnings: (string | undefined)[] = [];
-  for (const { toolchain, toolchainWarning } of ECOSYSTEMS) {
-    if (!toolchain[0] || !toolchainWarning) continue;
-    warnings.push(await toolchainWarning(tree, await toolVersion(memo, toolchain[0].name)));
-  }
-  return warnings.filter((warning) => warning !== undefined);
 }
 
 export interface Head {

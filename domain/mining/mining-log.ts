@@ -1,5 +1,6 @@
 import { join } from 'node:path';
-import { TOOLCHAINS } from '../../adapters/ecosystems/index.ts';
+import { TOOLCHAINS, VERSIONED } from '../../adapters/ecosystems/index.ts';
+import { listInstalledVersions } from '../../adapters/toolchain-versions.ts';
 import { digestOf } from '../../cache/digest.ts';
 import { readText, toJson, writeAtomic } from '../../cache/files.ts';
 import type { Project } from '../bench/project.ts';
@@ -29,6 +30,7 @@ export class MiningLog {
       project.leaveOut,
       includeFeatures,
       toolchains,
+      VERSIONED.map((one) => listInstalledVersions(one).map(({ version }) => version)),
     ]).slice(0, 16);
     return new MiningLog(join(artifacts, 'mined', `${project.id}.json`), settings);
   }

@@ -11,16 +11,28 @@ import { type Ancestry, withoutMergeLine, withoutRepeatingMerges } from './merge
 const MOST_SOURCE_FILES = 12;
 const FIX =
   /\b(fix|bug|regress|crash|panic|incorrect|wrong|broken|overflow|prevent|avoid|handle|don'?t|correct)/i;
-const FEATURE = /^(\w+: *)?(feat|add|implement|introduce|new\b|support|expose|deprecate)/i;
+/** Such as "feat(api): ", "[New] " or "parser: ". */
+const TAG = /^(?:\[([^\]]*)\]|(\w+)(?:\([^)]*\))?!?:) */;
+const FEATURE = /^(feat|add|implement|introduce|new\b|support|expose|deprecate)/i;
+const REFACTORING =
+  /^(refactor|restructure|reorgani[sz]e|rename|simplif|clean ?up|extract|moderni[sz]e)/i;
+const OPTIMISATION =
+  /^(perf\b|performance|optimi[sz]|speed ?up)|\b(faster|improve\w* (\w+ ){0,3}performance)\b/i;
 const CHORE =
-  /^(\w+: *)?(chore|refactor|docs?|style|perf|tests?|ci|build|bump|release|revert|meta|v?\d+\.\d+)\b|typo|lint|clippy/i;
+  /^(chore|docs?|style|tests?|ci|build|bump|release|revert|meta|v?\d+\.\d+)\b|typo|lint|clippy/i;
+const NAMES_A_BUG = /\b(fix|bug|missing|regress|crash)/i;
 
 /** Words only set the order in which commits are tried. Arming decides. */
-const ORDER = ['fix', 'other', 'chore', 'feature'] as const;
+const ORDER = ['fix', 'other', 'feature', 'refactoring', 'optimisation', 'chore'] as const;
+
+/** Kinds that are not tried unless they are asked for. */
+export const NOT_FIXES = ['feature', 'refactoring', 'optimisation'];
 
 /** A change that touches both source and tests. */
 export interface FixCommit extends Commit {
   kind: (typeof ORDER)[number];
+  /** Those of its paths that are source. */
+  source: string[];
 }
 
 export interface Range {
@@ -38,12 +50,13 @@ export async function rankHistory(
   project: Project,
   range: Range,
 ): Promise<{ scanned: number; commits: FixCommit[] }> {
-  const isPossibleFix = fixCommitMatcher(project, range);
+  const sourceIfPossibleFix = fixCommitMatcher(project, range);
   const ancestry: Ancestry = new Map();
   const possibleFixes: FixCommit[] = [];
   for await (const commit of commitsIn(project.mirror, await resolveRange(project, range))) {
     ancestry.set(commit.id, commit.parents);
-    if (isPossibleFix(commit)) possibleFixes.push({ ...commit, kind: kindOf(commit.message) });
+    const source = sourceIfPossibleFix(commit);
+    if (source) possibleFixes.push({ ...commit, source, kind: kindOf(commit.message) });
   }
   const commits = range.commit ? possibleFixes : withoutRepeatingMerges(possibleFixes, ancestry);
   commits.sort((left, right) => ORDER.indexOf(left.kind) - ORDER.indexOf(right.kind));
@@ -71,7 +84,10 @@ async function refuseUnknownCommits(project: Project, names: string[]): Promise<
   }
 }
 
-function fixCommitMatcher(project: Project, range: Range): (commit: Commit) => boolean {
+function fixCommitMatcher(
+  project: Project,
+  range: Range,
+): (commit: Commit) => string[] | undefined {
   // The same few paths come up in thousands of commits.
   const roles = new Map<string, Role>();
   const cachedRole = (path: string): Role => getOrAdd(roles, path, () => roleOf(project, path));
@@ -80,12 +96,8 @@ function fixCommitMatcher(project: Project, range: Range): (commit: Commit) => b
   return ({ parents, paths }) => {
     const source = paths.filter((path) => cachedRole(path).isSource);
     const isFocused = range.commit !== undefined || source.length <= MOST_SOURCE_FILES;
-    return (
-      parents.length > 0 &&
-      isFocused &&
-      source.some(isChosen) &&
-      paths.some((path) => cachedRole(path).isTest)
-    );
+    const hasTest = paths.some((path) => cachedRole(path).isTest);
+    return parents.length > 0 && isFocused && source.some(isChosen) && hasTest ? source : undefined;
   };
 }
 
@@ -96,9 +108,17 @@ function roleOf(project: Project, path: string): Role {
   return { isSource, isTest: mayHoldTests(project, path) };
 }
 
-function kindOf(message: string): FixCommit['kind'] {
+export function kindOf(message: string): FixCommit['kind'] {
   const [subject = ''] = withoutMergeLine(message).split('\n', 1);
-  if (CHORE.test(subject)) return 'chore';
-  if (FEATURE.test(subject) && !/\b(fix|bug|missing)/i.test(subject)) return 'feature';
+  const [tag = '', bracketed, prefix] = subject.match(TAG) ?? [];
+  const says = (pattern: RegExp): boolean =>
+    pattern.test(bracketed ?? prefix ?? '') || pattern.test(subject.slice(tag.length));
+  if (/^(bug)?fix/i.test(bracketed ?? prefix ?? '')) return 'fix';
+  if (!NAMES_A_BUG.test(subject)) {
+    if (says(REFACTORING)) return 'refactoring';
+    if (says(OPTIMISATION)) return 'optimisation';
+  }
+  if (says(CHORE)) return 'chore';
+  if (says(FEATURE) && !NAMES_A_BUG.test(subject)) return 'feature';
   return FIX.test(message) ? 'fix' : 'other';
 }

@@ -1,37 +1,41 @@
-import { lastLines } from '../../adapters/excerpt.ts';
+import { linesFromError } from '../../adapters/excerpt.ts';
 import type { TestStatus } from '../../adapters/runners/runner.ts';
 import { type Bug, bugOf, type Project } from '../bench/project.ts';
 import type { TestRun } from '../judge/test-run.ts';
+import type { Failure } from './adjustments.ts';
 
 export interface SuiteCheck {
   passed: number;
   failed: number;
+  /** The ids of those. */
+  failing: string[];
   /** What to fix, if no test passed. */
   problem?: string;
   /** What may keep bugs from arming, though init can go on. */
   warnings: string[];
 }
 
+/** With the failure, if other settings might do better. */
+export type CheckedSuite = SuiteCheck & { failure?: Failure };
+
 const SETTINGS = 'install, build, cwd or runner_args';
 
 export function notRun(problem: string): SuiteCheck {
-  return { passed: 0, failed: 0, problem, warnings: [] };
+  return { passed: 0, failed: 0, failing: [], problem, warnings: [] };
 }
 
-export function isClean({ failed, problem, warnings }: SuiteCheck): boolean {
-  return failed === 0 && !problem && warnings.length === 0;
-}
-
-export function suiteCheckOf({ tests, command, output, problem }: TestRun): SuiteCheck {
-  const count = (wanted: TestStatus): number =>
-    [...tests.values()].filter((status) => status === wanted).length;
-  const counts = { passed: count('passed'), failed: count('failed') };
-  const log = `$ ${command}\n${lastLines(output, 15)}`;
+export function suiteCheckOf({ tests, command, output, problem }: TestRun): CheckedSuite {
+  const having = (wanted: TestStatus): string[] =>
+    [...tests.keys()].filter((id) => tests.get(id) === wanted);
+  const failing = having('failed');
+  const counts = { passed: having('passed').length, failed: failing.length, failing };
+  const log = `$ ${command.slice(0, 300)}\n${linesFromError(output, 15)}`;
+  const failure = { reason: 'suite-failed', log: `${log}\n[${problem}]` };
   if (counts.passed === 0)
-    return { ...notRun(`No test passed. Set ${SETTINGS}.\n${log}`), ...counts };
+    return { ...notRun(`No test passed. Set ${SETTINGS}.\n${log}`), ...counts, failure };
+  if (!problem) return { ...counts, warnings: [] };
   const consequence = 'Some tests did not load, and bugs that they cover will not arm.';
-  const warning = `${consequence} Set ${SETTINGS}.\n${log}`;
-  return { ...counts, warnings: problem ? [warning] : [] };
+  return { ...counts, warnings: [`${consequence} Set ${SETTINGS}.\n${log}`], failure };
 }
 
 /** The rules work on bugs, so this is one whose baseline and fix are the same commit. */

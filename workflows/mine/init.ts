@@ -8,30 +8,30 @@ import { type Bench, IGNORE_RULES } from '../../domain/bench/bench.ts';
 import { type Project, projectFrom, readManifest } from '../../domain/bench/project.ts';
 import { rememberCheckout } from '../../domain/bench/source.ts';
 import { updateMirror } from '../../domain/environment/mirror.ts';
-import {
-  findToolchainWarnings,
-  type Head,
-  inspectHead,
-  untriedBuild,
-} from '../../domain/mining/detect.ts';
+import type { Adjustment, Failure, Situation } from '../../domain/mining/adjustments.ts';
+import { readSituation, withBuild } from '../../domain/mining/adjustments.ts';
+import { inspectHead } from '../../domain/mining/detect.ts';
+import { Neighbours } from '../../domain/mining/neighbours.ts';
 import {
   candidatesOnPath,
   candidatesText,
   manifestText,
 } from '../../domain/mining/starter-files.ts';
-import { bugForCommit, isClean, notRun, type SuiteCheck } from '../../domain/mining/suite-check.ts';
+import type { CheckedSuite } from '../../domain/mining/suite-check.ts';
+import { bugForCommit, notRun, type SuiteCheck } from '../../domain/mining/suite-check.ts';
 import { InputError } from '../../manifest/input-error.ts';
 import { Build } from '../../pipeline/build.ts';
 import { outputOf } from '../../pipeline/outcome.ts';
 import { checkSuite } from '../../rules/check-suite.ts';
 import type { RunOptions } from '../run/run.ts';
 import { bugStatusOf } from '../status/bug.ts';
+import { searchSettings } from './search.ts';
 
 const NO_RUNNER = 'No test framework was recognised. Set project.runner in the manifest.';
 const LONGEST_ID = 64;
 
 interface Tested extends SuiteCheck {
-  settings?: DetectedSettings;
+  settings?: DetectedSettings & Adjustment;
 }
 
 export interface InitResult extends Tested {
@@ -64,14 +64,13 @@ export async function init(
   const bare = await load();
   await updateMirror(bare, options.signal);
   const head = await inspectHead(bare);
-  const tested = await bestSettings(head, async (guess) =>
+  const tree = { ...head.tree, cwd: head.guess?.cwd ?? '.' };
+  const situation = await readSituation(bare, { id: head.id, message: '' }, { ...head, tree });
+  const tested = await bestSettings(situation, async (guess) =>
     runTestsOnce(await load(guess), head.id, options),
   );
   options.signal.throwIfAborted();
-  const warnings = [
-    ...tested.warnings,
-    ...(await findToolchainWarnings(bench.records.memo, head.tree)),
-  ];
+  const warnings = [...tested.warnings, situation.toolchain.warning ?? []].flat();
   const candidates = candidatesOnPath();
   const written = writeNewFiles({
     [path]: manifestText(id, repo, tested.settings),
@@ -86,18 +85,26 @@ export async function init(
   };
 }
 
-/** The guess, or the guess with a build step if more tests pass that way. */
+/** The guess, adjusted until the tests run, and with a build step if more of them pass that way. */
 async function bestSettings(
-  { tree, guess }: Head,
-  test: (guess: DetectedSettings) => Promise<SuiteCheck>,
+  situation: Situation,
+  test: (settings: DetectedSettings) => Promise<CheckedSuite>,
 ): Promise<Tested> {
+  const { guess } = situation;
   if (!guess) return notRun(NO_RUNNER);
-  const plain = { settings: guess, ...(await test(guess)) };
-  const build = untriedBuild(tree, guess);
-  if (isClean(plain) || !build) return plain;
-  const settings = { ...guess, build };
-  const built = { settings, ...(await test(settings)) };
-  return built.passed > plain.passed ? built : plain;
+  const trial = async (adjustment: Adjustment): Promise<{ result: Tested; failure?: Failure }> => {
+    const settings = { ...guess, ...adjustment };
+    const { failure, ...check } = await test(settings);
+    return { result: { settings, ...check }, failure };
+  };
+  const tries = await searchSettings(situation, new Neighbours(), trial);
+  const results = tries.flatMap(({ result }) => result ?? []);
+  const last = tries.at(-1);
+  if (last?.result?.failed && !last.failure) {
+    const built = withBuild(situation, last.adjustment);
+    if (built.build !== last.adjustment.build) results.push((await trial(built)).result);
+  }
+  return results.reduce((best, one) => (one.passed > best.passed ? one : best));
 }
 
 function idOf(source: string): string {
@@ -131,13 +138,12 @@ export async function runTestsOnce(
   project: Project,
   commit: string,
   options: RunOptions,
-): Promise<SuiteCheck> {
+): Promise<CheckedSuite> {
   const bug = bugForCommit(project, commit);
   const build = new Build({ ...options, records: project.bench.records });
   const outcome = await build.resolve(checkSuite(bug));
   if (outcome.status === 'failed') return notRun(outcome.error.message);
-  return (
-    outputOf(outcome) ??
-    notRun(bugStatusOf(bug, (task) => build.peek(task)).detail || 'The tests were not run.')
-  );
+  const { reason, detail } = bugStatusOf(bug, (task) => build.peek(task));
+  const failure = reason ? { reason, log: detail } : undefined;
+  return outputOf(outcome) ?? { ...notRun(detail || 'The tests were not run.'), failure };
 }

@@ -1,14 +1,26 @@
 import { digestOf } from '../../cache/digest.ts';
 import { withLock } from '../../cache/lock.ts';
 import { capsulesOf } from '../../domain/bench/matrix.ts';
-import type { Project } from '../../domain/bench/project.ts';
+import type { Bug, Project } from '../../domain/bench/project.ts';
 import { updateMirror } from '../../domain/environment/mirror.ts';
+import type { Size } from '../../domain/judge/size.ts';
+import { SIZES } from '../../domain/judge/size.ts';
+import { adjustmentOf } from '../../domain/mining/adjustments.ts';
+import type { SizedCommit } from '../../domain/mining/commit-queue.ts';
+import { CommitQueue, estimateSize } from '../../domain/mining/commit-queue.ts';
 import { inspectHead } from '../../domain/mining/detect.ts';
-import { countCommit, emptyFunnel, type Funnel } from '../../domain/mining/funnel.ts';
+import {
+  countTried,
+  countUntried,
+  emptyFunnel,
+  estimateSecondsLeft,
+  type Funnel,
+} from '../../domain/mining/funnel.ts';
 import { IssueFinder } from '../../domain/mining/issues.ts';
 import { editManifest, readManifestText } from '../../domain/mining/manifest-file.ts';
 import { MiningLog } from '../../domain/mining/mining-log.ts';
-import { type FixCommit, type Range, rankHistory } from '../../domain/mining/rank.ts';
+import { Neighbours, placeOf } from '../../domain/mining/neighbours.ts';
+import { type FixCommit, NOT_FIXES, type Range, rankHistory } from '../../domain/mining/rank.ts';
 import { type BugEntry, withBugAdded } from '../../manifest/edit.ts';
 import { Build } from '../../pipeline/build.ts';
 import type { RunOptions } from '../run/run.ts';
@@ -18,7 +30,10 @@ export interface MineOptions extends Range {
   limit: number;
   includeFeatures?: boolean;
   retry?: boolean;
+  size?: Size[];
 }
+
+export type MiningListener = (funnel: Funnel, secondsLeft: number) => void;
 
 /**
  * Arms a repository's past fixes, the likeliest first, and appends each that holds to the manifest
@@ -28,7 +43,7 @@ export function mine(
   project: Project,
   wanted: MineOptions,
   options: RunOptions,
-  onTrial: (funnel: Funnel) => void,
+  onTrial: MiningListener,
 ): Promise<Funnel> {
   const run = async (): Promise<Funnel> => {
     const log = await MiningLog.open(project, wanted.includeFeatures);
@@ -42,13 +57,16 @@ class Miner {
   private readonly keepsAll: boolean;
   private readonly ids: Set<string>;
   private readonly fixes = new Set<string>();
+  private readonly neighbours = new Neighbours();
+  private readonly running = new Map<Promise<void>, SizedCommit>();
+  private readonly began = performance.now();
 
   constructor(
     private readonly project: Project,
     private readonly log: MiningLog,
     private readonly wanted: MineOptions,
     private readonly options: RunOptions,
-    private readonly onTrial: (funnel: Funnel) => void,
+    private readonly onTrial: MiningListener,
   ) {
     this.funnel = emptyFunnel(capsulesOf(project).length);
     this.keepsAll = wanted.includeFeatures === true || wanted.commit !== undefined;
@@ -58,8 +76,12 @@ class Miner {
   async run(): Promise<Funnel> {
     const { project, options, keepsAll } = this;
     const source = await updateMirror(project, options.signal);
-    const commits = await this.untriedCommits();
-    await this.tryInTurn(commits, {
+    const sizes = this.wanted.size ?? SIZES;
+    const queue = new CommitQueue(await this.untriedCommits(), sizes, (commit) =>
+      estimateSize(project.mirror, commit),
+    );
+    await this.tryInTurn(queue, {
+      neighbours: this.neighbours,
       project,
       keepsAll,
       isChosen: this.wanted.commit !== undefined,
@@ -70,6 +92,10 @@ class Miner {
         options.listener({ type: 'notice', text }),
       ),
     });
+    for (const commit of queue.rest) {
+      const isWanted = !commit.size || sizes.includes(commit.size);
+      countUntried(this.funnel, commit, isWanted ? 'not-reached' : 'other-size');
+    }
     return this.funnel;
   }
 
@@ -79,50 +105,80 @@ class Miner {
     const commits = wanted.commit
       ? ranked
       : ranked.filter(({ id }) => this.log.knownVerdict(id) !== CHANGES_NO_TEST);
-    const kept = commits.filter(({ kind }) => kind !== 'feature' || this.keepsAll);
     funnel.scanned = scanned;
     funnel.leads = commits.length;
-    if (kept.length < commits.length)
-      funnel.set_apart['likely-feature'] = commits.length - kept.length;
+    const untried: FixCommit[] = [];
+    for (const commit of commits) {
+      const bug = project.bugs.find(({ fixSha }) => commit.id.startsWith(fixSha));
+      if (bug) await this.noteListed(commit, bug);
+      const reason = bug ? 'in-the-manifest' : this.whyNotTried(commit);
+      if (reason) countUntried(funnel, commit, reason);
+      else untried.push(commit);
+    }
+    return untried;
+  }
 
-    const unlisted = kept.filter(
-      ({ id }) => !project.bugs.some(({ fixSha }) => id.startsWith(fixSha)),
+  private whyNotTried({ id, kind }: FixCommit): string | undefined {
+    if (NOT_FIXES.includes(kind) && !this.keepsAll) return `likely-${kind}`;
+    const isAskedAgain = this.wanted.retry || this.wanted.commit;
+    return !isAskedAgain && this.log.knownVerdict(id) ? 'tried-before' : undefined;
+  }
+
+  /** An earlier bug has its share of the sizes, and its settings may serve its neighbours. */
+  private async noteListed(commit: FixCommit, { settings }: Bug): Promise<void> {
+    this.funnel.sizes[await estimateSize(this.project.mirror, commit)] += 1;
+    this.neighbours.noteSuccess(
+      placeOf(settings),
+      commit.time * 1000,
+      adjustmentOf(settings, this.project.settings),
     );
-    return wanted.retry || wanted.commit
-      ? unlisted
-      : unlisted.filter(({ id }) => !this.log.knownVerdict(id));
+  }
+
+  private get room(): number {
+    return this.wanted.commit ? Infinity : this.wanted.limit - this.funnel.total;
   }
 
   /** Never has more commits under way than there is room for, should they all arm. */
-  private async tryInTurn(commits: FixCommit[], mining: MiningContext): Promise<void> {
-    const { jobs, signal } = this.options;
-    const limit = this.wanted.commit ? Infinity : this.wanted.limit;
-    const room = (): number => limit - this.funnel.total;
-    const running = new Set<Promise<void>>();
-    for (const commit of commits) {
-      while (running.size > 0 && running.size >= Math.min(jobs, room()))
-        await Promise.race(running);
-      if (room() <= 0 || signal.aborted) break;
+  private async tryInTurn(queue: CommitQueue, mining: MiningContext): Promise<void> {
+    const { running, options } = this;
+    const countOf = (size: Size): number =>
+      this.funnel.sizes[size] + [...running.values()].filter((one) => one.size === size).length;
+    for (;;) {
+      while (running.size > 0 && running.size >= Math.min(options.jobs, this.room))
+        await Promise.race(running.keys());
+      const commit = this.room > 0 && !options.signal.aborted && (await queue.take(countOf));
+      if (!commit) break;
       const trial: Promise<void> = tryCommit(mining, commit)
         .catch((error: Error) => ({ verdict: 'error', detail: error.message }))
-        .then((result) => this.record(commit, result))
+        .then((result) => this.record(commit, result, queue.length + running.size - 1))
         .finally(() => running.delete(trial));
-      running.add(trial);
+      running.set(trial, commit);
     }
-    await Promise.all(running);
+    await Promise.all(running.keys());
   }
 
-  private record(commit: FixCommit, trial: CommitResult): void {
+  private record(commit: SizedCommit, trial: CommitResult, waiting: number): void {
     if (this.options.signal.aborted && !trial.entry) return;
-    const verdict = trial.entry && this.isRepeat(trial) ? 'repeat' : trial.verdict;
-    if (trial.entry && verdict === 'armed') this.append(commit, trial.entry);
-    if (verdict !== 'error' && !trial.metMachineFault) this.log.record(commit.id, verdict);
+    const { entry, size = commit.size, detail, error, remedy } = trial;
+    const verdict = entry ? this.verdictOfArmed(trial, size) : trial.verdict;
+    if (entry && verdict === 'armed') this.append(commit, entry);
+    const isLasting = verdict !== 'error' && verdict !== 'other-size' && !trial.isInconclusive;
+    if (isLasting) this.log.record(commit.id, verdict);
     if (verdict === CHANGES_NO_TEST) {
       this.funnel.leads -= 1;
       return;
     }
-    countCommit(this.funnel, commit, verdict, trial.detail);
-    this.onTrial(this.funnel);
+    countTried(this.funnel, commit, { verdict, size, detail, error, remedy });
+    const seconds = (performance.now() - this.began) / 1000;
+    this.onTrial(
+      this.funnel,
+      estimateSecondsLeft(this.funnel, { seconds, room: this.room, waiting }),
+    );
+  }
+
+  private verdictOfArmed(trial: CommitResult, size: Size): string {
+    if (this.wanted.size?.includes(size) === false) return 'other-size';
+    return this.isRepeat(trial) ? 'repeat' : 'armed';
   }
 
   /** The same fix can reach a history twice, by a cherry-pick or after a revert. */

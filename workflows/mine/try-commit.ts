@@ -1,11 +1,16 @@
 import { findInTicket } from '../../domain/audit/in-text.ts';
 import { readSolution } from '../../domain/audit/solution.ts';
 import { bugOf, type Project, readManifest } from '../../domain/bench/project.ts';
+import type { Size } from '../../domain/judge/size.ts';
+import { sizeOfDiff } from '../../domain/judge/size.ts';
+import type { Failure, Situation } from '../../domain/mining/adjustments.ts';
+import { readSituation } from '../../domain/mining/adjustments.ts';
 import type { Head } from '../../domain/mining/detect.ts';
 import type { IssueFinder } from '../../domain/mining/issues.ts';
+import type { Neighbours } from '../../domain/mining/neighbours.ts';
 import { propose } from '../../domain/mining/proposal.ts';
 import type { FixCommit } from '../../domain/mining/rank.ts';
-import { remediesFor } from '../../domain/mining/remedies.ts';
+import { explainRejection } from '../../domain/mining/rejections.ts';
 import { ticketFor } from '../../domain/mining/ticket.ts';
 import { type BugEntry, withBugAdded } from '../../manifest/edit.ts';
 import type { Build } from '../../pipeline/build.ts';
@@ -13,6 +18,8 @@ import { outputOf } from '../../pipeline/outcome.ts';
 import { arm } from '../../rules/arm.ts';
 import { inspect } from '../../rules/inspect.ts';
 import { type BugStatus, bugStatusOf } from '../status/bug.ts';
+import type { Try } from './search.ts';
+import { searchSettings } from './search.ts';
 
 export interface MiningContext {
   project: Project;
@@ -21,6 +28,7 @@ export interface MiningContext {
   head: Head;
   build: Build;
   issues: IssueFinder;
+  neighbours: Neighbours;
   /** Keep likely features and compile-only REDs too. */
   keepsAll: boolean;
   /** The user named the commits, and wants a result for each. */
@@ -38,10 +46,14 @@ const MACHINE_FAULT = /ENOSPC|EADDRINUSE|no space left on device|address already
 export interface CommitResult {
   verdict: string;
   detail?: string;
+  /** Its first error line, and what to do about it. */
+  error?: string;
+  remedy?: string;
+  size?: Size;
   entry?: BugEntry;
   failToPass?: string[];
   /** Then the verdict says nothing of the commit, and the next `mine` tries it again. */
-  metMachineFault?: boolean;
+  isInconclusive?: boolean;
 }
 
 /**
@@ -52,25 +64,42 @@ export async function tryCommit(mining: MiningContext, commit: FixCommit): Promi
   if (!proposal) return { verdict: mining.isChosen ? 'no-tests' : CHANGES_NO_TEST };
   if (!proposal.entry.runner && !mining.project.settings.runner) return { verdict: 'no-runner' };
 
-  const first = await armEntry(mining, proposal.entry, `try-${commit.id.slice(0, 10)}`);
-  if (first.state === 'armed') return classifyArmed(mining, commit, proposal.entry, first);
-  const { reason, detail } = first;
-  if (!reason) return { verdict: 'error', detail };
+  const situation = await readSituation(mining.project, commit, proposal);
+  let count = 0;
+  const tries = await searchSettings(situation, mining.neighbours, async (adjustment) => {
+    count += 1;
+    const id = `try-${commit.id.slice(0, 10)}${count > 1 ? `-${count}` : ''}`;
+    const result = await armEntry(mining, { ...proposal.entry, ...adjustment }, id);
+    return { result, failure: failureOf(result) };
+  });
+  const { adjustment, result } = tries.at(-1) ?? {};
+  if (result?.state !== 'armed') return rejectionOf(situation, tries);
+  return classifyArmed(mining, commit, { ...proposal.entry, ...adjustment }, result);
+}
 
-  const log = first.arming?.logs.fix ?? '';
-  const remedies = await remediesFor({ ...proposal, project: mining.project, commit, reason, log });
-  const details = [detail];
-  for (const [index, settings] of remedies.entries()) {
-    const entry = { ...proposal.entry, ...settings };
-    const status = await armEntry(mining, entry, `${first.bug.id}-${index + 2}`);
-    if (status.state === 'armed') return classifyArmed(mining, commit, entry, status);
-    details.push(`Then, with ${JSON.stringify(settings)}:\n${status.detail}`);
-  }
-  const output = [...details, ...Object.values(first.arming?.logs ?? {})].join('\n');
+function failureOf({ state, reason, detail, arming }: BugStatus): Failure | undefined {
+  if (state === 'armed') return undefined;
+  const log = reason === 'suite-failed' ? arming?.logs.suite : arming?.logs.fix;
+  return { reason: reason ?? 'error', log: log ?? detail };
+}
+
+/** The try that got furthest speaks for the commit. */
+function rejectionOf({ toolchain }: Situation, tries: Try<BugStatus>[]): CommitResult {
+  const installed = tries.filter(({ failure }) => failure?.reason !== 'install-failed');
+  const tested = installed.filter(({ failure }) => !failure?.log.endsWith('build-failed]'));
+  const { reason = 'error', log = '' } =
+    (tested.at(-1) ?? installed.at(-1) ?? tries.at(-1))?.failure ?? {};
+  const details = tries.map(({ adjustment, result, failure }, index) => {
+    const heading = index > 0 ? `Then, with ${JSON.stringify(adjustment)}:\n` : '';
+    return heading + (result?.detail ?? `Not tried, since for a neighbour ${failure?.log}`);
+  });
+  const logs = tries.flatMap(({ result }) => Object.values(result?.arming?.logs ?? {}));
   return {
     verdict: reason,
     detail: details.join('\n\n'),
-    metMachineFault: MACHINE_FAULT.test(output),
+    ...explainRejection({ reason, log }, toolchain),
+    isInconclusive:
+      tries.every(({ result }) => !result) || MACHINE_FAULT.test([...details, ...logs].join('\n')),
   };
 }
 
@@ -104,10 +133,12 @@ async function classifyArmed(
   if (!mining.keepsAll && needsNewNames && commit.kind !== 'fix')
     return { verdict: 'likely-feature' };
   const ticket = ticketFor(bug, commit.message, await mining.issues.find(commit), solution);
+  const size = sizeOfDiff(String(await bug.mirror.diff(resolved.baseline, resolved.reference)));
   const { fix_sha, ...settings } = entry;
   return {
     verdict: 'armed',
-    entry: { fix_sha, ...ticket, ...settings },
+    size,
+    entry: { fix_sha, size, ...ticket, ...settings },
     failToPass: arming.proof.fail_to_pass,
   };
 }

@@ -37,7 +37,7 @@ async function rehearseFlow(
   const access = await resolveAccess(candidate);
   if (!rehearse || access.problems.length > 0) return undefined;
   const contents = { tree, layers: [] };
-  return withWorkspace(bug.project, contents, { notice() {} }, (workspace) => {
+  return withWorkspace(bug, contents, { notice() {} }, (workspace) => {
     const task = { bug, candidate, workspace, access, prompt: promptOf(bug) };
     installAgent(task);
     return rehearse(createAgentJob(task, { signal }));

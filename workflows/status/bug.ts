@@ -1,4 +1,4 @@
-import { lastLines } from '../../adapters/excerpt.ts';
+import { linesFromError } from '../../adapters/excerpt.ts';
 import type { Bug } from '../../domain/bench/project.ts';
 import type { Strength } from '../../domain/evidence/documents.ts';
 import type { Arming } from '../../domain/judge/arming.ts';
@@ -48,7 +48,7 @@ export function bugStatusOf(bug: Bug, peek: Peek): BugStatus {
     const shown = { 'red-at-fix': arming.logs.fix, 'suite-failed': arming.logs.suite }[
       arming.reason as string
     ];
-    const log = shown ? `\n${lastLines(shown, 12)}` : '';
+    const log = shown ? `\n${linesFromError(shown, 12)}` : '';
     return {
       ...base,
       state: 'rejected',

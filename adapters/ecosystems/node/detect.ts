@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { parentsOf } from '../../folders.ts';
+import type { CiJob } from '../ci.ts';
 import type { Dependencies, DetectedSettings, KnownRunner } from '../ecosystem.ts';
 import { nearestPackage, type PackageJson, readPackage } from './package-json.ts';
 
@@ -7,6 +8,10 @@ const USES_BUILT_OUTPUT = /(\bfrom |require\()['"][./]+\/(dist|build|distributio
 
 /** A project's setting holds for its older commits too, which may have no such script. */
 const BUILD = 'npm run build --if-present';
+
+const RUNS_TESTS = /^(npm|pnpm|yarn) (run )?(test|cover)/;
+const RUNS_BUILD =
+  /^(?:npm|pnpm|yarn) (?:run )?(?:--?\w+ )*((?:build|compile|generate|codegen)(?!.*(?:docs|site))[\w:-]*)$/;
 
 interface Package {
   folder: string;
@@ -30,7 +35,9 @@ export function detectNode(
   const runner = chooseRunner(runners, packages, text);
   if (!runner) return undefined;
 
-  const owner = packages.find((one) => commandFor(runner, one)) ?? packages.at(-1);
+  const callers = packages.filter((one) => commandFor(runner, one));
+  const owner =
+    callers.findLast((one) => runsSeveralProjects(tree, one)) ?? callers[0] ?? packages.at(-1);
   const command = (owner && commandFor(runner, owner)) ?? '';
   const needsModules = command.includes('experimental-vm-modules');
   return {
@@ -40,6 +47,18 @@ export function detectNode(
     build: USES_BUILT_OUTPUT.test(text) && owner?.json.scripts?.build ? BUILD : undefined,
     env: needsModules ? { NODE_OPTIONS: '--experimental-vm-modules' } : undefined,
   };
+}
+
+/** Then its members' own settings may work only when they are run from there. */
+function runsSeveralProjects(
+  { setupFiles = new Map() }: Dependencies,
+  { folder }: Package,
+): boolean {
+  const own = [...setupFiles].filter(([path]) => posix.dirname(path) === folder);
+  return own.some(
+    ([path, text]) =>
+      /\.(workspace|projects)\./.test(path) || /\b(projects|workspace): *\[/.test(text),
+  );
 }
 
 /** The one that the test imports, or else one that a test script calls, or else one that is installed. */
@@ -63,9 +82,27 @@ function commandFor({ name, calledAs }: KnownRunner, { commands }: Package): str
   return commands.find((command) => call.test(command));
 }
 
-/** The tests may import a sibling package by its name, and so need it built. */
+/**
+ * The tests may import a sibling package by its name, or generated code. This is what the project
+ * itself runs before its tests, or else its build script.
+ */
 export function optionalBuild(tree: Dependencies): string | undefined {
-  return nearestPackage(tree)?.scripts?.build ? BUILD : undefined;
+  const scripts = nearestPackage(tree)?.scripts ?? {};
+  const commands = [
+    ...commandsBeforeTests(tree.ciJobs ?? []),
+    ...(scripts.pretest ?? '').split('&&'),
+  ];
+  const named = commands.flatMap((command) => command.trim().match(RUNS_BUILD)?.[1] ?? []);
+  const steps = [...new Set(named.length > 0 ? named : ['build'])].filter((name) => scripts[name]);
+  return steps.map((name) => `npm run ${name} --if-present`).join(' && ') || undefined;
+}
+
+function commandsBeforeTests(jobs: CiJob[]): string[] {
+  const before = jobs.map(({ commands }) => {
+    const index = commands.findIndex((command) => RUNS_TESTS.test(command));
+    return commands.slice(0, Math.max(index, 0));
+  });
+  return before.find((commands) => commands.some((one) => RUNS_BUILD.test(one))) ?? [];
 }
 
 /** The nearest comes first. */
@@ -79,16 +116,4 @@ function packagesAround(tree: Dependencies, file: string): Package[] {
 function testCommandsOf({ scripts = {} }: PackageJson): string[] {
   const testScripts = Object.entries(scripts).filter(([name]) => /test|unit|spec/.test(name));
   return testScripts.flatMap(([, script]) => script.split(/&&|\|\||;/));
-}
-
-/** On a Node that is too old, every commit fails for a reason that names something else. */
-export async function toolchainWarning(
-  tree: Dependencies,
-  found: string,
-): Promise<string | undefined> {
-  const wanted = nearestPackage(tree)?.engines?.node;
-  const { default: satisfies } = await import('semver/functions/satisfies.js');
-  if (typeof wanted !== 'string' || satisfies(found, wanted)) return undefined;
-  const remedy = 'Put that Node first on PATH before you mine.';
-  return `package.json asks for Node ${wanted}, and PATH has ${found}. ${remedy}`;
 }

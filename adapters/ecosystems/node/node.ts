@@ -1,20 +1,25 @@
-import { posix } from 'node:path';
+import { join, posix } from 'node:path';
+import { managerFolder } from '../../toolchain-versions.ts';
 import type { Ecosystem } from '../ecosystem.ts';
-import { detectNode, optionalBuild, toolchainWarning } from './detect.ts';
+import { detectNode, optionalBuild } from './detect.ts';
+import { LOADS_PACKAGES, packageNamesIn, trimPackages } from './loaded.ts';
 import {
   findMembers,
   isEntryPoint,
+  nearestPackage,
   type PackageJson,
   packagesOf,
   readPackage,
 } from './package-json.ts';
-import { installCommand, managerOf, provideManager } from './package-manager.ts';
+import { installCommand, isLocked, provideManager } from './package-manager.ts';
 import { NODE_SETTINGS } from './settings.ts';
 import { javascriptSyntax } from './syntax.ts';
 
 const DECLARING_FIELD =
-  /[dD]ependencies|^(name|private|overrides|resolutions|workspaces|packageManager|pnpm)$/;
+  /[dD]ependencies|^(name|private|overrides|resolutions|workspaces|packageManager|pnpm|allowScripts)$/;
 const LIFECYCLE_SCRIPTS = ['preinstall', 'install', 'postinstall', 'prepare', 'prepublish'];
+const MISSING_ADDON =
+  /Could not locate the bindings file|Cannot find module '.*(\.node|build\/Release\/.*)'|No native build was found/;
 const DEPENDENCY_FILES = [
   /package(-lock)?\.json|npm-shrinkwrap\.json|\.npmrc/,
   /pnpm-(lock|workspace)\.yaml|\.pnpmfile\.cjs|patches\/.*\.patch/,
@@ -39,6 +44,24 @@ export const node: Ecosystem = {
       ],
     },
   ],
+  versioned: {
+    name: 'node',
+    title: 'Node',
+    program: 'node',
+    seriesLength: 1,
+    oldest: '12',
+    pinFiles: ['.nvmrc', '.node-version'],
+    folders: () => [
+      join(managerFolder('NVM_DIR', '.nvm'), 'versions/node'),
+      join(managerFolder('ASDF_DATA_DIR', '.asdf'), 'installs/nodejs'),
+    ],
+    // Node 14 was of 2020, and each year has one long-lived release.
+    seriesAt: (date) => String(14 + 2 * (date.getUTCFullYear() - 2020)),
+    namedIn(tree) {
+      const range = nearestPackage(tree)?.engines?.node;
+      return { range: typeof range === 'string' ? range : undefined, tested: [] };
+    },
+  },
   registry: {
     variables: /^(npm_config_(registry|cafile|@|\/\/|_auth)|npm_token|node_auth_token|yarn_npm_)/i,
     homeFiles: ['.npmrc', '.yarnrc', '.yarnrc.yml'],
@@ -66,6 +89,7 @@ export const node: Ecosystem = {
   generated: /^node_modules$/i,
   marker: /^package\.json$/,
   dependencyFile: new RegExp(`(^|/)(${DEPENDENCY_FILES.map(({ source }) => source).join('|')})$`),
+  setupFile: /(^|\/)(vitest|jest)\.(config|workspace|projects)\.\w+$/,
   configuration: [
     '**/{package.json,package-lock.json,npm-shrinkwrap.json,pnpm-*.yaml,yarn.lock}',
     '**/{node_modules,.yarn}/**',
@@ -88,13 +112,16 @@ export const node: Ecosystem = {
     });
   },
 
-  defaultInstall(dependencies) {
+  defaultInstall(dependencies, wishes) {
     const packages = packagesOf(dependencies);
     const declaresAny = packages.some(
       ({ json }) => json.dependencies || json.devDependencies || json.workspaces,
     );
-    return declaresAny ? installCommand(dependencies) : undefined;
+    return declaresAny ? installCommand(dependencies, wishes) : undefined;
   },
+
+  dating: { variable: 'npm_config_before', isLocked },
+  loading: { file: LOADS_PACKAGES, namesIn: packageNamesIn, trim: trimPackages },
 
   needsSource(dependencies, command) {
     const runsScripts = command !== undefined && !command.includes('--ignore-scripts');
@@ -132,15 +159,10 @@ export const node: Ecosystem = {
 
   detect: detectNode,
   optionalBuild,
-  toolchainWarning,
 
-  async remedy({ reason, tree, dayAfter }) {
-    if (reason !== 'install-failed' && reason !== 'red-at-fix') return undefined;
-    if (managerOf(tree) !== 'npm') return undefined;
-    return {
-      install: `npm install --legacy-peer-deps --ignore-scripts --before=${await dayAfter()}`,
-    };
-  },
+  // From npm 12 on, no install script runs unless package.json allows it, which old commits cannot.
+  remedy: (log) =>
+    MISSING_ADDON.test(log) ? { npm_config_dangerously_allow_all_scripts: 'true' } : undefined,
 };
 
 /** A lockfile's root version changes at each release, while no dependency does. */

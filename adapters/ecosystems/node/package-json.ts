@@ -12,6 +12,9 @@ export interface PackageJson {
   workspaces?: string[] | { packages?: string[] };
   engines?: { node?: unknown };
   packageManager?: string;
+  jest?: unknown;
+  ava?: unknown;
+  mocha?: unknown;
   dependencies?: Record<string, string>;
   devDependencies?: Record<string, string>;
   packages?: Record<string, PackageJson>;

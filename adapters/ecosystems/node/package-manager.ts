@@ -1,20 +1,26 @@
 import { posix } from 'node:path';
 import { quote } from '../../shell.ts';
+import type { InstallWishes } from '../ecosystem.ts';
 import { type Dependencies, findUp } from '../ecosystem.ts';
 import { nearestPackage, readPackage } from './package-json.ts';
 
 const LOCKFILES = ['pnpm-lock.yaml', 'yarn.lock', 'package-lock.json', 'npm-shrinkwrap.json'];
 const PNPM_BY_LOCKFILE: Record<string, string> = { '5.3': '6', '5.4': '7', '6.0': '8', '6.1': '8' };
 
-export function managerOf(dependencies: Dependencies): string {
+function managerOf(dependencies: Dependencies): string {
   const hint = pinnedManager(dependencies) ?? posix.basename(anchorOf(dependencies));
   return hint.match(/^(pnpm|yarn)/)?.[0] ?? 'npm';
 }
 
-export function installCommand(dependencies: Dependencies): string {
+/** Only npm can go by a date. */
+export function isLocked(dependencies: Dependencies): boolean {
+  return managerOf(dependencies) !== 'npm' || anchorOf(dependencies) !== '';
+}
+
+export function installCommand(dependencies: Dependencies, wishes: InstallWishes): string {
   const anchor = anchorOf(dependencies);
   const folder = anchor && posix.relative(dependencies.cwd, posix.dirname(anchor));
-  const command = commandOf(managerOf(dependencies), anchor);
+  const command = commandOf(managerOf(dependencies), anchor, wishes);
   return folder ? `cd ${quote(folder)} && ${command}` : command;
 }
 
@@ -34,12 +40,15 @@ function anchorOf(dependencies: Dependencies): string {
   return findUp(dependencies, [...LOCKFILES, 'pnpm-workspace.yaml']) ?? '';
 }
 
-function commandOf(manager: string, lockfile: string): string {
+function commandOf(manager: string, lockfile: string, wishes: InstallWishes): string {
   if (manager === 'pnpm') return 'pnpm install --no-frozen-lockfile --config.engine-strict=false';
   if (manager === 'yarn') return 'yarn install';
   // Old lockfiles often disagree with package.json, or with today's rules for peers.
   const lenient = 'npm install --legacy-peer-deps';
-  return lockfile.endsWith('.json') ? `npm ci || ${lenient}` : `npm install || ${lenient}`;
+  // An old package's install script may download what is gone, or compile against an old Node.
+  if (wishes.packagesBefore) return `${lenient} --ignore-scripts && { npm rebuild || true; }`;
+  if (lockfile.endsWith('.json') && !wishes.loaded) return `npm ci || ${lenient}`;
+  return 'npm install --force';
 }
 
 function pnpmRelease(pinned: string | undefined, lockfile: string): string {

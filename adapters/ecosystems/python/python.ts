@@ -1,38 +1,25 @@
-import { posix } from 'node:path';
-import { shellWords } from '../../shell.ts';
+import { join, posix } from 'node:path';
+import { managerFolder } from '../../toolchain-versions.ts';
+import type { NamedVersions } from '../ecosystem.ts';
 import {
   type Dependencies,
   type Ecosystem,
-  findUp,
   membersAmong,
   nearestFolder,
   runIn,
 } from '../ecosystem.ts';
-import { only, readToml, rewriteToml, withFixedVersion } from '../toml.ts';
+import { readToml, rewriteToml, withFixedVersion } from '../toml.ts';
+import { installCommand, isLocked, optionalBuild } from './install.ts';
+import type { PyProject } from './pyproject.ts';
+import { declaredByPyProject, projectFile, readPyProject } from './pyproject.ts';
 import { relocateVirtualenvs } from './relocate.ts';
+import { setupText } from './requirements.ts';
 import { PYTHON_SETTINGS } from './settings.ts';
 import { pythonSyntax } from './syntax.ts';
+import { iniLines } from './test-setup.ts';
 
-type Groups = Record<string, unknown[]>;
-
-interface PyProject {
-  project?: { name?: string; dependencies?: string[]; 'optional-dependencies'?: Groups };
-  'dependency-groups'?: Groups;
-  tool?: {
-    uv?: { workspace?: { members?: string[]; exclude?: string[] } };
-    poetry?: {
-      dependencies?: object;
-      'dev-dependencies'?: object;
-      group?: Record<string, { dependencies?: object }>;
-    };
-  };
-}
-
-const TEST_GROUP = /^tests?(ing)?$/;
-const TEST_REQUIREMENTS = /^(requirements([-_/]tests?(ing)?)?|tests?[-_/]requirements)\.txt$/;
+const IMPORTED_NAME = /(?:^[ \t]*(?:import|from) +|importorskip\(["'])(\w+)/gm;
 const OWN_PROJECT_LINE = /^(-e +|--editable[ =]+)?(file:)?\.{1,2}\/?(\[.*\])?\s*$/gm;
-const SETUP_LISTS =
-  /(?:install_requires|tests_require|["']tests?(?:ing)?["'])\s*[=:]\s*\[((?:"[^"]*"|'[^']*'|[^\]"'])*)\]/g;
 
 export const python: Ecosystem = {
   name: 'python',
@@ -44,6 +31,21 @@ export const python: Ecosystem = {
       parts: ['bin', 'lib', 'lib64', 'include'],
     },
   ],
+  versioned: {
+    name: 'python',
+    title: 'Python',
+    program: 'python3',
+    seriesLength: 2,
+    oldest: '3.7',
+    pinFiles: ['.python-version'],
+    folders: () => [
+      join(managerFolder('PYENV_ROOT', '.pyenv'), 'versions'),
+      managerFolder('UV_PYTHON_INSTALL_DIR', '.local/share/uv/python'),
+    ],
+    // Python 3.8 was the newest for most of 2020, and each year has one release.
+    seriesAt: (date) => `3.${8 + date.getUTCFullYear() - 2020}`,
+    namedIn: findNamedVersions,
+  },
   etc: ['python*'],
   registry: {
     variables: /^(PIP_|UV_(INDEX|DEFAULT_INDEX|EXTRA_INDEX|NATIVE_TLS))/,
@@ -63,6 +65,7 @@ export const python: Ecosystem = {
   marker: /^(pyproject\.toml|setup\.(py|cfg)|requirements.*\.txt|pytest\.ini|tox\.ini)$/,
   dependencyFile:
     /(^|\/)(pyproject\.toml|uv\.(lock|toml)|setup\.(py|cfg)|[^/]*(requirements|constraints)[^/]*(\/[^/]+)?\.txt)$/,
+  setupFile: /(^|\/)(tox\.ini|noxfile\.py)$/,
   configuration: [
     '**/{pyproject.toml,setup.py,setup.cfg,tox.ini}',
     '**/{uv.lock,poetry.lock,requirements*.txt,pip.conf,sitecustomize.py,usercustomize.py,*.pth}',
@@ -77,20 +80,16 @@ export const python: Ecosystem = {
     if (name === 'pyproject.toml') return rewriteToml(text, declaredByPyProject);
     if (name === 'uv.lock')
       return withFixedVersion(text, (entry) => /^source = \{ (editable|virtual) /m.test(entry));
-    if (name.startsWith('setup.')) return setupRequirements(text).join('\n');
+    if (name.startsWith('setup.')) return '';
     return text.replace(OWN_PROJECT_LINE, '');
   },
 
-  defaultInstall(dependencies) {
-    if (findUp(dependencies, ['uv.lock'])) {
-      return 'uv sync --frozen --inexact --no-install-workspace --all-extras --all-groups && pip install pytest';
-    }
-    const { files, cwd } = dependencies;
-    const paths = [...files.keys()].map((path) => posix.relative(cwd, path));
-    const lists = paths
-      .filter((path) => TEST_REQUIREMENTS.test(path))
-      .flatMap((path) => ['-r', path]);
-    return `pip install ${shellWords(['pytest', ...requirementsOf(dependencies), ...lists])}`;
+  defaultInstall: installCommand,
+  optionalBuild,
+  dating: { variable: 'UV_EXCLUDE_NEWER', isLocked },
+  loading: {
+    file: /^(?!(setup|noxfile|tasks)\.py$).*\.py$/,
+    namesIn: (text) => [...text.matchAll(IMPORTED_NAME)].map(([, name = '']) => name),
   },
 
   prelude(_, command) {
@@ -98,7 +97,7 @@ export const python: Ecosystem = {
     // setuptools bundles other libraries, and one of them may be a later release of the project.
     const venv =
       'python3 -m venv "$BAKEOFF_DEPS/venv" && hash -r && pip uninstall --quiet --yes setuptools';
-    const manager = command.match(/\b(uv|poetry) /)?.[1];
+    const manager = command.match(/\b(uv|poetry) (?![&|])/)?.[1];
     return manager ? `${venv} && pip install --quiet ${manager}` : venv;
   },
 
@@ -124,51 +123,22 @@ export const python: Ecosystem = {
   },
 };
 
-function declaredByPyProject(content: PyProject): object {
-  const project = {
-    ...only(content.project, /^name$|dependencies$|^requires-python$/),
-    version: '0.0.0',
+function findNamedVersions(tree: Dependencies): NamedVersions {
+  const { project, tool } = readPyProject(tree);
+  const text = [setupText(tree), projectFile(tree, 'pyproject.toml')].join('\n');
+  const inSetup = text.match(/python_requires *= *["']?([^"'\n]+)/)?.[1];
+  const required = project?.['requires-python'] ?? tool?.poetry?.dependencies?.python ?? inSetup;
+  const limits =
+    typeof required === 'string' ? required.split(',').filter((one) => !one.includes('!=')) : [];
+  const environments = iniLines(projectFile(tree, 'tox.ini'), 'env_?list').join();
+  const minors = [
+    ...environments.matchAll(/(?:py|[{,])3\.?(\d+)/g),
+    ...text.matchAll(/Python :: 3\.(\d+)/g),
+  ];
+  return {
+    range: limits.join(' ').replaceAll('==', '=').replaceAll('~=', '^') || undefined,
+    tested: minors.map(([, minor]) => `3.${minor}`),
   };
-  const poetry = only(content.tool?.poetry, /dependencies$|^group$/);
-  const tool = { ...only(content.tool, /^uv$/), poetry };
-  return { ...only(content, /^dependency-groups$/), ...(content.project && { project }), tool };
-}
-
-/** What the project and its tests require, but never the project itself. */
-function requirementsOf({ files, cwd }: Dependencies): string[] {
-  const text = (name: string): string => files.get(posix.join(cwd, name)) ?? '';
-  const content = readToml<PyProject>(text('pyproject.toml')) ?? {};
-  const groups = { ...content.project?.['optional-dependencies'], ...content['dependency-groups'] };
-  const forTests = Object.values(only(groups, TEST_GROUP)).flat();
-  const poetry = content.tool?.poetry;
-  const byPoetry = [
-    poetry?.dependencies,
-    poetry?.['dev-dependencies'],
-    poetry?.group?.test?.dependencies,
-  ];
-  const all = [
-    ...(content.project?.dependencies ?? []),
-    ...(forTests.length > 0 ? forTests : (groups.dev ?? [])),
-    ...byPoetry.flatMap((table) => Object.keys(table ?? {})),
-    ...setupRequirements(`${text('setup.py')}\n${text('setup.cfg')}`),
-  ];
-  const isOther = (one: string): boolean =>
-    one !== 'python' && !one.startsWith(`${content.project?.name}[`);
-  return [...new Set(all.filter((one) => typeof one === 'string').filter(isOther))].sort();
-}
-
-/** The lists that setup.py and setup.cfg spell out. Running setup.py would take the source. */
-function setupRequirements(text: string): string[] {
-  const inLists = [...text.matchAll(SETUP_LISTS)].flatMap(([, list = '']) => [
-    ...list.matchAll(/(["'])(.+?)\1/g),
-  ]);
-  const inSections = [
-    ...text.matchAll(/^(?:install_requires|tests?(?:ing)?) *=\n((?:[ \t]+\S.*\n?)+)/gm),
-  ];
-  const lines = inSections.flatMap(([, block = '']) => block.trim().split(/\s*\n\s*/));
-  return [...inLists.map(([, , requirement = '']) => requirement), ...lines].filter((one) =>
-    /^\w/.test(one),
-  );
 }
 
 /** The projects of a uv workspace. */

@@ -1,5 +1,6 @@
-import { posix } from 'node:path';
+import { join, posix } from 'node:path';
 import { quote } from '../../shell.ts';
+import { managerFolder } from '../../toolchain-versions.ts';
 import { type Ecosystem, outermostFolder, runIn } from '../ecosystem.ts';
 import { type Keys, settingsByKey } from '../settings.ts';
 import { only, rewriteToml, TOML } from '../toml.ts';
@@ -27,6 +28,9 @@ const TEST_KEYS: Keys = {
   lib: { test: true, doctest: true, harness: true },
 };
 
+const FIRST_RELEASE = Date.UTC(2015, 4, 15);
+const SIX_WEEKS_MS = 42 * 86_400_000;
+
 export const rust: Ecosystem = {
   name: 'rust',
   toolchain: [
@@ -37,6 +41,20 @@ export const rust: Ecosystem = {
       parts: ['bin', 'lib', 'libexec'],
     },
   ],
+  versioned: {
+    name: 'rust',
+    title: 'Rust',
+    program: 'rustc',
+    seriesLength: 2,
+    oldest: '1.40',
+    pinFiles: ['rust-toolchain', 'rust-toolchain.toml'],
+    folders: () => [join(managerFolder('RUSTUP_HOME', '.rustup'), 'toolchains')],
+    seriesAt: (date) => `1.${Math.floor((date.getTime() - FIRST_RELEASE) / SIX_WEEKS_MS)}`,
+    namedIn({ files }) {
+      const oldest = files.get('Cargo.toml')?.match(/^rust-version *= *"([\d.]+)"/m)?.[1];
+      return { range: oldest && `>=${oldest}`, tested: [] };
+    },
+  },
   registry: {
     variables: /^CARGO_(REGISTR|HTTP_|NET_)/,
     homeFiles: ['.cargo/config.toml', '.cargo/credentials.toml'],
@@ -94,8 +112,7 @@ export const rust: Ecosystem = {
     file.endsWith('.rs') ? runIn(outermostFolder(tree, file, 'Cargo.toml'), 'cargo') : undefined,
 
   /** Each Rust release warns of more, and a crate that denies warnings stops compiling. */
-  remedy: async ({ log }) =>
-    /\[(deny|forbid)\(/.test(log) ? { env: { RUSTFLAGS: '--cap-lints=warn' } } : undefined,
+  remedy: (log) => (/\[(deny|forbid)\(/.test(log) ? { RUSTFLAGS: '--cap-lints=warn' } : undefined),
 };
 
 /** The folder of the package that a file belongs to. */

@@ -1,0 +1,41 @@
+import { firstErrorLine } from '../../adapters/excerpt.ts';
+import type { Failure } from './adjustments.ts';
+import type { ToolchainAdvice } from './toolchain-advice.ts';
+
+const LONGEST_ERROR = 160;
+
+const NOT_FOUND = /No module named|Cannot find (module|package)|not found$|Failed to resolve/;
+/** The test ran, and its own check failed. */
+const OWN_CHECK = /^(AssertionError|assert |not ok|FAIL|--- FAIL|×)/;
+
+const REMEDIES: Record<string, string> = {
+  'green-at-baseline': 'Their tests pass without the fix. Nothing rescues these.',
+  'red-at-fix':
+    'Their tests fail with the real fix too. They may need a service, the network, or env.',
+  'install-failed': 'Set install to a command that works, or check your registry.',
+  'suite-failed': 'The other tests do not run. Set test_cmd or timeout, or suite: false.',
+  'no-tests': 'The runner found no test in the changed files. Check tests, cwd and runner_args.',
+  'no-runner': 'No test framework was recognised. Set project.runner.',
+  timeout: 'Raise timeout.',
+  flaky: 'Their tests do not give the same result each time.',
+  repeat: 'The same fix was mined from another commit.',
+};
+
+export function remedyFor(verdict: string): string {
+  return REMEDIES[verdict] ?? 'Run "bakeoff mine --commit <id>" to see the whole log.';
+}
+
+/** The first error line, in a form that commits with the same cause share, and one remedy. */
+export function explainRejection(
+  { reason, log }: Failure,
+  { missing, warning }: ToolchainAdvice,
+): { error?: string; remedy: string } {
+  const hasError = ['red-at-fix', 'install-failed', 'suite-failed', 'error'].includes(reason);
+  const line = hasError ? (firstErrorLine(log) ?? log.split('\n', 1)[0]) : undefined;
+  if (!line || OWN_CHECK.test(line)) return { remedy: remedyFor(reason) };
+  const error = line.replace(/ \(\/.*\)$| from '?\/\S+/g, '').slice(0, LONGEST_ERROR);
+  if (NOT_FOUND.test(line)) return { error, remedy: 'Set install or build so that it is there.' };
+  const ofToolchain =
+    missing && `These commits were made with ${missing}. Install it, and mine again.`;
+  return { error, remedy: warning ?? ofToolchain ?? remedyFor(reason) };
+}
