@@ -32,3 +32,7 @@ fi
 if [ ! -x .tools/actionlint/bin/actionlint ]; then
   micromamba create -y -q -p "$PWD/.tools/actionlint" -c conda-forge actionlint >/dev/null
 fi
+
+if [ ! -x .tools/gradle/bin/gradle ]; then
+  micromamba create -y -q -p "$PWD/.tools/gradle" -c conda-forge gradle >/dev/null
+fi

@@ -4,13 +4,14 @@ import type { Toolchain } from '../toolchains.ts';
 import { CI_FILE } from './ci.ts';
 import type { CommandPlaces, Ecosystem } from './ecosystem.ts';
 import { go } from './go/go.ts';
+import { gradle } from './gradle/gradle.ts';
 import { java } from './java/java.ts';
 import { node } from './node/node.ts';
 import { python } from './python/python.ts';
 import { rust } from './rust/rust.ts';
 import type { SettingsFile } from './settings.ts';
 
-export const ECOSYSTEMS: Ecosystem[] = [node, python, go, rust, java];
+export const ECOSYSTEMS: Ecosystem[] = [node, python, go, rust, java, gradle];
 
 export const VERSIONED = ECOSYSTEMS.flatMap(({ versioned }) => versioned ?? []);
 

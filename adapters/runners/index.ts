@@ -1,6 +1,7 @@
 import { ava } from './ava.ts';
 import { cargo } from './cargo.ts';
 import { go } from './go.ts';
+import { gradle } from './gradle.ts';
 import { jest } from './jest.ts';
 import { maven } from './maven.ts';
 import { mocha } from './mocha.ts';
@@ -21,6 +22,7 @@ export const RUNNERS: Runner[] = [
   go,
   cargo,
   maven,
+  gradle,
 ];
 
 export function runnerNamed(name: string | undefined): Runner | undefined {

@@ -1,0 +1,98 @@
+import { posix } from 'node:path';
+import { parentsOf } from '../../folders.ts';
+import { type Dependencies, type Ecosystem, findUp, outermostFolder, runIn } from '../ecosystem.ts';
+import { java } from '../java/java.ts';
+import { INSTALL } from './install.ts';
+import { withTestSettingsOf } from './settings.ts';
+import { downloadDistribution, WRAPPER_LINK } from './wrapper.ts';
+
+const SETTINGS = ['settings.gradle', 'settings.gradle.kts'];
+const BUILD_SCRIPTS = ['build.gradle', 'build.gradle.kts'];
+
+/** Scripts among a project's sources are its product or its fixtures, and no part of its build. */
+const BUILD_FILE =
+  /^(?!(.*\/)?src\/[^/]+\/(resources|java|kotlin|groovy)\/).*(\.gradle(\.kts)?|\.versions\.toml|\.lockfile|(^|\/)gradle(-wrapper)?\.properties)$/;
+const GRADLE_FOLDER_FILE = /^([^/]+\/)?gradle\/[^/]+\.(groovy|toml|properties|xml|keys)$/;
+const BUILD_LOGIC_FILE = /(^|\/)(buildSrc|build-logic)\/.+\.(java|kts?|groovy|gradle|properties)$/;
+
+/** Signs that configuring the build takes more than the dependency files. */
+const READS_SOURCE = [
+  /\bincludeBuild\b(?![ (]*['"]build-logic['"])/,
+  /\.text\b|\b(getText|readText|readLines|readAllLines|readString|eachLine|fileContents)\b/,
+  /(InputStream|Reader|\.inputStream|\.reader)\s*[({]/,
+  /\b(listFiles|eachDir\w*|eachFile\w*)\b/,
+  /\bapply[ (]+from\b(?!.*\.gradle(\.kts)?['"])/,
+];
+
+/** With a heap of this size, Gradle builds in its own process unless `org.gradle.jvmargs` is set. */
+const JVM_OPTIONS = '-Xmx1g -XX:TieredStopAtLevel=1 -Dorg.gradle.daemon=false';
+
+export const gradle: Ecosystem = {
+  name: 'gradle',
+  toolchain: [
+    ...java.toolchain.filter(({ name }) => name === 'java'),
+    { name: 'gradle', version: ['--version'], parts: ['bin', 'lib', 'init.d'] },
+  ],
+  registry: { variables: /^ORG_GRADLE_PROJECT_/, homeFiles: ['.gradle/gradle.properties'] },
+  tests: ['**/src/testFixtures/**'],
+  syntax: java.syntax,
+  settingsFiles: [
+    { file: /\.gradle(\.kts)?$|(^|\/)gradle\.properties$/, withSettingsOf: withTestSettingsOf },
+  ],
+  // Matches nothing: a project with commands of its own may use Maven or ./gradlew, and no `gradle`.
+  marker: /(?!)/,
+  dependencyFile: anyOf([BUILD_FILE, GRADLE_FOLDER_FILE, BUILD_LOGIC_FILE]),
+  configuration: [
+    '**/*.{gradle,gradle.kts,versions.toml}',
+    '**/{gradlew,gradlew.bat,gradle.properties,gradle.lockfile}',
+    '**/{buildSrc,build-logic,gradle/wrapper}/**',
+    '{,*/}gradle/*.{groovy,toml,properties,xml,keys}',
+  ],
+  plainInstall: /^gradle( +-\S+)* +dependencies( +-\S+)*$/,
+  declared: (_, text) => text,
+  defaultInstall: () => INSTALL,
+  needsSource: ({ files }) =>
+    [...files].some(([path, text]) => isBuildCode(path) && anyOf(READS_SOURCE).test(text)),
+  placeholders: (tree) => findProjectFolders(tree).map((folder) => `${folder}/.bakeoff`),
+  prelude: (tree, command) =>
+    /(^|[\s;&|(])gradle\s/.test(command) ? downloadDistribution(tree) : undefined,
+
+  environment: ({ deps, home }) => ({
+    bins: [`${deps}/gradle/${WRAPPER_LINK}/bin`],
+    env: {
+      GRADLE_USER_HOME: `${deps}/gradle`,
+      GRADLE_OPTS: `${JVM_OPTIONS} "-Duser.home=${home}"`,
+    },
+  }),
+
+  detect(tree, file) {
+    const isMaven = outermostFolder(tree, file, 'pom.xml') !== undefined;
+    if (isMaven || !/\.(java|kt|groovy|scala)$/.test(file)) return undefined;
+    return runIn(findBuildRoot(tree, file), 'gradle');
+  },
+};
+
+function anyOf(patterns: RegExp[]): RegExp {
+  return new RegExp(patterns.map(({ source }) => source).join('|'));
+}
+
+function isBuildCode(path: string): boolean {
+  return /\.(gradle|kts?|groovy|java)$/.test(path);
+}
+
+/** Gradle itself takes the nearest settings script. A single project needs none. */
+function findBuildRoot(tree: Dependencies, file: string): string | undefined {
+  const fromFile = { ...tree, cwd: posix.dirname(file) };
+  const script = findUp(fromFile, SETTINGS) ?? findUp(fromFile, BUILD_SCRIPTS);
+  return script && posix.dirname(script);
+}
+
+/** The folder of every included project must exist, even if it has no build script. */
+function findProjectFolders({ files, paths }: Dependencies): string[] {
+  const scripts = [...files].filter(([path]) => SETTINGS.includes(posix.basename(path)));
+  const words = new Set(scripts.flatMap(([, text]) => text.split(/[^\p{L}\p{N}_.-]+/u)));
+  const folders = new Set(paths.flatMap(parentsOf));
+  const isProject = (folder: string): boolean =>
+    folders.has(`${folder}/src`) || words.has(posix.basename(folder));
+  return [...folders].filter((folder) => !/(^|\/)src\//.test(folder) && isProject(folder));
+}
