@@ -19,6 +19,7 @@ interface WrittenCandidate {
   profile?: string;
   provider?: string;
   short?: string;
+  cutoff?: string;
   command?: string;
   mount?: OneOrMany;
   files?: OneOrMany | Record<string, string>;
@@ -69,6 +70,7 @@ function readCandidate(source: Source, at: Path, candidate: WrittenCandidate): C
     profile: candidate.profile,
     provider: candidate.provider,
     short: candidate.short,
+    cutoff: candidate.cutoff,
     command: candidate.command?.trim(),
     mount: listOf(candidate.mount),
     files: readFiles(source, [...at, 'files'], candidate.files),

@@ -105,6 +105,8 @@ export interface CandidateSpec {
   profile?: string;
   provider?: string;
   short?: string;
+  /** When its model's training data ends: a day, or a month. */
+  cutoff?: string;
   command?: string;
   /** Relative to the candidates file, as are the sources of `files`. */
   mount: string[];

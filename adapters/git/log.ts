@@ -33,3 +33,14 @@ function commitOf(record: string): Commit {
   const paths = names.map((name) => name.replace(/^\n/, '')).filter(Boolean);
   return { id, parents, time: Number(time), message, paths };
 }
+
+/** The earliest author date after `from` and up to `to`: a merge is later than the work in it. */
+export async function readFirstDay(
+  repository: Repository,
+  from: string,
+  to: string,
+): Promise<string> {
+  const range = from === to ? ['-1', to] : ['-200', `^${from}`, to];
+  const output = await repository.run(['log', '--format=%as', ...range, '--']);
+  return String(output).trim().split('\n').sort()[0] ?? '';
+}

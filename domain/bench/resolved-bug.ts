@@ -11,6 +11,8 @@ export interface Commits {
 export interface ResolvedBug {
   found: true;
   commits: Commits;
+  /** The day on which the fix was first written, as YYYY-MM-DD. */
+  fixedAt: string;
   baseline: string;
   fix: string;
   /** The baseline with the real fix, less its tests. */

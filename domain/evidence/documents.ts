@@ -100,6 +100,8 @@ export interface Verdict extends Judgement {
   commits: Commits;
   isolation: Isolation;
   evidence: Proof['evidence'];
+  /** The day on which the real fix was written. */
+  fixed_at?: string;
   /** Names the bug's stored proof. */
   proof: string;
 }

@@ -1,4 +1,5 @@
 import { filledTree } from '../../adapters/git/fill.ts';
+import { readFirstDay } from '../../adapters/git/log.ts';
 import type { Bug } from '../bench/project.ts';
 import type { Inspection } from '../bench/resolved-bug.ts';
 import { findSource } from '../bench/source.ts';
@@ -27,6 +28,7 @@ export async function resolveBug(bug: Bug, cloned: Clone): Promise<Inspection> {
   return {
     found: true,
     commits: { fix: fixCommit, baseline: baselineCommit, parent },
+    fixedAt: await readFirstDay(project.mirror, baselineCommit, fixCommit),
     ...trees,
     ...(await splitFix(bug, trees)),
     members: await findOtherMembers(bug.mirror, trees.fix, bug.settings),

@@ -41,6 +41,7 @@ export async function scoreAttempt(
   const verdict: Verdict = {
     key: context.key,
     commits: resolved.commits,
+    fixed_at: resolved.fixedAt,
     isolation: (await findSandbox(bug.bench)).isolation,
     evidence: arming.proof.evidence,
     proof: await storeProof(bug, resolved, arming),

@@ -38,13 +38,13 @@ export function candidateCaveats(candidate: Candidate, evidence: Evidence[]): st
 }
 
 /** What a reader must know beside a bug's row. */
-export function bugCaveats(bug: Bug, evidence: Evidence[]): string[] {
+export function bugCaveats(bug: Bug, evidence: Evidence[], stored?: StoredProof): string[] {
   const scored = evidence.filter(({ state }) => state === 'scored');
   const agents = scored.filter(({ cell }) => !isControl(cell.candidate));
   const isContest = new Set(agents.map(({ cell }) => cell.candidate)).size > 1;
   const proof = scored[0]?.verdict?.proof;
   const unneeded = proof ? bug.proofs.document<Strength>(strengthFile(proof))?.unneeded.length : 0;
-  const unguarded = proof && bug.proofs.document<StoredProof>(`${proof}.json`)?.failing_with_fix;
+  const unguarded = stored?.failing_with_fix;
   const waivers = [...new Set(scored.flatMap(({ attempt }) => attempt?.waivers ?? []))].sort();
   return [
     bug.ticketSource === 'commit' && 'ticket from a commit message',

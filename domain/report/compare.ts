@@ -1,5 +1,5 @@
 import { counted } from '../bench/words.ts';
-import type { TrialsByBug } from './figures.ts';
+import type { TrialsByBug } from './rates.ts';
 import { rounded, SIGNIFICANCE, signTest } from './statistics.ts';
 
 /** Two candidates on the bugs that both attempted. Wins are those of `a`. */

@@ -1,11 +1,15 @@
 import { type Candidate, isControl } from '../bench/candidates.ts';
 import type { Cell } from '../bench/cell.ts';
+import type { Bug } from '../bench/project.ts';
 import { readAttempt } from '../evidence/attempts.ts';
 import { type Evidence, isLive } from '../evidence/cell-state.ts';
 import { costOf, roundUsd, tokensOf } from '../evidence/cost.ts';
 import { isByCandidateNow } from '../evidence/drive-key.ts';
+import type { BugRow } from './bug-row.ts';
 import { candidateCaveats } from './caveats.ts';
-import { median, passAll, passAny, rounded, sum, wilson } from './statistics.ts';
+import type { PartRates, Rate, TrialCounts } from './rates.ts';
+import { partRatesOf, rateOf, trialsByBug } from './rates.ts';
+import { median, passAll, passAny, rounded, sum } from './statistics.ts';
 
 export interface Rollup {
   n: number;
@@ -25,15 +29,11 @@ interface Spend {
 }
 
 /** All that is said of one candidate. */
-export interface Figures extends Rollup, Spend {
+export interface Figures extends Rollup, Spend, Rate, PartRates {
   kind: 'live' | 'rehearsal' | 'control';
   interrupted: number;
   stale: number;
   error: number;
-  /** The bug is the unit: its trials are averaged first. */
-  bugs: number;
-  rate: number | null;
-  interval: number[] | null;
   pass_at_k: Record<string, number>;
   pass_all_k: Record<string, number>;
   cost_per_solve_usd: number | null;
@@ -41,14 +41,6 @@ export interface Figures extends Rollup, Spend {
   median_tokens: number | null;
   caveats: string[];
 }
-
-interface TrialCounts {
-  passes: number;
-  trials: number;
-}
-
-/** By bug. */
-export type TrialsByBug = Map<string, TrialCounts>;
 
 const LARGEST_K = 10;
 
@@ -66,23 +58,15 @@ export function rollupOf(cells: Pick<Evidence, 'quality'>[]): Rollup {
   return { n: attempted + pending, solved, partial, failed, pending, attempted, solve_rate: rate };
 }
 
-/** The scored trials of each bug. */
-export function trialsByBug(evidence: Evidence[]): TrialsByBug {
-  const trialCounts: TrialsByBug = new Map();
-  for (const { cell, quality } of evidence.filter(({ state }) => state === 'scored')) {
-    const { passes, trials } = trialCounts.get(cell.bug.id) ?? { passes: 0, trials: 0 };
-    trialCounts.set(cell.bug.id, {
-      passes: passes + (quality === 'solved' ? 1 : 0),
-      trials: trials + 1,
-    });
-  }
-  return trialCounts;
-}
-
-export function figuresOf(candidate: Candidate, cells: Cell[], evidence: Evidence[]): Figures {
+export function figuresOf(
+  candidate: Candidate,
+  cells: Cell[],
+  evidence: Evidence[],
+  rows: Map<Bug, BugRow>,
+): Figures {
   const rollup = rollupOf(evidence);
-  const trialCounts = [...trialsByBug(evidence).values()];
-  const successes = sum(trialCounts.map(({ passes, trials }) => passes / trials));
+  const byBug = trialsByBug(evidence);
+  const trialCounts = [...byBug.values()];
   const attempts = evidence.flatMap(({ state, attempt }) =>
     state === 'scored' && attempt ? attempt : [],
   );
@@ -95,12 +79,8 @@ export function figuresOf(candidate: Candidate, cells: Cell[], evidence: Evidenc
     interrupted: count('interrupted'),
     stale: count('stale'),
     error: count('error'),
-    bugs: trialCounts.length,
-    rate: trialCounts.length > 0 ? rounded(successes / trialCounts.length) : null,
-    interval:
-      trialCounts.length > 0
-        ? wilson(successes, trialCounts.length).map((end) => rounded(end))
-        : null,
+    ...rateOf(trialCounts),
+    ...partRatesOf(candidate, byBug, rows),
     pass_at_k: meansByK(trialCounts, passAny),
     pass_all_k: meansByK(trialCounts, passAll),
     ...spendOf(payments),

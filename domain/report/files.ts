@@ -66,7 +66,7 @@ export async function writeReports(request: ReportRequest): Promise<string> {
   const { summary, cells } = reportFor(request);
   for (const cell of cells) writeResult(cell);
   for (const [path, text] of await renderFiles(request)) writeIfChanged(path, text);
-  return `${summary.headline}\n${summary.verdict}`;
+  return [summary.headline, summary.verdict, ...summary.warnings].join('\n');
 }
 
 /** The files on disk that are not what the evidence gives. */

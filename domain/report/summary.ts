@@ -1,13 +1,16 @@
-import type { TicketSource } from '../../manifest/types.ts';
 import { isControl } from '../bench/candidates.ts';
 import type { Cell } from '../bench/cell.ts';
 import { groupBy } from '../bench/maps.ts';
 import type { Bug } from '../bench/project.ts';
 import { type Evidence, readEvidence } from '../evidence/cell-state.ts';
-import { bugCaveats } from './caveats.ts';
+import type { BugRow } from './bug-row.ts';
+import { readBugRow } from './bug-row.ts';
 import { conclusionOf, type Pair, pairsOf } from './compare.ts';
-import { type Figures, figuresOf, rollupOf, type TrialsByBug, trialsByBug } from './figures.ts';
+import { type Figures, figuresOf, rollupOf } from './figures.ts';
+import type { TrialsByBug } from './rates.ts';
+import { trialsByBug } from './rates.ts';
 import { resultOf } from './results.ts';
+import { findSaturation } from './saturation.ts';
 import { recordedCells, type Scope } from './scope.ts';
 import { powerSentence } from './statistics.ts';
 
@@ -17,11 +20,13 @@ export interface Summary {
   headline: string;
   verdict: string;
   power: string;
+  /** What is wrong with the bench as a whole. */
+  warnings: string[];
   /** Agents by their rate, and then the controls. */
   ranking: string[];
   rollup: { by_candidate: Record<string, Figures> };
   pairs: Pair[];
-  bugs: { id: string; title: string; ticket_source: TicketSource; caveats: string[] }[];
+  bugs: BugRow[];
   /** The scored and pending cells, each as in its result file. */
   cells: object[];
   /** The cells that are outside every rate. */
@@ -39,13 +44,14 @@ export function readReport(scope: Scope): Report {
   const cells = recordedCells(scope);
   const evidence = cells.flatMap((cell) => readEvidence(cell) ?? []);
   const byBug = groupBy(evidence, ({ cell }) => cell.bug);
+  const rows = new Map([...byBug].map(([bug, own]) => [bug, readBugRow(bug, own)]));
   const byCandidate = groupBy(evidence, ({ cell }) => cell.candidate);
   const ranked = [...groupBy(cells, (cell) => cell.candidate)].map(([candidate, own]) => {
     const ownEvidence = byCandidate.get(candidate) ?? [];
     return {
       candidate,
       key: candidate.key,
-      figures: figuresOf(candidate, own, ownEvidence),
+      figures: figuresOf(candidate, own, ownEvidence, rows),
       trialCounts: trialsByBug(ownEvidence),
     };
   });
@@ -68,17 +74,13 @@ export function readReport(scope: Scope): Report {
       pairs,
     ),
     power: powerSentence(byBug.size, rated.length),
+    warnings: [findSaturation(evidence, rows) ?? []].flat(),
     ranking: ranked.map(({ key }) => key),
     rollup: {
       by_candidate: Object.fromEntries(ranked.map(({ key, figures }) => [key, figures])),
     },
     pairs,
-    bugs: [...byBug].map(([bug, own]) => ({
-      id: bug.id,
-      title: bug.title,
-      ticket_source: bug.ticketSource,
-      caveats: bugCaveats(bug, own),
-    })),
+    bugs: [...rows.values()],
     cells: evidence.flatMap((one) => resultOf(one) ?? []),
     unscored: evidence.filter(({ quality }) => !quality).map(unscoredRow),
   };

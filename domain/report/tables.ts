@@ -1,7 +1,9 @@
 import type { Evidence } from '../evidence/cell-state.ts';
 import { formatUsd } from '../evidence/cost.ts';
+import { SIZES } from '../judge/size.ts';
 import type { Pair } from './compare.ts';
 import type { Figures } from './figures.ts';
+import type { Rate } from './rates.ts';
 import type { Report, Summary } from './summary.ts';
 
 /**
@@ -19,6 +21,8 @@ const MOST_PAIRS = 45;
 
 const TRIALS_NOTE =
   'pass@k is the chance that one of k tries solves a bug, and pass^k that all of them do.';
+const PARTS_NOTE =
+  'A small fix changes under 10 lines of code, and a large one 40 lines or three files. A model may have seen a fix from before its cutoff.';
 const PAIRS_NOTE = 'An exact sign test on shared bugs, corrected for the number of pairs.';
 
 export function percent(rate: number): string {
@@ -54,6 +58,12 @@ export function tablesOf(summary: Summary): Table[] {
       rows: all.map(rateRow),
     },
     {
+      title: 'By size and date',
+      note: PARTS_NOTE,
+      columns: ['Candidate', 'Small fixes', 'Medium', 'Large', 'Fixed after its cutoff'],
+      rows: agents.filter(({ rate }) => rate !== null).map(partsRow),
+    },
+    {
       title: 'Cost',
       note: 'Replaced and interrupted attempts count as spend.',
       columns: ['Candidate', 'Total', 'For each solve', 'Median time', 'Median tokens'],
@@ -84,6 +94,15 @@ function rateRow(one: Ranked): string[] {
     outsideOf(one),
     one.caveats.join('; '),
   ];
+}
+
+function partsRow({ label, by_size, after_cutoff: later }: Ranked): string[] {
+  const afterCutoff = later ? `${rateText(later)} (after ${later.cutoff})` : 'no cutoff given';
+  return [label, ...SIZES.map((size) => rateText(by_size[size])), afterCutoff];
+}
+
+function rateText({ rate, bugs }: Rate): string {
+  return rate === null ? 'no bug' : `${percent(rate)} of ${bugs}`;
 }
 
 /** From k = 2, since for one try both figures are the solve rate. */

@@ -35,17 +35,33 @@ function newBench() {
 }
 
 /** Writes a bench of two bugs and one candidate, and loads it afresh. It needs no repository. */
-export async function loadCells({ root = newBench(), bug = {}, candidate = {}, trials = 1 } = {}) {
-  const bugs = ['b1', 'b2'].map((id) => ({ id, ...BUG, ...bug }));
-  const candidates = [{ ...CANDIDATE, ...candidate }];
+export async function loadCells(options = {}) {
+  return (await loadBench(options)).cells;
+}
+
+/** The same as a matrix, with `count` bugs, and a candidate for each of `others` too. */
+export async function loadBench(options) {
+  const {
+    root = newBench(),
+    bug = {},
+    candidate = {},
+    others = [],
+    count = 2,
+    trials = 1,
+  } = options;
+  const bugs = Array.from({ length: count }, (_, index) => ({
+    id: `b${index + 1}`,
+    ...BUG,
+    ...bug,
+  }));
+  const candidates = [candidate, ...others].map((own) => ({ ...CANDIDATE, ...own }));
   mkdirSync(join(root, 'projects/calc'), { recursive: true });
   writeFileSync(
     join(root, 'projects/calc/manifest.yaml'),
     JSON.stringify({ project: PROJECT, bugs }),
   );
   writeFileSync(join(root, 'candidates.yaml'), JSON.stringify({ candidates }));
-  const { cells } = await loadMatrix(openBench(root), { trials });
-  return cells;
+  return loadMatrix(openBench(root), { trials });
 }
 
 export function agentClaim(cell) {
@@ -60,7 +76,7 @@ export function storeAttempt(cell, { patch = '+a change\n', ...fields } = {}) {
   return entry;
 }
 
-export function storeVerdict(cell, entry, quality, reason = 'judged') {
+export function storeVerdict(cell, entry, quality, reason = 'judged', fields = {}) {
   const { patch } = entry.document('attempt.json') ?? {};
   const key = { rule: 'score', version: 1, inputs: { ...judgingInputs(cell.bug), patch } };
   addVerdict(cell.bench.ledger, entry, {
@@ -69,6 +85,7 @@ export function storeVerdict(cell, entry, quality, reason = 'judged') {
     quality,
     reason,
     ignored_changes: [],
+    ...fields,
   });
 }
 

@@ -19,7 +19,7 @@ export function slideyDeck(report: Report): string {
       type: 'narrative',
       eyebrow: 'Which agent should we use?',
       lede: summary.verdict,
-      body: summary.power,
+      body: [summary.power, ...summary.warnings].join(' '),
     },
     ...chartOf(summary),
     ...[...tablesOf(summary), ...bugTables(report)].flatMap(slidesOf),

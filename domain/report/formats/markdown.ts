@@ -12,16 +12,20 @@ export function markdownReport(report: Report): string {
   ]);
   const rows = matrixOf(report).map(({ bug, trials }) => [
     [bug.id, bug.title].filter(Boolean).join(': '),
+    bug.size ?? '',
     ...trials.map((own) => own.map(wordFor).join(', ')),
     [...(bug.ticket_source === 'issue' ? ['ticket from its issue'] : []), ...bug.caveats].join(
       '; ',
     ),
   ]);
   const matrix =
-    rows.length > 0 ? ['## Bugs', markdownTable(['Bug', ...summary.ranking, 'Caveats'], rows)] : [];
+    rows.length > 0
+      ? ['## Bugs', markdownTable(['Bug', 'Size', ...summary.ranking, 'Caveats'], rows)]
+      : [];
   return markdownDocument([
     `# ${summary.headline}`,
     `**${escapeMarkdown(summary.verdict)}**`,
+    ...summary.warnings.map(escapeMarkdown),
     ...sections,
     ...matrix,
   ]);

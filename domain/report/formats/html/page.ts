@@ -41,6 +41,7 @@ export function htmlReport(report: Report): string {
 <body><main><p class="note">${summary.headline}</p>
 <h1>${summary.verdict}</h1>
 <p>${summary.power}${isScripted && REHEARSAL_NOTE}</p>
+${summary.warnings.map((text) => html`<p class="warning">${text}</p>`)}
 <p class="warning">${ANSWERS_WARNING} Keep it from agents.</p>
 <div class="plots">${plotsOf(summary)}</div>
 ${tablesOf(summary).map(tableOf)}
@@ -72,9 +73,10 @@ function matrixTable(report: Report): Html {
   };
   const rows = matrixOf(report).map(({ bug, trials }) => [
     html`<b>${bug.id}</b> ${bug.title}`,
+    bug.size ?? '',
     ...trials.map((own) => own.map(link)),
     bug.caveats.join('; '),
   ]);
   return html`<div id="matrix"><h2>Bugs</h2><p class="note">${MATRIX_NOTE}</p>
-${grid(['Bug', ...report.summary.ranking, 'Caveats'], rows)}</div>`;
+${grid(['Bug', 'Size', ...report.summary.ranking, 'Caveats'], rows)}</div>`;
 }

@@ -1,0 +1,32 @@
+import type { TicketSource } from '../../manifest/types.ts';
+import type { Bug } from '../bench/project.ts';
+import type { Evidence } from '../evidence/cell-state.ts';
+import type { StoredProof } from '../evidence/documents.ts';
+import type { Size } from '../judge/size.ts';
+import { sizeOfDiff } from '../judge/size.ts';
+import { bugCaveats } from './caveats.ts';
+
+/** What reports say of a bug. */
+export interface BugRow {
+  id: string;
+  title: string;
+  ticket_source: TicketSource;
+  /** Both are null until one of its attempts is scored. */
+  size: Size | null;
+  fixed_at: string | null;
+  caveats: string[];
+}
+
+export function readBugRow(bug: Bug, evidence: Evidence[]): BugRow {
+  const verdicts = evidence.flatMap(({ verdict }) => verdict ?? []);
+  const name = verdicts[0]?.proof;
+  const proof = name ? bug.proofs.document<StoredProof>(`${name}.json`) : undefined;
+  return {
+    id: bug.id,
+    title: bug.title,
+    ticket_source: bug.ticketSource,
+    size: proof ? sizeOfDiff(proof.real_fix) : null,
+    fixed_at: verdicts.find(({ fixed_at }) => fixed_at)?.fixed_at ?? null,
+    caveats: bugCaveats(bug, evidence, proof),
+  };
+}
