@@ -1,7 +1,7 @@
 import { sha256 } from '../cache/digest.ts';
 import type { Cell } from '../domain/bench/cell.ts';
 import { driveKeyInputs } from '../domain/evidence/drive-key.ts';
-import { launchTicketWriter, TICKET_PROMPT } from '../domain/mining/written-ticket.ts';
+import { launchTicketWriter, TICKET_PROMPT } from '../domain/mining/ticket/written.ts';
 import { defineRule } from '../pipeline/rule.ts';
 import { PAID_ATTEMPT } from './drive.ts';
 import { inspect } from './inspect.ts';

@@ -16,11 +16,11 @@ import {
   estimateSecondsLeft,
   type Funnel,
 } from '../../domain/mining/funnel.ts';
-import { IssueFinder } from '../../domain/mining/issues.ts';
 import { editManifest, readManifestText } from '../../domain/mining/manifest-file.ts';
 import { MiningLog } from '../../domain/mining/mining-log.ts';
 import { Neighbours, placeOf } from '../../domain/mining/neighbours.ts';
 import { type FixCommit, NOT_FIXES, type Range, rankHistory } from '../../domain/mining/rank.ts';
+import { IssueFinder } from '../../domain/mining/ticket/issues.ts';
 import { type BugEntry, withBugAdded } from '../../manifest/edit.ts';
 import { Build } from '../../pipeline/build.ts';
 import type { RunOptions } from '../run/run.ts';

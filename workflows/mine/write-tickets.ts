@@ -2,7 +2,7 @@ import { findAgent } from '../../adapters/agents/index.ts';
 import type { Matrix } from '../../domain/bench/matrix.ts';
 import type { Bug } from '../../domain/bench/project.ts';
 import type { UsableAttempt } from '../../domain/evidence/attempts.ts';
-import { adoptTicket, ticketCell } from '../../domain/mining/written-ticket.ts';
+import { adoptTicket, ticketCell } from '../../domain/mining/ticket/written.ts';
 import { InputError } from '../../manifest/input-error.ts';
 import { outputOf } from '../../pipeline/outcome.ts';
 import type { Plan } from '../../pipeline/plan.ts';

@@ -1,9 +1,9 @@
-import type { Issue } from '../../adapters/github.ts';
-import type { BugEntry } from '../../manifest/edit.ts';
-import { findInTicket, isThin, leaksIn, looksLikeCode, wholeWord } from '../audit/in-text.ts';
-import type { Solution } from '../audit/solution.ts';
-import type { Bug } from '../bench/project.ts';
-import { withoutMergeLine } from './merges.ts';
+import type { Issue } from '../../../adapters/github.ts';
+import type { BugEntry } from '../../../manifest/edit.ts';
+import { findInTicket, isThin, leaksIn, looksLikeCode, wholeWord } from '../../audit/in-text.ts';
+import type { Solution } from '../../audit/solution.ts';
+import type { Bug } from '../../bench/project.ts';
+import { withoutMergeLine } from '../merges.ts';
 
 const FEWEST_WORDS = 5;
 

@@ -1,8 +1,8 @@
-import { askCheckout, isUrl } from '../../adapters/git/mirror.ts';
-import type { GitHub, Issue } from '../../adapters/github.ts';
-import { quickHash } from '../../cache/digest.ts';
-import type { Project } from '../bench/project.ts';
-import type { FixCommit } from './rank.ts';
+import { askCheckout, isUrl } from '../../../adapters/git/mirror.ts';
+import type { GitHub, Issue } from '../../../adapters/github.ts';
+import { quickHash } from '../../../cache/digest.ts';
+import type { Project } from '../../bench/project.ts';
+import type { FixCommit } from '../rank.ts';
 
 const REFERENCE = /(?<![\w/])(?:#|gh-)(\d+)\b|\/issues\/(\d+)\b/gi;
 const CLOSING = /\b(?:fix(?:e[sd])?|close[sd]?|resolve[sd]?):? +#(\d+)/gi;
@@ -27,7 +27,7 @@ export class IssueFinder {
     const [name = '', owner, repo] =
       origin?.match(/github\.com[:/]([^/]+)\/([^/]+?)(?:\.git)?\/?$/) ?? [];
     if (!owner || !repo) return new IssueFinder(project, name, undefined, notice);
-    const { GitHub } = await import('../../adapters/github.ts');
+    const { GitHub } = await import('../../../adapters/github.ts');
     return new IssueFinder(project, name, new GitHub({ owner, repo }), notice);
   }
 

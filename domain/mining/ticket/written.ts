@@ -1,12 +1,12 @@
-import { withBugChanged } from '../../manifest/edit.ts';
-import { claimForAgent, type LaunchContext, launch } from '../attempt/launch.ts';
-import type { Candidate } from '../bench/candidates.ts';
-import { type Cell, cellOf } from '../bench/cell.ts';
-import type { Bug } from '../bench/project.ts';
-import type { ResolvedBug } from '../bench/resolved-bug.ts';
-import type { AttemptStatus, UsableAttempt } from '../evidence/attempts.ts';
-import { FILES } from '../evidence/documents.ts';
-import { editManifest } from './manifest-file.ts';
+import { withBugChanged } from '../../../manifest/edit.ts';
+import { claimForAgent, type LaunchContext, launch } from '../../attempt/launch.ts';
+import type { Candidate } from '../../bench/candidates.ts';
+import { type Cell, cellOf } from '../../bench/cell.ts';
+import type { Bug } from '../../bench/project.ts';
+import type { ResolvedBug } from '../../bench/resolved-bug.ts';
+import type { AttemptStatus, UsableAttempt } from '../../evidence/attempts.ts';
+import { FILES } from '../../evidence/documents.ts';
+import { editManifest } from '../manifest-file.ts';
 
 const TICKET_FILE = 'TICKET.md';
 
