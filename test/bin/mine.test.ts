@@ -102,7 +102,7 @@ test('from init to an armed benchmark', async (t) => {
 
   await t.test('paths, commit ids and code are left out of a ticket from a commit', () => {
     const mined = bugs().find(({ fix_sha }) => fix_sha === plain);
-    assert.equal(mined.title, 'Fix the first value being zero in , since');
+    assert.equal(mined.title, 'Fix the first value being zero');
     assert.deepEqual([mined.ticket, mined.ticket_source], [undefined, 'commit']);
   });
 

@@ -1,0 +1,63 @@
+import { leaksIn, looksLikeCode, wholeWord } from '../../audit/in-text.ts';
+import type { Solution } from '../../audit/solution.ts';
+
+const REFERENCE = String.raw`(?:(?:[\w.-]+/[\w.-]+)?#\d+|\bgh-\d+|https?://(?:www\.)?git(?:hub|lab)\S*[\w/])`;
+const REFERRING = String.raw`\b(?:fix(?:e[sd])?|close[sd]?|resolve[sd]?|refs?|see|related|issue|bug|for|to|in|per)\b`;
+
+/** What says nothing to an agent, in the order in which it is taken out. */
+const NOISE = [
+  /```[\s\S]*?(```|$)|^( {4}|\t).*$/gm,
+  /^([\w-]+-by|Change-Id|BREAKING CHANGE|PR-URL): .*$|^\(cherry picked .*$/gim,
+  new RegExp(String.raw` *(\([^()]*${REFERENCE}[^()]*\)|\[[^[\]]*${REFERENCE}[^[\]]*\])`, 'gi'),
+  new RegExp(
+    `[,;]? *(?:and )?(?:${REFERRING}:? *)*${REFERENCE}(?:(?:,| and)? +${REFERENCE})*:?`,
+    'gi',
+  ),
+];
+
+const MARKDOWN_LINK = /\[([^\]]+)\]\([^)]+\)/g;
+/** Such as "fix(api):", "[Fix]" or "0.11.11:". */
+const TAG =
+  /^(\[[^\]]*\]|v?\d+(\.\d+)+:?|(bug|bugfix|fix|feat|chore|refactor|perf|tests?)(\([^)]*\))?!?:) */i;
+const SENTENCE_END = /(?<=[.!?])(?<!\b(?:e\.g|i\.e|etc|vs)\.) +(?=[\p{Lu}`]|\w+\W?[a-z])/u;
+
+/** What points at the fix, whichever fix it is. */
+const POINTERS = [
+  /\b(?=[0-9a-f]*\d)(?=[0-9a-f]*[a-f])[0-9a-f]{7,64}\b/,
+  /[\w./-]+\.(?:[cm]?[jt]sx?|pyi?|go|rs|java|kt)\b(?<!\b[Nn]ode\.js)/,
+];
+
+/**
+ * The sentences of a commit message or a changelog entry, less references and code blocks. One that
+ * gives the fix away loses that phrase if it can, and is otherwise left out whole.
+ */
+export function wholeSentences(text: string, solution: Solution): string[] {
+  const words = [...solution.paths, ...solution.names.filter(looksLikeCode)];
+  const secrets = [...POINTERS, ...words.map((word) => wholeWord(word))];
+  const givesAway = (sentence: string): boolean =>
+    secrets.some((secret) => secret.test(sentence)) || leaksIn(sentence, '', solution).length > 0;
+  return splitSentences(text)
+    .map((sentence) => secrets.reduce(withoutPhrase, sentence))
+    .filter((sentence) => /\p{L}/u.test(sentence) && !givesAway(sentence))
+    .map(capitalised);
+}
+
+function splitSentences(text: string): string[] {
+  const unlinked = text.replaceAll('\r\n', '\n').replace(MARKDOWN_LINK, '$1');
+  const clean = NOISE.reduce((rest, noise) => rest.replace(noise, ''), unlinked);
+  return clean
+    .split(/\n\s*\n|\n *[-*] +/)
+    .map((paragraph) => paragraph.replace(/\s+/g, ' ').replace(/^[ .,:;*-]+|[ ,:;-]+$/g, ''))
+    .flatMap((paragraph) => paragraph.replace(TAG, '').split(SENTENCE_END));
+}
+
+/** Such as "in lib.js" or ", since 0a1b2c3". */
+function withoutPhrase(sentence: string, secret: RegExp): string {
+  const phrase = `,? (?:in|from|since|of|after) (?:commit )?\\x60?(?:${secret.source})\\x60?`;
+  return sentence.replace(new RegExp(phrase, 'g'), '');
+}
+
+/** A first word that may be a name in the code stays as it is. */
+function capitalised(sentence: string): string {
+  return sentence.replace(/^[a-z]+(?= )/, (word) => word.charAt(0).toUpperCase() + word.slice(1));
+}
