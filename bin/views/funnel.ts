@@ -5,6 +5,7 @@ import {
   groupRejections,
   type RejectionGroup,
 } from '../../domain/mining/funnel.ts';
+import { sum } from '../../domain/report/statistics.ts';
 import { paragraphs } from './text.ts';
 
 const BAR_WIDTH = 20;
@@ -77,7 +78,10 @@ function groupText({ verdict, error, remedy, commits }: RejectionGroup): string 
 
 function closingLines({ needs_review: thin, total, sizes }: Funnel): (string | false)[] {
   const shares = Object.entries(sizes).map(([size, count]) => `${count} ${size}`);
-  const more = total > 0 ? `: ${shares.join(', ')}. Read their tickets, then: bakeoff run` : '.';
+  // After --commit or --since, the sizes are those of only some bugs.
+  const isOfAll = sum(Object.values(sizes)) === total;
+  const bySize = isOfAll ? `: ${shares.join(', ')}` : '';
+  const more = total > 0 ? `${bySize}. Read their tickets, then: bakeoff run` : '.';
   return [
     thin.length > 0 && `Blocked until you, or --write-tickets, fix their tickets: ${someOf(thin)}.`,
     `The manifest has ${counted(total, 'bug')}${more}`,

@@ -28,14 +28,14 @@ export function remedyFor(verdict: string): string {
 /** The first error line, in a form that commits with the same cause share, and one remedy. */
 export function explainRejection(
   { reason, log }: Failure,
-  { missing, warning }: ToolchainAdvice,
+  { missing, warning, tooOld }: ToolchainAdvice,
 ): { error?: string; remedy: string } {
   const hasError = ['red-at-fix', 'install-failed', 'suite-failed', 'error'].includes(reason);
-  const line = hasError ? (firstErrorLine(log) ?? log.split('\n', 1)[0]) : undefined;
+  const line = hasError ? (firstErrorLine(log) ?? log.match(/^[^$[\n].*/m)?.[0]) : undefined;
   if (!line || OWN_CHECK.test(line)) return { remedy: remedyFor(reason) };
   const error = line.replace(/ \(\/.*\)$| from '?\/\S+/g, '').slice(0, LONGEST_ERROR);
   if (NOT_FOUND.test(line)) return { error, remedy: 'Set install or build so that it is there.' };
   const ofToolchain =
     missing && `These commits were made with ${missing}. Install it, and mine again.`;
-  return { error, remedy: warning ?? ofToolchain ?? remedyFor(reason) };
+  return { error, remedy: warning ?? tooOld ?? ofToolchain ?? remedyFor(reason) };
 }

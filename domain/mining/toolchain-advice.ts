@@ -22,6 +22,8 @@ export interface ToolchainAdvice {
   warning?: string;
   /** Such as "Python 3.7": what it was made with, if that is not installed. */
   missing?: string;
+  /** Says that it was made with a version that bakeoff cannot run tests with. */
+  tooOld?: string;
 }
 
 export async function adviseToolchain(
@@ -46,7 +48,8 @@ export async function adviseToolchain(
   const fitting = versions.filter(fits);
   const current = versions.find((version) => isVersionOf(usual, version)) ?? usual;
   const inCi = (tree.ciJobs ?? []).flatMap((job) => job.versions[toolchain.name] ?? []);
-  const then = pin ?? newestOf(toolchain, [...named.tested, ...inCi], toolchain.seriesAt(date));
+  const newestThen = newestOf(toolchain, [...named.tested, ...inCi], toolchain.seriesAt(date));
+  const then = pin ?? usable(toolchain, newestThen);
   const isOlder = compareVersions(then, seriesOf(toolchain, current)) < 0;
   const isHere = versions.some((version) => isVersionOf(then, version));
   const asking = `The repository asks for ${toolchain.title} ${pin ?? named.range}, and PATH has ${onPath}.`;
@@ -55,7 +58,12 @@ export async function adviseToolchain(
     ofItsDay: isOlder ? settingFor(oldestFrom(then, versions, current)) : undefined,
     warning: fitting.length === 0 ? `${asking} If tests fail, install that version.` : undefined,
     missing: isOlder && !isHere ? `${toolchain.title} ${then}` : undefined,
+    tooOld: isHere && !pin && then !== newestThen ? describeTooOld(toolchain) : undefined,
   };
+}
+
+function describeTooOld({ title, oldest }: Versioned): string {
+  return `These commits predate ${title} ${oldest}, the oldest that bakeoff can use. --since leaves them out.`;
 }
 
 /** The series that a version manager's file names. */
@@ -80,7 +88,7 @@ async function matcherOf(range: string | undefined): Promise<(version: string) =
 /** The newest series that was tested, or else the newest that there was. */
 function newestOf(toolchain: Versioned, tested: string[], newestThen: string): string {
   const series = tested.map((version) => seriesOf(toolchain, version)).sort(compareVersions);
-  return usable(toolchain, series.at(-1) ?? newestThen);
+  return series.at(-1) ?? newestThen;
 }
 
 function usable({ oldest }: Versioned, series: string): string {

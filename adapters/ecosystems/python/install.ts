@@ -13,8 +13,8 @@ import { readTestSetup } from './test-setup.ts';
 /** Gives the tests the project's metadata, entry points, generated files and compiled modules. */
 const BUILD = 'python3 -m pip install --quiet --no-deps --no-build-isolation --editable .';
 
-/** pip cannot go by a date. uv is kept out of the layer, and is given pip's index. */
-const UV_PIP = `pip install --quiet --target "$TMPDIR/uv" uv || exit
+/** pip cannot go by a date. uv is kept out of the layer, is given pip's index, and serves older Pythons than its package says. */
+const UV_PIP = `pip install --quiet --ignore-requires-python --target "$TMPDIR/uv" uv || exit
 index=\${PIP_INDEX_URL:-$(pip config get global.index-url 2>/dev/null)}
 "$TMPDIR/uv/bin/uv" pip install \${index:+--index-url "$index"}`;
 
