@@ -15,6 +15,7 @@ const TIMEOUT_MS = 20_000;
 /** Reads one repository's issues. A token is optional, and raises the rate limit. */
 export class GitHub {
   private readonly octokit;
+  private visibility?: Promise<unknown>;
 
   constructor(private readonly repository: { owner: string; repo: string }) {
     const retry = (seconds: number, _: object, __: object, count: number): boolean =>
@@ -35,7 +36,7 @@ export class GitHub {
       ...this.repository,
       issue_number: number,
     });
-    const data = (await asked.catch(unlessAbsent))?.data;
+    const data = (await asked.catch((error) => this.unlessAbsent(error)))?.data;
     return data
       ? {
           title: data.title,
@@ -52,11 +53,21 @@ export class GitHub {
       ...this.repository,
       commit_sha: commit,
     });
-    return ((await asked.catch(unlessAbsent)) ?? []).map(({ body }) => body ?? '');
+    return ((await asked.catch((error) => this.unlessAbsent(error))) ?? []).map(
+      ({ body }) => body ?? '',
+    );
   }
-}
 
-function unlessAbsent(error: Error & { status?: number }): undefined {
-  if (![404, 410, 422].includes(error.status ?? 0)) throw error;
-  return undefined;
+  /** GitHub says "not found" also of all that is in a repository which the caller may not see. */
+  private async unlessAbsent(error: Error & { status?: number }): Promise<undefined> {
+    if (![404, 410, 422].includes(error.status ?? 0)) throw error;
+    const { owner, repo } = this.repository;
+    this.visibility ??= this.octokit.request('GET /repos/{owner}/{repo}', { owner, repo });
+    await this.visibility.catch((cause: Error & { status?: number }) => {
+      throw cause.status === 404
+        ? new Error(`${owner}/${repo} is private, or is not there`)
+        : cause;
+    });
+    return undefined;
+  }
 }

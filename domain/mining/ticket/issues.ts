@@ -52,22 +52,28 @@ export class IssueFinder {
   ): Promise<Answer | undefined> {
     const { records } = this.project.bench;
     const address = `github/${quickHash(`${this.name} ${question}`)}`;
-    const kept = records.read<{ answer: Answer }>(address);
-    if (kept || !this.github) return kept?.answer;
+    const kept = records.read<{ answer: Answer; isSure?: true }>(address);
+    // An earlier release kept "not found" for a private repository too, so that is asked again.
+    const isFound = kept !== undefined && !isEmpty(kept.answer);
+    if (isFound || kept?.isSure || !this.github) return kept?.answer;
     try {
       const answer = await request(this.github);
-      records.write(address, { answer });
+      records.write(address, { answer, isSure: true });
       return answer;
     } catch (error) {
       const cause = error instanceof Error ? error.message : String(error);
       if (this.github) {
-        const problem = `GitHub did not answer (${cause}), so tickets come from commit messages.`;
+        const problem = `GitHub did not answer (${cause}), so no ticket comes from an issue.`;
         this.notice(`${problem} GITHUB_TOKEN may help.`);
       }
       this.github = undefined;
       return undefined;
     }
   }
+}
+
+function isEmpty(answer: unknown): boolean {
+  return answer === null || (Array.isArray(answer) && answer.length === 0);
 }
 
 function numbersIn(text: string, pattern: RegExp): number[] {

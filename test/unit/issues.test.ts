@@ -1,0 +1,46 @@
+import assert from 'node:assert/strict';
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import { test } from 'node:test';
+import { openBench } from '../../domain/bench/bench.ts';
+import { IssueFinder } from '../../domain/mining/ticket/issues.ts';
+import { scratch } from '../rig/repo.ts';
+
+/** A local GitHub that has every issue of a/calc, and hides a/private from all with no token. */
+const server = createServer(({ url, headers }, response) => {
+  const isHidden = url.startsWith('/repos/a/private') && !headers.authorization;
+  const isMissing = isHidden || url.endsWith('/404');
+  response.writeHead(isMissing ? 404 : 200, { 'content-type': 'application/json' });
+  response.end(JSON.stringify(url.endsWith('/pulls') ? [] : { title: url, html_url: url }));
+});
+await once(server.listen(0, '127.0.0.1').unref(), 'listening');
+process.env.GITHUB_API_URL = `http://127.0.0.1:${server.address().port}`;
+process.env.GH_TOKEN = '';
+
+async function find(message, { name = 'calc', token = '', root = scratch() } = {}) {
+  process.env.GITHUB_TOKEN = token;
+  const notices = [];
+  const project = { bench: openBench(root) };
+  const source = `https://github.com/a/${name}`;
+  const finder = await IssueFinder.open(project, source, (text) => notices.push(text));
+  return { title: (await finder.find({ id: 'abc', message }))?.title, notices };
+}
+
+test('a private repository', async (t) => {
+  const options = { name: 'private', root: scratch() };
+
+  await t.test('with no token, it says that one is needed', async () => {
+    const { title, notices } = await find('Fixes #7', options);
+    assert.equal(title, undefined);
+    assert.match(notices.join(), /a\/private.*GITHUB_TOKEN/);
+  });
+
+  await t.test('with a token, it is asked again', async () => {
+    const { title } = await find('Fixes #7', { ...options, token: 'dummy' });
+    assert.equal(title, '/repos/a/private/issues/7');
+  });
+});
+
+test('a missing issue of a public repository is no cause for a notice', async () => {
+  assert.deepEqual(await find('Fixes #404'), { title: undefined, notices: [] });
+});
