@@ -44,3 +44,17 @@ test('a private repository', async (t) => {
 test('a missing issue of a public repository is no cause for a notice', async () => {
   assert.deepEqual(await find('Fixes #404'), { title: undefined, notices: [] });
 });
+
+for (const [message, number] of Object.entries({
+  'See https://github.com/other/thing/issues/42': undefined,
+  'See https://gitlab.com/a/calc/issues/42': undefined,
+  'Fixes other/thing#42': undefined,
+  'See [#42](https://github.com/other/thing/issues/42), fixes #5': '5',
+  'See https://github.com/A/calc/issues/42': '42',
+  'After #3. Fixes a/calc#42': '42',
+  'After #3. Closes https://github.com/a/calc/issues/42': '42',
+})) {
+  test(`"${message}" leads to ${number ?? 'no issue'}`, async () => {
+    assert.equal((await find(message)).title?.split('/').at(-1), number);
+  });
+}

@@ -4,7 +4,10 @@ import { quickHash } from '../../../cache/digest.ts';
 import type { Project } from '../../bench/project.ts';
 import type { FixCommit } from '../rank.ts';
 
-const REFERENCE = /(?<![\w/])(?:#|gh-)(\d+)\b|\/issues\/(\d+)\b/gi;
+const REFERENCE = /(?<![\w/])(?:#|gh-)(\d+)\b/gi;
+/** An issue that is named with its repository, by a link or as "owner/name#1". */
+const QUALIFIED =
+  /(?:\[[^\]]*\]\()?(?:https?:\/\/(?:www\.)?([^/\s]+)\/)?([\w.-]+\/[\w.-]+)(?:#|\/issues\/|\/pull\/)(\d+)/g;
 const CLOSING = /\b(?:fix(?:e[sd])?|close[sd]?|resolve[sd]?):? +#(\d+)/gi;
 
 /** Finds the issue that a commit closed. After one failure it says so, and stops asking. */
@@ -33,17 +36,31 @@ export class IssueFinder {
 
   /** A pull request describes the fix, so it only leads on to the issue that it closes. */
   async find({ id, message }: FixCommit): Promise<Issue | undefined> {
-    const named = [...numbersIn(message, CLOSING), ...numbersIn(message, REFERENCE)].slice(0, 4);
+    const named = [CLOSING, REFERENCE]
+      .flatMap((pattern) => this.numbersIn(message, pattern))
+      .slice(0, 4);
     const requests =
       named.length > 0 ? [] : ((await this.ask(id, (github) => github.pullRequestsOf(id))) ?? []);
-    const numbers = new Set([...named, ...numbersIn(requests.join('\n'), CLOSING)]);
+    const numbers = new Set([...named, ...this.numbersIn(requests.join('\n'), CLOSING)]);
     for (const number of numbers) {
       const issue = await this.ask(`#${number}`, (github) => github.issue(number));
       if (issue && !issue.isPullRequest) return issue;
       if (issue && numbers.size < 8)
-        for (const next of numbersIn(issue.body, CLOSING)) numbers.add(next);
+        for (const next of this.numbersIn(issue.body, CLOSING)) numbers.add(next);
     }
     return undefined;
+  }
+
+  /** The numbers of this repository's issues. Those of another's are left out. */
+  private numbersIn(text: string, pattern: RegExp): number[] {
+    const own = this.name
+      .replace(':', '/')
+      .replace(/(\.git)?\/?$/, '')
+      .toLowerCase();
+    const local = text.replace(QUALIFIED, (_, host = 'github.com', name, number) =>
+      `${host}/${name}`.toLowerCase() === own ? `#${number}` : '',
+    );
+    return [...local.matchAll(pattern)].map(([, number]) => Number(number));
   }
 
   private async ask<Answer>(
@@ -74,8 +91,4 @@ export class IssueFinder {
 
 function isEmpty(answer: unknown): boolean {
   return answer === null || (Array.isArray(answer) && answer.length === 0);
-}
-
-function numbersIn(text: string, pattern: RegExp): number[] {
-  return [...text.matchAll(pattern)].map(([, first, second]) => Number(first ?? second));
 }
