@@ -57,6 +57,16 @@ export class Repo {
     return git(this.folder, ...args);
   }
 
+  /** Makes a commit of that day. */
+  commitOn(day, files, message) {
+    this.commit(files, message);
+    const date = `${day}T00:00:00Z`;
+    const env = { ...GIT_ENV, GIT_COMMITTER_DATE: date };
+    const amend = ['commit', '-q', '--amend', '--no-edit', `--date=${date}`];
+    execFileSync('git', amend, { cwd: this.folder, env });
+    return this.git('rev-parse', 'HEAD');
+  }
+
   commit(files, message = 'Change') {
     write(this.folder, files);
     this.git('add', '-A');

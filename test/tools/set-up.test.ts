@@ -1,0 +1,99 @@
+// Repositories whose tests need more than a plain install of today's packages.
+import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { test } from 'node:test';
+import { parse } from 'yaml';
+import { nodeTest } from '../rig/bench.ts';
+import { bakeoff, needs } from '../rig/cli.ts';
+import { Repo, scratch } from '../rig/repo.ts';
+
+/** What init prints, and the manifest after mining. */
+async function initAndMine(repo, ...flags) {
+  const folder = scratch();
+  const init = await bakeoff(folder, ['init', repo.folder]);
+  assert.equal(init.code, 0, init.text);
+  const mine = await bakeoff(folder, ['mine', ...flags]);
+  assert.equal(mine.code, 0, mine.text);
+  const manifest = parse(readFileSync(join(folder, 'projects/repo/manifest.yaml'), 'utf8'));
+  return { init: init.stdout, mine: mine.stdout, ...manifest };
+}
+
+const PYPROJECT = `[build-system]
+requires = ["setuptools>=64", "setuptools_scm>=8"]
+build-backend = "setuptools.build_meta"
+[project]
+name = "calc"
+dynamic = ["version"]
+[tool.setuptools_scm]
+version_file = "src/calc/_version.py"
+`;
+
+const PYTHON_TESTS = `import importlib.metadata, pretend, calc
+def test_metadata(): assert importlib.metadata.version("calc")
+def test_broken(): assert False
+`;
+
+test('a Python package with a generated file and dev requirements', needs('python3'), async (t) => {
+  const source = (value) => ({
+    'src/calc/__init__.py': `from . import _version\nfive = ${value}\n`,
+  });
+  const repo = new Repo();
+  repo.commit({
+    ...source(4),
+    'pyproject.toml': PYPROJECT,
+    '.gitignore': '_version.py\n',
+    'requirements-dev.txt': 'pretend\n',
+    'tests/test_calc.py': PYTHON_TESTS,
+  });
+  const tests = `${PYTHON_TESTS}def test_five(): assert calc.five == 5\n`;
+  repo.commit({ ...source(5), 'tests/test_calc.py': tests }, 'Fix five being four');
+  const { init, bugs } = await initAndMine(repo);
+
+  await t.test('a test of its metadata passes, and init names the one that fails', () => {
+    assert.match(init, /2 tests passed, 1 failed[\s\S]*test_calc\.py::test_broken/);
+  });
+
+  await t.test('its bug is mined', () => assert.equal(bugs.length, 1));
+});
+
+test('a commit that needs the Python packages of its day', needs('python3'), async () => {
+  // MarkupSafe 2.1 dropped this name.
+  const source = (value) => ({
+    'calc.py': `from markupsafe import soft_unicode\nfive = ${value}\n`,
+  });
+  const repo = new Repo();
+  repo.commitOn('2021-11-01', { ...source(4), 'requirements.txt': 'markupsafe\n' });
+  const tests = { 'test_calc.py': 'import calc\ndef test_five(): assert calc.five == 5\n' };
+  repo.commitOn('2021-12-01', { ...source(5), ...tests }, 'Fix five being four');
+  repo.commit({ 'calc.py': 'five = 5\n' });
+  const { project, bugs } = await initAndMine(repo);
+  assert.deepEqual([project.packages_before, bugs[0].packages_before], [undefined, '2021-12-02']);
+});
+
+test('a lint tool that cannot be installed sinks no commit', needs('npm'), async (t) => {
+  const repo = new Repo();
+  const packageWith = (more) => ({
+    'package.json': JSON.stringify({ devDependencies: { 'is-number': '7.0.0', ...more } }),
+  });
+  const check = (name) => ({
+    [`test/${name}.test.js`]: nodeTest([name, `require('is-number')(lib.${name})`]),
+  });
+  repo.commit({ ...packageWith({ eslint: '0.0.0-gone' }), 'lib.js': '' });
+  repo.commit({ 'lib.js': 'exports.a = 1;\n', ...check('a') }, 'Fix a missing value');
+  const longer = `exports.a = 1;\n${'exports.b = 2;\n'.repeat(12)}`;
+  repo.commit({ 'lib.js': longer, ...check('b') }, 'Fix another missing value');
+  repo.commit(packageWith({}));
+  const { mine, bugs } = await initAndMine(repo, '--size', 'medium', '--list');
+
+  await t.test('only what the tests load is installed', () => {
+    assert.deepEqual(
+      bugs.map(({ needed_only, size }) => [needed_only, size]),
+      [[true, 'medium']],
+    );
+  });
+
+  await t.test('--list names the commit that --size left out', () => {
+    assert.match(mine, /1 +set apart: other-size\n +[0-9a-f]{10} Fix a missing value/);
+  });
+});

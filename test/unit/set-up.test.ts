@@ -1,0 +1,132 @@
+// What is installed, built and run, as read from a repository's own files.
+import assert from 'node:assert/strict';
+import { describe, test } from 'node:test';
+import { readCiJobs } from '../../adapters/ecosystems/ci.ts';
+import { isDependencyFile, isSetupFile } from '../../adapters/ecosystems/index.ts';
+import { node } from '../../adapters/ecosystems/node/node.ts';
+import { python } from '../../adapters/ecosystems/python/python.ts';
+import { findRequirements } from '../../adapters/ecosystems/python/requirements.ts';
+import { firstErrorLine, linesFromError } from '../../adapters/excerpt.ts';
+import { detect } from '../../adapters/runners/detect.ts';
+
+const WORKFLOW = '.github/workflows/tests.yml';
+
+async function treeOf(contents) {
+  const texts = Object.entries(contents).map(([path, content]) => [
+    path,
+    typeof content === 'string' ? content : JSON.stringify(content),
+  ]);
+  const setupFiles = new Map(texts.filter(([path]) => isSetupFile(path)));
+  const files = new Map(texts.filter(([path]) => isDependencyFile(path)));
+  const ciJobs = await readCiJobs(setupFiles);
+  return { cwd: '.', paths: Object.keys(contents), files, setupFiles, ciJobs };
+}
+
+function workflowOf(...commands) {
+  return { jobs: { tests: { steps: commands.map((run) => ({ run })) } } };
+}
+
+const POETRY = `[tool.poetry.dependencies]
+python = "^3.8"
+a = "^1.2"
+b = { version = "~0.3.1", extras = ["x"] }
+c = { version = "1.0", optional = true }
+[tool.poetry.group.dev.dependencies]
+d = "^0.2"`;
+
+const GROUPS = `[dependency-groups]
+base = ["a"]
+tests = [{ include-group = "base" }, "b"]
+docs = ["sphinx"]`;
+
+describe("Python's requirements", () => {
+  for (const [title, files, expected] of [
+    [
+      "Poetry's limits and dev group",
+      { 'pyproject.toml': POETRY },
+      'a>=1.2,<2 b[x]>=0.3.1,<0.4 d>=0.2,<0.3',
+    ],
+    ['a group that includes another', { 'pyproject.toml': GROUPS }, 'a b'],
+    [
+      'tox',
+      {
+        'tox.ini':
+          '[testenv]\r\ndeps =\r\n  a\r\n  -r ci-requirements.txt\r\n[testenv:docs]\r\ndeps = b',
+        'ci-requirements.txt': 'c',
+      },
+      'a ci-requirements.txt',
+    ],
+    [
+      'nox',
+      { 'noxfile.py': 'def lint(s):\n  s.install("b")\ndef tests(s):\n  s.install("a")' },
+      'a',
+    ],
+    [
+      'a CI workflow',
+      { [WORKFLOW]: workflowOf('pip install -U pip "a>=1" -e .', 'pytest') },
+      'a>=1',
+    ],
+    ['a CI workflow that is not YAML', { [WORKFLOW]: 'jobs: [' }, ''],
+    ['the dev list, with none for tests', { 'requirements-dev.txt': 'a' }, 'requirements-dev.txt'],
+  ]) {
+    test(`are read from ${title}`, async () => {
+      const { named, lists } = findRequirements(await treeOf(files));
+      assert.equal([...named, ...lists].join(' '), expected);
+    });
+  }
+
+  test('hold only one of the extras that conflict', async () => {
+    const text = `[project.optional-dependencies]
+cpu = ["a"]
+gpu = ["b"]
+cli = ["c"]
+[tool.uv]
+conflicts = [[{ extra = "cpu" }, { extra = "gpu" }]]`;
+    const command = python.defaultInstall(
+      await treeOf({ 'pyproject.toml': text, 'uv.lock': '' }),
+      {},
+    );
+    assert.deepEqual(command.match(/--\S*extra\S*/g), ['--extra=cpu', '--extra=cli']);
+  });
+
+  test('can be narrowed to what is imported', async () => {
+    const tree = await treeOf({ 'requirements-dev.txt': 'PyYAML==5\nflake8\npytest-mock' });
+    const command = python.defaultInstall(tree, { loaded: new Set(['yaml']) });
+    assert.match(command, /^pip install pytest '?PyYAML==5'? pytest-mock$/);
+  });
+});
+
+describe('a JavaScript project', () => {
+  test('keeps the install scripts that it allows', () => {
+    const declared = node.declared('package.json', '{"allowScripts":{"addon":true},"scripts":{}}');
+    assert.deepEqual(JSON.parse(declared), { allowScripts: { addon: true } });
+  });
+
+  test('is installed with all scripts if an addon was not built', () => {
+    const remedy = node.remedy('Error: Could not locate the bindings file. Tried:');
+    assert.deepEqual(remedy, { npm_config_dangerously_allow_all_scripts: 'true' });
+  });
+
+  test('is tested from the root if vitest there runs several projects', async () => {
+    const json = { scripts: { test: 'vitest run' } };
+    const files = { 'package.json': json, 'packages/a/package.json': json };
+    const folderWith = async (more) =>
+      detect(await treeOf({ ...files, ...more }), 'packages/a/a.test.ts', '').cwd;
+    assert.equal(await folderWith({}), 'packages/a');
+    assert.equal(await folderWith({ 'vitest.config.ts': 'projects: ["packages/*"]' }), undefined);
+  });
+
+  test('is built as its CI does before the tests', async () => {
+    const tree = await treeOf({
+      'package.json': { scripts: { build: 'a', 'generate:types': 'b', 'build:docs': 'c' } },
+      [WORKFLOW]: workflowOf('npm run generate:types && npm run build:docs', 'npm test'),
+    });
+    assert.equal(node.optionalBuild(tree), 'npm run generate:types --if-present');
+  });
+});
+
+test('a failure is shown from its first error, however long the trace', () => {
+  const log = `${'starting\n'.repeat(30)}Error: no such project\n${'    at frame\n'.repeat(30)}`;
+  assert.equal(firstErrorLine(log), 'Error: no such project');
+  assert.match(linesFromError(log, 8), /^Error: no such project$/m);
+});
