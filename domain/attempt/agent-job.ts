@@ -7,7 +7,7 @@ import { quote } from '../../adapters/shell.ts';
 import type { Candidate } from '../bench/candidates.ts';
 import type { Bug } from '../bench/project.ts';
 import type { Access } from './access.ts';
-import { linkPrograms } from './programs.ts';
+import { linkPrograms, pinNode } from './programs.ts';
 
 export interface AgentTask {
   bug: Bug;
@@ -27,8 +27,9 @@ export interface AgentConnections {
 }
 
 /** Puts the agent's programs on the workspace's PATH. */
-export function installAgent({ workspace, access }: AgentTask): void {
+export function installAgent({ bug, workspace, access }: AgentTask): void {
   linkPrograms(access.programs, workspace);
+  if (bug.settings.toolchain?.node) pinNode(access.programs, workspace);
 }
 
 export function createAgentJob(task: AgentTask, connections: AgentConnections): AgentJob {

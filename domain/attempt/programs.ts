@@ -1,9 +1,19 @@
-import { mkdirSync, readdirSync, symlinkSync } from 'node:fs';
+import {
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import type { AgentNeeds } from '../../adapters/agents/agent.ts';
 import { findCompanions } from '../../adapters/agents/installation/companions.ts';
 import { findInstallation } from '../../adapters/agents/installation/installation.ts';
 import type { Workspace } from '../../adapters/sandbox/workspace.ts';
+import { shellWords } from '../../adapters/shell.ts';
 import { findProgram } from '../../adapters/toolchains.ts';
 import { digestOf } from '../../cache/digest.ts';
 import { unlessAbsent } from '../../cache/files.ts';
@@ -11,6 +21,8 @@ import { noteRead, readMark } from '../../cache/read-log.ts';
 
 /** A CLI may lie in a node_modules of any size. */
 const MOST_STAMPED_FOLDERS = 1000;
+/** A larger program is a binary. */
+const LARGEST_SCRIPT = 2 ** 25;
 
 /** An agent's programs, as they are installed on this machine. */
 export interface AgentPrograms {
@@ -58,4 +70,17 @@ export function linkPrograms(programs: AgentPrograms, workspace: Workspace): voi
   mkdirSync(join(workspace.host.io, 'bin'));
   for (const [name, path] of Object.entries(programs.paths))
     symlinkSync(path, join(workspace.host.io, 'bin', name));
+}
+
+/** Has the linked programs that are Node scripts run on our own Node, whichever is first on the PATH. */
+export function pinNode(programs: AgentPrograms, workspace: Workspace): void {
+  for (const [name, path] of Object.entries(programs.paths)) {
+    if (statSync(path).size > LARGEST_SCRIPT) continue;
+    const flags = readFileSync(path, 'latin1').match(/^#!\/usr\/bin\/env (?:-S )?node\b(.*)/)?.[1];
+    if (flags === undefined) continue;
+    const link = join(workspace.host.io, 'bin', name);
+    const command = [realpathSync(process.execPath), ...(flags.match(/\S+/g) ?? []), path];
+    rmSync(link);
+    writeFileSync(link, `#!/bin/sh\nexec ${shellWords(command)} "$@"\n`, { mode: 0o755 });
+  }
 }

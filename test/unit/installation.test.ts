@@ -1,8 +1,10 @@
 import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
 import { realpathSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { test } from 'node:test';
 import { findInstallation } from '../../adapters/agents/installation/installation.ts';
+import { installAgent } from '../../domain/attempt/agent-job.ts';
 import { writeLinks, writePrograms } from '../rig/programs.ts';
 import { scratch } from '../rig/repo.ts';
 
@@ -73,4 +75,19 @@ test('a script that starts a program by its full path comes with that program', 
     path: '.claude/local/claude',
     folders: ['.claude/local/claude', '.claude/local/node_modules'],
   });
+});
+
+test("an agent's Node script does not run on the older Node that a bug asks for", () => {
+  const folder = scratch();
+  writePrograms(folder, {
+    'old/node': '#!/bin/sh\necho old',
+    'cli.js': '#!/usr/bin/env node\nconsole.log(process.argv[2])',
+  });
+  installAgent({
+    bug: { settings: { toolchain: { node: '12' } } },
+    workspace: { host: { io: folder } },
+    access: { programs: { paths: { cli: join(folder, 'cli.js') } } },
+  });
+  const env = { PATH: join(folder, 'old') };
+  assert.equal(String(execFileSync(join(folder, 'bin/cli'), ['a b'], { env })), 'a b\n');
 });
