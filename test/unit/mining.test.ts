@@ -24,7 +24,7 @@ for (const [subject, kind] of Object.entries({
 describe('the order of commits', () => {
   /** The sizes that are handed out, if every commit arms. */
   async function takeAll(sizes, wanted = ['small', 'medium', 'large']) {
-    const commits = sizes.split(' ').map((id) => ({ id, kind: 'fix' }));
+    const commits = sizes.split(' ').map((id) => ({ id, kind: 'fix', time: 1 }));
     const queue = new CommitQueue(commits, wanted, async ({ id }) => id);
     const taken = [];
     const take = () => queue.take((size) => taken.filter((one) => one === size).length);
@@ -35,6 +35,21 @@ describe('the order of commits', () => {
   test('gives the sizes equal shares, as far as there are commits', async () => {
     const order = await takeAll('small small small medium large medium');
     assert.equal(order, 'small medium large small medium small');
+  });
+
+  test('puts off what is older than several broken commits', async () => {
+    const commits = [
+      { kind: 'fix', time: 1 },
+      { kind: 'other', time: 9 },
+    ];
+    const queue = new CommitQueue(commits, ['small'], async () => 'small');
+    queue.noteResult({ time: 10 }, 'armed');
+    for (const time of [5, 6, 7, 8]) queue.noteResult({ time }, 'broken');
+    const taken = [await queue.take(() => 0), await queue.take(() => 0)];
+    assert.deepEqual(
+      taken.map(({ time }) => time),
+      [9, 1],
+    );
   });
 
   test('holds only the sizes that are asked for', async () => {

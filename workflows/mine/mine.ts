@@ -150,14 +150,14 @@ class Miner {
       if (!commit) break;
       const trial: Promise<void> = tryCommit(mining, commit)
         .catch((error: Error) => ({ verdict: 'error', detail: error.message }))
-        .then((result) => this.record(commit, result, queue.length + running.size - 1))
+        .then((result) => this.record(commit, result, queue))
         .finally(() => running.delete(trial));
       running.set(trial, commit);
     }
     await Promise.all(running.keys());
   }
 
-  private record(commit: SizedCommit, trial: CommitResult, waiting: number): void {
+  private record(commit: SizedCommit, trial: CommitResult, queue: CommitQueue): void {
     if (this.options.signal.aborted && !trial.entry) return;
     const { entry, size = commit.size, detail, error, remedy } = trial;
     const verdict = entry ? this.verdictOfArmed(trial, size) : trial.verdict;
@@ -169,6 +169,9 @@ class Miner {
       return;
     }
     countTried(this.funnel, commit, { verdict, size, detail, error, remedy });
+    if (entry || error || verdict === 'no-tests')
+      queue.noteResult(commit, entry ? 'armed' : 'broken');
+    const waiting = queue.length + this.running.size - 1;
     const seconds = (performance.now() - this.began) / 1000;
     this.onTrial(
       this.funnel,
