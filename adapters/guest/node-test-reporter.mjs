@@ -1,5 +1,6 @@
 // A node:test reporter that writes one JSON line for each test. The built-in ones leave out the test's file.
 import { relative, resolve } from 'node:path';
+import describeFailure from './describe-failure.cjs';
 
 export default async function* report(events) {
   const titles = [];
@@ -21,6 +22,7 @@ export default async function* report(events) {
     yield line({
       id: `${relative('.', file ?? '')}::${title}`,
       status: data.skip || data.todo ? 'skipped' : outcome,
+      failure: failed ? describeFailure(data.details?.error?.cause) : undefined,
     });
   }
   yield line({ done: true });

@@ -2,6 +2,7 @@
 const { appendFileSync } = require('node:fs');
 const { createRequire } = require('node:module');
 const { resolve } = require('node:path');
+const describeFailure = require('./describe-failure.cjs');
 
 // Tape has no hooks, so projects write them as tests.
 const HOOK = /^(set ?up|tear ?down|clean ?up|before|after)\b/i;
@@ -24,12 +25,19 @@ function follow(row) {
       actual: row.actual,
     });
     test.status = 'failed';
+    test.failure ??= failureOf(row);
     process.exitCode = 1;
   }
   const title = test?.titles.join(' > ');
   if (test && row.type === 'end' && new RegExp(match).test(title)) {
-    write({ id: `${file}::${title}`, status: test.status });
+    write({ id: `${file}::${title}`, status: test.status, failure: test.failure });
   }
+}
+
+/** Tape's own error has the assertion's title as its message, and a thrown one is `actual`. */
+function failureOf(row) {
+  const thrown = row.actual instanceof Error ? row.actual : '';
+  return { ...describeFailure(thrown, row), trace: `${row.at}\n${row.error?.stack}` };
 }
 
 /** Tape has no filter of its own. It starts its tests only after the file has loaded. */

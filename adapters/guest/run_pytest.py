@@ -9,12 +9,22 @@ from _pytest.reports import CollectReport
 
 FINISHED = (0, 1, 5)  # all passed, some failed, none selected
 IDS_FLAG = "--bakeoff-ids="
+MAX_LENGTH = 8000
+
+
+def show(value):
+    try:
+        return repr(value)[:MAX_LENGTH]
+    except Exception:
+        return "?"
 
 
 class Reporter:
     def __init__(self, path):
         self.file = open(path, "a", buffering=1)
         self.outcomes = {}
+        self.failures = {}
+        self.compared = {}
 
     def write(self, **line):
         self.file.write(json.dumps(line) + "\n")
@@ -23,15 +33,46 @@ class Reporter:
         if report.failed:
             self.write(broken=True, unloaded=report.nodeid.split("::")[0])
 
+    def pytest_runtest_setup(self):
+        self.compared = {}
+
+    def pytest_assertrepr_compare(self, op, left, right):
+        self.compared = {"actual": show(left)}
+        if op in ("==", "is"):
+            self.compared["expected"] = show(right)
+        elif op in ("in", "not in"):
+            self.compared["actual"] = show(right)
+
+    @pytest.hookimpl(hookwrapper=True)
+    def pytest_runtest_makereport(self, item, call):
+        report = (yield).get_result()
+        if report.failed and call.when == "call" and call.excinfo:
+            report.bakeoff_failure = self.describe(item, call.excinfo)
+
+    def describe(self, item, error):
+        frames = ["%s:%d" % (entry.path, entry.lineno + 1) for entry in reversed(error.traceback)]
+        parameters = getattr(getattr(item, "callspec", None), "params", {})
+        return dict(
+            self.compared if error.errisinstance(AssertionError) else {},
+            message=error.exconly()[:MAX_LENGTH],
+            trace="\n".join(frames)[-MAX_LENGTH:],
+            parameters=["%s = %s" % (name, show(value)) for name, value in parameters.items()],
+        )
+
     def pytest_runtest_logreport(self, report):
         # Set-up, each subtest, the call and tear-down report one after another.
         seen = self.outcomes.setdefault(report.nodeid, set())
         if report.failed or report.when == "call":
             seen.add(report.outcome)
+        if hasattr(report, "bakeoff_failure"):
+            self.failures.setdefault(report.nodeid, report.bakeoff_failure)
         if report.when == "teardown":
             status = next((one for one in ("failed", "passed") if one in seen), "skipped")
-            self.write(id=report.nodeid, status=status)
+            self.write(id=report.nodeid, status=status, **self.take_failure(report.nodeid))
             del self.outcomes[report.nodeid]
+
+    def take_failure(self, nodeid):
+        return {"failure": self.failures.pop(nodeid)} if nodeid in self.failures else {}
 
     def pytest_sessionfinish(self, exitstatus):
         self.write(done=exitstatus in FINISHED)

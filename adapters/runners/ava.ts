@@ -44,7 +44,7 @@ export const ava: Runner = {
     );
     const real = tests.filter((test) => !fileErrors.includes(test));
     return {
-      tests: real.map(({ id, status }) => ({ id: id.replace(FILE_PREFIX, ''), status })),
+      tests: real.map((test) => ({ ...test, id: test.id.replace(FILE_PREFIX, '') })),
       broken: broken || fileErrors.length > 0,
       unloaded: [...new Set(fileErrors.flatMap(({ id }) => fileNamedIn(id)))],
       log,

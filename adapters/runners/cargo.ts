@@ -1,8 +1,10 @@
 import { posix } from 'node:path';
 import { packageOf, rust } from '../ecosystems/rust/rust.ts';
 import { shellWords } from '../shell.ts';
+import { MAX_FAILURE_LENGTH } from './failure.ts';
 import { namesOf, ownersOf } from './ids.ts';
 import { eachReportLine, MAX_LOG_LENGTH } from './report-file.ts';
+import type { TestFailure } from './runner.ts';
 import {
   COMPILE_FAILED,
   type Runner,
@@ -86,6 +88,8 @@ class Reading {
   private readonly listed = new Set<string>();
   private part: 'between' | 'results' | 'failures' = 'between';
   private target = '';
+  /** The failure whose output is being read. */
+  private failure?: TestFailure;
 
   take(line: string): void {
     const [, name = '', result = ''] = line.match(RESULT) ?? [];
@@ -93,6 +97,7 @@ class Reading {
     if (status && this.part === 'results' && this.listed.has(name))
       this.tests.push({ id: idOf(this.target, name), status });
     if (this.part === 'between') this.takeHeading(line);
+    if (this.part === 'failures') this.takeFailure(line);
     this.followParts(line);
     if (result !== 'ok' && !LISTED.test(line))
       this.log = `${this.log}${line}\n`.slice(-MAX_LOG_LENGTH);
@@ -100,6 +105,19 @@ class Reading {
 
   end(): void {
     if (this.part !== 'between') this.takeCrash('');
+  }
+
+  private takeFailure(line: string): void {
+    const name = line.match(/^---- (.+) stdout ----$/)?.[1];
+    if (name) {
+      const test = this.tests.findLast(({ id }) => id === idOf(this.target, name));
+      this.failure = { message: '', trace: '' };
+      if (test) test.failure = this.failure;
+    } else if (/^(failures:|note: run with|stack backtrace:)/.test(line)) {
+      this.failure = undefined;
+    } else if (this.failure) {
+      addToFailure(this.failure, line);
+    }
   }
 
   private takeCrash(line: string): void {
@@ -121,6 +139,13 @@ class Reading {
     else if (line === 'failures:' && this.part === 'results') this.part = 'failures';
     else if (isCrash || line.startsWith('test result: ')) this.part = 'between';
   }
+}
+
+/** What comes before the panic is the test's own output. */
+function addToFailure(failure: TestFailure, line: string): void {
+  if (/^thread .* panicked at /.test(line)) failure.trace = line;
+  else if (failure.trace && failure.message.length < MAX_FAILURE_LENGTH)
+    failure.message += `${line}\n`;
 }
 
 /** A doctest's name holds its line, which any fix above it moves. */

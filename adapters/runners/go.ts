@@ -2,8 +2,10 @@ import { posix } from 'node:path';
 import { go as ecosystem } from '../ecosystems/go/go.ts';
 import { parseJsonLine } from '../lines.ts';
 import { quote, shellWords } from '../shell.ts';
+import { MAX_FAILURE_LENGTH } from './failure.ts';
 import { literal, namesOf, ownersOf } from './ids.ts';
 import { eachReportLine, MAX_LOG_LENGTH } from './report-file.ts';
+import type { TestFailure } from './runner.ts';
 import {
   operands,
   type Runner,
@@ -60,6 +62,7 @@ class Reading {
   log = '';
   compileFailed = false;
   private readonly unfinished = new Set<string>();
+  private readonly outputs = new Map<string, string>();
   private readonly started = new Set<string>();
   private readonly stopped = new Set<string>();
 
@@ -80,11 +83,22 @@ class Reading {
       this.unfinished.add(id);
       this.started.add(name);
     }
-    if (status && this.unfinished.delete(id)) this.tests.push({ id, status });
+    const output = this.outputs.get(id) ?? '';
+    if (Test && output.length < MAX_FAILURE_LENGTH) this.outputs.set(id, output + Output);
+    if (status && this.unfinished.delete(id))
+      this.tests.push({ id, status, failure: status === 'failed' ? failureOf(output) : undefined });
+    if (status) this.outputs.delete(id);
     const failedBeforeTests = Action === 'fail' && !this.started.has(name);
     // A panic fails its test, and hides all that come after it.
     if (failedBeforeTests || Output.startsWith('panic: ')) this.stopped.add(name);
   }
+}
+
+/** A test's first message starts with its file and line, and goes on in lines that are indented more. */
+function failureOf(output: string): TestFailure {
+  const [trace, message = ''] = output.match(/^ +\S+\.go:\d+: (.*(?:\n {8}.*)*)/m) ?? [];
+  if (trace) return { message: message.replace(/^ {8}/gm, ''), trace };
+  return { message: output.match(/^panic: .*?(?= \[recovered|$)/m)?.[0] ?? '', trace: output };
 }
 
 function packagesOf({ files, ids }: Selection): string[] {

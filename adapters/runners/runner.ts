@@ -5,6 +5,18 @@ export type TestStatus = 'passed' | 'failed' | 'skipped';
 export interface TestResult {
   id: string;
   status: TestStatus;
+  failure?: TestFailure;
+}
+
+/** What a runner says of a test's first failure. Values are written as its language prints them. */
+export interface TestFailure {
+  message: string;
+  /** Any text that names the files and lines at which it failed, the innermost first. */
+  trace: string;
+  expected?: string;
+  actual?: string;
+  /** The test's parameters, as statements. */
+  parameters?: string[];
 }
 
 export interface TestReport {

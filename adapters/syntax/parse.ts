@@ -8,6 +8,7 @@ import {
   type SourceFile,
   type Span,
   type Syntax,
+  spanOf,
   type Token,
 } from './syntax.ts';
 import { withSyntaxTree } from './tree-sitter.ts';
@@ -69,10 +70,6 @@ function referencesOf(names: Token[], strings: Token[], imports: string[]): Refe
     strings: strings.map(({ text }) => text),
     imports,
   };
-}
-
-function spanOf(node: Node): Span {
-  return { start: node.startIndex, end: node.endIndex };
 }
 
 function tokenOf(node: Node): Token {

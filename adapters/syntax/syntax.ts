@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import type { Node } from '@vscode/tree-sitter-wasm';
+import type { TestSyntax } from './checks.ts';
 
 /** A stretch of a file's text. */
 export interface Span {
@@ -70,6 +71,7 @@ export interface Syntax {
   /** A file that loads `target` holds one of these texts, unless it imports its own folder. */
   searchTerms(target: SourceFile): string[];
   loads(references: References, from: string, target: SourceFile): boolean;
+  tests: TestSyntax;
   /** Imports that only tests have, and those that tests mostly have. */
   testFramework?: RegExp;
   assertLibrary?: RegExp;
@@ -95,6 +97,10 @@ export function nodesOf(root: Node, types: string | string[]): Node[] {
 
 export function fieldsOf(node: Node, name: string): Node[] {
   return node.childrenForFieldName(name).filter((child) => child?.isNamed === true) as Node[];
+}
+
+export function spanOf(node: Node): Span {
+  return { start: node.startIndex, end: node.endIndex };
 }
 
 export function isWithin(span: Span, outer: Span[]): boolean {

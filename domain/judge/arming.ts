@@ -1,3 +1,4 @@
+import type { TestFailure } from '../../adapters/runners/runner.ts';
 import { digestOf } from '../../cache/digest.ts';
 import type { Proof } from '../evidence/documents.ts';
 import { type Examination, examine, type Runs } from './examine.ts';
@@ -27,6 +28,8 @@ export interface Armed {
   armed: true;
   proof: Proof;
   digest: string;
+  /** How the first fail-to-pass tests failed at the baseline. */
+  failures: (TestFailure & { id: string })[];
   logs: Logs;
 }
 
@@ -40,6 +43,7 @@ interface TestedSide<First extends Runs = Runs> extends Examination<First> {
 type Baseline = TestedSide<{ oracle: TestRun }>;
 
 const LOG_LENGTH = 16_000;
+const MOST_FAILURES = 12;
 
 /**
  * Runs the oracle once at the baseline and the suite once with the fix, and then repeats only the
@@ -103,7 +107,7 @@ async function conclude(test: TestContext, baseline: Baseline, fix: TestedSide):
     evidence: run && !report ? 'exit-code' : 'per-test',
     tests_from: fix.composition.testsFrom === 'fix' ? 'fix' : undefined,
   };
-  return { armed: true, proof, digest: digestOf(proof), logs };
+  return { armed: true, proof, digest: digestOf(proof), logs, failures: failuresOf(steady, red) };
 }
 
 /**
@@ -134,6 +138,11 @@ async function keepSteady(
     timesWhole: repeats,
   });
   return passing.filter((id) => without.every((run) => isRed(id, run)));
+}
+
+function failuresOf(ids: string[], { failures = new Map() }: TestRun): Armed['failures'] {
+  const described = ids.filter((id) => failures.has(id)).slice(0, MOST_FAILURES);
+  return described.map((id) => ({ ...(failures.get(id) as TestFailure), id }));
 }
 
 function rejected(reason: Reason, logs: Logs): Arming {

@@ -60,6 +60,9 @@ async function readRun(command: TestCommand, workspace: Workspace, exit: Exit): 
     exitCode: exit.code,
     output: exit.output + stripVTControlCharacters(log),
     tests: byId(tests.map((test) => ({ ...test, id: command.prefix + test.id }))),
+    failures: new Map(
+      tests.flatMap(({ id, failure }) => (failure ? [[command.prefix + id, failure]] : [])),
+    ),
     problem: hasProblem ? 'load-error' : undefined,
     compileFailure: compileFailed ? 'reported' : undefined,
     unloaded: unloaded.map((name) => command.prefix + name),

@@ -1,4 +1,4 @@
-import type { TestResult, TestStatus } from '../../adapters/runners/runner.ts';
+import type { TestFailure, TestResult, TestStatus } from '../../adapters/runners/runner.ts';
 
 /** Why a run says nothing, or not everything, about its tests. */
 export type RunProblem =
@@ -10,6 +10,8 @@ export interface TestRun {
   exitCode: number | null;
   output: string;
   tests: Map<string, TestStatus>;
+  /** What the runner said of the tests that failed. */
+  failures?: Map<string, TestFailure>;
   problem?: RunProblem;
   /** "unknown" is for a failed command of the user's own, which does not say why it failed. */
   compileFailure?: 'reported' | 'unknown';

@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { endsWithPath, fieldsOf, nodesOf, type Syntax } from '../../syntax/syntax.ts';
+import { goTests } from './test-syntax.ts';
 
 export const goSyntax: Syntax = {
   grammarFor: (path) => (path.endsWith('.go') ? 'go' : undefined),
@@ -24,6 +25,7 @@ export const goSyntax: Syntax = {
     return paths.map(({ text }) => text.slice(1, -1));
   },
 
+  tests: goTests,
   searchTerms: ({ declarations }) => declarations.map(({ name }) => name),
 
   /** Go loads packages, so a file counts as loaded by those that use a name which it declares. */

@@ -8,6 +8,7 @@ import {
   nodesOf,
   type Syntax,
 } from '../../syntax/syntax.ts';
+import { javascriptTests } from './test-syntax.ts';
 
 const EXTENSION = /\.[cm]?[jt]sx?$/;
 const LOADING_CALL = /^(require|import|require\.resolve|(jest|vi)\.\w+)$/;
@@ -51,6 +52,7 @@ export const javascriptSyntax: Syntax = {
   isPrivate: (name) => name.startsWith('_'),
   findImports,
   standsForFolder: isIndex,
+  tests: javascriptTests,
   searchTerms({ path }) {
     const name = posix.basename(withoutIndex(path).replace(/\/(src|lib)$/, ''));
     return isIndex(path) ? [name, folderName(path), 'index', "..'", "../'", '.."', '../"'] : [name];

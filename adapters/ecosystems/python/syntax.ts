@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import type { Node } from '@vscode/tree-sitter-wasm';
 import { endsWithPath, fieldsOf, fileStem, nodesOf, type Syntax } from '../../syntax/syntax.ts';
+import { pythonTests } from './test-syntax.ts';
 
 export const pythonSyntax: Syntax = {
   grammarFor: (path) => (path.endsWith('.py') ? 'python' : undefined),
@@ -20,6 +21,7 @@ export const pythonSyntax: Syntax = {
   },
 
   standsForFolder: (path) => fileStem(path) === '__init__',
+  tests: pythonTests,
   searchTerms: ({ path }) => [posix.basename(modulePath(path))],
   loads: ({ imports }, from, { path }) =>
     imports.some((name) => isModule(name, from, modulePath(path))),

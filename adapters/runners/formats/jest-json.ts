@@ -1,12 +1,18 @@
 import { posix } from 'node:path';
 import { parseJsonLine } from '../../lines.ts';
+import { failureFromStack } from '../failure.ts';
 import { NoReport, reportText } from '../report-file.ts';
-import type { TestReport, TestResult } from '../runner.ts';
+import type { TestFailure, TestReport, TestResult } from '../runner.ts';
 
 interface FileResult {
   name: string;
   status: string;
-  assertionResults: { ancestorTitles: string[]; title: string; status: string }[];
+  assertionResults: {
+    ancestorTitles: string[];
+    title: string;
+    status: string;
+    failureMessages?: string[];
+  }[];
 }
 
 /** The JSON that jest writes, and vitest after it. */
@@ -22,8 +28,16 @@ export async function readJestJson(path: string, { root }: { root: string }): Pr
 }
 
 function testsIn(file: FileResult, root: string): TestResult[] {
-  return file.assertionResults.map(({ ancestorTitles, title, status }) => ({
+  return file.assertionResults.map(({ ancestorTitles, title, status, failureMessages }) => ({
     id: `${posix.relative(root, file.name)}::${[...ancestorTitles.filter(Boolean), title].join(' > ')}`,
     status: status === 'passed' || status === 'failed' ? status : 'skipped',
+    failure: failureMessages?.[0] ? failureOf(failureMessages[0]) : undefined,
   }));
+}
+
+/** jest's message starts with the matcher's name, and gives two short values a line each. */
+function failureOf(text: string): TestFailure {
+  const { message, trace } = failureFromStack(text);
+  const [, expected, actual] = message.match(/^Expected: (?!not )(.*)\nReceived: (.*)$/m) ?? [];
+  return { message: message.replace(/^Error: expect\(.*\n+/, ''), trace, expected, actual };
 }

@@ -1,5 +1,6 @@
+import { MAX_FAILURE_LENGTH } from '../failure.ts';
 import { NoReport, reportText } from '../report-file.ts';
-import type { TestReport, TestResult } from '../runner.ts';
+import type { TestFailure, TestReport, TestResult } from '../runner.ts';
 
 interface Element {
   '@name'?: string;
@@ -7,10 +8,12 @@ interface Element {
   testsuites?: Element[];
   testsuite?: Element[];
   testcase?: Element[];
-  failure?: unknown;
-  error?: unknown;
+  failure?: Problem | Problem[];
+  error?: Problem | Problem[];
   skipped?: unknown;
 }
+
+type Problem = string | { '@message'?: string; '@type'?: string; '#text'?: string };
 
 const LISTS = ['testsuites', 'testsuite', 'testcase'];
 
@@ -41,7 +44,21 @@ function testsIn(element: Element): TestResult[] {
 
 function resultOf(testcase: Element): TestResult {
   const id = [testcase['@classname'], testcase['@name']].filter(Boolean).join('::');
-  if (testcase.failure !== undefined || testcase.error !== undefined)
-    return { id, status: 'failed' };
+  const [problem] = [testcase.failure ?? testcase.error].flat();
+  if (problem !== undefined) return { id, status: 'failed', failure: failureOf(problem) };
   return { id, status: testcase.skipped === undefined ? 'passed' : 'skipped' };
+}
+
+/** The text inside is left as it is written, for speed, so the message comes from the attributes. */
+function failureOf(problem: Problem): TestFailure {
+  if (typeof problem === 'string')
+    return { message: '', trace: problem.slice(0, MAX_FAILURE_LENGTH) };
+  const message = [problem['@type'], problem['@message']].filter(Boolean).join(': ');
+  const [, expected, actual] = message.match(/expected: ?<(.*)> but was: ?<(.*)>$/s) ?? [];
+  return {
+    message,
+    trace: String(problem['#text']).slice(0, MAX_FAILURE_LENGTH),
+    expected,
+    actual,
+  };
 }

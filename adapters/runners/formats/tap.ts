@@ -1,6 +1,7 @@
+import { stripVTControlCharacters } from 'node:util';
 import type { Parser, Result } from 'tap-parser';
 import { MAX_LOG_LENGTH, reportText } from '../report-file.ts';
-import type { TestReport, TestResult } from '../runner.ts';
+import type { TestFailure, TestReport, TestResult } from '../runner.ts';
 
 export async function readTap(path: string): Promise<TestReport> {
   const tap = await import('tap-parser');
@@ -25,6 +26,20 @@ function collect(parser: Parser, parents: string[], tests: TestResult[]): void {
     tests.push({
       id: [...parents, result.name].join(' > '),
       status: result.skip || result.todo ? 'skipped' : outcome,
+      failure: result.ok ? undefined : failureOf(result.diag ?? {}),
     });
   });
+}
+
+/** TAP leaves these keys to each producer. ava has the difference under "details" or "values". */
+function failureOf(diagnostics: Record<string, unknown>): TestFailure {
+  const { message, details, values, at, stack, expected, actual } = diagnostics;
+  const parts = Object.entries(details ?? values ?? {}).flat();
+  const [wanted, got] = [expected, actual].map((value) => JSON.stringify(value));
+  return {
+    message: stripVTControlCharacters(parts.length > 0 ? parts.join('\n') : String(message ?? '')),
+    trace: [at, stack].join('\n'),
+    expected: wanted,
+    actual: got,
+  };
 }

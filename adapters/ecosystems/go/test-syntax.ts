@@ -1,0 +1,48 @@
+import type { Node } from '@vscode/tree-sitter-wasm';
+import type { Check, TestSyntax } from '../../syntax/checks.ts';
+import { argumentsOf, asCode, checkOfCall, childrenOf, fieldText } from '../../syntax/checks.ts';
+
+const FAILS = /^t\.(Error|Fatal|Fail)/;
+const HELPER = /^(assert|check|require|expect)\w*(\.\w+)?$/;
+
+export const goTests: TestSyntax = {
+  nodes: {
+    blocks: ['block', 'statement_list'],
+    loops: ['for_statement'],
+    lists: ['literal_value'],
+  },
+  nameOf: (node) => fieldText(node, 'name').match(/^Test.*/)?.[0],
+
+  readCheck(statement) {
+    if (statement.type === 'if_statement') return readCondition(statement);
+    const [call] = statement.type === 'expression_statement' ? childrenOf(statement) : [];
+    const name = fieldText(call, 'function');
+    if (!call || !(HELPER.test(name) || FAILS.test(name))) return undefined;
+    // testify takes the expected value first. A project's own helpers have no rule.
+    const values = argumentsOf(call).slice(1, /Equal/.test(name) ? 3 : 2);
+    return /^(assert|require)\./.test(name) ? checkOfCall(name, values.reverse()) : {};
+  },
+};
+
+/** An "if" that fails the test. It expects the opposite of its condition. */
+function readCondition(statement: Node): Check | undefined {
+  const condition = statement.childForFieldName('condition');
+  const action = fieldText(statement, 'consequence').slice(1).trim();
+  if (!condition || !FAILS.test(action)) return undefined;
+  const { subject, expected } = negate(condition);
+  return {
+    subject: [fieldText(statement, 'initializer'), subject].filter(Boolean).join('; '),
+    expected,
+  };
+}
+
+function negate(condition: Node): Check {
+  const operator = fieldText(condition, 'operator');
+  if (operator === '!') return { subject: fieldText(condition, 'operand'), expected: 'true' };
+  if (operator !== '!=' && operator !== '==') return { subject: condition.text, expected: 'false' };
+  const sides = [fieldText(condition, 'left'), fieldText(condition, 'right')];
+  const [subject, other = ''] = /^(\w+\.)?(want|exp)/.test(sides[0] ?? '')
+    ? sides.reverse()
+    : sides;
+  return { subject, expected: (operator === '==' ? 'anything but ' : '') + asCode(other) };
+}

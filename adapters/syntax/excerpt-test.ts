@@ -1,0 +1,183 @@
+import type { Node } from '@vscode/tree-sitter-wasm';
+import type { Check } from './checks.ts';
+import { childrenOf, holdsLine } from './checks.ts';
+import type { Syntax, Token } from './syntax.ts';
+import { isWithin, nodesOf, replaceSpans, spanOf } from './syntax.ts';
+import { withSyntaxTree } from './tree-sitter.ts';
+
+/** The part of a test that leads to one failure, with none of its other checks. */
+export interface TestExcerpt {
+  /** It ends with the subject of the check that failed, or with the statement that threw. */
+  code: string;
+  expected?: string;
+  /** The lines of the file that it was made from. */
+  lines: number[];
+  /** Whether the test has more checks after this one. */
+  leavesChecks: boolean;
+}
+
+export interface FailurePlace {
+  /** The lines of this file that the failure's trace names, the innermost first. */
+  lines: number[];
+  /** The test's id and the failure's message, by which a test or a row of a table is recognised. */
+  id: string;
+  message: string;
+}
+
+/** To plain variables, such as "const a =", "a, err :=" or "String a =". */
+const ASSIGNMENT = /^(?:[\w<>[\]]+ )*?(\w+(?:, *\w+)*) *:?=(?!=)/;
+const ENDS_TEST = /^\w+\.(end|pass|plan)\(/;
+
+/** Undefined if the failure cannot be shown apart from the test's other checks. */
+export function excerptTest(
+  syntax: Syntax,
+  path: string,
+  text: string,
+  place: FailurePlace,
+): Promise<TestExcerpt | undefined> {
+  return withSyntaxTree(syntax.grammarFor(path) ?? '', text, (root) => {
+    const found = findTest(syntax, root, place);
+    return found && new TestReader(syntax, text, found.body, found.line).excerpt(place);
+  });
+}
+
+/** With no line of a test in the trace, the test is found by its name, and its first check stands for it. */
+function findTest(
+  syntax: Syntax,
+  root: Node,
+  { lines, id }: FailurePlace,
+): { body: Node; line?: number } | undefined {
+  const tests = nodesOf(root, syntax.nodes.functions).filter((node) => syntax.tests.nameOf(node));
+  const line = lines.findLast((one) => tests.some((test) => holdsLine(test, one)));
+  const named = tests.filter((test) => id.endsWith(syntax.tests.nameOf(test) ?? ''));
+  const candidates = line ? tests.filter((test) => holdsLine(test, line)) : named;
+  const body = candidates.at(-1)?.childForFieldName('body');
+  return body && (line || named.length === 1) ? { body, line } : undefined;
+}
+
+class TestReader {
+  private readonly checks: (Check & { node: Node })[];
+  private readonly line: number;
+
+  constructor(
+    private readonly syntax: Syntax,
+    private readonly text: string,
+    private readonly body: Node,
+    line: number | undefined,
+  ) {
+    const statements = [...new Set([body, ...nodesOf(body, syntax.tests.nodes.blocks)])].flatMap(
+      childrenOf,
+    );
+    this.checks = statements
+      .sort((left, right) => left.startIndex - right.startIndex)
+      .flatMap((node) => {
+        const check = syntax.tests.readCheck(node, line ?? 0);
+        return check ? { ...check, node } : [];
+      });
+    this.line = line ?? (this.checks[0] ?? { node: body }).node.startPosition.row + 1;
+  }
+
+  excerpt(place: FailurePlace): TestExcerpt | undefined {
+    const failed = this.checks.find(({ node }) => holdsLine(node, this.line));
+    const steps = this.findSteps();
+    const rows = this.otherRows(steps, place);
+    if (!steps[0] || !rows) return undefined;
+    const others = this.checks.filter((check) => check !== failed).map(({ node }) => node);
+    const removed = [...others, ...rows, ...nodesOf(this.body, this.syntax.nodes.comments)];
+    const edits = removed.map((node) => ({ ...spanOf(node), text: '' }));
+    if (failed?.subject) edits.push({ ...spanOf(failed.node), text: failed.subject });
+    const hidden = new Set([...others, ...rows].flatMap(linesOf));
+    return {
+      code: dedent(steps.map((step) => this.textOf(step, edits)).join('\n')),
+      expected: failed?.expected,
+      lines: steps.flatMap(linesOf).filter((line) => line === this.line || !hidden.has(line)),
+      leavesChecks: this.checks.some(
+        (check) =>
+          check.node.startPosition.row >= this.line &&
+          check !== failed &&
+          !ENDS_TEST.test(check.node.text),
+      ),
+    };
+  }
+
+  /**
+   * The statement that failed, after the earlier ones. One is left out if the variable that it sets
+   * is not used, or is set again, before the end.
+   */
+  private findSteps(): Node[] {
+    const { blocks } = this.syntax.tests.nodes;
+    const all = childrenOf(this.body).flatMap((node) =>
+      blocks.includes(node.type) ? childrenOf(node) : node,
+    );
+    const [last, ...earlier] = all
+      .filter(({ startPosition }) => startPosition.row < this.line)
+      .reverse();
+    if (!last) return [];
+    const isCheck = (step: Node): boolean => this.checks.some(({ node }) => node.equals(step));
+    const steps = [last];
+    const needed = new Set(this.namesIn(last));
+    for (const step of earlier.filter((one) => !isCheck(one))) {
+      const set = step.text.match(ASSIGNMENT)?.[1]?.split(/, */) ?? [];
+      if (set.length > 0 && !set.some((name) => needed.has(name))) continue;
+      for (const name of set) needed.delete(name);
+      for (const name of this.namesIn(step).slice(set.length)) needed.add(name);
+      steps.unshift(step);
+    }
+    return steps;
+  }
+
+  private namesIn(node: Node): string[] {
+    return nodesOf(node, this.syntax.nodes.names).map(({ text }) => text);
+  }
+
+  /** In a loop over a table, all rows but the one that failed. Undefined if that is not known. */
+  private otherRows(steps: Node[], { id, message }: FailurePlace): Node[] | undefined {
+    const { loops, lists } = this.syntax.tests.nodes;
+    if (!nodesOf(this.body, loops).some((loop) => holdsLine(loop, this.line))) return [];
+    const tables = steps.flatMap((step) => nodesOf(step, lists));
+    const [table] = tables.sort((left, right) => right.text.length - left.text.length);
+    const said = `${id.replaceAll('_', ' ')} ${id} ${message}`;
+    const likeness = (row: Node): number =>
+      nodesOf(row, this.syntax.nodes.strings)
+        .filter(({ text }) => said.includes(text))
+        .map(({ text }) => text)
+        .join('').length;
+    const [best, ...rows] = childrenOf(table).sort(
+      (left, right) => likeness(right) - likeness(left),
+    );
+    if (!best || !rows[0]) return [];
+    return likeness(best) > likeness(rows[0]) ? rows : undefined;
+  }
+
+  private textOf(step: Node, edits: Token[]): string {
+    const span = spanOf(step);
+    const inside = edits.filter((edit) => isWithin(edit, [span]));
+    const outermost = inside.filter(
+      (edit) =>
+        !isWithin(
+          edit,
+          inside.filter((other) => other !== edit),
+        ),
+    );
+    const shifted = outermost.map((edit) => ({
+      ...edit,
+      start: edit.start - span.start,
+      end: edit.end - span.start,
+    }));
+    const indentation = this.text.slice(0, span.start).match(/(?<=^|\n)[ \t]*$/)?.[0] ?? '';
+    return indentation + replaceSpans(step.text, shifted);
+  }
+}
+
+function linesOf({ startPosition: start, endPosition: end }: Node): number[] {
+  return Array.from({ length: end.row - start.row + 1 }, (_, index) => start.row + index + 1);
+}
+
+/** Also drops the lines that are left empty, or with only a comma. */
+function dedent(code: string): string {
+  const lines = code.split('\n').filter((line) => /[^\s,]/.test(line));
+  const margin = lines[0]?.match(/^\s*/)?.[0] ?? '';
+  return lines
+    .map((line) => (line.startsWith(margin) ? line.slice(margin.length) : line).trimEnd())
+    .join('\n');
+}
