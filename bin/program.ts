@@ -10,6 +10,7 @@ import { pendingCommand } from './commands/pending.ts';
 import { preflightCommand } from './commands/preflight.ts';
 import { prepareCommand } from './commands/prepare.ts';
 import { completionCommand, readinessCommand } from './commands/readiness.ts';
+import { reviewCommand } from './commands/review.ts';
 import { driveCommand, runCommand } from './commands/run.ts';
 import { scoreCommand } from './commands/score.ts';
 import { showCommand } from './commands/show.ts';
@@ -21,7 +22,15 @@ import { workerCommand } from './commands/worker.ts';
 import { enterBench } from './flags.ts';
 
 const GROUPS: Record<string, (() => Command)[]> = {
-  'Start here:': [demoCommand, initCommand, mineCommand, runCommand, statusCommand, showCommand],
+  'Start here:': [
+    demoCommand,
+    initCommand,
+    mineCommand,
+    reviewCommand,
+    runCommand,
+    statusCommand,
+    showCommand,
+  ],
   'Before spending, and before publishing:': [
     smokeCommand,
     preflightCommand,

@@ -1,4 +1,4 @@
-import { type Document, isMap, isSeq, parseDocument, type YAMLSeq } from 'yaml';
+import { type Document, isMap, isSeq, parseDocument, type YAMLMap, type YAMLSeq } from 'yaml';
 
 /** Keys and values of a bug as the manifest spells them. Undefined removes a key. */
 export type BugEntry = Record<string, string | string[] | Record<string, string> | undefined>;
@@ -30,5 +30,19 @@ export function withBugChanged(text: string, id: string, changes: BugEntry): str
       if (value === undefined) bug?.delete(key);
       else bug?.set(key, value);
     }
+  });
+}
+
+/** A comment above the bug may head those after it too, so it passes to the next. */
+export function withBugRemoved(text: string, id: string): string {
+  return edit(text, (bugs) => {
+    const index = bugs.items.findIndex((item) => isMap(item) && item.get('id') === id);
+    if (index < 0) return;
+    const [removed] = bugs.items.splice(index, 1) as YAMLMap[];
+    const next = bugs.items[index] as YAMLMap | undefined;
+    const joined = (...comments: (string | null | undefined)[]): string | undefined =>
+      comments.filter(Boolean).join('\n') || undefined;
+    if (next) next.commentBefore = joined(removed?.commentBefore, next.commentBefore);
+    else bugs.comment = joined(removed?.commentBefore, bugs.comment);
   });
 }

@@ -66,6 +66,10 @@ interface WrittenBug extends WrittenSettings {
   ticket?: string;
   ticket_source?: TicketSource;
   needs_review?: boolean;
+  review_reason?: string;
+  reviewed?: boolean;
+  example_from?: string;
+  example_is_all?: boolean;
   fix_sha: string;
   baseline_sha?: string;
   fix_source?: OneOrMany;
@@ -186,6 +190,10 @@ function readBug(source: Source, at: Path, bug: WrittenBug, inherited: TestSetti
     ticket: bug.ticket?.trim() ?? '',
     ticketSource: bug.ticket_source ?? 'manual',
     needsReview: bug.needs_review ?? false,
+    reviewReason: bug.review_reason,
+    reviewed: bug.reviewed,
+    exampleFrom: bug.example_from,
+    exampleIsAll: bug.example_is_all,
     fixSha: bug.fix_sha.toLowerCase(),
     baselineSha: bug.baseline_sha?.toLowerCase(),
     fixSource: listOf(bug.fix_source).map((path) => innerPath(source, [...at, 'fix_source'], path)),

@@ -46,7 +46,7 @@ export interface OracleSpec {
   report?: ReportSpec;
 }
 
-export type TicketSource = 'manual' | 'issue' | 'commit' | 'agent';
+export type TicketSource = 'manual' | 'issue' | 'changelog' | 'commit' | 'observed' | 'agent';
 
 export interface BugSpec {
   id: string;
@@ -56,6 +56,13 @@ export interface BugSpec {
   ticket: string;
   ticketSource: TicketSource;
   needsReview: boolean;
+  reviewReason?: string;
+  /** A person has accepted the ticket. */
+  reviewed?: boolean;
+  /** The lines of the oracle that the ticket's example was made from, as "path:1,2". */
+  exampleFrom?: string;
+  /** Whether the oracle checks nothing but that example. */
+  exampleIsAll?: boolean;
   /** As written, in lower case: perhaps short. */
   fixSha: string;
   baselineSha?: string;

@@ -3,6 +3,7 @@ import type { Cell } from '../domain/bench/cell.ts';
 import { driveKeyInputs } from '../domain/evidence/drive-key.ts';
 import { launchTicketWriter, TICKET_PROMPT } from '../domain/mining/ticket/written.ts';
 import { defineRule } from '../pipeline/rule.ts';
+import { arm } from './arm.ts';
 import { PAID_ATTEMPT } from './drive.ts';
 import { inspect } from './inspect.ts';
 import { snapshot } from './snapshot.ts';
@@ -16,12 +17,12 @@ export const writeTicket = defineRule({
   version: 1,
   id: (cell: Cell) => cell.name,
   needs: (cell) => ({ resolved: inspect(cell.bug) }),
-  gates: (cell) => ({ worktree: snapshot(cell.bug) }),
+  gates: (cell) => ({ worktree: snapshot(cell.bug), arming: arm(cell.bug) }),
   inputs: (cell, { resolved }) => ({
     ...driveKeyInputs(cell, resolved.baseline, ''),
     prompt: sha256(TICKET_PROMPT),
     fix: resolved.fix,
   }),
-  run: (cell, { resolved }, context) => launchTicketWriter(cell, resolved, context),
+  run: launchTicketWriter,
   ...PAID_ATTEMPT,
 });

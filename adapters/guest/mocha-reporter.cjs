@@ -11,7 +11,11 @@ function titlesOf(item) {
 }
 
 function record(test, status, failure) {
-  write({ id: `${relative(root, test.file ?? root)}::${titlesOf(test).join(' > ')}`, status, failure });
+  write({
+    id: `${relative(root, test.file ?? root)}::${titlesOf(test).join(' > ')}`,
+    status,
+    failure,
+  });
 }
 
 module.exports = function Reporter(runner) {

@@ -57,6 +57,7 @@ function findTest(
 
 class TestReader {
   private readonly checks: (Check & { node: Node })[];
+  private readonly statements: Node[];
   private readonly line: number;
 
   constructor(
@@ -65,9 +66,12 @@ class TestReader {
     private readonly body: Node,
     line: number | undefined,
   ) {
-    const statements = [...new Set([body, ...nodesOf(body, syntax.tests.nodes.blocks)])].flatMap(
-      childrenOf,
-    );
+    const { blocks } = syntax.tests.nodes;
+    // An arrow function's body may be a bare expression.
+    const own = blocks.includes(body.type) ? childrenOf(body) : [body];
+    this.statements = own.flatMap((node) => (blocks.includes(node.type) ? childrenOf(node) : node));
+    const nested = this.statements.flatMap((node) => nodesOf(node, blocks)).flatMap(childrenOf);
+    const statements = [...this.statements, ...nested];
     this.checks = statements
       .sort((left, right) => left.startIndex - right.startIndex)
       .flatMap((node) => {
@@ -105,11 +109,7 @@ class TestReader {
    * is not used, or is set again, before the end.
    */
   private findSteps(): Node[] {
-    const { blocks } = this.syntax.tests.nodes;
-    const all = childrenOf(this.body).flatMap((node) =>
-      blocks.includes(node.type) ? childrenOf(node) : node,
-    );
-    const [last, ...earlier] = all
+    const [last, ...earlier] = this.statements
       .filter(({ startPosition }) => startPosition.row < this.line)
       .reverse();
     if (!last) return [];

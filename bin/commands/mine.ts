@@ -1,6 +1,6 @@
-import { type Command, InvalidArgumentError } from 'commander';
+import { type Command, InvalidArgumentError, Option } from 'commander';
 import { shellWords } from '../../adapters/shell.ts';
-import { counted } from '../../domain/bench/words.ts';
+import { counted, someOf } from '../../domain/bench/words.ts';
 import type { Size } from '../../domain/judge/size.ts';
 import { SIZES } from '../../domain/judge/size.ts';
 import { groupRejections } from '../../domain/mining/funnel.ts';
@@ -18,6 +18,7 @@ import {
   wholeNumber,
   withSpendingFlags,
 } from '../flags.ts';
+import { loadScreen, wantsTui } from '../tui/index.ts';
 import { funnelText, progressLine } from '../views/funnel.ts';
 import { planJson } from '../views/json.ts';
 import { argumentsWithoutApproval } from '../views/outcome.ts';
@@ -26,7 +27,9 @@ import { print, printJson, warn } from '../views/print.ts';
 import { indent } from '../views/text.ts';
 import { withLog } from '../with-log.ts';
 
-type Flags = SharedFlags & SpendingFlags & MineOptions & { writeTickets?: string; list?: boolean };
+type Flags = SharedFlags &
+  SpendingFlags &
+  MineOptions & { writeTickets?: string; refreshTickets?: boolean; list?: boolean };
 
 export function mineCommand(): Command {
   const command = matrixCommand(
@@ -47,10 +50,18 @@ export function mineCommand(): Command {
     .option('--retry', 'try again the commits that were rejected or removed')
     .option(
       '--write-tickets <candidate>',
-      'instead, pay this agent to write the tickets that came from commit messages',
+      'instead, pay this agent to write the tickets that are marked, or have no issue or changelog',
+    )
+    .addOption(
+      new Option(
+        '--refresh-tickets',
+        'instead, make the mined tickets again, except where an attempt rests on one',
+      ).conflicts('writeTickets'),
     );
   return withSpendingFlags(command).action(async (flags: Flags) => {
-    await (flags.writeTickets ? askForTickets(flags.writeTickets, flags) : mineHistory(flags));
+    if (flags.writeTickets) await askForTickets(flags.writeTickets, flags);
+    else if (flags.refreshTickets) await refresh(flags);
+    else await mineHistory(flags);
   });
 }
 
@@ -87,12 +98,33 @@ async function mineHistory(flags: Flags): Promise<void> {
   passOrFail(funnel.total > 0);
 }
 
+async function refresh(flags: Flags): Promise<void> {
+  const { refreshTickets } = await import('../../workflows/mine/refresh-tickets.ts');
+  const matrix = await matrixFrom(flags);
+  const result = await withLog(flags, (options) => refreshTickets(matrix, options));
+  if (flags.json) {
+    printJson({ ok: true, ...result });
+    return;
+  }
+  const { refreshed, needs_review: marked, kept } = result;
+  print(
+    `Made ${counted(refreshed.length, 'ticket')} anew, and marked ${marked.length}. Next: bakeoff review`,
+  );
+  if (kept.attempted.length > 0)
+    print(`Kept, since attempts rest on them: ${someOf(kept.attempted)}.`);
+  if (kept.not_mined.length > 0)
+    print(`Kept, since they were reviewed or written by someone: ${someOf(kept.not_mined)}.`);
+}
+
 async function askForTickets(key: string, flags: Flags): Promise<void> {
   checkSpendingFlags(flags);
   const { writeTickets } = await import('../../workflows/mine/write-tickets.ts');
   const matrix = await matrixFrom({ ...flags, candidate: [key] });
+  const screen = wantsTui({ flags, spending: flags })
+    ? await loadScreen(() => import('../tui/approve.tsx'))
+    : undefined;
   const result = await withLog(flags, (options, { stopStarting }) =>
-    writeTickets(matrix, flags, options, stopStarting),
+    writeTickets(matrix, flags, options, { stopStarting, ask: screen?.askApproval }),
   );
   const { written, plan, errors, exitCode } = result;
   for (const { message } of errors) warn(`error: ${message}`);
@@ -103,7 +135,7 @@ async function askForTickets(key: string, flags: Flags): Promise<void> {
 
 function ticketsText({ wanted, written, plan }: WrittenTickets): string {
   if (plan.offers.length === 0) {
-    return `Wrote ${written.length} of ${counted(wanted, 'ticket')}. Check them: bakeoff audit`;
+    return `Wrote ${written.length} of ${counted(wanted, 'ticket')}. Check them: bakeoff review`;
   }
   const command = shellWords(['bakeoff', ...argumentsWithoutApproval(), '--approve', plan.digest]);
   return `${planText(plan)}\n\nTo have exactly these tickets written:\n  ${command}`;

@@ -1,14 +1,15 @@
-import { Box, useInput, useStdout } from 'ink';
-import { type ReactNode, useEffect, useReducer } from 'react';
+import { Box } from 'ink';
+import { type ReactNode, useEffect } from 'react';
 import { formatUsd } from '../../domain/evidence/cost.ts';
 import { duration } from '../views/text.ts';
 import { type Controller, canApprove } from './controller.ts';
 import { Detail } from './detail.tsx';
 import { Grid, legendRows } from './grid.tsx';
 import { Help } from './help.tsx';
-import { keysOf } from './keys.ts';
 import { Lines, type Row, wrapped } from './line.tsx';
 import { ReviewPane } from './review.tsx';
+import type { ScreenSize } from './screen.tsx';
+import { useScreen } from './screen.tsx';
 
 const REDRAW_MS = 200;
 const WATCH_MS = 1000;
@@ -51,30 +52,18 @@ export function App({ controller }: { controller: Controller }): ReactNode {
   );
 }
 
-/**
- * Draws again on each key, resize and tick. One row stays free: Ink clears the terminal if it fills
- * them all.
- */
-function useLiveScreen(controller: Controller): { width: number; height: number } {
-  const { stdout } = useStdout();
-  const [, redraw] = useReducer((frame: number) => frame + 1, 0);
-  useInput((input, key) => {
-    const keys = keysOf(input, key);
-    for (const name of keys) controller.press(name, keys.length === 1);
-  });
+/** Draws again on each tick too, and looks for edited files. */
+function useLiveScreen(controller: Controller): ScreenSize {
   useEffect(() => {
-    controller.onChange = redraw;
-    stdout.on('resize', redraw);
     const timers = [
-      setInterval(redraw, REDRAW_MS),
+      setInterval(() => controller.onChange(), REDRAW_MS),
       setInterval(() => controller.watch(), WATCH_MS),
     ];
     return () => {
-      stdout.off('resize', redraw);
       for (const timer of timers) clearInterval(timer);
     };
-  }, [controller, stdout]);
-  return { width: stdout.columns || 80, height: (stdout.rows || 24) - 1 };
+  }, [controller]);
+  return useScreen(controller);
 }
 
 function headerRow({ session, grid }: Controller): Row {

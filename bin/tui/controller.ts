@@ -8,7 +8,7 @@ import type { Session } from './session.ts';
  * The keyboard must be this quiet before a review shows, so that nothing typed or pasted earlier
  * can approve.
  */
-const QUIET_MS = 250;
+export const QUIET_MS = 250;
 const PAGE = 10;
 
 export const SECTIONS = Object.keys(DETAILS) as Section[];

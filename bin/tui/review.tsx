@@ -7,7 +7,7 @@ import { Lines, type Row, wrapped } from './line.tsx';
 const PAINT_MS = 40;
 
 interface Props {
-  controller: Controller;
+  controller: Pick<Controller, 'scroll' | 'scrollLimit' | 'onChange'>;
   review: Review;
   width: number;
   height: number;

@@ -81,9 +81,9 @@ function closingLines({ needs_review: thin, total, sizes }: Funnel): (string | f
   // After --commit or --since, the sizes are those of only some bugs.
   const isOfAll = sum(Object.values(sizes)) === total;
   const bySize = isOfAll ? `: ${shares.join(', ')}` : '';
-  const more = total > 0 ? `${bySize}. Read their tickets, then: bakeoff run` : '.';
+  const more = total > 0 ? `${bySize}. Next: bakeoff review` : '.';
   return [
-    thin.length > 0 && `Blocked until you, or --write-tickets, fix their tickets: ${someOf(thin)}.`,
+    thin.length > 0 && `Blocked until you review their tickets: ${someOf(thin)}.`,
     `The manifest has ${counted(total, 'bug')}${more}`,
   ];
 }

@@ -76,7 +76,14 @@ export function extraPromptOf(bug: Bug, candidate: Candidate): string | undefine
 }
 
 export const reviewDigest = memoize((bug: Bug): string =>
-  digestOf([bug.needsReview, bug.auditAllow.toSorted()]),
+  digestOf([
+    bug.needsReview,
+    bug.reviewReason,
+    bug.reviewed,
+    bug.ticketSource,
+    bug.exampleFrom,
+    bug.auditAllow.toSorted(),
+  ]),
 );
 
 export async function auditCell(cell: Cell, inputs: AuditInputs): Promise<Finding[]> {

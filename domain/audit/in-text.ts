@@ -1,25 +1,11 @@
 import { escapeRegExp } from '../../adapters/regexp.ts';
 import type { Bug } from '../bench/project.ts';
 import { blocks, type Finding, warns } from './finding.ts';
-import { type Solution, withoutSpaces } from './solution.ts';
+import { messagesIn, type Solution, withoutExample, withoutSpaces } from './solution.ts';
+import { findWordingFault, isThin } from './wording.ts';
 
 const FEWEST_WORDS = 4;
 const ASSERTION = /assert|expect|\bt\.\w+\(/i;
-
-/**
- * Whether a ticket says too little to act on. Links and references say nothing to an agent with no
- * network.
- */
-export function isThin(text: string, fewest = FEWEST_WORDS): boolean {
-  const said = text.replace(
-    /https?:\S+|\b(fix(e[sd])?|close[sd]?|resolve[sd]?|see|bug|issue|todo)\b/gi,
-    ' ',
-  );
-  return (
-    (said.match(/[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}]|\p{L}+/gu) ?? []).length <
-    fewest
-  );
-}
 
 /** What of the answer a text holds. `place` names the text, as the start of a sentence. */
 export function leaksIn(text: string, place: string, solution: Solution): Finding[] {
@@ -49,11 +35,15 @@ export function leaksIn(text: string, place: string, solution: Solution): Findin
 export function findInTicket(bug: Bug, solution: Solution): Finding[] {
   const text = `${bug.title}\n${bug.ticket}`;
   const path = solution.paths.find((one) => mentions(text, one));
-  const hinted = solution.names.filter((name) => looksLikeCode(name) && mentions(text, name));
-  const untold = untoldNeeds(text, solution);
+  const hinted = solution.names.filter(
+    (name) => looksLikeCode(name) && mentions(text, name) && !usesName(solution.oracleText, name),
+  );
+  const untold = Object.values(untoldNeeds(text, solution)).flat();
+  const fault = isJudgedByWording(bug) && findWordingFault(bug);
   return [
-    ...leaksIn(text, 'The ticket', solution),
+    ...leaksIn(text, 'The ticket', withoutExample(solution, bug.exampleFrom)),
     weakness(bug, text),
+    fault && warns(fault.name, fault.reason),
     path &&
       blocks(
         'fix-path',
@@ -69,14 +59,20 @@ export function findInTicket(bug: Bug, solution: Solution): Finding[] {
   ].filter((finding) => typeof finding === 'object');
 }
 
+/** What a person wrote or accepted is theirs to judge, and a marked ticket has its reason. */
+function isJudgedByWording({ ticketSource, reviewed, needsReview }: Bug): boolean {
+  return ticketSource !== 'manual' && ticketSource !== 'issue' && !reviewed && !needsReview;
+}
+
 function weakness(bug: Bug, text: string): Finding | undefined {
   if (bug.needsReview) {
+    const marked = ['The ticket is marked for review.', bug.reviewReason].filter(Boolean).join(' ');
     return blocks(
       'needs-review',
-      'The ticket is marked for review. Fix it, and remove needs_review.',
+      `${marked} Run "bakeoff review", or fix it and remove needs_review.`,
     );
   }
-  if (isThin(text))
+  if (isThin(text, FEWEST_WORDS))
     return blocks('weak-prompt', 'The ticket says too little. Say what goes wrong, and when.');
   return undefined;
 }
@@ -84,11 +80,19 @@ function weakness(bug: Bug, text: string): Finding | undefined {
 /**
  * The fix's new names and messages that the oracle relies on, and that an agent has no way to know.
  */
-function untoldNeeds(ticket: string, { names, messages, oracleText }: Solution): string[] {
-  return [
-    ...names.filter((name) => usesName(oracleText, name) && !mentions(ticket, name)),
-    ...messages.filter((message) => oracleText.includes(message) && !ticket.includes(message)),
-  ];
+export function untoldNeeds(
+  ticket: string,
+  { names, messages, oracleText }: Solution,
+): { names: string[]; messages: string[] } {
+  // An oracle may ask for only a part of a message.
+  const parts = messagesIn(oracleText).filter((part) =>
+    messages.some((message) => message.includes(part)),
+  );
+  const asked = new Set([...messages.filter((message) => oracleText.includes(message)), ...parts]);
+  return {
+    names: names.filter((name) => usesName(oracleText, name) && !mentions(ticket, name)),
+    messages: [...asked].filter((message) => !ticket.includes(message)),
+  };
 }
 
 /** In camel case or snake case, and so no word of a sentence. */

@@ -25,6 +25,8 @@ export interface Solution {
   oracleLines: string[];
   oracleText: string;
   titles: string[];
+  /** The text of each of the oracle's files, as it is laid over the baseline. */
+  oracleFiles: Map<string, string>;
 }
 
 export function withoutSpaces(text: string): string {
@@ -39,7 +41,8 @@ export async function readSolution(
   const { mirror } = bug;
   const hunks = await codeHunks(mirror, resolved.baseline, resolved.reference);
   const fixed = await codeLines(hunks);
-  const oracle = await codeLines(await oracleHunks(bug, resolved));
+  const oracleFiles = await readOracleFiles(bug, resolved);
+  const oracle = await codeLines(await oracleHunks(bug, resolved, oracleFiles));
   const novel = async (texts: string[]): Promise<string[]> => {
     const needles = [...new Set(texts)].slice(0, MOST_NEEDLES);
     const known = await mirror.findStrings(resolved.baseline, needles);
@@ -53,6 +56,7 @@ export async function readSolution(
     names: await novel(namesIn(fixed.join('\n'))),
     messages: await novel(messagesIn(fixed.join('\n'))),
     oracleLines: await novel(oracle.filter(isTestStep)),
+    oracleFiles,
     oracleText: oracle.join('\n'),
     titles: await novel(titlesOf(bug, proof, oracle.join('\n'))),
   };
@@ -73,7 +77,7 @@ function namesIn(code: string): string[] {
 }
 
 /** String literals of more than one word. */
-function messagesIn(code: string): string[] {
+export function messagesIn(code: string): string[] {
   const literals = [...code.matchAll(STRING)].map(([, , text = '']) => text);
   return literals.filter((text) => /\w \w.{6}/.test(text));
 }
@@ -91,13 +95,29 @@ async function codeLines(hunks: Hunk[]): Promise<string[]> {
   return code.filter((line) => !line.includes('\0')).map((line) => line.trim());
 }
 
-async function oracleHunks(bug: Bug, resolved: ResolvedBug): Promise<Hunk[]> {
+async function readOracleFiles(bug: Bug, resolved: ResolvedBug): Promise<Map<string, string>> {
   const { edits } = await composeTree(bug, resolved, resolved.baseline);
-  const before = await bug.mirror.texts(resolved.baseline, [...edits.keys()]);
-  const hunks = [...edits].map(([path, file]) =>
-    hunksOf(path, before.get(path) ?? '', String(file?.content ?? '')),
-  );
+  return new Map([...edits].map(([path, file]) => [path, String(file?.content ?? '')]));
+}
+
+async function oracleHunks(
+  bug: Bug,
+  resolved: ResolvedBug,
+  files: Map<string, string>,
+): Promise<Hunk[]> {
+  const before = await bug.mirror.texts(resolved.baseline, [...files.keys()]);
+  const hunks = [...files].map(([path, text]) => hunksOf(path, before.get(path) ?? '', text));
   return (await Promise.all(hunks)).flat();
+}
+
+/** Less the lines of the oracle that a ticket's one example was made from. */
+export function withoutExample(solution: Solution, exampleFrom: string | undefined): Solution {
+  const [, path = '', numbers] = exampleFrom?.match(/^(.+):([\d,]+)$/) ?? [];
+  if (!numbers) return solution;
+  const lines = solution.oracleFiles.get(path)?.split('\n') ?? [];
+  const shown = numbers.split(',').map((number) => lines[Number(number) - 1] ?? '');
+  const isShown = (line: string): boolean => shown.some((one) => one.includes(line));
+  return { ...solution, oracleLines: solution.oracleLines.filter((line) => !isShown(line)) };
 }
 
 /** A title of a word or two, such as "adds numbers", is anybody's words. */

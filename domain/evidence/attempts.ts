@@ -1,8 +1,10 @@
 import { sha256 } from '../../cache/digest.ts';
 import { changedInputs, type Inputs, type Key } from '../../cache/key.ts';
 import type { Entry } from '../../cache/ledger.ts';
+import { CONTROLS } from '../bench/candidates.ts';
 import type { Cell } from '../bench/cell.ts';
 import { memoize } from '../bench/maps.ts';
+import type { Bug } from '../bench/project.ts';
 import { type Attempt, type Claim, FILES } from './documents.ts';
 import { upgradedInputs } from './exact-digests.ts';
 
@@ -104,4 +106,12 @@ export function readStoredAttempt(cell: Cell, key: Key): AttemptStatus {
   const stored = readAttemptStatus(cell, () => key.inputs);
   if (!stored) throw new Error(`The attempt of ${cell.name} was not stored.`);
   return stored;
+}
+
+/** How many cells of a bug hold an attempt by an agent or a person, and so rest on its ticket. */
+export function countAttemptedCells({ bench: { ledger }, name }: Bug): number {
+  const keys = ledger
+    .children(name)
+    .filter((key) => !key.startsWith('_') && !CONTROLS.includes(key));
+  return keys.flatMap((key) => ledger.children(`${name}/${key}`)).length;
 }

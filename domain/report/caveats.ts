@@ -48,6 +48,7 @@ export function bugCaveats(bug: Bug, evidence: Evidence[], stored?: StoredProof)
   const waivers = [...new Set(scored.flatMap(({ attempt }) => attempt?.waivers ?? []))].sort();
   return [
     bug.ticketSource === 'commit' && 'ticket from a commit message',
+    bug.exampleIsAll && "the ticket's example is all that the oracle checks",
     bug.ticketSource === 'agent' && 'ticket written by an agent',
     scored.some(({ verdict }) => verdict?.evidence === 'exit-code') && 'exit-code evidence',
     unneeded && `weak oracle: ${counted(unneeded, 'hunk')} of the fix not needed`,

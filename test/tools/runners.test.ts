@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { describe, test } from 'node:test';
+import { parse } from 'yaml';
 import { quote } from '../../adapters/shell.ts';
 import { Bench, states, TICKETS } from '../rig/bench.ts';
 import { needs } from '../rig/cli.ts';
@@ -80,6 +81,14 @@ async function testContract(t, language) {
 
   await t.test('the other tests must keep passing', () => {
     assert.match(bugs[0].pass_to_pass.join(), /stays/);
+  });
+
+  await t.test('a ticket gets the failure, and no title or path', async () => {
+    bench.bugs[0].ticket_source = 'commit';
+    await bench.json('mine', '--refresh-tickets', '--bug', 'whole');
+    const { ticket } = parse(bench.read('projects/calc/manifest.yaml')).bugs[0];
+    assert.match(ticket, /add\(2, 3\)[\s\S]*Expected: /i);
+    assert.doesNotMatch(ticket, /twin|adds\[|_test|\.test|Test\b/);
   });
 
   await t.test('the real fix is solved, and code that exits early is not', async () => {

@@ -1,12 +1,17 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import { findInTicket } from '../../domain/audit/in-text.ts';
+import { entryIn } from '../../domain/mining/ticket/changelog.ts';
 import { ticketFor } from '../../domain/mining/ticket/compose.ts';
+import { wholeSentences } from '../../domain/mining/ticket/sentences.ts';
+import { withBugRemoved } from '../../manifest/edit.ts';
 
 const SOLUTION = {
   sha: 'f'.repeat(40),
   paths: ['src/lib.js'],
   names: ['skipBlanks'],
   oracleText: '',
+  oracleFiles: new Map([['a.test.js', 'parseQuery']]),
   ...Object.fromEntries(['fixLines', 'messages', 'oracleLines', 'titles'].map((key) => [key, []])),
 };
 
@@ -23,7 +28,100 @@ for (const [message, expected] of Object.entries({
     'Empty input crashes | It throws at once.',
 })) {
   test(`${JSON.stringify(message)} gives whole sentences`, () => {
-    const { title, ticket } = ticketFor({}, message, undefined, SOLUTION);
-    assert.equal([title, ticket?.trim()].filter(Boolean).join(' | '), expected);
+    assert.equal(wholeSentences(message, SOLUTION).join(' | '), expected);
   });
 }
+
+const BUG = { auditAllow: [] };
+const EXAMPLE = {
+  title: 'Unexpected result',
+  text: 'To reproduce, call it. Expected: 1. Got: 2.',
+  from: 'a.test.js:3',
+};
+
+function ticketOf(sources, solution = {}) {
+  return ticketFor(BUG, { changelog: '', message: '', ...sources }, { ...SOLUTION, ...solution });
+}
+
+for (const [message, title] of Object.entries({
+  'Copy the arguments at the top of the function': undefined,
+  'push saved items in the right order': undefined,
+  'Fixed the crash by copying the list': undefined,
+  'Fix innerState being wrong': undefined,
+  'Fix parseQuery failing on empty input': 'Fix parseQuery failing on empty input',
+  'Use a map\n\nDuplicate keys were lost. This commit keeps them.': 'Duplicate keys were lost.',
+})) {
+  test(`of ${JSON.stringify(message)}, ${title ? 'the symptom' : 'nothing'} is kept`, () => {
+    const entry = ticketOf({ message, example: EXAMPLE });
+    assert.deepEqual(
+      [entry.title, entry.ticket, entry.ticket_source, entry.needs_review],
+      [title ?? EXAMPLE.title, `${EXAMPLE.text}\n`, title ? 'commit' : 'observed', undefined],
+    );
+  });
+}
+
+test('an issue comes before a changelog, and that before the commit', () => {
+  const sources = { message: 'It crashes.', changelog: 'It no longer hangs.', example: EXAMPLE };
+  const issue = { title: 'It is slow', body: 'With ten items it takes an hour.' };
+  assert.equal(ticketOf(sources).ticket_source, 'changelog');
+  assert.equal(ticketOf({ ...sources, issue }).ticket, `${issue.body}\n`);
+});
+
+for (const [message, reason] of Object.entries({
+  'Replace the regular expression with a loop over the characters': /dictates the change: "Replace/,
+  'Second attempt at dates and times in the parser': /does not say what goes wrong/,
+})) {
+  test(`with no example, "${message}" is marked`, () => {
+    const entry = ticketOf({ message });
+    assert.equal(entry.needs_review, 'true');
+    assert.match(entry.review_reason, reason);
+  });
+}
+
+test('such a ticket that is in a manifest already gets only a warning', () => {
+  const bug = { title: 'Replace the pattern with a loop', ticket: '', ticketSource: 'commit' };
+  const findings = findInTicket(bug, SOLUTION).map(({ name, severity }) => [name, severity]);
+  assert.deepEqual(findings, [['dictates-change', 'warns']]);
+});
+
+test('a new name and message that the oracle needs are stated', () => {
+  const oracleText = "throws(() => parse('', { skipBlanks: true }), 'no input given')";
+  const solution = { oracleText, messages: ['parse: no input given'] };
+  assert.match(
+    ticketOf({ example: EXAMPLE }, solution).ticket,
+    /`skipBlanks`[\s\S]*`no input given`/,
+  );
+});
+
+test("the audit allows the example's lines of the oracle, and no other", () => {
+  const lines = ['assert.equal(parse("a"), 1)', 'assert.equal(parse("b"), 2)'];
+  const solution = {
+    ...SOLUTION,
+    oracleLines: lines,
+    oracleFiles: new Map([['a.js', lines.join('\n')]]),
+  };
+  const blocked = (ticket) =>
+    findInTicket(
+      { title: 'Parsing a letter fails', ticket, exampleFrom: 'a.js:1', reviewed: true },
+      solution,
+    ).map(({ name }) => name);
+  assert.deepEqual([blocked(lines[0]), blocked(lines.join('\n'))], [[], ['oracle-text']]);
+});
+
+for (const [kind, added, expected] of [
+  [
+    'reStructuredText',
+    'Version 1.2\n-----------\n\n-   :func:`~a.b` keeps ``0`` as\n    it is. :issue:`1`',
+    '`b` keeps `0` as it is.',
+  ],
+  ['Markdown', '## Unreleased\r\n### Fixed\r\n* Zero is kept.\r', 'Zero is kept.'],
+  ['a changeset', '---\n"@a/b": patch\n---\n\nZero is kept.', 'Zero is kept.'],
+  ['a whole release', '- a\n- b\n- c\n- d', ''],
+]) {
+  test(`a changelog's entry is read from ${kind}`, () => assert.equal(entryIn(added), expected));
+}
+
+test('removing a bug keeps the comment above it', () => {
+  const text = 'bugs:\n  - id: a\n  # From 2020\n  - id: b\n  - id: c\n';
+  assert.equal(withBugRemoved(text, 'b'), text.replace('  - id: b\n', ''));
+});

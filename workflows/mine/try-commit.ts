@@ -10,7 +10,7 @@ import type { Neighbours } from '../../domain/mining/neighbours.ts';
 import { propose } from '../../domain/mining/proposal.ts';
 import type { FixCommit } from '../../domain/mining/rank.ts';
 import { explainRejection } from '../../domain/mining/rejections.ts';
-import { ticketFor } from '../../domain/mining/ticket/compose.ts';
+import { readTicketSources, ticketFor } from '../../domain/mining/ticket/compose.ts';
 import type { IssueFinder } from '../../domain/mining/ticket/issues.ts';
 import { type BugEntry, withBugAdded } from '../../manifest/edit.ts';
 import type { Build } from '../../pipeline/build.ts';
@@ -132,7 +132,9 @@ async function classifyArmed(
   if (!mining.keepsAll && arming.proof.red === 'compile') return { verdict: 'compile-only' };
   if (!mining.keepsAll && needsNewNames && commit.kind !== 'fix')
     return { verdict: 'likely-feature' };
-  const ticket = ticketFor(bug, commit.message, await mining.issues.find(commit), solution);
+  const told = { message: commit.message, issue: await mining.issues.find(commit) };
+  const sources = await readTicketSources(bug, { resolved, arming, solution }, told);
+  const ticket = ticketFor(bug, sources, solution);
   const size = sizeOfDiff(String(await bug.mirror.diff(resolved.baseline, resolved.reference)));
   const { fix_sha, ...settings } = entry;
   return {

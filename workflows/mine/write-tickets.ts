@@ -1,14 +1,18 @@
 import { findAgent } from '../../adapters/agents/index.ts';
+import { findSandbox } from '../../domain/bench/bench.ts';
 import type { Matrix } from '../../domain/bench/matrix.ts';
 import type { Bug } from '../../domain/bench/project.ts';
 import type { UsableAttempt } from '../../domain/evidence/attempts.ts';
+import { countAttemptedCells } from '../../domain/evidence/attempts.ts';
 import { adoptTicket, ticketCell } from '../../domain/mining/ticket/written.ts';
 import { InputError } from '../../manifest/input-error.ts';
 import { outputOf } from '../../pipeline/outcome.ts';
 import type { Plan } from '../../pipeline/plan.ts';
-import { inspect } from '../../rules/inspect.ts';
+import { arm } from '../../rules/arm.ts';
 import { writeTicket } from '../../rules/ticket.ts';
+import { readArmedBug } from '../review/armed-bugs.ts';
 import type { ApprovalFlags } from '../run/approval.ts';
+import { whyPlanCannotRun } from '../run/approval.ts';
 import { spendAsFlagged } from '../run/execute.ts';
 import { EXIT } from '../run/exit-codes.ts';
 import { Run, type RunOptions } from '../run/run.ts';
@@ -24,8 +28,11 @@ export interface WrittenTickets {
   exitCode: number;
 }
 
+/** Shows a plan to the operator, and tells whether they approved it. */
+export type AskApproval = (plan: Plan, objection: string | undefined) => Promise<boolean>;
+
 const TICKETS: Goal = {
-  bugTasks: (bug) => [inspect(bug)],
+  bugTasks: (bug) => [arm(bug)],
   lastTask: writeTicket,
   paidTask: writeTicket,
 };
@@ -35,14 +42,29 @@ export async function writeTickets(
   matrix: Matrix,
   spending: ApprovalFlags,
   options: RunOptions,
-  stopStarting: AbortSignal,
+  { stopStarting, ask }: { stopStarting: AbortSignal; ask?: AskApproval },
 ): Promise<WrittenTickets> {
   const run = new Run(ticketMatrixOf(matrix), 'drive', options, TICKETS);
   await run.doFreeWork();
-  await spendAsFlagged(run, { spending }, stopStarting);
+  const approve = ask ? await askIfNeeded(run, spending, ask) : spending.approve;
+  await spendAsFlagged(run, { spending: { ...spending, approve } }, stopStarting);
   const [wanted, written, plan] = [run.matrix.cells.length, await adoptAll(run), run.plan()];
   const exitCode = exitCodeOf(plan, wanted - written.length);
   return { wanted, written, plan, errors: [...run.errors], exitCode };
+}
+
+/** The digest of the plan, if it was approved. */
+async function askIfNeeded(
+  run: Run,
+  { maxCost }: ApprovalFlags,
+  ask: AskApproval,
+): Promise<string | undefined> {
+  const plan = run.plan();
+  if (plan.offers.length === 0) return undefined;
+  const { unavailableReason: sandboxProblem } = await findSandbox(run.matrix.bench);
+  return (await ask(plan, whyPlanCannotRun(plan, { sandboxProblem, maxCost })))
+    ? plan.digest
+    : undefined;
 }
 
 function ticketMatrixOf(matrix: Matrix): Matrix {
@@ -50,8 +72,11 @@ function ticketMatrixOf(matrix: Matrix): Matrix {
   if (!candidate || !findAgent(candidate.agent)) {
     throw new InputError(`${candidate?.key} starts no agent, so it cannot write tickets.`);
   }
-  const needsTicket = (bug: Bug): boolean => bug.needsReview || bug.ticketSource === 'commit';
-  const bugs = matrix.choice.bug ? matrix.bugs : matrix.bugs.filter(needsTicket);
+  const needsTicket = (bug: Bug): boolean =>
+    bug.needsReview || (['commit', 'observed'].includes(bug.ticketSource) && !bug.reviewed);
+  const bugs = matrix.choice.bug
+    ? matrix.bugs
+    : matrix.bugs.filter((bug) => needsTicket(bug) && countAttemptedCells(bug) === 0);
   return { ...matrix, bugs, cells: bugs.map((bug) => ticketCell(bug, candidate)) };
 }
 
@@ -64,8 +89,8 @@ async function adoptAll(run: Run): Promise<string[]> {
   const written: string[] = [];
   for (const cell of run.matrix.cells) {
     const attempt = outputOf(run.peek(writeTicket(cell)));
-    if (attempt?.status !== 'usable') continue;
-    if (await adoptTicket(cell.bug, attempt as UsableAttempt)) written.push(cell.bug.id);
+    const armed = attempt?.status === 'usable' && (await readArmedBug(cell.bug, run.peek));
+    if (armed && (await adoptTicket(armed, attempt as UsableAttempt))) written.push(cell.bug.id);
   }
   return written;
 }

@@ -25,7 +25,8 @@ export const javascriptTests: TestSyntax = {
   readCheck(statement, line) {
     const calls = chainOf(statement);
     const [first] = calls;
-    if (!first || !/^(expression|return)_statement$/.test(statement.type)) return undefined;
+    if (!first || !/^(expression|return)_statement$|^call_expression$/.test(statement.type))
+      return undefined;
     const name = fieldText(first, 'function');
     if (name === 'expect') return readExpect(calls);
     if (ASSERTION.test(name) && ASSERTS.test(name)) return readAssertion(name, first);
@@ -37,7 +38,7 @@ export const javascriptTests: TestSyntax = {
 /** The calls of a chain such as a().b().c(), in that order. */
 function chainOf(statement: Node): Node[] {
   const calls: Node[] = [];
-  let [node] = childrenOf(statement);
+  let [node] = statement.type.endsWith('statement') ? childrenOf(statement) : [statement];
   while (node && /^(call|member|await)_expression$/.test(node.type)) {
     if (node.type === 'call_expression') calls.unshift(node);
     [node] = childrenOf(node);

@@ -1,36 +1,82 @@
 import type { Issue } from '../../../adapters/github.ts';
 import type { BugEntry } from '../../../manifest/edit.ts';
-import { findInTicket, isThin } from '../../audit/in-text.ts';
+import type { TicketSource } from '../../../manifest/types.ts';
 import type { Solution } from '../../audit/solution.ts';
+import { dictatesChange, tellsSymptom, tellsWantedBehaviour } from '../../audit/wording.ts';
 import type { Bug } from '../../bench/project.ts';
+import type { ResolvedBug } from '../../bench/resolved-bug.ts';
+import type { Armed } from '../../judge/arming.ts';
 import { withoutMergeLine } from '../merges.ts';
+import { readChangelogEntry } from './changelog.ts';
+import type { Example } from './example.ts';
+import { findExample } from './example.ts';
+import type { Ticket } from './marks.ts';
+import { markedEntry, splitTicket, withInterface } from './marks.ts';
 import { wholeSentences } from './sentences.ts';
 
-const FEWEST_WORDS = 5;
+/** All that a ticket can be made from. */
+export interface TicketSources {
+  issue?: Issue;
+  changelog: string;
+  message: string;
+  example?: Example;
+}
 
-/**
- * The linked issue as its reporter wrote it, or else the commit message less what gives the fix
- * away.
- */
-export function ticketFor(
+const LONGEST_TITLE = 120;
+const CODE_NAME = /`([\w.]+)(?:\(\))?`|\b(\w*(?:[a-z][A-Z]|_)\w+)/g;
+/** A call with a literal in it, and then what it gives. */
+const HAS_EXAMPLE = /`[^`]*\(['"\d[{][^`]*`.* (instead of|but) .*`/;
+
+export async function readTicketSources(
   bug: Bug,
-  message: string,
-  issue: Issue | undefined,
+  { resolved, arming, solution }: { resolved: ResolvedBug; arming: Armed; solution: Solution },
+  { message, issue }: Pick<TicketSources, 'message' | 'issue'>,
+): Promise<TicketSources> {
+  const changelog = await readChangelogEntry(bug, resolved);
+  return { issue, changelog, message, example: await findExample(arming, solution) };
+}
+
+/** What a user might have filed, from the best source that there is. */
+export function ticketFor(bug: Bug, sources: TicketSources, solution: Solution): BugEntry {
+  const { issue } = sources;
+  const ticket: Ticket = issue
+    ? { ...splitTicket(`${issue.title}\n${issue.body}`), ticketSource: 'issue' }
+    : fromRepository(sources, solution);
+  const whole = withInterface({ exampleFrom: undefined, ...ticket }, solution);
+  return { ...markedEntry(bug, whole, solution), issue_url: issue?.url };
+}
+
+function fromRepository(
+  { changelog, message, example }: TicketSources,
   solution: Solution,
-): BugEntry {
-  const [title = '', ...body] = wholeSentences(withoutMergeLine(message), solution);
-  const told = issue
-    ? { title: issue.title, ticket: issue.body.replaceAll('\r\n', '\n').trim() }
-    : { title: title.trim(), ticket: body.join(' ') };
-  const isBlocked = findInTicket({ ...bug, ...told }, solution).some(
-    ({ severity }) => severity === 'blocks',
-  );
+): Ticket {
+  const ofCommit = wholeSentences(withoutMergeLine(message), solution);
+  const told: [TicketSource, string[]][] = [
+    ['changelog', wholeSentences(changelog, solution).filter((one) => !dictatesChange(one))],
+    ['commit', ofCommit.filter((one) => isOfBehaviour(one, solution))],
+  ];
+  // With no example, a reviewer needs whatever there is to start from.
+  const [ticketSource, sentences] =
+    told.find(([, own]) => own.length > 0) ?? (example ? ['observed', []] : ['commit', ofCommit]);
+  const isShown = example !== undefined && !HAS_EXAMPLE.test(sentences.join(' '));
+  const [first = '', ...rest] = sentences;
+  const needsTitle = example && (!first || first.length > LONGEST_TITLE);
+  const paragraphs = [(needsTitle ? sentences : rest).join(' '), isShown && example.text];
   return {
-    title: told.title || undefined,
-    ticket: told.ticket ? `${told.ticket}\n` : undefined,
-    ticket_source: issue ? 'issue' : 'commit',
-    issue_url: issue?.url,
-    needs_review:
-      isBlocked || isThin(`${told.title} ${told.ticket}`, FEWEST_WORDS) ? 'true' : undefined,
+    title: needsTitle ? example.title : first,
+    ticket: paragraphs.filter(Boolean).join('\n\n'),
+    ticketSource,
+    exampleFrom: isShown ? example.from : undefined,
+    exampleIsAll: isShown && example.isAll,
   };
+}
+
+/** A name from the code that the tests never use is one of its insides, and points at the cause. */
+function isOfBehaviour(sentence: string, { oracleFiles }: Solution): boolean {
+  const tests = [...oracleFiles.values()].join('\n');
+  const names = [...sentence.matchAll(CODE_NAME)].flatMap(([, quoted, bare]) =>
+    (quoted ?? bare ?? '').split('.'),
+  );
+  if (names.some((name) => !tests.includes(name))) return false;
+  return tellsSymptom(sentence) || tellsWantedBehaviour(sentence);
 }

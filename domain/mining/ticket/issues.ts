@@ -35,7 +35,7 @@ export class IssueFinder {
   }
 
   /** A pull request describes the fix, so it only leads on to the issue that it closes. */
-  async find({ id, message }: FixCommit): Promise<Issue | undefined> {
+  async find({ id, message }: Pick<FixCommit, 'id' | 'message'>): Promise<Issue | undefined> {
     const named = [CLOSING, REFERENCE]
       .flatMap((pattern) => this.numbersIn(message, pattern))
       .slice(0, 4);

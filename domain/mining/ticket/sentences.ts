@@ -1,5 +1,6 @@
 import { leaksIn, looksLikeCode, wholeWord } from '../../audit/in-text.ts';
 import type { Solution } from '../../audit/solution.ts';
+import { SENTENCE_END } from '../../audit/wording.ts';
 
 const REFERENCE = String.raw`(?:(?:[\w.-]+/[\w.-]+)?#\d+|\bgh-\d+|https?://(?:www\.)?git(?:hub|lab)\S*[\w/])`;
 const REFERRING = String.raw`\b(?:fix(?:e[sd])?|close[sd]?|resolve[sd]?|refs?|see|related|issue|bug|for|to|in|per)\b`;
@@ -19,7 +20,6 @@ const MARKDOWN_LINK = /\[([^\]]+)\]\([^)]+\)/g;
 /** Such as "fix(api):", "[Fix]" or "0.11.11:". */
 const TAG =
   /^(\[[^\]]*\]|v?\d+(\.\d+)+:?|(bug|bugfix|fix|feat|chore|refactor|perf|tests?)(\([^)]*\))?!?:) */i;
-const SENTENCE_END = /(?<=[.!?])(?<!\b(?:e\.g|i\.e|etc|vs)\.) +(?=[\p{Lu}`]|\w+\W?[a-z])/u;
 
 /** What points at the fix, whichever fix it is. */
 const POINTERS = [

@@ -1,0 +1,83 @@
+// Tells, by words alone, what goes wrong from how it was fixed. It knows English only.
+
+import type { Bug } from '../bench/project.ts';
+
+const FEWEST_WORDS = 7;
+
+/** Verbs that order a change of the code. Those for behaviour, such as "allow", are not here. */
+const CHANGE_VERBS =
+  `add adjust align append apply assign avoid bump cache call cast change check clean clone
+compare compile consolidate convert copy create declare defer define delete deprecate disable drop
+enable ensure extract factor guard implement import improve initiali[sz]e inline introduce iterate
+load lock make mark merge modify move optimi[sz]e pass patch pin pop port prefer push refactor
+reimplement remove rename reorder replace reset restore restructure return revert rework rewrite
+set simplify skip sort split store swap switch sync test tweak unify update upgrade use wrap write`.split(
+    /\s+/,
+  );
+
+const ORDERS_A_CHANGE = new RegExp(
+  `^(?:(?:also|always|now|only|just|instead|so|and|properly|correctly),? )*(?:${CHANGE_VERBS.join('|')})(?:e?[ds]|[a-z]?ed)? (?!(?:is|are|was|were|does|did|fails?|crashes)\\b)`,
+  'i',
+);
+
+const TELLS_THE_FIX = [
+  /\b(this|the|my) (commit|change|patch|PR|pull request|fix|solution|workaround)\b/i,
+  /\b(fix\w*|solve\w*|avoid\w*|prevent\w*|address\w*|handle\w*|done)\b.* by (not )?\w+ing\b/i,
+  /\b(we|I|let's) (now|need to|should|can|must|have to|use|add|check|just)\b/i,
+  /\b(root cause|caused by|the (cause|reason) (is|was)|internally|under the hood|unit ?tests?|test cases?)\b/i,
+];
+
+const SYMPTOM =
+  /\b(crash|panic|throw|thrown|rais|error|exception|fail|hang|leak|wrong|incorrect|improper|broke|break|missing|lost|los[et]|ignor|unexpected|regress|bug|invalid|duplicat|infinite|overflow|truncat|corrupt|expect|should|instead of|no longer|not\b|never|cannot|gives|returns|shows|prints)|n't\b/i;
+
+const WANTED_BEHAVIOUR =
+  /^(fix\w*|allow|support|handle|accept|preserve|keep|respect|honou?r|prevent|do not|don't|reject|treat|correct\w*)\b/i;
+
+export const SENTENCE_END = /(?<=[.!?])(?<!\b(?:e\.g|i\.e|etc|vs)\.) +(?=[\p{Lu}`]|\w+\W?[a-z])/u;
+
+export function dictatesChange(sentence: string): boolean {
+  return ORDERS_A_CHANGE.test(sentence) || TELLS_THE_FIX.some((pattern) => pattern.test(sentence));
+}
+
+export function tellsSymptom(sentence: string): boolean {
+  return SYMPTOM.test(sentence) && !dictatesChange(sentence);
+}
+
+export function tellsWantedBehaviour(sentence: string): boolean {
+  return WANTED_BEHAVIOUR.test(sentence) && !dictatesChange(sentence);
+}
+
+/** What is wrong with how a ticket is put, if anything. */
+export function findWordingFault({
+  title,
+  ticket,
+}: Pick<Bug, 'title' | 'ticket'>): { name: string; reason: string } | undefined {
+  const prose = ticket.replace(/(`{3,})[\s\S]*?\1/g, '');
+  const [heading = '', ...sentences] = [title, ...prose.split(/\n\s*\n/)].flatMap((paragraph) =>
+    paragraph.replace(/\s+/g, ' ').trim().split(SENTENCE_END),
+  );
+  // In the body, an order is as likely to be a step that reproduces the bug.
+  const order = dictatesChange(heading)
+    ? heading
+    : sentences.find((one) => TELLS_THE_FIX.some((pattern) => pattern.test(one)));
+  if (order)
+    return { name: 'dictates-change', reason: `The ticket dictates the change: "${order}"` };
+  if ([heading, ...sentences].some(tellsSymptom) && !isThin(`${title} ${ticket}`, FEWEST_WORDS))
+    return undefined;
+  return { name: 'no-symptom', reason: 'The ticket does not say what goes wrong.' };
+}
+
+/**
+ * Whether a ticket says too little to act on. Links and references say nothing to an agent with no
+ * network.
+ */
+export function isThin(text: string, fewest: number): boolean {
+  const said = text.replace(
+    /https?:\S+|\b(fix(e[sd])?|close[sd]?|resolve[sd]?|see|bug|issue|todo)\b/gi,
+    ' ',
+  );
+  return (
+    (said.match(/[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}]|\p{L}+/gu) ?? []).length <
+    fewest
+  );
+}

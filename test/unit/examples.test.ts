@@ -1,0 +1,113 @@
+// The part of a test that a ticket may show. In each case, "!!" marks the line that failed.
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { syntaxFor } from '../../adapters/ecosystems/index.ts';
+import { excerptTest } from '../../adapters/syntax/excerpt-test.ts';
+
+function excerptOf(path, marked, said = {}) {
+  const line = marked.split('\n').findIndex((one) => one.includes('!!')) + 1;
+  const place = { lines: line ? [line] : [], id: '', message: '', ...said };
+  return excerptTest(syntaxFor(path), path, marked.replace('!!', ''), place);
+}
+
+const CASES = {
+  'a.py': [
+    `def test_secret(env):
+    # The cause is the cache.
+    unused = load("other")
+    t = load("first")
+    assert t.render() == "1"
+    t = load("second")
+    assert t.render() == "2"!!
+    assert t.size == 3`,
+    't = load("second")\nt.render()',
+    '`"2"`',
+  ],
+  'raises.py': [
+    'def test_secret():\n    with pytest.raises(KeyError):!!\n        a = load()\n        a.get(1)',
+    'a = load()\na.get(1)',
+    'it raises `KeyError`',
+  ],
+  'tape.js': [
+    `test('outer', (t) => {
+  t.test('secret', (st) => {
+    const options = { a: 1 };
+    st.equal(parse('x'), 0);
+    st.deepEqual(parse('y', options), [1], 'a secret reason');!!
+  });
+});`,
+    "const options = { a: 1 };\nparse('y', options)",
+    '`[1]`',
+  ],
+  'expect.ts': [
+    "it('secret', () => {\n  expect(() => parse('')).toThrow('no');!!\n});",
+    "parse('')",
+    "`.toThrow('no')`",
+  ],
+  'supertest.js': [
+    `it('secret', function (done) {
+  var app = create()
+  request(app).get('/')
+    .expect('A', 'hidden')
+    .expect(404, done)!!
+})`,
+    "var app = create()\nrequest(app).get('/')",
+    'a response with `404`',
+  ],
+  'a_test.go': [
+    `package a
+func TestSecret(t *testing.T) {
+	got, err := Parse("x")
+	if err != nil { t.Fatal(err) }
+	if got != 1 {
+		t.Errorf("wrong")!!
+	}
+}`,
+    'got, err := Parse("x")\ngot',
+    '`1`',
+  ],
+  'a.rs': [
+    '#[test]\nfn secret() {\n    let a = vec![1, 2];\n    assert_eq!(3, sum(&a, 0), "why");!!\n}',
+    'let a = vec![1, 2];\nsum(&a, 0)',
+    '`3`',
+  ],
+  'ATest.java': [
+    'class ATest { @Test void secret() {\n  String a = "x";\n  assertEquals(1, parse(a));!!\n} }',
+    'String a = "x";\nparse(a)',
+    '`1`',
+  ],
+};
+
+for (const [path, [source, code, expected]] of Object.entries(CASES)) {
+  test(`of ${path}, only what leads to the failure is shown`, async () => {
+    const excerpt = await excerptOf(path, source);
+    assert.deepEqual([excerpt.code, excerpt.expected], [code, expected]);
+  });
+}
+
+test('it tells whether checks are left', async () => {
+  const left = async (path) => (await excerptOf(path, CASES[path][0])).leavesChecks;
+  assert.deepEqual([await left('a.py'), await left('tape.js')], [true, false]);
+});
+
+test('a table of cases', async (t) => {
+  const source = `package a
+func TestSecret(t *testing.T) {
+	cases := []Case{
+		{"first case", 1},
+		{"second case", 2},
+	}
+	for _, c := range cases {
+		if Parse(c.in) != c.want { t.Fail() }!!
+	}
+}`;
+
+  await t.test('is shown with only the row that failed', async () => {
+    const { code } = await excerptOf('a_test.go', source, { id: 'TestSecret/second_case' });
+    assert.match(code, /Case\{\n\t\{"second case", 2\},\n\}/);
+  });
+
+  await t.test('is not shown if that row is not known', async () => {
+    assert.equal(await excerptOf('a_test.go', source, { id: 'TestSecret' }), undefined);
+  });
+});
