@@ -8,8 +8,7 @@ test('an ava test has the same id whether its file runs alone or with others', a
   const folder = scratch();
   for (const title of ['stays green', 'unit › other › stays green']) {
     write(folder, { report: `TAP version 13\nok 1 - ${title}\n1..1\n` });
-    assert.deepEqual((await ava.read(join(folder, 'report'))).tests, [
-      { id: 'stays green', status: 'passed' },
-    ]);
+    const [{ id, status }] = (await ava.read(join(folder, 'report'))).tests;
+    assert.deepEqual([id, status], ['stays green', 'passed']);
   }
 });

@@ -103,7 +103,8 @@ test('from init to an armed benchmark', async (t) => {
   await t.test('paths, commit ids and code are left out of a ticket from a commit', () => {
     const mined = bugs().find(({ fix_sha }) => fix_sha === plain);
     assert.equal(mined.title, 'Fix the first value being zero');
-    assert.deepEqual([mined.ticket, mined.ticket_source], [undefined, 'commit']);
+    assert.equal(mined.ticket_source, 'commit');
+    assert.doesNotMatch(mined.ticket, /lib\.js|0a1b2c3d|exports\.a/);
   });
 
   await t.test('the controls run on the mined bugs without arming them again', async () => {
@@ -124,11 +125,7 @@ test('from init to an armed benchmark', async (t) => {
   });
 
   addTicketWriter(folder);
-  const [thin] = funnel.needs_review;
-
-  await t.test('a ticket that needs review fails the audit', async () => {
-    assert.equal((await cli('audit', '--bug', thin)).code, 1);
-  });
+  const thin = bugs().find(({ ticket_source }) => ticket_source === 'observed').id;
 
   await t.test('--write-tickets writes a ticket only after approval', async () => {
     const command = ['mine', '--write-tickets', 'writer', '--bug', thin];

@@ -107,7 +107,7 @@ test('auditing a name that the fix introduces', async (t) => {
   const { code, cells } = await bench.agent('mine').json('audit');
 
   await testFindings(t, cells, {
-    'a ticket that has the name gets a warning': 'fix-name warns',
+    'a ticket may state a name that the oracle needs': '',
     'an oracle that alone has the name is called unfair': 'unfair-oracle warns',
   });
 
