@@ -83,7 +83,7 @@ class TestReader {
 
   excerpt(place: FailurePlace): TestExcerpt | undefined {
     const failed = this.checks.find(({ node }) => holdsLine(node, this.line));
-    const steps = this.findSteps();
+    const steps = this.findSteps(failed?.node);
     const rows = this.otherRows(steps, place);
     if (!steps[0] || !rows) return undefined;
     const others = this.checks.filter((check) => check !== failed).map(({ node }) => node);
@@ -108,9 +108,10 @@ class TestReader {
    * The statement that failed, after the earlier ones. One is left out if the variable that it sets
    * is not used, or is set again, before the end.
    */
-  private findSteps(): Node[] {
+  private findSteps(failed: Node | undefined): Node[] {
     const [last, ...earlier] = this.statements
       .filter(({ startPosition }) => startPosition.row < this.line)
+      .filter(({ startIndex }) => !failed || startIndex <= failed.startIndex)
       .reverse();
     if (!last) return [];
     const isCheck = (step: Node): boolean => this.checks.some(({ node }) => node.equals(step));

@@ -29,7 +29,7 @@ function javascript(
     target,
     bystander: 'test/other.test.js',
     tests: (cases) =>
-      `${header}\nconst lib = require('../lib.js');\n${cases.map(line).join('\n')}\n`,
+      `${header}\nconst assert = require('node:assert');\nconst lib = require('../lib.js');\n${cases.map(line).join('\n')}\n`,
     odd: ODD,
     id: (title) => prefix(target) + title,
     repeats,
@@ -37,8 +37,7 @@ function javascript(
 }
 
 const asserting = (name) => ({
-  test: (title, check) =>
-    `${name}(${JSON.stringify(title)}, () => require('node:assert').ok(${check}));`,
+  test: (title, check) => `${name}(${JSON.stringify(title)}, () => assert.ok(${check}));`,
   skip: (title) => `${name}.skip(${JSON.stringify(title)}, () => {});`,
 });
 
@@ -50,7 +49,7 @@ const PYTHON = {
   noisy: `print('${GHOST}')`,
 };
 const GO = {
-  red: 'if Add(2, 3) != 5 { t.Fail() }',
+  red: 'if got := Add(2, 3); got != 5 { t.Errorf("got %d", got) }',
   green: '',
   broken: 't.Fail()',
   skip: 't.Skip()',

@@ -39,6 +39,25 @@ const CASES = {
     "const options = { a: 1 };\nparse('y', options)",
     '`[1]`',
   ],
+  'one-line.js': [
+    "test('secret', (t) => { t.ok(parse('x')); t.ok(parse('y')); t.end(); });!!",
+    "parse('x')",
+    'true',
+  ],
+  'subtests_test.go': [
+    `package a
+func TestSecret(t *testing.T) {
+	t.Run("another secret", func(t *testing.T) { Parse("y") })
+	if got := Parse("x"); got != 1 { t.Error(got) }!!
+}`,
+    'got := Parse("x"); got',
+    '`1`',
+  ],
+  'Qualified.java': [
+    'class A {\n  @org.junit.Test void secret() {\n    org.junit.Assert.assertEquals(1, parse("x"));!!\n  }\n}',
+    'parse("x")',
+    '`1`',
+  ],
   'expect.ts': [
     "it('secret', () => {\n  expect(() => parse('')).toThrow('no');!!\n});",
     "parse('')",

@@ -1,6 +1,13 @@
 import type { Node } from '@vscode/tree-sitter-wasm';
 import type { Check, TestSyntax } from '../../syntax/checks.ts';
-import { argumentsOf, asCode, checkOfCall, childrenOf, fieldText } from '../../syntax/checks.ts';
+import {
+  argumentsOf,
+  asCode,
+  checkOfCall,
+  childrenOf,
+  fieldText,
+  holdsLine,
+} from '../../syntax/checks.ts';
 
 const FAILS = /^t\.(Error|Fatal|Fail)/;
 const HELPER = /^(assert|check|require|expect)\w*(\.\w+)?$/;
@@ -13,10 +20,12 @@ export const goTests: TestSyntax = {
   },
   nameOf: (node) => fieldText(node, 'name').match(/^Test.*/)?.[0],
 
-  readCheck(statement) {
+  readCheck(statement, line) {
     if (statement.type === 'if_statement') return readCondition(statement);
     const [call] = statement.type === 'expression_statement' ? childrenOf(statement) : [];
     const name = fieldText(call, 'function');
+    // Another subtest is left out whole, with its title.
+    if (name === 't.Run') return holdsLine(statement, line) ? undefined : {};
     if (!call || !(HELPER.test(name) || FAILS.test(name))) return undefined;
     // testify takes the expected value first. A project's own helpers have no rule.
     const values = argumentsOf(call).slice(1, /Equal/.test(name) ? 3 : 2);

@@ -8,11 +8,11 @@ export const javaTests: TestSyntax = {
     lists: ['array_initializer'],
   },
   nameOf: (node) =>
-    /@\w*Test\b/.test(childrenOf(node)[0]?.text ?? '') ? fieldText(node, 'name') : undefined,
+    /@[\w.]*Test\b/.test(childrenOf(node)[0]?.text ?? '') ? fieldText(node, 'name') : undefined,
 
   readCheck(statement) {
     const [call] = statement.type === 'expression_statement' ? childrenOf(statement) : [];
-    if (!call || !/^(\w+\.)?(assert|fail|verify)/.test(call.text)) return undefined;
+    if (!call || !/^(\w+\.)*(assert|fail|verify)/.test(call.text)) return undefined;
     const [name, values] = [fieldText(call, 'name'), argumentsOf(call)];
     // JUnit 4 takes a message first and JUnit 5 last, so only a call without one is understood.
     const count = /Equals$/.test(name) ? 2 : 1;
