@@ -57,6 +57,19 @@ test('a Python package with a generated file and dev requirements', needs('pytho
   await t.test('its bug is mined', () => assert.equal(bugs.length, 1));
 });
 
+test('a Python package with only a setup.py is built', needs('python3'), async () => {
+  const repo = new Repo();
+  const setup =
+    'import setuptools\nsetuptools.setup(name="calc", version="1", py_modules=["calc"])\n';
+  repo.commit({ 'setup.py': setup, 'calc.py': 'five = 4\n' });
+  const tests = `import importlib.metadata, calc
+importlib.metadata.version("calc")
+def test_five(): assert calc.five == 5
+`;
+  repo.commit({ 'calc.py': 'five = 5\n', 'test_calc.py': tests }, 'Fix five being four');
+  assert.equal((await initAndMine(repo)).bugs.length, 1);
+});
+
 test('a commit that needs the Python packages of its day', needs('python3'), async () => {
   // MarkupSafe 2.1 dropped this name.
   const source = (value) => ({

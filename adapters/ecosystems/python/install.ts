@@ -10,8 +10,10 @@ import {
 } from './requirements.ts';
 import { readTestSetup } from './test-setup.ts';
 
-/** Gives the tests the project's metadata, entry points, generated files and compiled modules. */
-const BUILD = 'python3 -m pip install --quiet --no-deps --no-build-isolation --editable .';
+/** Gives the tests the project's metadata, entry points, generated files and compiled modules.
+ * Without --use-pep517, pip may run "setup.py develop", which asks the network for setuptools. */
+const BUILD =
+  'python3 -m pip install --quiet --no-deps --no-build-isolation --use-pep517 --editable .';
 
 /** pip cannot go by a date. uv is kept out of the layer, is given pip's index, and serves older Pythons than its package says. */
 const UV_PIP = `pip install --quiet --ignore-requires-python --target "$TMPDIR/uv" uv || exit
