@@ -8,7 +8,7 @@ export function withoutMergeLine(message: string): string {
 
 /**
  * A merge counts only on the main line, and only if no commit that it brings in may be a fix by
- * itself.
+ * itself. Nor does that of a branch into which others were merged, such as a release branch.
  */
 export function withoutRepeatingMerges<Change extends { id: string; parents: string[] }>(
   commits: Change[],
@@ -23,7 +23,8 @@ export function withoutRepeatingMerges<Change extends { id: string; parents: str
   function bringsFix(tip: string | undefined): boolean {
     for (const id of firstParents(tip, ancestry)) {
       if (mainLine.has(id)) return false;
-      if (plainCommits.has(id)) return true;
+      const merged = ancestry.get(id)?.slice(1) ?? [];
+      if (plainCommits.has(id) || merged.some((parent) => !mainLine.has(parent))) return true;
     }
     return false;
   }
