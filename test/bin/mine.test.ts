@@ -194,6 +194,14 @@ test('a fix with a linked issue', async (t) => {
   });
 });
 
+test('a commit whose source announces something new is set apart', async () => {
+  const { repo, change, check } = history();
+  const source = `/** @since 2.0 */\n${change('a', 1)['lib.js']}`;
+  repo.commit({ 'lib.js': source, ...check('a', 1) }, 'Enable a first value');
+  const { cli } = await benchOn(repo);
+  assert.deepEqual((await cli('mine')).set_apart, { 'likely-feature': 1 });
+});
+
 test('a rejected commit is tried again once the toolchains have changed', needs('go'), async () => {
   const { repo, fix } = history();
   fix('a', 'Fix something that its own test denies', 2);

@@ -7,6 +7,7 @@ import type { Failure, Situation } from '../../domain/mining/adjustments.ts';
 import { readSituation } from '../../domain/mining/adjustments.ts';
 import type { Head } from '../../domain/mining/detect.ts';
 import type { Neighbours } from '../../domain/mining/neighbours.ts';
+import { changesInterface } from '../../domain/mining/new-interface.ts';
 import { propose } from '../../domain/mining/proposal.ts';
 import type { FixCommit } from '../../domain/mining/rank.ts';
 import { explainRejection } from '../../domain/mining/rejections.ts';
@@ -63,6 +64,8 @@ export async function tryCommit(mining: MiningContext, commit: FixCommit): Promi
   const proposal = await propose(mining.project, commit, mining.head);
   if (!proposal) return { verdict: mining.isChosen ? 'no-tests' : CHANGES_NO_TEST };
   if (!proposal.entry.runner && !mining.project.settings.runner) return { verdict: 'no-runner' };
+  if (!mining.keepsAll && (await changesInterface(mining.project.mirror, commit)))
+    return { verdict: 'likely-feature' };
 
   const situation = await readSituation(mining.project, commit, proposal);
   let count = 0;
