@@ -69,7 +69,9 @@ class TestReader {
     const { blocks } = syntax.tests.nodes;
     // An arrow function's body may be a bare expression.
     const own = blocks.includes(body.type) ? childrenOf(body) : [body];
-    this.statements = own.flatMap((node) => (blocks.includes(node.type) ? childrenOf(node) : node));
+    this.statements = own
+      .flatMap((node) => (blocks.includes(node.type) ? childrenOf(node) : node))
+      .filter((node) => !isDocstring(node));
     const nested = this.statements.flatMap((node) => nodesOf(node, blocks)).flatMap(childrenOf);
     const statements = [...this.statements, ...nested];
     this.checks = statements
@@ -168,6 +170,10 @@ class TestReader {
     const indentation = this.text.slice(0, span.start).match(/(?<=^|\n)[ \t]*$/)?.[0] ?? '';
     return indentation + replaceSpans(step.text, shifted);
   }
+}
+
+function isDocstring(statement: Node): boolean {
+  return statement.type === 'expression_statement' && childrenOf(statement)[0]?.type === 'string';
 }
 
 function linesOf({ startPosition: start, endPosition: end }: Node): number[] {

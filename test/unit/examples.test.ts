@@ -23,6 +23,11 @@ const CASES = {
     't = load("second")\nt.render()',
     '`"2"`',
   ],
+  'docstring.py': [
+    'def test_secret():\n    """The cause is the cache."""\n    assert load(a) is a!!',
+    'load(a)',
+    'the same object as `a`',
+  ],
   'raises.py': [
     'def test_secret():\n    with pytest.raises(KeyError):!!\n        a = load()\n        a.get(1)',
     'a = load()\na.get(1)',

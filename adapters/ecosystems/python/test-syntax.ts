@@ -22,6 +22,8 @@ function readAssertion(condition: Node): Check {
   const [left, right, more] = childrenOf(condition).map(({ text }) => text);
   if (condition.type === 'not_operator') return { subject: left, expected: 'false' };
   const operator = fieldText(condition, 'operators');
+  if (left && right && operator === 'is' && !/^(None|True|False)$/.test(right))
+    return { subject: left, expected: `the same object as ${asCode(right)}` };
   if (left && right && !more && ['==', 'is'].includes(operator))
     return { subject: left, expected: asCode(right) };
   if (left && operator === 'in') return { subject: right, expected: `it holds ${asCode(left)}` };

@@ -31,6 +31,7 @@ const UNSTEADY =
   /(?:file:\/\/)?\/(?:workspace|deps|tmp|home|private|var)\/[^\s'"),]+| at 0x[0-9a-f]+/g;
 const ERROR_NAME =
   /^(?:[\w.]+\.)?(?!Assertion|Failed)(\w*(?:Error|Exception|Warning))\b(?<!^Error)|^(panic):/;
+const EXPECTS_ERROR = /raises|throws|rejects/i;
 const CALL = /([A-Za-z_][\w.:]*)\(/g;
 const PLAIN_CALL =
   /^(len|str|list|set|String|JSON\.\w+|Object\.\w+|strings\.\w+|reflect\.\w+|(check|assert|expect).*|function|func|request)$/;
@@ -93,7 +94,7 @@ function outcomeOf(excerpt: TestExcerpt, { expected, actual, message }: Failure)
     .join('\n')
     .slice(0, MOST_VALUE);
   const got = isShort(actual) ? actual : said;
-  const hasThrown = !wanted && ERROR_NAME.test(message);
+  const hasThrown = !wanted && ERROR_NAME.test(message) && !EXPECTS_ERROR.test(excerpt.code);
   return [
     (wanted || hasThrown) && `Expected:${wanted || ' no error'}`,
     got ? `Got:${quoted(got)}` : 'That is not what happens.',
