@@ -8,7 +8,7 @@ const FEWEST_WORDS = 7;
 const CHANGE_VERBS =
   `add adjust align append apply assign avoid bump cache call cast change check clean clone
 compare compile consolidate convert copy create declare defer define delete deprecate disable drop
-enable ensure extract factor guard implement import improve initiali[sz]e inline introduce iterate
+enable ensure escape extract factor guard implement import improve initiali[sz]e inline introduce iterate
 load lock make mark merge modify move optimi[sz]e pass patch pin pop port prefer push refactor
 reimplement remove rename reorder replace reset restore restructure return revert rework rewrite
 set simplify skip sort split store swap switch sync test tweak unify update upgrade use wrap write`.split(

@@ -3,6 +3,7 @@ import { test } from 'node:test';
 import { findInTicket } from '../../domain/audit/in-text.ts';
 import { entryIn } from '../../domain/mining/ticket/changelog.ts';
 import { ticketFor } from '../../domain/mining/ticket/compose.ts';
+import { findExample } from '../../domain/mining/ticket/example.ts';
 import { wholeSentences } from '../../domain/mining/ticket/sentences.ts';
 import { withBugRemoved } from '../../manifest/edit.ts';
 
@@ -124,4 +125,23 @@ for (const [kind, added, expected] of [
 test('removing a bug keeps the comment above it', () => {
   const text = 'bugs:\n  - id: a\n  # From 2020\n  - id: b\n  - id: c\n';
   assert.equal(withBugRemoved(text, 'b'), text.replace('  - id: b\n', ''));
+});
+
+test('the example is of the test that is nearest to what the fix says, not the shortest', async () => {
+  const source = `def test_repr():
+    assert show() == 1
+def test_teardown_errors():
+    assert close_everything() == 2
+`;
+  const failures = [
+    ['test_repr', 2],
+    ['test_teardown_errors', 4],
+  ].map(([name, line]) => ({
+    id: `t.py::${name}`,
+    message: 'no',
+    trace: `t.py:${line}`,
+  }));
+  const arming = { failures, proof: { fail_to_pass: failures.map(({ id }) => id) } };
+  const solution = { ...SOLUTION, oracleFiles: new Map([['t.py', source]]) };
+  assert.match((await findExample(arming, solution, 'All teardown runs')).text, /close_everything/);
 });

@@ -33,7 +33,8 @@ export async function readTicketSources(
   { message, issue }: Pick<TicketSources, 'message' | 'issue'>,
 ): Promise<TicketSources> {
   const changelog = await readChangelogEntry(bug, resolved);
-  return { issue, changelog, message, example: await findExample(arming, solution) };
+  const example = await findExample(arming, solution, `${changelog}\n${message}`);
+  return { issue, changelog, message, example };
 }
 
 /** What a user might have filed, from the best source that there is. */

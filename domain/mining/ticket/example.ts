@@ -36,19 +36,39 @@ const CALL = /([A-Za-z_][\w.:]*)\(/g;
 const PLAIN_CALL =
   /^(len|str|list|set|String|JSON\.\w+|Object\.\w+|strings\.\w+|reflect\.\w+|(check|assert|expect).*|function|func|request)$/;
 
-/** The shortest failure that can be shown with nothing else of the oracle. */
-export async function findExample(arming: Armed, solution: Solution): Promise<Example | undefined> {
+/**
+ * Of the failures that can be shown with nothing else of the oracle, the one nearest in its words to
+ * what is `told` of the fix, and then the shortest.
+ */
+export async function findExample(
+  arming: Armed,
+  solution: Solution,
+  told = '',
+): Promise<Example | undefined> {
   const { fail_to_pass: ids } = arming.proof;
   const innermost = ids.filter(
     (id) => !ids.some((other) => other.startsWith(`${id}/`) || other.startsWith(`${id} > `)),
   );
-  const examples: Example[] = [];
+  const examples: { example: Example; nearness: number }[] = [];
   for (const failure of arming.failures.filter(({ id }) => innermost.includes(id))) {
     const example = await exampleOf(failure, solution);
-    if (example && !givesAway(example, failure, solution)) examples.push(example);
+    if (!example || givesAway(example, failure, solution)) continue;
+    examples.push({ example, nearness: countSharedWords(told, failure.id) });
   }
-  const [best] = examples.sort((left, right) => left.text.length - right.text.length);
+  examples.sort(
+    (left, right) =>
+      right.nearness - left.nearness || left.example.text.length - right.example.text.length,
+  );
+  const best = examples[0]?.example;
   return best && { ...best, isAll: best.isAll && innermost.length === 1 };
+}
+
+/** Words are told apart by their first five letters, and names in code are split into theirs. */
+function countSharedWords(left: string, right: string): number {
+  const stemsOf = (text: string): string[] =>
+    (text.match(/[A-Za-z][a-z]{2,}/g) ?? []).map((word) => word.slice(0, 5).toLowerCase());
+  const others = new Set(stemsOf(right));
+  return new Set(stemsOf(left).filter((stem) => others.has(stem))).size;
 }
 
 async function exampleOf(
