@@ -46,10 +46,16 @@ export function workCommand(name: string, description: string): Command {
     .option('--json', 'print one JSON object');
 }
 
+const ANY_PROJECTS = 'a comma list of projects, or of paths of manifests (default: all)';
+
 /** A command that works on a choice of cells. */
-export function matrixCommand(name: string, description: string): Command {
+export function matrixCommand(
+  name: string,
+  description: string,
+  projectHelp = ANY_PROJECTS,
+): Command {
   return workCommand(name, description)
-    .option('--project <id>', 'a project, or the path of a manifest (default: the only one)')
+    .option('--project <ids>', projectHelp, joinedList)
     .option('--bug <ids>', 'a comma list, or repeat the flag (default: all)', commaList)
     .option(
       '--candidate <keys>',
@@ -102,6 +108,11 @@ export function commaList(value: string, earlier: string[] = []): string[] {
   const items = value.split(',').map((item) => item.trim());
   if (!items.some(Boolean)) throw new InvalidArgumentError('Give at least one name.');
   return [...earlier, ...items.filter(Boolean)];
+}
+
+/** A path may hold a comma, so the list is split only where that can be told. */
+export function joinedList(value: string, earlier?: string): string {
+  return earlier ? `${earlier},${value}` : value;
 }
 
 export function wholeNumber(value: string): number {

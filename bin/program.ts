@@ -2,6 +2,7 @@ import { Command } from 'commander';
 import packageJson from '../package.json' with { type: 'json' };
 import { auditCommand } from './commands/audit.ts';
 import { capsulesCommand } from './commands/capsules.ts';
+import { compareCommand } from './commands/compare.ts';
 import { demoCommand } from './commands/demo.ts';
 import { gcCommand } from './commands/gc.ts';
 import { initCommand } from './commands/init.ts';
@@ -30,6 +31,7 @@ const GROUPS: Record<string, (() => Command)[]> = {
     runCommand,
     statusCommand,
     showCommand,
+    compareCommand,
   ],
   'Before spending, and before publishing:': [
     smokeCommand,

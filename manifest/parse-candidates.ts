@@ -1,6 +1,6 @@
 import schema from './candidates.schema.json' with { type: 'json' };
 import { type Path, Source } from './source.ts';
-import type { CandidateSpec, CandidatesFile, Price } from './types.ts';
+import type { CandidateSpec, CandidatesFile, DecisionSettings, Price } from './types.ts';
 import { validate } from './validate.ts';
 import {
   checkKnown,
@@ -37,6 +37,11 @@ interface WrittenCandidate {
   stall_timeout?: string;
 }
 
+interface WrittenFile {
+  candidates?: WrittenCandidate[];
+  decision?: { worth_usd?: number; baseline?: string; bugs_per_month?: number };
+}
+
 const CONTROLS = ['reference', 'noop'];
 
 /** Reads candidates.yaml. `agents` are the names that `agent` may have, beside the controls. */
@@ -46,15 +51,16 @@ export function parseCandidates(
   agents: readonly string[],
 ): CandidatesFile {
   const source = new Source(text, name);
-  const written = validate<{ candidates?: WrittenCandidate[] }>(source, schema);
+  const written = validate<WrittenFile>(source, schema);
   const candidates = (written.candidates ?? []).map((candidate, index) => {
     checkKnown(source, ['candidates', index, 'agent'], candidate.agent, [...agents, ...CONTROLS]);
     return readCandidate(source, ['candidates', index], candidate);
   });
   const keys = candidates.map((candidate) => candidate.key);
   checkUnique(source, 'candidates', 'key', keys);
+  const decision = readDecision(source, written.decision, keys);
   source.throwIfRefused();
-  return { candidates, warnings: source.warnings };
+  return { candidates, decision, warnings: source.warnings };
 }
 
 function readCandidate(source: Source, at: Path, candidate: WrittenCandidate): CandidateSpec {
@@ -73,7 +79,7 @@ function readCandidate(source: Source, at: Path, candidate: WrittenCandidate): C
     cutoff: candidate.cutoff,
     command: candidate.command?.trim(),
     mount: listOf(candidate.mount),
-    files: readFiles(source, [...at, 'files'], candidate.files),
+    ...readFiles(source, [...at, 'files'], candidate.files),
     passEnv: isMapping(env) ? [] : listOf(env),
     setEnv: isMapping(env) ? env : {},
     baseUrl,
@@ -110,20 +116,37 @@ function readAgent(source: Source, at: Path, candidate: WrittenCandidate): strin
   return agent;
 }
 
-/** In a list, each file keeps its own path. */
+/** In a list, each file keeps its own path. A source of null removes the file. */
 function readFiles(
   source: Source,
   at: Path,
-  files: WrittenCandidate['files'],
-): Record<string, string> {
-  const pairs = isMapping(files)
-    ? Object.entries(files)
-    : listOf(files).map((path) => [path, path] as const);
-  return Object.fromEntries(pairs.map(([target, from]) => [innerPath(source, at, target), from]));
+  written: WrittenCandidate['files'],
+): Pick<CandidateSpec, 'files' | 'removedFiles'> {
+  const pairs = isMapping(written)
+    ? Object.entries(written)
+    : listOf(written).map((path) => [path, path] as const);
+  const inside = (path: string): string => innerPath(source, at, path);
+  return {
+    files: Object.fromEntries(pairs.map(([target, from]) => [inside(target), from])),
+    removedFiles: isMapping(written) ? source.nullKeys(at).map(inside) : [],
+  };
 }
 
-function isMapping(
-  value: OneOrMany | Record<string, string> | undefined,
-): value is Record<string, string> {
+function isMapping<Value>(
+  value: OneOrMany | Record<string, Value> | undefined,
+): value is Record<string, Value> {
   return typeof value === 'object' && !Array.isArray(value);
+}
+
+function readDecision(
+  source: Source,
+  written: WrittenFile['decision'] = {},
+  keys: string[],
+): DecisionSettings {
+  checkKnown(source, ['decision', 'baseline'], written.baseline, keys);
+  return {
+    worthUsd: written.worth_usd,
+    baseline: written.baseline,
+    bugsPerMonth: written.bugs_per_month,
+  };
 }

@@ -29,6 +29,7 @@ export class Source {
   private readonly problems: string[] = [];
   private readonly lines = new LineCounter();
   private readonly document: Document;
+  private withNulls: unknown;
 
   constructor(
     text: string,
@@ -45,6 +46,14 @@ export class Source {
     } catch (cause) {
       throw this.syntaxError(0, cause instanceof Error ? cause.message : String(cause));
     }
+  }
+
+  /** The keys at `path` whose value is written as null. `data` lacks them. */
+  nullKeys(path: Path): string[] {
+    this.withNulls ??= this.document.toJS({ maxAliasCount: -1 });
+    const valueAt = (parent: unknown, key: Path[number]): unknown => Object(parent)[key];
+    const entries = Object.entries(path.reduce(valueAt, this.withNulls) ?? {});
+    return entries.filter(([, value]) => value === null).map(([key]) => key);
   }
 
   /** "file:line" of the value at `path`, or of the nearest thing around it that is written out. */
@@ -78,10 +87,14 @@ export class Source {
     if (problems.length > 0) throw new InputError(...problems);
   }
 
-  /** To YAML, 0350e12 is a number. The schema turns text into a number where it wants one. */
+  /**
+   * To YAML, 0350e12 is a number, and no value is null. The schema turns text into a number where
+   * it wants one.
+   */
   private keepValuesAsWritten(): void {
     visit(this.document, {
-      Scalar(_, node) {
+      Scalar(place, node) {
+        if (place === 'value' && node.value === null && !node.source) node.value = undefined;
         if (typeof node.value === 'number') node.value = node.source;
       },
     });

@@ -119,6 +119,8 @@ export interface CandidateSpec {
   mount: string[];
   /** Workspace path → source. */
   files: Record<string, string>;
+  /** Files and folders that its workspace is without. */
+  removedFiles: string[];
   /** Variables taken from the operator's environment. */
   passEnv: string[];
   setEnv: Record<string, string>;
@@ -135,7 +137,17 @@ export interface CandidateSpec {
   stallTimeoutMs?: number;
 }
 
+/** What a recommendation goes by. None of it is in a drive's key. */
+export interface DecisionSettings {
+  /** What one solved bug is worth. */
+  worthUsd?: number;
+  /** The candidate that is in use today. */
+  baseline?: string;
+  bugsPerMonth?: number;
+}
+
 export interface CandidatesFile {
   candidates: CandidateSpec[];
+  decision: DecisionSettings;
   warnings: string[];
 }

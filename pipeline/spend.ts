@@ -9,11 +9,16 @@ export interface Spending {
   stopStarting: AbortSignal;
   /** Called as each paid task ends. */
   after?(offer: Offer): void;
+  /** Chooses the offers to run next, once all earlier ones have ended. None ends the spending. */
+  nextRound?(waiting: Offer[]): Promise<Offer[]>;
 }
 
 type Launch = (offer: Offer, stopReason: string | undefined) => Promise<Outcome>;
 
-/** Runs approved offers in their order, within the budget. Returns those that did not start. */
+/**
+ * Runs approved offers in their order, within the budget. Returns those that were to start, and
+ * could not.
+ */
 export async function spendOn(
   offers: Offer[],
   spending: Spending,
@@ -44,15 +49,27 @@ export async function spendOn(
     return false;
   }
 
-  let started = 0;
-  for (const offer of offers) {
-    if (!(await admit(offer))) break;
-    const job: Promise<void> = run(offer).finally(() => running.delete(job));
-    running.add(job);
-    started += 1;
+  async function runRound(round: Offer[]): Promise<Offer[]> {
+    let started = 0;
+    for (const offer of round) {
+      if (!(await admit(offer))) break;
+      const job: Promise<void> = run(offer).finally(() => running.delete(job));
+      running.add(job);
+      started += 1;
+    }
+    await Promise.all(running);
+    return round.slice(started);
   }
-  await Promise.all(running);
-  return offers.slice(started);
+
+  const waiting = new Set(offers);
+  while (waiting.size > 0) {
+    const chosen = (await spending.nextRound?.([...waiting])) ?? offers;
+    // Only what was approved may run, and only once.
+    const round = chosen.filter((offer) => waiting.delete(offer));
+    const left = await runRound(round);
+    if (round.length === 0 || left.length > 0) return left;
+  }
+  return [];
 }
 
 /** Sums of cents are not exact in floating point. */

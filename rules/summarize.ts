@@ -1,3 +1,4 @@
+import { idOf } from '../domain/bench/projects.ts';
 import { awaitsImport } from '../domain/evidence/cell-state.ts';
 import {
   digestOfReport,
@@ -12,9 +13,9 @@ import { score } from './score.ts';
 /** Renders every report, and each cell's result file, from the stored evidence. */
 export const summarize = defineRule({
   name: 'summarize',
-  version: 2,
+  version: 3,
   quiet: true,
-  id: (request: ReportRequest) => request.matrix.project.id,
+  id: (request: ReportRequest) => idOf(request.projects),
   // A cell that cannot be scored is reported as such, and must not hold back the report.
   optionalNeeds: ({ matrix }) => matrix.cells.filter((cell) => !awaitsImport(cell)).map(score),
   inputs: (request) => ({ evidence: digestOfReport(reportFor(request)) }),

@@ -42,13 +42,12 @@ async function pathsInUse(bench: Bench): Promise<Set<string>> {
   const paths: string[] = [];
   for (const name of listManifests(bench).keys()) {
     const matrix = await loadMatrix(bench, { project: name, candidate: ['noop'] });
-    const { project } = matrix;
     const peek = await readGraph(matrix, (bug) => [snapshot(bug), ...layerTasks(bug)]);
     for (const bug of matrix.bugs) {
       const layers = layerTasks(bug).flatMap((task) => outputOf(peek(task)) ?? []);
       const tree = outputOf(peek(snapshot(bug)));
       paths.push(
-        project.mirror.folder,
+        bug.mirror.folder,
         ...layerPaths(bench.cache, layers),
         ...(tree ? [snapshotPath(bench.cache, tree)] : []),
       );

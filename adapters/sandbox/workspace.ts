@@ -96,7 +96,8 @@ export class Workspace {
     return this.sandbox.run(this.spec, { ...command, argv, env, mounts, online });
   }
 
-  private async runTrusted(script: string, options: Partial<Command>): Promise<void> {
+  /** Runs a script of bakeoff's own, which must succeed. */
+  async runTrusted(script: string, options: Partial<Command> = {}): Promise<void> {
     // With the system's PATH alone: the workspace's own programs are not to be trusted.
     const trusted = shellWords(['bash', '-c', script]);
     const exit = await this.run({

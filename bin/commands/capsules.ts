@@ -1,23 +1,20 @@
 import { Command } from 'commander';
 import { openBench } from '../../domain/bench/bench.ts';
-import { capsulesOf } from '../../domain/bench/matrix.ts';
-import { type Bug, findManifest, listManifests, loadProject } from '../../domain/bench/project.ts';
+import { type Bug, findManifests, loadProject } from '../../domain/bench/project.ts';
+import { capsulesOf } from '../../domain/bench/projects.ts';
 import { counted } from '../../domain/bench/words.ts';
 import { markdownTable } from '../../domain/report/markup.ts';
-import { commaList } from '../flags.ts';
+import { joinedList } from '../flags.ts';
 import { print, printJson } from '../views/print.ts';
 
 export function capsulesCommand(): Command {
   return new Command('capsules')
     .description("list every project's capsules (the bugs that can run); only reads")
-    .option('--project <ids>', 'only these projects', commaList)
+    .option('--project <ids>', 'only these projects', joinedList)
     .option('--json', 'print one JSON object')
-    .action(async (flags: { project?: string[]; json?: boolean }) => {
+    .action(async (flags: { project?: string; json?: boolean }) => {
       const bench = openBench('.', { readOnly: true });
-      const names = flags.project ?? [...listManifests(bench).keys()];
-      const paths = (names.length > 0 ? names : [undefined]).map((name) =>
-        findManifest(bench, name),
-      );
+      const paths = findManifests(bench, flags.project);
       const projects = await Promise.all(paths.map((path) => loadProject(bench, path)));
       const capsules = projects.flatMap(capsulesOf).map(capsuleOf);
       const ids = projects.map(({ id }) => id);

@@ -62,8 +62,9 @@ function enterDemoBench(): string {
 function nextSteps(folder: string): string {
   const bakeoff = folder ? `bakeoff -C ${quote(folder)}` : 'bakeoff';
   return `
-Those agents were scripts, and nothing was spent. Try next:
+Those agents were scripts, their costs were pretend, and nothing was spent. Try next:
   ${bakeoff} status
+  ${bakeoff} compare careful hasty
   ${bakeoff} run --trials 2
   edit a ticket in ${join(folder, 'projects/demo/manifest.yaml')}, and see what becomes stale`;
 }

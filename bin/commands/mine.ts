@@ -1,5 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { shellWords } from '../../adapters/shell.ts';
+import { onlyProject } from '../../domain/bench/projects.ts';
 import { counted, someOf } from '../../domain/bench/words.ts';
 import type { Size } from '../../domain/judge/size.ts';
 import { SIZES } from '../../domain/judge/size.ts';
@@ -35,7 +36,8 @@ export function mineCommand(): Command {
   const command = matrixCommand(
     'mine',
     "find the repository's fixed bugs, arm them (prove that their tests catch the bug), " +
-      'and list them in the manifest',
+      'a project, or the path of a manifest (default: the only one)',
+    'and list them in the manifest',
   )
     .option('--limit <n>', 'stop when the manifest has this many bugs', wholeNumber, 30)
     .option('--since <when>', 'only commits after this date, tag or commit')
@@ -74,7 +76,7 @@ function sizeList(text: string): Size[] {
 
 async function mineHistory(flags: Flags): Promise<void> {
   const { mine } = await import('../../workflows/mine/mine.ts');
-  const { project } = await matrixFrom(flags);
+  const project = onlyProject((await matrixFrom(flags)).projects);
   const wanted = { ...flags, path: flags.path?.map((path) => path.replace(/^\.\/|\/$/g, '')) };
   const funnel = await withLog(flags, (options, _, log) => {
     log.listsTasks = false;

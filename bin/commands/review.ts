@@ -39,6 +39,7 @@ async function review(flags: Flags): Promise<void> {
 
 function ticketJson({ bug, state, ticket, remarks, attempts }: TicketReview): object {
   return {
+    project: bug.project.id,
     bug: bug.id,
     state,
     ticket_source: ticket.ticketSource,
@@ -51,7 +52,7 @@ function ticketJson({ bug, state, ticket, remarks, attempts }: TicketReview): ob
 
 function ticketText({ bug, state, ticket, remarks }: TicketReview): string {
   const heading = [
-    bug.id.padEnd(12),
+    bug.label.padEnd(12),
     state.padEnd(8),
     ticket.ticketSource.padEnd(9),
     ticket.title,

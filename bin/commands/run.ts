@@ -12,9 +12,14 @@ export function runCommand(): Command {
     'run',
     'do every step that is out of date, asking before any that costs money',
   );
-  return withSpendingFlags(command).action(async (flags: SharedFlags & SpendingFlags) => {
-    await buildTarget({ target: 'summarize', flags, spending: flags });
-  });
+  return withSpendingFlags(command)
+    .option(
+      '--until-decided',
+      'drive in rounds, and stop once more bugs would not change the choice',
+    )
+    .action(async (flags: SharedFlags & SpendingFlags) => {
+      await buildTarget({ target: 'summarize', flags, spending: flags });
+    });
 }
 
 type Flags = SharedFlags &

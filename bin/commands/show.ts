@@ -66,7 +66,7 @@ function showBug(status: BugStatus, flags: Flags): void {
   const { bug, arming, detail } = status;
   const armingText = arming ? describeArming(arming) : `${armingWord(status)}\n${detail}`;
   const texts = {
-    overview: `${bug.id}: ${armingText}`.trim(),
+    overview: `${bug.label}: ${armingText}`.trim(),
     ticket: paragraphs([bug.title, bug.ticket]),
     'fail-to-pass': arming?.armed ? arming.proof.fail_to_pass.join('\n') : '',
     'failing with the real fix, and so not asked of an attempt':

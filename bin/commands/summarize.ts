@@ -46,9 +46,14 @@ export function summarizeCommand(): Command {
 
 async function writeStored(request: ReportRequest, flags: Flags): Promise<void> {
   const { bench } = request.matrix;
-  const headline = await writeReports(request);
-  if (flags.json) printJson({ ok: true, report: reportPath(bench, 'report.md') });
-  else print(reportText(bench, headline));
+  const published = await writeReports(request);
+  if (flags.json)
+    printJson({
+      ok: true,
+      recommendation: published.recommendation,
+      report: reportPath(bench, 'report.md'),
+    });
+  else print(reportText(bench, published));
 }
 
 async function check(request: ReportRequest, flags: Flags): Promise<void> {

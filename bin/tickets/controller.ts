@@ -80,7 +80,7 @@ export class TicketsController implements KeyHandler {
       return;
     }
     this.current.accept();
-    this.goOn(`Accepted ${this.current.bug.id}.`);
+    this.goOn(`Accepted ${this.current.bug.label}.`);
   }
 
   private ask(action: Action): void {

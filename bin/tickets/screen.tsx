@@ -79,7 +79,7 @@ function visibleRows(rows: Row[], scroll: number, room: number): Row[] {
 function headerRow({ current, index, reviews }: TicketsController): Row {
   const left = reviews.filter(({ state }) => state === 'marked' || state === 'unread').length;
   return [
-    { text: `${current.bug.id}  `, bold: true },
+    { text: `${current.bug.label}  `, bold: true },
     { text: current.state, bold: true, ...STATE_STYLES[current.state] },
     {
       text: `  source: ${current.ticket.ticketSource} · ${index + 1} of ${reviews.length} · ${left} to review`,

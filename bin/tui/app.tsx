@@ -1,5 +1,6 @@
 import { Box } from 'ink';
 import { type ReactNode, useEffect } from 'react';
+import { titleOf } from '../../domain/bench/projects.ts';
 import { formatUsd } from '../../domain/evidence/cost.ts';
 import { duration } from '../views/text.ts';
 import { type Controller, canApprove } from './controller.ts';
@@ -20,7 +21,9 @@ export function App({ controller }: { controller: Controller }): ReactNode {
   const { grid, mode, review, session } = controller;
   grid.show(session.board);
 
+  const { odds } = session.board;
   const footer = [
+    ...(odds ? [[{ text: odds, bold: true }]] : []),
     ...statusRows(controller, width),
     [{ text: keysHint(controller), dimColor: true }],
   ];
@@ -75,7 +78,7 @@ function headerRow({ session, grid }: Controller): Row {
     `spent ${formatUsd(spent.usd)}${unknown}`,
   ];
   return [
-    { text: `bakeoff ${board.matrix.project.id}`, bold: true },
+    { text: `bakeoff ${titleOf(board.matrix.projects)}`, bold: true },
     { text: `  ${figures.join(' · ')}` },
     {
       text: grid.selected.size > 0 ? `  ${grid.selected.size} selected` : '',

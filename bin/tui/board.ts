@@ -3,6 +3,7 @@ import { type Cell, placeIn } from '../../domain/bench/cell.ts';
 import { groupBy } from '../../domain/bench/maps.ts';
 import type { Matrix } from '../../domain/bench/matrix.ts';
 import type { Bug } from '../../domain/bench/project.ts';
+import { standingText } from '../../domain/report/decision/sentences.ts';
 import type { BuildEvent } from '../../pipeline/events.ts';
 import { outputOf } from '../../pipeline/outcome.ts';
 import { drive } from '../../rules/drive.ts';
@@ -10,6 +11,8 @@ import { Run, type RunOptions } from '../../workflows/run/run.ts';
 import type { Target } from '../../workflows/run/targets.ts';
 import { type BugStatus, bugStatusOf } from '../../workflows/status/bug.ts';
 import { type CellStatus, cellStatusOf } from '../../workflows/status/cell.ts';
+
+const NO_ODDS_YET = 'The odds come with the fifth bug that all have attempted.';
 
 /**
  * One run as the screen needs it. A cell is worked out when it is shown, so ten thousand cost no
@@ -22,6 +25,7 @@ export class Board {
   readonly scored = new Set<string>();
   /** Goes up whenever the engine says anything. */
   version = 0;
+  private lastOdds: { scored: number; text: string } | undefined;
   private readonly trials: Map<string, Cell[]>;
 
   constructor(
@@ -57,6 +61,16 @@ export class Board {
   /** Whether the cell waits for an approval. */
   isOffered(cell: Cell): boolean {
     return this.run.peek(drive(cell))?.status === 'held';
+  }
+
+  /** With --until-decided, how the choice stands. It is worked out again as each cell is scored. */
+  get odds(): string | undefined {
+    const { rounds } = this.run;
+    if (rounds && this.lastOdds?.scored !== this.scored.size) {
+      const text = standingText(rounds.standing(this.run.plan().offers));
+      this.lastOdds = { scored: this.scored.size, text: text ?? NO_ODDS_YET };
+    }
+    return this.lastOdds?.text;
   }
 
   get isDriving(): boolean {

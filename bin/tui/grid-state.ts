@@ -43,7 +43,7 @@ export class GridState {
   setFilter(filter: string): void {
     const { matrix } = this.board;
     const matches = (text: string): boolean => text.toLowerCase().includes(filter.toLowerCase());
-    const bugs = matrix.bugs.filter(({ id, title }) => matches(id) || matches(title));
+    const bugs = matrix.bugs.filter(({ label, title }) => matches(label) || matches(title));
     const candidates = matrix.candidates.filter(({ key }) => matches(key));
     this.filter = filter;
     this.bugs = bugs.length === 0 && candidates.length > 0 ? matrix.bugs : bugs;

@@ -38,7 +38,7 @@ export function Grid({ grid, width, height }: Props): ReactNode {
   const rows = grid.bugs
     .slice(top, top + height - 1)
     .map((bug) => [
-      { text: `${fit(bug.id, widths.id - 1)} `, bold: bug === grid.bugs[grid.row] },
+      { text: `${fit(bug.label, widths.id - 1)} `, bold: bug === grid.bugs[grid.row] },
       armingSpan(grid, bug),
       ...candidates.map((candidate) => cellSpan(grid, bug, candidate, widths.cell)),
     ]);
@@ -64,7 +64,7 @@ function widthsOf(bugs: Bug[], candidates: Candidate[]): { id: number; cell: num
     names.reduce((most, name) => Math.max(most, name.length), 0);
   const position = 2 * String(bugs.length).length + 1;
   return {
-    id: Math.min(22, Math.max(position, longest(bugs.map(({ id }) => id))) + 2),
+    id: Math.min(28, Math.max(position, longest(bugs.map(({ label }) => label))) + 2),
     cell: Math.min(22, Math.max(NARROWEST_CELL, longest(candidates.map(({ key }) => key)) + 2)),
   };
 }

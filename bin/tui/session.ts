@@ -143,7 +143,12 @@ export class Session {
   }
 
   private boardOf(matrix: Matrix): Board {
-    const options = { ...this.remote, jobs: this.request.flags.jobs, signal: this.interrupt.now };
+    const options = {
+      ...this.remote,
+      jobs: this.request.flags.jobs,
+      signal: this.interrupt.now,
+      untilDecided: this.request.spending?.untilDecided,
+    };
     return new Board(matrix, this.request.target, {
       ...options,
       listener: (event) => this.follow(event),

@@ -1,4 +1,5 @@
 import { capEnforcer } from '../../domain/attempt/access.ts';
+import { idOf } from '../../domain/bench/projects.ts';
 import { costOf } from '../../domain/evidence/cost.ts';
 import { reportPath } from '../../domain/report/files.ts';
 import type { Plan } from '../../pipeline/plan.ts';
@@ -12,25 +13,41 @@ import { ceilingOf, powerLines, replacedBy } from './plan.ts';
 
 // Scripts read these keys. Add to them, and change none.
 
-export function resultJson({ run, status, plan, refusal, headline, exitCode }: RunResult): object {
+export function resultJson({
+  run,
+  status,
+  plan,
+  refusal,
+  isSettled,
+  published,
+  exitCode,
+}: RunResult): object {
   return {
     ok: exitCode === EXIT.done,
     ran: run.ran,
     ...statusJson(status),
     plan: { ...planJson(plan), refusal },
+    settled: isSettled,
+    recommendation: published?.recommendation,
     errors: [...run.errors].map(({ message }) => message),
-    report: headline && reportPath(run.matrix.bench, 'report.md'),
+    report: published && reportPath(run.matrix.bench, 'report.md'),
   };
 }
 
 export function statusJson({ matrix, bugs, cells }: MatrixStatus): object {
-  return { project: matrix.project.id, bugs: bugs.map(bugJson), cells: cells.map(cellJson) };
+  return {
+    project: idOf(matrix.projects),
+    projects: matrix.projects.map(({ id }) => id),
+    bugs: bugs.map(bugJson),
+    cells: cells.map(cellJson),
+  };
 }
 
 export function planJson(plan: Plan): object {
   const cells = plan.offers.map((offer) => {
     const { bug, candidate, trial } = cellOfOffer(offer);
     return {
+      project: bug.project.id,
       bug: bug.id,
       candidate: candidate.key,
       trial,
@@ -62,6 +79,7 @@ export function bugJson({
 }: BugStatus): object {
   const proof = arming?.armed ? arming.proof : undefined;
   return {
+    project: bug.project.id,
     id: bug.id,
     armed: state === 'armed',
     reason,
@@ -88,6 +106,7 @@ export function cellJson({
   verdict,
 }: CellStatus): object {
   return {
+    project: cell.bug.project.id,
     bug: cell.bug.id,
     candidate: cell.candidate.key,
     trial: cell.trial,

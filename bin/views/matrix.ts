@@ -1,6 +1,7 @@
 import { describeFindings } from '../../domain/audit/finding.ts';
 import { labelOf, placeIn } from '../../domain/bench/cell.ts';
 import { getOrAdd, groupBy } from '../../domain/bench/maps.ts';
+import { idOf, titleOf } from '../../domain/bench/projects.ts';
 import { someOf } from '../../domain/bench/words.ts';
 import { describeArming } from '../../domain/judge/arming.ts';
 import { describeStrength } from '../../domain/judge/strength.ts';
@@ -16,13 +17,13 @@ const MOST_NOTES = 30;
 /** Bugs down, candidates across, and below them whatever needs explaining. */
 export function matrixText(status: MatrixStatus): string {
   if (status.bugs.length === 0)
-    return `${status.matrix.project.id} has no bugs yet. "bakeoff mine" finds some.`;
+    return `${idOf(status.matrix.projects)} has no bugs yet. "bakeoff mine" finds some.`;
   const notes = [...bugNotes(status.bugs), ...cellNotes(status), ...auditNotes(status.cells)];
   return paragraphs([grid(status), atMost(MOST_NOTES, notes).join('\n')]);
 }
 
 function grid({ matrix, bugs, cells }: MatrixStatus): string {
-  const { project, candidates } = matrix;
+  const { projects, candidates } = matrix;
   const trials = groupBy(cells, ({ cell }) => placeIn(cell.bug, cell.candidate));
   const rows = bugs.map((bugStatus) => {
     const oracle =
@@ -32,9 +33,13 @@ function grid({ matrix, bugs, cells }: MatrixStatus): string {
     const places = candidates.map(
       (candidate) => trials.get(placeIn(bugStatus.bug, candidate)) ?? [],
     );
-    return [bugStatus.bug.id, oracle, ...places.map((cells) => foldTrials(cells.map(lookOf)).text)];
+    return [
+      bugStatus.bug.label,
+      oracle,
+      ...places.map((cells) => foldTrials(cells.map(lookOf)).text),
+    ];
   });
-  const heading = [project.id, 'oracle', ...candidates.map(({ key }) => key)];
+  const heading = [titleOf(projects), 'oracle', ...candidates.map(({ key }) => key)];
   return atMost(MOST_ROWS, table([heading, ...rows]).split('\n')).join('\n');
 }
 
@@ -44,7 +49,7 @@ export function armingWord({ state, reason, changed }: BugStatus): string {
 }
 
 function bugNotes(bugs: BugStatus[]): string[] {
-  return grouped(bugs, ({ bug }) => bug.id, bugNote);
+  return grouped(bugs, ({ bug }) => bug.label, bugNote);
 }
 
 function bugNote({
@@ -87,7 +92,7 @@ function auditNotes(cells: CellStatus[]): string[] {
       state === 'blocked' ? [] : describeFindings(findings, 'blocks', 'warns', 'waived');
     return lines.length > 0 ? `audit\n${indent(lines.join('\n'))}` : undefined;
   };
-  return grouped(cells, ({ cell }) => cell.bug.id, note);
+  return grouped(cells, ({ cell }) => cell.bug.label, note);
 }
 
 /** Says each note once, with the names of all that it is about. */

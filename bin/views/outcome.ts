@@ -1,7 +1,7 @@
 import { shellWords } from '../../adapters/shell.ts';
 import { type Bench, findSandbox } from '../../domain/bench/bench.ts';
 import { counted } from '../../domain/bench/words.ts';
-import { reportPath } from '../../domain/report/files.ts';
+import { type Published, reportPath } from '../../domain/report/files.ts';
 import type { BuildRequest, RunResult } from '../../workflows/run/execute.ts';
 import { EXIT } from '../../workflows/run/exit-codes.ts';
 import type { RunCounts } from '../../workflows/run/run.ts';
@@ -20,7 +20,7 @@ export async function outcomeText(
   result: RunResult,
   request: BuildRequest & { wasInTui: boolean },
 ): Promise<string> {
-  const { run, status, plan, headline, exitCode } = result;
+  const { run, status, plan, published, exitCode } = result;
   const matrix = matrixText(status);
   const unexplained = [...run.errors].filter(
     ({ message }) => !matrix.includes(message.split('\n')[0] ?? ''),
@@ -30,18 +30,21 @@ export async function outcomeText(
   return paragraphs([
     matrix,
     unexplained.map(({ message }) => `error: ${message}`).join('\n'),
-    [countsText(run.ran), isWaiting && `${counted(plan.offers.length, 'cell')} not driven.`]
-      .filter(Boolean)
-      .join(' '),
-    headline && hasResults && reportText(run.matrix.bench, headline),
+    [countsText(run.ran), isWaiting && notDrivenText(result)].filter(Boolean).join(' '),
+    published && hasResults && reportText(run.matrix.bench, published),
     exitCode === EXIT.approval &&
       (request.wasInTui ? 'Nothing was approved.' : await approvalText(result)),
   ]);
 }
 
-export function reportText(bench: Bench, headline: string): string {
+export function reportText(bench: Bench, { text }: Published): string {
   const place = (name: string): string => fromUser(reportPath(bench, name));
-  return `${headline}\nReport: ${place('report.md')}\n  Page: ${place('report.html')}`;
+  return `${text}\nReport: ${place('report.md')}\n  Page: ${place('report.html')}`;
+}
+
+function notDrivenText({ plan, isSettled }: RunResult): string {
+  const reason = isSettled ? ', since they would not change the choice' : '';
+  return `${counted(plan.offers.length, 'cell')} not driven${reason}.`;
 }
 
 function countsText(ran: RunCounts): string {
@@ -50,7 +53,7 @@ function countsText(ran: RunCounts): string {
   return `Ran ${counts.map(([rule, count]) => `${rule} ${count}`).join(', ')}.`;
 }
 
-async function approvalText({ run, plan, refusal }: RunResult): Promise<string> {
+export async function approvalText({ run, plan, refusal }: RunResult): Promise<string> {
   const why = refusal && REFUSALS[refusal];
   if (plan.offers.length === 0) return paragraphs([why, 'Nothing is left to approve.']);
   const { unavailableReason } = await findSandbox(run.matrix.bench);

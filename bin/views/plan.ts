@@ -5,7 +5,7 @@ import type { Bug } from '../../domain/bench/project.ts';
 import { counted } from '../../domain/bench/words.ts';
 import { readEvidence } from '../../domain/evidence/cell-state.ts';
 import { formatUsd } from '../../domain/evidence/cost.ts';
-import { powerSentence } from '../../domain/report/statistics.ts';
+import { powerSentence } from '../../domain/report/power.ts';
 import type { Offer, Plan } from '../../pipeline/plan.ts';
 import { cellOfOffer } from '../../workflows/run/approval.ts';
 import { estimateCost } from '../../workflows/run/estimate.ts';
@@ -52,19 +52,19 @@ export function termLines(plan: Plan): string[] {
 /** Counts the bugs and candidates that are already scored too, since the report will. */
 export function powerLines({ offers }: Plan): string[] {
   const planned = offers.filter(({ task }) => task.rule.name === 'drive').map(cellOfOffer);
-  const project = planned[0]?.bug.project;
-  if (!project) return [];
+  if (planned.length === 0) return [];
+  const listed = [...new Set(planned.map(({ bug }) => bug.project))].flatMap(({ bugs }) => bugs);
   const keysOf = (bug: Bug): string[] =>
-    project.bench.ledger
+    bug.bench.ledger
       .children(bug.name)
       .filter((key) => !key.startsWith('_') && !CONTROLS.includes(key));
   const bugs = new Set([
     ...planned.map(({ bug }) => bug),
-    ...project.bugs.filter((bug) => keysOf(bug).length > 0),
+    ...listed.filter((bug) => keysOf(bug).length > 0),
   ]);
   const keys = new Set([
     ...planned.map(({ candidate }) => candidate.key),
-    ...project.bugs.flatMap(keysOf),
+    ...listed.flatMap(keysOf),
   ]);
   return [powerSentence(bugs.size, keys.size)];
 }

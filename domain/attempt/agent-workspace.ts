@@ -11,7 +11,12 @@ import { Workspace } from '../../adapters/sandbox/workspace.ts';
 import { readText, toJson, writeAtomic } from '../../cache/files.ts';
 import type { Slot } from '../../cache/ledger.ts';
 import { findSandbox, setAside } from '../bench/bench.ts';
-import { candidateFilePaths, copyCandidateFiles } from '../bench/candidate-files.ts';
+import {
+  candidateFilePaths,
+  copyCandidateFiles,
+  removalScript,
+  removedPaths,
+} from '../bench/candidate-files.ts';
 import type { Cell } from '../bench/cell.ts';
 import { type Layer, layerPaths, listLayerRoots } from '../environment/layer.ts';
 import { makeSnapshot, snapshotPath } from '../environment/snapshot.ts';
@@ -133,7 +138,7 @@ export class AgentWorkspace {
     await removeFolder(this.saved.home);
   }
 
-  /** Builds the tree as the tests would, and copies in the candidate's files. */
+  /** Builds the tree as the tests would, and makes the candidate's changes to its files. */
   private async populate(signal: AbortSignal): Promise<void> {
     const { bug, candidate } = this.cell;
     const { build, cwd, env, timeoutMs } = bug.settings;
@@ -143,8 +148,10 @@ export class AgentWorkspace {
     if (build) await this.workspace.run({ script: build, cwd, env, timeoutMs, signal });
     const known = new Set([...tracked, ...installed, '.git']);
     const built = build ? listFiles(root, (path) => known.has(path)) : [];
+    const removed = removedPaths(candidate, tracked);
+    if (removed.length > 0) await this.workspace.runTrusted(removalScript(removed));
     copyCandidateFiles(candidate, root);
-    this.saved.foreign = [...installed, ...built, ...candidateFilePaths(candidate)];
+    this.saved.foreign = [...installed, ...built, ...candidateFilePaths(candidate, tracked)];
   }
 }
 

@@ -1,6 +1,7 @@
 import { cpSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { listFiles } from '../../adapters/folders.ts';
+import { shellWords } from '../../adapters/shell.ts';
 import type { Candidate } from './candidates.ts';
 
 /** Copies a candidate's `files`, such as its AGENTS.md, into a workspace. */
@@ -11,9 +12,23 @@ export function copyCandidateFiles(candidate: Candidate, root: string): void {
   }
 }
 
-/** Where those files lie in the workspace. They are no part of a patch. */
-export function candidateFilePaths(candidate: Candidate): string[] {
-  return Object.entries(candidate.files).flatMap(([target, from]) =>
+/** Where those files lie in the workspace, and the removed ones did. They are no part of a patch. */
+export function candidateFilePaths(candidate: Candidate, tracked: string[]): string[] {
+  const copied = Object.entries(candidate.files).flatMap(([target, from]) =>
     statSync(from).isDirectory() ? listFiles(from).map((path) => join(target, path)) : [target],
   );
+  return [...copied, ...removedPaths(candidate, tracked)];
+}
+
+/** The tracked files that the candidate's workspace is without. */
+export function removedPaths({ removedFiles }: Candidate, tracked: string[]): string[] {
+  return tracked.filter((path) =>
+    removedFiles.some((removed) => path === removed || path.startsWith(`${removed}/`)),
+  );
+}
+
+/** Removes tracked files so that "git status" does not list them, nor "git checkout ." restore them. */
+export function removalScript(paths: string[]): string {
+  const words = shellWords(paths);
+  return `git update-index --skip-worktree -- ${words} && rm -f -- ${words}`;
 }

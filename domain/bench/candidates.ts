@@ -6,7 +6,7 @@ import { digestOf } from '../../cache/digest.ts';
 import { fileExists } from '../../cache/files.ts';
 import { digestPath, digestPortably } from '../../cache/path-digest.ts';
 import { readUserText } from '../../manifest/read-text.ts';
-import type { CandidateSpec } from '../../manifest/types.ts';
+import type { CandidateSpec, DecisionSettings } from '../../manifest/types.ts';
 import { type Bench, shownPath } from './bench.ts';
 import { memoize } from './maps.ts';
 
@@ -30,12 +30,12 @@ export function isControl(candidate: { agent: string }): boolean {
 export async function loadCandidates(
   bench: Bench,
   file?: string,
-): Promise<{ listed: Candidate[]; warnings: string[] }> {
+): Promise<{ listed: Candidate[]; decision: DecisionSettings; warnings: string[] }> {
   const path = resolve(bench.root, file ?? 'candidates.yaml');
-  if (!file && !fileExists(path)) return { listed: [], warnings: [] };
+  if (!file && !fileExists(path)) return { listed: [], decision: {}, warnings: [] };
   const shown = shownPath(bench, path);
   const text = readUserText(path, shown);
-  const { candidates, warnings } = await bench.records.memo.getOrCompute(
+  const { candidates, ...rest } = await bench.records.memo.getOrCompute(
     `candidates ${shown}\n${text}`,
     async () => {
       const { parseCandidates } = await import('../../manifest/parse-candidates.ts');
@@ -43,7 +43,7 @@ export async function loadCandidates(
       return parseCandidates(text, shown, agents);
     },
   );
-  return { listed: candidates.map((spec) => located(spec, bench, dirname(path))), warnings };
+  return { listed: candidates.map((spec) => located(spec, bench, dirname(path))), ...rest };
 }
 
 function located(spec: CandidateSpec, bench: Bench, folder: string): Candidate {
@@ -69,6 +69,7 @@ export function control(bench: Bench, key: string): Candidate {
     network: 'provider',
     mount: [],
     files: {},
+    removedFiles: [],
     passEnv: [],
     setEnv: {},
     allowHosts: [],
@@ -99,9 +100,10 @@ export function readFileDigests(candidate: Candidate, digestOne = digestPortably
   const digest = (path: string): string | undefined =>
     digestOne(path, candidate.bench.records.memo);
   const mount = candidate.mount.map((path) => `${basename(path)} ${digest(path)}`).sort();
-  const files = Object.entries(candidate.files).map(
-    ([target, from]) => `${target} ${digest(from)}`,
-  );
+  const files = [
+    ...Object.entries(candidate.files).map(([target, from]) => `${target} ${digest(from)}`),
+    ...candidate.removedFiles.map((target) => `${target} removed`),
+  ];
   return {
     mount: mount.length > 0 ? digestOf(mount) : undefined,
     files: files.length > 0 ? digestOf(files.sort()) : undefined,

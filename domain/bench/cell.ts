@@ -44,13 +44,13 @@ export function cellsOf(bugs: Bug[], candidates: Candidate[], trials: number): C
 
 /** Names a bug's and a candidate's place in the matrix, which all their trials share. */
 export function placeIn(bug: Bug | undefined, candidate: Candidate | undefined): string {
-  return `${bug?.id} ${candidate?.key}`;
+  return `${bug?.name} ${candidate?.key}`;
 }
 
 /** How a person would name the cell. */
 export function labelOf({ bug, candidate, trial }: Cell): string {
   const trialNote = trial > 1 ? ` (trial ${trial})` : '';
-  return `${bug.id} × ${candidate.key}${trialNote}`;
+  return `${bug.label} × ${candidate.key}${trialNote}`;
 }
 
 export function treatmentOf(candidate: Candidate): string {

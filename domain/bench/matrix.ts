@@ -3,6 +3,7 @@ import { digestOf } from '../../cache/digest.ts';
 import { digestPath } from '../../cache/path-digest.ts';
 import { InputError } from '../../manifest/input-error.ts';
 import { suggest } from '../../manifest/nearest.ts';
+import type { DecisionSettings } from '../../manifest/types.ts';
 import type { Bench } from './bench.ts';
 import {
   type Candidate,
@@ -13,10 +14,12 @@ import {
 } from './candidates.ts';
 import { type Cell, cellsOf } from './cell.ts';
 import { refuseCollisions } from './collisions.ts';
-import { type Bug, findManifest, loadProject, type Project } from './project.ts';
+import type { Bug, Project } from './project.ts';
+import { capsulesOf, loadProjects } from './projects.ts';
 
 /** What the shared flags choose. */
 export interface Choice {
+  /** A comma list. */
   project?: string;
   bug?: string[];
   candidate?: string[];
@@ -31,39 +34,41 @@ export interface Choice {
 /** The cells that a command works on: a bug's candidates together, trial by trial. */
 export interface Matrix {
   bench: Bench;
-  project: Project;
+  projects: Project[];
   choice: Choice;
   bugs: Bug[];
   candidates: Candidate[];
   /** Every candidate that could have been chosen, the controls included. */
   known: Candidate[];
   cells: Cell[];
+  decision: DecisionSettings;
   warnings: string[];
 }
 
 export async function loadMatrix(bench: Bench, choice: Choice): Promise<Matrix> {
-  const project = await loadProject(bench, findManifest(bench, choice.project), choice.repoDir);
-  const { listed, warnings } = await loadCandidates(bench, choice.candidates);
+  const projects = await loadProjects(bench, choice);
+  const { listed, decision, warnings } = await loadCandidates(bench, choice.candidates);
   const builtIn = CONTROLS.filter((key) => !listed.some((candidate) => candidate.key === key));
   const known = [...listed, ...builtIn.map((key) => control(bench, key))];
-  const bugs = chooseBugs(project, choice.bug);
+  const bugs = chooseBugs(projects, choice.bug);
   const candidates = choice.candidate
-    ? pick('candidate', known, (one) => one.key, choice.candidate)
+    ? pick('candidate', known, ({ key }) => [key], choice.candidate)
     : listed;
   const trials = choice.trial ?? choice.trials ?? 1;
   const cells = cellsOf(bugs, candidates, trials).filter(
     (cell) => !choice.trial || cell.trial === choice.trial,
   );
-  await refuseCollisions(project, known, trials);
+  for (const project of projects) await refuseCollisions(project, known, trials);
   return {
     bench,
-    project,
+    projects,
     choice,
     bugs,
     candidates,
     known,
     cells,
-    warnings: [...project.warnings, ...warnings],
+    decision,
+    warnings: [...projects.flatMap((project) => project.warnings), ...warnings],
   };
 }
 
@@ -76,16 +81,15 @@ export function onlyCell({ cells }: Matrix, what: string): Cell {
   );
 }
 
-export function capsulesOf(project: Project): Bug[] {
-  return project.bugs.filter((bug) => !bug.referenceOnly);
-}
-
-function chooseBugs(project: Project, ids: string[] | undefined): Bug[] {
-  const bugs = ids ? pick('bug', project.bugs, (bug) => bug.id, ids) : capsulesOf(project);
+/** An id chooses that bug in every project, and "project/id" in one. */
+function chooseBugs(projects: Project[], ids: string[] | undefined): Bug[] {
+  if (!ids) return projects.flatMap(capsulesOf);
+  const listed = projects.flatMap((project) => project.bugs);
+  const bugs = pick('bug', listed, (bug) => [bug.label, bug.id, bug.name], ids);
   const note = bugs.find((bug) => bug.referenceOnly);
   if (note) {
     throw new InputError(
-      `${note.where}: ${note.id} is reference_only, so it cannot run. Leave it out of --bug.`,
+      `${note.where}: ${note.label} is reference_only, so it cannot run. Leave it out of --bug.`,
     );
   }
   return bugs;
@@ -95,26 +99,29 @@ function chooseBugs(project: Project, ids: string[] | undefined): Bug[] {
 function pick<Item>(
   kind: string,
   items: Item[],
-  nameOf: (item: Item) => string,
+  namesOf: (item: Item) => string[],
   wanted: string[],
 ): Item[] {
-  const names = items.map(nameOf);
-  const unknown = wanted.filter((name) => !names.includes(name));
+  const known = new Set(items.flatMap(namesOf));
+  const unknown = wanted.filter((name) => !known.has(name));
   if (unknown.length > 0) {
+    const names = items.flatMap((item) => namesOf(item).slice(0, 1));
     throw new InputError(
       ...unknown.map((name) => `There is no ${kind} "${name}". ${suggest(name, names)}`),
     );
   }
-  return items.filter((item) => wanted.includes(nameOf(item)));
+  return items.filter((item) => namesOf(item).some((name) => wanted.includes(name)));
 }
 
 /** Changes when a file that the matrix was loaded from does. Cheap enough to ask every second. */
-export function digestLoadedFiles({ bench, project, choice, bugs, candidates }: Matrix): string {
-  const oracles = bugs.flatMap(({ oracle }) => oracle.file?.path ?? []);
+export function digestLoadedFiles({ bench, projects, choice, bugs, candidates }: Matrix): string {
+  const oracles = bugs.flatMap(({ oracle, project }) =>
+    oracle.file ? join(dirname(project.manifestPath), oracle.file.path) : [],
+  );
   const files = [
-    project.manifestPath,
+    ...projects.map(({ manifestPath }) => manifestPath),
     resolve(bench.root, choice.candidates ?? 'candidates.yaml'),
-    ...oracles.map((path) => join(dirname(project.manifestPath), path)),
+    ...oracles,
   ];
   const digests = files.map((path) => digestPath(path, bench.records.memo));
   return digestOf([digests, candidates.map((one) => readFileDigests(one))]);

@@ -28,6 +28,8 @@ export interface Bug extends BugSpec {
   proofs: Entry;
   /** "project/bug". */
   name: string;
+  /** What a terminal calls it: its id, or its name where several projects are chosen. */
+  label: string;
   /** The content of a standalone oracle. */
   oracleText?: string;
   /** Why the standalone oracle cannot be read. */
@@ -49,25 +51,32 @@ export function listManifests(bench: Bench): Map<string, string> {
 }
 
 /**
- * `name` is a project of the bench or the path of a manifest. Without one, the bench must have only
- * one project.
+ * `chosen` is a comma list of the bench's projects and of paths of manifests. Without one, every
+ * project is chosen.
  */
-export function findManifest(bench: Bench, name: string | undefined): string {
-  if (name && /\.ya?ml$/.test(name)) return resolve(bench.root, name);
-  const manifests = listManifests(bench);
-  const names = [...manifests.keys()];
-  if (names.length === 0) {
-    const remedy = 'Run "bakeoff init <url or path>" to add one, or name the bench with -C.';
-    throw new InputError(`There is no projects/<id>/manifest.yaml in ${bench.root}. ${remedy}`);
-  }
-  if (!name && names.length > 1) {
-    throw new InputError(
-      `This bench has several projects: ${names.join(', ')}. Choose one with --project.`,
-    );
-  }
-  const path = manifests.get(name ?? names[0] ?? '');
-  if (!path) throw new InputError(`There is no project "${name}". ${suggest(name ?? '', names)}`);
-  return path;
+export function findManifests(bench: Bench, chosen: string | undefined): string[] {
+  if (chosen && isManifestPath(chosen) && fileExists(resolve(bench.root, chosen)))
+    return [resolve(bench.root, chosen)];
+  const names = chosen ? chosen.split(',').map((name) => name.trim()) : projectNames(bench);
+  return [...new Set(names.map((name) => findManifest(bench, name)))];
+}
+
+function findManifest(bench: Bench, name: string): string {
+  if (isManifestPath(name)) return resolve(bench.root, name);
+  const path = listManifests(bench).get(name);
+  if (path) return path;
+  throw new InputError(`There is no project "${name}". ${suggest(name, projectNames(bench))}`);
+}
+
+function isManifestPath(name: string): boolean {
+  return /\.ya?ml$/.test(name);
+}
+
+function projectNames(bench: Bench): string[] {
+  const names = [...listManifests(bench).keys()];
+  if (names.length > 0) return names;
+  const remedy = 'Run "bakeoff init <url or path>" to add one, or name the bench with -C.';
+  throw new InputError(`There is no projects/<id>/manifest.yaml in ${bench.root}. ${remedy}`);
 }
 
 export async function loadProject(
@@ -139,6 +148,7 @@ export function placeBug(project: Project, spec: BugSpec): Bug {
     project,
     mirror,
     name,
+    label: spec.id,
     proofs: bench.ledger.sharedEntry(`${name}/_proofs`),
   };
 }

@@ -1,7 +1,7 @@
 import { isUrl, type Mirror } from '../../adapters/git/mirror.ts';
 import { quote } from '../../adapters/shell.ts';
-import { capsulesOf } from '../bench/matrix.ts';
 import type { Bug, Project } from '../bench/project.ts';
+import { capsulesOf } from '../bench/projects.ts';
 import { findSource } from '../bench/source.ts';
 
 export interface Clone {

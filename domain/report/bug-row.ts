@@ -8,6 +8,7 @@ import { bugCaveats } from './caveats.ts';
 
 /** What reports say of a bug. */
 export interface BugRow {
+  project: string;
   id: string;
   title: string;
   ticket_source: TicketSource;
@@ -17,16 +18,18 @@ export interface BugRow {
   caveats: string[];
 }
 
-export function readBugRow(bug: Bug, evidence: Evidence[]): BugRow {
+/** `agents` is how many have a scored attempt on any bug. */
+export function readBugRow(bug: Bug, evidence: Evidence[], agents: number): BugRow {
   const verdicts = evidence.flatMap(({ verdict }) => verdict ?? []);
   const name = verdicts[0]?.proof;
   const proof = name ? bug.proofs.document<StoredProof>(`${name}.json`) : undefined;
   return {
+    project: bug.project.id,
     id: bug.id,
     title: bug.title,
     ticket_source: bug.ticketSource,
     size: proof ? sizeOfDiff(proof.real_fix) : null,
     fixed_at: verdicts.find(({ fixed_at }) => fixed_at)?.fixed_at ?? null,
-    caveats: bugCaveats(bug, evidence, proof),
+    caveats: bugCaveats(bug, evidence, agents, proof),
   };
 }

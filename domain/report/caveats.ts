@@ -28,20 +28,30 @@ export function candidateCaveats(candidate: Candidate, evidence: Evidence[]): st
     caveat,
     count: scored.filter(applies).length,
   }));
+  const pending = evidence
+    .filter(({ state }) => state === 'pending')
+    .map(({ detail }) => detail.replace(/^not started: /, ''));
   return [
     ...(evidence.every(isLive) ? [] : ['a scripted rehearsal, not a model']),
     ...counts
       .filter(({ count }) => count > 0)
       .map(({ caveat, count }) => `${caveat} (${counted(count, 'attempt')})`),
     ...(versions.length > 1 ? [`mixed CLI versions (${versions.join(', ')})`] : []),
+    ...(pending.length > 0 ? [`pending: ${pending[0]}`] : []),
   ];
 }
 
 /** What a reader must know beside a bug's row. */
-export function bugCaveats(bug: Bug, evidence: Evidence[], stored?: StoredProof): string[] {
+export function bugCaveats(
+  bug: Bug,
+  evidence: Evidence[],
+  agentCount: number,
+  stored?: StoredProof,
+): string[] {
   const scored = evidence.filter(({ state }) => state === 'scored');
   const agents = scored.filter(({ cell }) => !isControl(cell.candidate));
-  const isContest = new Set(agents.map(({ cell }) => cell.candidate)).size > 1;
+  const isContest =
+    new Set(agents.map(({ cell }) => cell.candidate)).size === agentCount && agentCount > 1;
   const proof = scored[0]?.verdict?.proof;
   const unneeded = proof ? bug.proofs.document<Strength>(strengthFile(proof))?.unneeded.length : 0;
   const unguarded = stored?.failing_with_fix;

@@ -7,6 +7,7 @@ import { costOf, roundUsd, tokensOf } from '../evidence/cost.ts';
 import { isByCandidateNow } from '../evidence/drive-key.ts';
 import type { BugRow } from './bug-row.ts';
 import { candidateCaveats } from './caveats.ts';
+import { countFailures, type FailureKind } from './failures.ts';
 import type { PartRates, Rate, TrialCounts } from './rates.ts';
 import { partRatesOf, rateOf, trialsByBug } from './rates.ts';
 import { median, passAll, passAny, rounded, sum } from './statistics.ts';
@@ -34,6 +35,9 @@ export interface Figures extends Rollup, Spend, Rate, PartRates {
   interrupted: number;
   stale: number;
   error: number;
+  /** The report's bugs that it has no attempt on. */
+  not_attempted: number;
+  failures: Record<FailureKind, number>;
   pass_at_k: Record<string, number>;
   pass_all_k: Record<string, number>;
   cost_per_solve_usd: number | null;
@@ -63,6 +67,7 @@ export function figuresOf(
   cells: Cell[],
   evidence: Evidence[],
   rows: Map<Bug, BugRow>,
+  bugCount: number,
 ): Figures {
   const rollup = rollupOf(evidence);
   const byBug = trialsByBug(evidence);
@@ -79,6 +84,8 @@ export function figuresOf(
     interrupted: count('interrupted'),
     stale: count('stale'),
     error: count('error'),
+    not_attempted: bugCount - new Set(evidence.map(({ cell }) => cell.bug)).size,
+    failures: countFailures(evidence),
     ...rateOf(trialCounts),
     ...partRatesOf(candidate, byBug, rows),
     pass_at_k: meansByK(trialCounts, passAny),

@@ -3,10 +3,13 @@ import { quickHash } from '../../cache/digest.ts';
 import { readText, writeIfChanged } from '../../cache/files.ts';
 import type { Bench } from '../bench/bench.ts';
 import { resultPath } from '../bench/cell.ts';
-import { memoize } from '../bench/maps.ts';
+import { getOrAdd, memoize } from '../bench/maps.ts';
+import type { Project } from '../bench/project.ts';
+import { idOf } from '../bench/projects.ts';
+import type { Recommendation } from './decision/recommendation.ts';
 import { isResultCurrent, writeResult } from './results.ts';
-import type { Scope } from './scope.ts';
-import { type Report, readReport } from './summary.ts';
+import { type Scope, scopeOfProject } from './scope.ts';
+import { partOf, type Report, readReport } from './summary.ts';
 
 const REPORT_FILES = ['report.md', 'report.html', 'deck.slidey.json', 'summary.json'];
 
@@ -44,36 +47,73 @@ export function reportPath(bench: Bench, name: string): string {
   return join(bench.output, 'report', name);
 }
 
-function destinationsOf({ matrix, copies }: ReportRequest): { name: string; path: string }[] {
-  const usual = REPORT_FILES.map((name) => ({ name, path: reportPath(matrix.bench, name) }));
+interface Destination {
+  name: string;
+  path: string;
+  /** Set for a project's own report, where the request has several. */
+  project?: Project;
+}
+
+/** report/, the copies, and each project's own folder, which only ever holds its whole report. */
+function destinationsOf({ matrix, projects, isNarrowed, copies }: ReportRequest): Destination[] {
+  const { bench } = matrix;
+  const ofProjects = (isNarrowed ? [] : projects).flatMap((project) =>
+    REPORT_FILES.map((name) => ({
+      name,
+      path: join(bench.output, 'reports', project.id, name),
+      project: projects.length > 1 ? project : undefined,
+    })),
+  );
   return [
-    ...usual,
+    ...REPORT_FILES.map((name) => ({ name, path: reportPath(bench, name) })),
     ...Object.entries(copies).flatMap(([name, path]) => (path ? [{ name, path }] : [])),
+    ...ofProjects,
   ];
 }
 
 /** The text that each report file should hold, by its path. */
 async function renderFiles(request: ReportRequest): Promise<[path: string, text: string][]> {
   const { FORMATS } = await import('./formats/index.ts');
-  return destinationsOf(request).map(({ name, path }) => [
-    path,
-    FORMATS[name]?.(reportFor(request)) ?? '',
-  ]);
+  const whole = reportFor(request);
+  const reportOf = memoize((project: Project) => partOf(whole, scopeOfProject(request, project)));
+  const texts = new Map<string, string>();
+  return destinationsOf(request).map(({ name, path, project }) => {
+    const render = (): string => FORMATS[name]?.(project ? reportOf(project) : whole) ?? '';
+    return [path, getOrAdd(texts, `${name} ${project?.id ?? ''}`, render)];
+  });
 }
 
-/** Writes the files, and returns what a terminal says of them. */
-export async function writeReports(request: ReportRequest): Promise<string> {
+/** What a command says of the reports that it wrote. */
+export interface Published {
+  text: string;
+  recommendation: Recommendation | null;
+}
+
+export async function writeReports(request: ReportRequest): Promise<Published> {
   const { summary, cells } = reportFor(request);
   for (const cell of cells) writeResult(cell);
   for (const [path, text] of await renderFiles(request)) writeIfChanged(path, text);
-  return [summary.headline, summary.verdict, ...summary.warnings].join('\n');
+  const text = [...summary.advice, ...summary.warnings, summary.headline].join('\n');
+  return { text, recommendation: summary.recommendation };
 }
 
 /** The files on disk that are not what the evidence gives. */
 export async function differingFiles(request: ReportRequest): Promise<string[]> {
-  const reports = (await renderFiles(request)).filter(([path, text]) => readText(path) !== text);
+  const skipped = holdsOtherProjects(request)
+    ? REPORT_FILES.map((name) => reportPath(request.matrix.bench, name))
+    : [];
+  const reports = (await renderFiles(request)).filter(
+    ([path, text]) => !skipped.includes(path) && readText(path) !== text,
+  );
   const results = reportFor(request).evidence.filter((one) => one.quality && !isResultCurrent(one));
   return [...reports.map(([path]) => path), ...results.map(({ cell }) => resultPath(cell))];
+}
+
+/** Whether report/ was last written for other projects, so that only reports/ can be checked. */
+function holdsOtherProjects({ matrix, projects, isNarrowed }: ReportRequest): boolean {
+  const text = readText(reportPath(matrix.bench, 'summary.json'));
+  const last = text?.match(/^ {2}"project": "(.*)",$/m)?.[1];
+  return !isNarrowed && last !== undefined && last !== idOf(projects);
 }
 
 /** Every file that `writeReports` writes, by a name of its own. */

@@ -22,6 +22,7 @@ export interface Rate {
 
 /** A candidate's rates on parts of the bench. */
 export interface PartRates {
+  by_project: Record<string, Rate>;
   by_size: Record<Size, Rate>;
   /** On the bugs that were fixed after its model's training data ends. Null with no cutoff. */
   after_cutoff: (Rate & { cutoff: string }) | null;
@@ -56,7 +57,9 @@ export function partRatesOf(
   const rateOn = (isChosen: (row: BugRow) => boolean): Rate =>
     rateOf([...rows].flatMap(([bug, row]) => (isChosen(row) && trialCounts.get(bug.name)) || []));
   const rateOfSize = (size: Size): Rate => rateOn((row) => row.size === size);
+  const projects = [...new Set([...rows.values()].map(({ project }) => project))];
   return {
+    by_project: Object.fromEntries(projects.map((id) => [id, rateOn((row) => row.project === id)])),
     by_size: {
       small: rateOfSize('small'),
       medium: rateOfSize('medium'),

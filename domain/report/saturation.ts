@@ -1,7 +1,7 @@
 import { isControl } from '../bench/candidates.ts';
 import { groupBy } from '../bench/maps.ts';
-import { capsulesOf } from '../bench/matrix.ts';
 import type { Bug } from '../bench/project.ts';
+import { capsulesOf } from '../bench/projects.ts';
 import type { Evidence } from '../evidence/cell-state.ts';
 import type { BugRow } from './bug-row.ts';
 import { isFixedAfter } from './rates.ts';

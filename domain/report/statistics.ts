@@ -1,5 +1,8 @@
 const Z_95 = 1.959964;
 
+/** For one to five degrees of freedom. Beyond them, a series in their inverse is within 0.005. */
+const T_95 = [12.706, 4.303, 3.182, 2.776, 2.571];
+
 export const SIGNIFICANCE = 0.05;
 
 /**
@@ -14,6 +17,28 @@ export function wilson(successes: number, count: number): [low: number, high: nu
   return [Math.max(0, middle - half), Math.min(1, middle + half)];
 }
 
+/** Student's 95% interval for the mean of two or more values. */
+export function meanInterval(values: number[]): [low: number, high: number] {
+  const middle = mean(values);
+  const freedom = values.length - 1;
+  const variance = sum(values.map((value) => (value - middle) ** 2)) / freedom;
+  const quantile = T_95[freedom - 1] ?? Z_95 + 2.37 / freedom + 3.3 / freedom ** 2;
+  const half = quantile * Math.sqrt(variance / values.length);
+  return [middle - half, middle + half];
+}
+
+/**
+ * Bonett and Price's (2012) 95% interval for a difference of paired rates. It adds a bug that each
+ * side wins, so that agreeing on every bug does not give a width of zero.
+ */
+export function pairedRateInterval(differences: number[]): [low: number, high: number] {
+  const count = differences.length + 2;
+  const middle = sum(differences) / count;
+  const meanSquare = (sum(differences.map((value) => value ** 2)) + 2) / count;
+  const half = Z_95 * Math.sqrt((meanSquare - middle ** 2) / count);
+  return [Math.max(-1, middle - half), Math.min(1, middle + half)];
+}
+
 /** The exact two-sided sign test. It sums in logarithms, since 2^-n underflows. */
 export function signTest(wins: number, losses: number): number {
   const count = wins + losses;
@@ -24,16 +49,6 @@ export function signTest(wins: number, losses: number): number {
     logTerm += Math.log((count - index) / (index + 1));
   }
   return Math.min(1, 2 * tail);
-}
-
-/**
- * The fewest wins, with no loss, that are significant after Bonferroni's correction for `pairs`
- * comparisons.
- */
-function winsNeeded(pairs: number): number {
-  let wins = 1;
-  while (signTest(wins, 0) * Math.max(1, pairs) >= SIGNIFICANCE) wins += 1;
-  return wins;
 }
 
 /** pass^k: the chance that k trials drawn from these all pass. */
@@ -56,6 +71,10 @@ export function sum(values: number[]): number {
   return values.reduce((total, value) => total + value, 0);
 }
 
+export function mean(values: number[]): number {
+  return sum(values) / values.length;
+}
+
 export function median(values: number[]): number | null {
   const sorted = values.toSorted((left, right) => left - right);
   const middle = sorted.slice(Math.ceil(sorted.length / 2) - 1, Math.floor(sorted.length / 2) + 1);
@@ -64,16 +83,4 @@ export function median(values: number[]): number | null {
 
 export function rounded(value: number, places = 4): number {
   return Number(value.toFixed(places));
-}
-
-/** What a comparison of this size can show, said before anything is spent on it. */
-export function powerSentence(bugs: number, candidates: number): string {
-  const wins = winsNeeded((candidates * (candidates - 1)) / 2);
-  if (bugs < wins) {
-    const shortfall = `that takes at least ${wins}, and there are ${bugs}`;
-    return `Too few bugs to tell two candidates apart: ${shortfall}.`;
-  }
-  const points = Math.round((100 * wins) / bugs);
-  const difference = `${points} points: ${wins} wins and no loss`;
-  return `With ${bugs} bugs, the smallest difference that can be detected is ${difference}.`;
 }

@@ -1,36 +1,67 @@
-import { isControl } from '../bench/candidates.ts';
+import { type Candidate, isControl } from '../bench/candidates.ts';
 import type { Cell } from '../bench/cell.ts';
 import { groupBy } from '../bench/maps.ts';
 import type { Bug } from '../bench/project.ts';
+import { idOf, titleOf } from '../bench/projects.ts';
 import { type Evidence, readEvidence } from '../evidence/cell-state.ts';
-import type { BugRow } from './bug-row.ts';
-import { readBugRow } from './bug-row.ts';
-import { conclusionOf, type Pair, pairsOf } from './compare.ts';
+import { type BugRow, readBugRow } from './bug-row.ts';
+import { type Decision, decisionOf } from './decision/decision.ts';
+import { countSkippedCells } from './decision/early-stop.ts';
+import { entrantsOf } from './decision/outcomes.ts';
+import { earlyStopSentence } from './decision/sentences.ts';
 import { type Figures, figuresOf, rollupOf } from './figures.ts';
-import type { TrialsByBug } from './rates.ts';
-import { trialsByBug } from './rates.ts';
+import { conclusionOf, type Pair, pairsOf } from './pairs.ts';
+import { powerSentence } from './power.ts';
+import { type TrialsByBug, trialsByBug } from './rates.ts';
 import { resultOf } from './results.ts';
 import { findSaturation } from './saturation.ts';
 import { recordedCells, type Scope } from './scope.ts';
-import { powerSentence } from './statistics.ts';
+import {
+  type CandidateRow,
+  candidateRow,
+  type Period,
+  type ProjectRow,
+  periodOf,
+  projectRow,
+} from './set-up.ts';
 
 /** All that the reports say. It is summary.json as it stands. */
-export interface Summary {
+export interface Summary extends Decision, SignTests {
+  /** An id, or a comma list of them. */
   project: string;
   headline: string;
-  verdict: string;
-  power: string;
   /** What is wrong with the bench as a whole. */
   warnings: string[];
+  projects: ProjectRow[];
+  candidates: CandidateRow[];
+  /** When the attempts were made. */
+  period: Period | null;
   /** Agents by their rate, and then the controls. */
   ranking: string[];
   rollup: { by_candidate: Record<string, Figures> };
-  pairs: Pair[];
   bugs: BugRow[];
   /** The scored and pending cells, each as in its result file. */
   cells: object[];
   /** The cells that are outside every rate. */
-  unscored: { bug: string; candidate: string; trial: number; state: string; changed: string[] }[];
+  unscored: UnscoredRow[];
+}
+
+interface SignTests {
+  /** Which agent is proved to fix most. */
+  verdict: string;
+  power: string;
+  pairs: Pair[];
+  /** Whether `run --until-decided` left cells that nobody has driven since. */
+  stopped_early: boolean;
+}
+
+interface UnscoredRow {
+  project: string;
+  bug: string;
+  candidate: string;
+  trial: number;
+  state: string;
+  changed: string[];
 }
 
 export interface Report {
@@ -40,46 +71,58 @@ export interface Report {
   byBug: Map<Bug, Evidence[]>;
 }
 
+interface RankedCandidate {
+  candidate: Candidate;
+  evidence: Evidence[];
+  figures: Figures;
+}
+
+const REHEARSALS = 'The rehearsals here are scripts, and say nothing of any model.';
+
 export function readReport(scope: Scope): Report {
   const cells = recordedCells(scope);
-  const evidence = cells.flatMap((cell) => readEvidence(cell) ?? []);
-  const byBug = groupBy(evidence, ({ cell }) => cell.bug);
-  const rows = new Map([...byBug].map(([bug, own]) => [bug, readBugRow(bug, own)]));
-  const byCandidate = groupBy(evidence, ({ cell }) => cell.candidate);
-  const ranked = [...groupBy(cells, (cell) => cell.candidate)].map(([candidate, own]) => {
-    const ownEvidence = byCandidate.get(candidate) ?? [];
-    return {
-      candidate,
-      key: candidate.key,
-      figures: figuresOf(candidate, own, ownEvidence, rows),
-      trialCounts: trialsByBug(ownEvidence),
-    };
-  });
-  const sortKey = ({ candidate, figures }: (typeof ranked)[number]): number =>
-    (figures.rate ?? -1) - (isControl(candidate) ? 3 : 0);
-  ranked.sort((left, right) => sortKey(right) - sortKey(left) || (left.key < right.key ? -1 : 1));
+  return reportOf(
+    scope,
+    cells,
+    cells.flatMap((cell) => readEvidence(cell) ?? []),
+  );
+}
 
-  const rated = ranked.filter(
-    ({ candidate, figures }) => !isControl(candidate) && figures.rate !== null,
+/** The report on a part of what `whole` is about, without reading the evidence again. */
+export function partOf(whole: Report, scope: Scope): Report {
+  const bugs = new Set(scope.bugs);
+  return reportOf(
+    scope,
+    whole.cells.filter(({ bug }) => bugs.has(bug)),
+    whole.evidence.filter(({ cell }) => bugs.has(cell.bug)),
   );
-  const pairs = pairsOf(
-    rated.map(({ key, trialCounts }): [string, TrialsByBug] => [key, trialCounts]),
+}
+
+function reportOf(scope: Scope, cells: Cell[], evidence: Evidence[]): Report {
+  const { projects, bugs, candidates, matrix } = scope;
+  const entrants = entrantsOf(evidence);
+  const byBug = groupBy(evidence, ({ cell }) => cell.bug);
+  const rows = new Map(
+    [...byBug].map(([bug, own]) => [bug, readBugRow(bug, own, entrants.length)]),
   );
-  const project = scope.matrix.project.id;
+  const ranked = rank(cells, evidence, rows, bugs.length);
+  const skipped = countSkippedCells(bugs, candidates);
+  const warnings = [skipped > 0 && earlyStopSentence(skipped), findSaturation(evidence, rows)];
+  const decision = decisionOf(entrants, matrix.decision);
+  if (ranked.some(({ figures }) => figures.kind === 'rehearsal')) decision.advice.push(REHEARSALS);
   const summary: Summary = {
-    project,
-    headline: headlineOf(project, evidence),
-    verdict: conclusionOf(
-      rated.map(({ key }) => key),
-      pairs,
-    ),
-    power: powerSentence(byBug.size, rated.length),
-    warnings: [findSaturation(evidence, rows) ?? []].flat(),
-    ranking: ranked.map(({ key }) => key),
+    ...decision,
+    project: idOf(projects),
+    headline: headlineOf(titleOf(projects), evidence),
+    ...signTestsOf(ranked, skipped > 0),
+    warnings: warnings.filter((warning) => typeof warning === 'string'),
+    projects: projects.map((project) => projectRow(project, bugs)),
+    candidates: ranked.map((one) => candidateRow(one.candidate, one.evidence)),
+    period: periodOf(withoutControls(evidence)),
+    ranking: ranked.map(({ candidate }) => candidate.key),
     rollup: {
-      by_candidate: Object.fromEntries(ranked.map(({ key, figures }) => [key, figures])),
+      by_candidate: Object.fromEntries(ranked.map((one) => [one.candidate.key, one.figures])),
     },
-    pairs,
     bugs: [...rows.values()],
     cells: evidence.flatMap((one) => resultOf(one) ?? []),
     unscored: evidence.filter(({ quality }) => !quality).map(unscoredRow),
@@ -87,12 +130,61 @@ export function readReport(scope: Scope): Report {
   return { summary, cells, evidence, byBug };
 }
 
-function headlineOf(project: string, evidence: Evidence[]): string {
-  const { solved, attempted, pending } = rollupOf(evidence);
-  const pendingNote = pending ? `; ${pending} pending` : '';
-  return `${project} bake-off: ${solved}/${attempted} attempted solved${pendingNote}`;
+function rank(
+  cells: Cell[],
+  evidence: Evidence[],
+  rows: Map<Bug, BugRow>,
+  bugCount: number,
+): RankedCandidate[] {
+  const byCandidate = groupBy(evidence, ({ cell }) => cell.candidate);
+  const ranked = [...groupBy(cells, (cell) => cell.candidate)].map(([candidate, ownCells]) => {
+    const own = byCandidate.get(candidate) ?? [];
+    return {
+      candidate,
+      evidence: own,
+      figures: figuresOf(candidate, ownCells, own, rows, bugCount),
+    };
+  });
+  const sortKey = ({ candidate, figures }: RankedCandidate): number =>
+    (figures.rate ?? -1) - (isControl(candidate) ? 3 : 0);
+  return ranked.sort(
+    (left, right) =>
+      sortKey(right) - sortKey(left) || (left.candidate.key < right.candidate.key ? -1 : 1),
+  );
 }
 
-function unscoredRow({ cell, state, changed }: Evidence): Summary['unscored'][number] {
-  return { bug: cell.bug.id, candidate: cell.candidate.key, trial: cell.trial, state, changed };
+function signTestsOf(ranked: RankedCandidate[], stoppedEarly: boolean): SignTests {
+  const rated = ranked
+    .filter(({ candidate, figures }) => !isControl(candidate) && figures.rate !== null)
+    .map(({ candidate, evidence }): [string, TrialsByBug] => [
+      candidate.key,
+      trialsByBug(evidence),
+    ]);
+  const pairs = pairsOf(rated, !stoppedEarly);
+  const bugs = new Set(rated.flatMap(([, trialCounts]) => [...trialCounts.keys()]));
+  return {
+    verdict: conclusionOf(
+      rated.map(([key]) => key),
+      pairs,
+    ),
+    power: powerSentence(bugs.size, rated.length),
+    pairs,
+    stopped_early: stoppedEarly,
+  };
+}
+
+/** It counts the controls only where no agent has been tried. */
+function headlineOf(title: string, evidence: Evidence[]): string {
+  const ofAgents = withoutControls(evidence);
+  const { solved, attempted, pending } = rollupOf(ofAgents.length > 0 ? ofAgents : evidence);
+  const pendingNote = pending ? `; ${pending} pending` : '';
+  return `${title} bake-off: ${solved}/${attempted} attempted solved${pendingNote}`;
+}
+
+function withoutControls(evidence: Evidence[]): Evidence[] {
+  return evidence.filter(({ cell }) => !isControl(cell.candidate));
+}
+
+function unscoredRow({ cell: { bug, candidate, trial }, state, changed }: Evidence): UnscoredRow {
+  return { project: bug.project.id, bug: bug.id, candidate: candidate.key, trial, state, changed };
 }

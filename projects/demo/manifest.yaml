@@ -30,3 +30,17 @@ bugs:
     # The fix came with no test, so this oracle is a file of its own.
     oracle_test: oracles/milliseconds.js
     oracle: { target: test/milliseconds.test.js, inject: write }
+
+  - id: b4
+    fix_sha: d94178ef70f7e6f195fdfa56e039f4184769c8a0
+    title: Part of a span is lost when it is typed in capitals
+    ticket: |
+      A user typed "1H 30m" and got thirty minutes. It should mean the same as "1h 30m".
+    oracle_from_fix: [test/parse.test.js]
+
+  - id: b5
+    fix_sha: 00ae07a08afed7f339dcc29b3e732f1d06f709f4
+    title: A span in the past comes back as one in the future
+    ticket: |
+      We store "-1m 30s", as format() wrote it, and parse() gives 90000 for that. It should give -90000.
+    oracle_from_fix: [test/parse.test.js]

@@ -7,11 +7,11 @@ import { bakeoff, NODE_ONLY_PATH } from '../rig/cli.ts';
 import { scratch, write } from '../rig/repo.ts';
 
 const VERDICTS = {
-  careful: ['solved', 'solved', 'solved'],
-  hasty: ['solved', 'partial', 'failed'],
-  offline: ['pending', 'pending', 'pending'],
-  reference: ['solved', 'solved', 'solved'],
-  noop: ['failed', 'failed', 'failed'],
+  careful: Array(5).fill('solved'),
+  hasty: ['solved', 'partial', 'failed', 'failed', 'failed'],
+  offline: Array(5).fill('pending'),
+  reference: Array(5).fill('solved'),
+  noop: Array(5).fill('failed'),
 };
 
 function demo(folder, ...flags) {
@@ -23,9 +23,10 @@ test('the demo, with no sandbox', async (t) => {
   const folder = scratch();
   write(folder, { 'notes.txt': 'mine' });
 
-  await t.test('it succeeds, and says where its report is', async () => {
+  await t.test('it recommends a candidate, and says where its report is', async () => {
     const { code, text, stdout } = await demo(folder);
     assert.equal(code, 0, text);
+    assert.match(stdout, /^Use careful: [\s\S]*costs were pretend/m);
     assert.ok(existsSync(join(folder, stdout.match(/Report: (\S+)/)[1])));
   });
 
@@ -35,7 +36,7 @@ test('the demo, with no sandbox', async (t) => {
 
   for (const [key, expected] of Object.entries(VERDICTS)) {
     await t.test(`the cells of ${key} are ${expected.join(', ')}`, () => {
-      const verdicts = ['b1', 'b2', 'b3'].map((bug) => second[`${bug} ${key}`]);
+      const verdicts = ['b1', 'b2', 'b3', 'b4', 'b5'].map((bug) => second[`${bug} ${key}`]);
       assert.deepEqual(verdicts, expected);
     });
   }

@@ -44,7 +44,7 @@ async function addManifest() {
       'candidates: [{key: live, mount: projects/demo/rehearse, command: node "$BAKEOFF_MOUNT/agent.mjs" careful}]',
     'bin/bakeoff': `#!/bin/sh\nexec '${process.execPath}' '${BIN}' "$@"\n`,
   });
-  assertSays((await make('repo-history-capsules')).stdout, '3 capsules', 'repo-history/demo/b1');
+  assertSays((await make('repo-history-capsules')).stdout, '5 capsules', 'repo-history/demo/b1');
 }
 
 async function proveSetUp(t) {

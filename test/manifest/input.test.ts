@@ -69,6 +69,21 @@ test('a candidate with a profile is a kitsoki agent', () => {
   assert.equal(candidatesWith('metered: false').candidates[0].agent, 'kitsoki');
 });
 
+test('only an explicit null removes a file', () => {
+  const removed = (value) =>
+    candidatesWith(`files:\n      AGENTS.md: ${value}`).candidates[0].removedFiles;
+  assert.deepEqual(['null', '~', ''].map(removed), [['AGENTS.md'], ['AGENTS.md'], []]);
+});
+
+for (const [setting, message] of [
+  ['baseline: b', /c\.yaml:6: .*"b".*\ba\b/],
+  ['worth_usd: -5', /c\.yaml:6: .*worth_usd/],
+  ['bugs_per_month: many', /c\.yaml:6: .*bugs_per_month/],
+]) {
+  test(`a decision with "${setting}" is refused`, () =>
+    assert.throws(() => candidatesWith(`\ndecision:\n  ${setting}`), message));
+}
+
 describe('bad input exits 2 with no stack trace', () => {
   const { repo, bugs } = calcRepo();
   const newBench = () => new Bench({ repo, bugs: structuredClone(bugs) }).agent('c').agent('b-c');

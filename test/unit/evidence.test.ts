@@ -54,7 +54,7 @@ const costing = (usd) => ({ usage: { ...USAGE, cost_usd: usd } });
 
 function figuresFor(cells) {
   const evidence = cells.flatMap((cell) => readEvidence(cell) ?? []);
-  return figuresOf(cells[0].candidate, cells, evidence, new Map());
+  return figuresOf(cells[0].candidate, cells, evidence, new Map(), 2);
 }
 
 /** The first bug is solved in one of two trials, and the second in its only trial. */

@@ -1,11 +1,14 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { conclusionOf, pairsOf } from '../../domain/report/compare.ts';
+import { randomLcg } from 'd3-random';
+import { conclusionOf, pairsOf } from '../../domain/report/pairs.ts';
+import { powerSentence } from '../../domain/report/power.ts';
 import {
+  meanInterval,
   median,
+  pairedRateInterval,
   passAll,
   passAny,
-  powerSentence,
   rounded,
   signTest,
   wilson,
@@ -79,6 +82,28 @@ test('with five bugs, the report says how many are needed', () => {
   assert.match(powerSentence(5, 2), /at least 6/);
 });
 
-test('with thirty bugs, the report says what difference can be seen', () => {
-  assert.match(powerSentence(30, 2), /20 points/);
+test('the gap that is stated is found 80% of the time', () => {
+  const points = Number(powerSentence(30, 2).match(/gap of (\d+) points 80%/)[1]);
+  const random = randomLcg(0.1);
+  const isFound = (gap) => {
+    const draws = Array.from({ length: 30 }, random);
+    const losses = draws.filter((draw) => draw < 0.1).length;
+    const wins = draws.filter((draw) => draw > 0.9 - gap / 100).length;
+    return wins > losses && signTest(wins, losses) < 0.05;
+  };
+  const shareFound = (gap) => Array(4000).fill(gap).filter(isFound).length / 4000;
+  assert.ok(shareFound(points) > 0.78 && shareFound(points - 3) < 0.8, String(points));
+});
+
+test("the interval of a mean is Student's", () => {
+  const ends = (values) => meanInterval(values).map((end) => rounded(end, 2));
+  assert.deepEqual(ends([1, 2, 3]), [-0.48, 4.48]);
+  assert.deepEqual(ends([1, 2, 3, 4, 5, 6, 7, 8, 9, 10]), [3.33, 7.67]);
+});
+
+test('two that agree on ten bugs may still differ', () => {
+  assert.deepEqual(
+    pairedRateInterval(Array(10).fill(0)).map((end) => rounded(end, 2)),
+    [-0.23, 0.23],
+  );
 });

@@ -1,7 +1,7 @@
 import { digestOf } from '../../cache/digest.ts';
 import { withLock } from '../../cache/lock.ts';
-import { capsulesOf } from '../../domain/bench/matrix.ts';
 import type { Bug, Project } from '../../domain/bench/project.ts';
+import { capsulesOf } from '../../domain/bench/projects.ts';
 import { updateMirror } from '../../domain/environment/mirror.ts';
 import type { Size } from '../../domain/judge/size.ts';
 import { SIZES } from '../../domain/judge/size.ts';

@@ -1,5 +1,6 @@
 import type { Matrix } from '../../domain/bench/matrix.ts';
 import type { Bug } from '../../domain/bench/project.ts';
+import { onlyProject } from '../../domain/bench/projects.ts';
 import { updateMirror } from '../../domain/environment/mirror.ts';
 import { countAttemptedCells } from '../../domain/evidence/attempts.ts';
 import { editManifest } from '../../domain/mining/manifest-file.ts';
@@ -24,7 +25,8 @@ export async function refreshTickets(
   matrix: Matrix,
   options: RunOptions,
 ): Promise<RefreshedTickets> {
-  const { project, bugs } = matrix;
+  const { bugs } = matrix;
+  const project = onlyProject(matrix.projects);
   const mined = bugs.filter((bug) => MINED.includes(bug.ticketSource) && !bug.reviewed);
   const free = mined.filter((bug) => countAttemptedCells(bug) === 0);
   const idsOf = (all: Bug[], less: Bug[]): string[] =>

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { toJson, writeIfChanged } from '../../cache/files.ts';
 import type { Matrix } from '../../domain/bench/matrix.ts';
+import { idOf } from '../../domain/bench/projects.ts';
 import { readEvidence } from '../../domain/evidence/cell-state.ts';
 import type { RunOptions } from '../run/run.ts';
 import { type MatrixStatus, readMatrixStatus } from '../status/matrix.ts';
@@ -27,6 +28,9 @@ export async function assess(matrix: Matrix, options: RunOptions): Promise<Asses
   return { status, readiness, completion: completionOf(status, readiness) };
 }
 
+/** No project's id starts with "_". */
+const SEVERAL_PROJECTS = '_bench';
+
 export type PageKind = '' | '-completion' | '-handoffs';
 
 /** Writes a page and its JSON, and perhaps a copy of the page. Returns where the page is. */
@@ -36,7 +40,8 @@ export function writePage(
   page: { json: object; text: string },
   copy?: string,
 ): string {
-  const stem = join(matrix.bench.output, 'readiness', matrix.project.id + kind);
+  const name = matrix.projects.length === 1 ? idOf(matrix.projects) : SEVERAL_PROJECTS;
+  const stem = join(matrix.bench.output, 'readiness', name + kind);
   writeIfChanged(`${stem}.json`, toJson(page.json));
   for (const path of [`${stem}.md`, copy ?? []].flat()) writeIfChanged(path, page.text);
   return copy ?? `${stem}.md`;

@@ -6,15 +6,15 @@ import type { Matrix } from '../../domain/bench/matrix.ts';
  * A command line that can be pasted anywhere: for one cell, or else for the same choice of cells.
  */
 export function commandFor(matrix: Matrix, name: string, cell?: Cell, ...more: string[]): string {
-  const { bench, project, choice } = matrix;
+  const { bench, projects, choice } = matrix;
   const flags = {
     '--project': choice.project,
-    '--bug': cell?.bug.id ?? choice.bug?.join(','),
+    '--bug': cell?.bug.label ?? choice.bug?.join(','),
     '--candidate': cell?.candidate.key ?? choice.candidate?.join(','),
     '--trial': cell ? (cell.trial > 1 ? cell.trial : undefined) : choice.trial,
     '--trials': cell ? undefined : choice.trials,
     '--candidates': choice.candidates,
-    '--repo-dir': project.repoDir,
+    '--repo-dir': projects[0]?.repoDir,
     '--results': bench.options.results,
     '--sandbox': bench.options.sandbox,
   };

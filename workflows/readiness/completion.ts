@@ -27,7 +27,7 @@ export interface Completion {
   results: Record<string, number>;
   blockers: string[];
   drive_commands: string[];
-  pending_commands: { bug: string; candidate: string; command: string }[];
+  pending_commands: { project: string; bug: string; candidate: string; command: string }[];
   readiness: Readiness;
 }
 
@@ -59,8 +59,9 @@ export function completionOf({ cells }: MatrixStatus, readiness: Readiness): Com
     },
     blockers: blockersOf(cells, readiness),
     drive_commands: readiness.missing.map(({ command }) => command),
-    pending_commands: readiness.missing.flatMap(({ bug, candidate, pending_command: command }) =>
-      command ? [{ bug, candidate, command }] : [],
+    pending_commands: readiness.missing.flatMap(
+      ({ project, bug, candidate, pending_command: command }) =>
+        command ? [{ project, bug, candidate, command }] : [],
     ),
     readiness,
   };

@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { handoffFiles } from '../../domain/attempt/handoff.ts';
 import { describeFindings } from '../../domain/audit/finding.ts';
 import { labelOf } from '../../domain/bench/cell.ts';
+import { idOf } from '../../domain/bench/projects.ts';
 import { snapshotPath } from '../../domain/environment/snapshot.ts';
 import { outputOf } from '../../pipeline/outcome.ts';
 import { snapshot } from '../../rules/snapshot.ts';
@@ -32,8 +33,8 @@ export interface Handoffs {
   missing_prepared_cells: number;
   prepared_dir: string;
   audits: HandoffAudit[];
-  stale: { bug: string; candidate: string; command: string }[];
-  missing: { bug: string; candidate: string; command: string }[];
+  stale: { project: string; bug: string; candidate: string; command: string }[];
+  missing: { project: string; bug: string; candidate: string; command: string }[];
   errors: string[];
 }
 
@@ -51,17 +52,17 @@ export function handoffsOf(status: MatrixStatus): Handoffs {
   });
   const audits = having('prepared').map((cellStatus) => auditOf(cellStatus, status));
   const errors = [
-    ...audits.flatMap(({ bug, candidate, errors }) =>
-      errors.map((error) => `${bug} × ${candidate}: ${error}`),
+    ...having('prepared').flatMap(({ cell }, index) =>
+      (audits[index]?.errors ?? []).map((error) => `${labelOf(cell)}: ${error}`),
     ),
     ...having('stale').map(({ cell }) => `${labelOf(cell)}: its handoff is stale`),
     ...status.bugs
       .filter(({ state }) => state === 'rejected')
-      .map(({ bug }) => `${bug.id} is not armed`),
+      .map(({ bug }) => `${bug.label} is not armed`),
   ];
   return {
     ok: errors.length === 0,
-    project: matrix.project.id,
+    project: idOf(matrix.projects),
     selected_cells: cells.length,
     prepared_cells: audits.length,
     stale_prepared_cells: having('stale').length,
@@ -81,7 +82,6 @@ function auditOf(cellStatus: CellStatus, { matrix, peek }: MatrixStatus): Handof
     ? describeFindings(findings, 'blocks')
     : ['not audited since its inputs changed'];
   return {
-    project: matrix.project.id,
     ...placeOf(cellStatus),
     ok: errors.length === 0,
     errors,

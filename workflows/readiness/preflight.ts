@@ -3,7 +3,8 @@ import { findAgentProblems } from '../../domain/attempt/access.ts';
 import { findSandbox } from '../../domain/bench/bench.ts';
 import type { Candidate } from '../../domain/bench/candidates.ts';
 import type { Matrix } from '../../domain/bench/matrix.ts';
-import type { Bug } from '../../domain/bench/project.ts';
+import type { Bug, Project } from '../../domain/bench/project.ts';
+import { idOf } from '../../domain/bench/projects.ts';
 import { findSource, namedCheckout } from '../../domain/bench/source.ts';
 import { toolVersion } from '../../domain/environment/tool-versions.ts';
 import { oracleFromFix } from '../../domain/judge/files/oracle.ts';
@@ -42,7 +43,7 @@ export async function preflight(
   options: RunOptions,
   { toDrive = matrix.candidates, storedProbesOnly = false }: PreflightScope = {},
 ): Promise<Preflight> {
-  const { project, bugs, candidates } = matrix;
+  const { projects, bugs, candidates } = matrix;
   const { unavailableReason } = await findSandbox(matrix.bench);
   const probes = await probeCandidates(matrix.bench, toDrive, options, storedProbesOnly);
   const errors = new Set([
@@ -54,10 +55,10 @@ export async function preflight(
   ]);
   return {
     ok: errors.size === 0,
-    project: project.id,
-    local_only: project.localOnly,
-    repo_dir: namedCheckout(project) ? await findSource(project).catch(() => null) : null,
-    bugs: bugs.map(({ id }) => id),
+    project: idOf(projects),
+    local_only: projects.some(({ localOnly }) => localOnly),
+    repo_dir: await findCheckout(projects),
+    bugs: bugs.map(({ label }) => label),
     candidates: candidates.map(({ key }) => key),
     errors: [...errors],
     warnings: [
@@ -72,12 +73,18 @@ export async function preflight(
   };
 }
 
+/** The checkout that a lone project's history is read from, if it names one. */
+async function findCheckout([project, ...others]: Project[]): Promise<string | null> {
+  if (!project || others.length > 0 || !namedCheckout(project)) return null;
+  return findSource(project).catch(() => null);
+}
+
 async function repositoryProblems(matrix: Matrix, options: RunOptions): Promise<string[]> {
   if (!findProgram('git')) return ['git is not on PATH. Install it.'];
   const run = new Run(matrix, 'clone', options);
   await run.doFreeWork();
   const problems = [...run.errors].map(({ message }) => message);
-  problems.push(...(await messageOf(findSource(matrix.project))));
+  for (const project of matrix.projects) problems.push(...(await messageOf(findSource(project))));
   for (const bug of matrix.bugs) problems.push(...(await bugProblems(bug, run)));
   return problems;
 }

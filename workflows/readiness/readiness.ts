@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { handoffFiles } from '../../domain/attempt/handoff.ts';
 import { resultPath } from '../../domain/bench/cell.ts';
+import { idOf } from '../../domain/bench/projects.ts';
 import { counted } from '../../domain/bench/words.ts';
 import { describeArming } from '../../domain/judge/arming.ts';
 import { describeStrength } from '../../domain/judge/strength.ts';
@@ -13,6 +14,7 @@ import type { Preflight } from './preflight.ts';
 
 /** A cell that needs something, and the command that gives it. */
 export interface Todo {
+  project: string;
   bug: string;
   candidate: string;
   trial: number;
@@ -68,7 +70,7 @@ export function readinessOf(status: MatrixStatus, preflight: Preflight): Readine
   const arming = armingOf(status);
   return {
     ok: preflight.ok,
-    project: matrix.project.id,
+    project: idOf(matrix.projects),
     preflight,
     arming,
     drive_plan: { commands: cells.map(({ cell }) => commandFor(matrix, 'drive', cell, '--score')) },
@@ -106,8 +108,11 @@ export function readinessOf(status: MatrixStatus, preflight: Preflight): Readine
   };
 }
 
-export function placeOf({ cell }: CellStatus): Pick<Todo, 'bug' | 'candidate' | 'trial'> {
-  return { bug: cell.bug.id, candidate: cell.candidate.key, trial: cell.trial };
+export function placeOf({
+  cell,
+}: CellStatus): Pick<Todo, 'project' | 'bug' | 'candidate' | 'trial'> {
+  const { bug, candidate, trial } = cell;
+  return { project: bug.project.id, bug: bug.id, candidate: candidate.key, trial };
 }
 
 function hasStaleResult({ state, storedState }: CellStatus): boolean {
@@ -143,7 +148,7 @@ function rollupsOf({ matrix, cells }: MatrixStatus): Record<string, Rollup> {
 
 function armingOf(status: MatrixStatus): Readiness['arming'] {
   const bugs = status.bugs.map((bugStatus) => ({
-    id: bugStatus.bug.id,
+    id: bugStatus.bug.label,
     ...proofOf(bugStatus, status),
   }));
   const armed = bugs.filter((bug) => bug.armed).length;

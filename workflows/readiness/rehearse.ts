@@ -28,9 +28,12 @@ function inTemporaryStore<Value>(
   });
 }
 
-/** Drives, scores and summarizes the two controls on the first bug. */
+/** Drives, scores and summarizes the two controls on each project's first bug. */
 export function rehearseControls(real: Matrix, options: RunOptions): Promise<Rehearsal> {
-  const bug = real.bugs.slice(0, 1).map(({ id }) => id);
+  const bug = real.projects.flatMap(
+    (project) => real.bugs.find((one) => one.project === project)?.name ?? [],
+  );
+  const headline = `${bug.length}/${2 * bug.length} attempted solved`;
   return inTemporaryStore(
     real,
     { bug, candidate: ['reference', 'noop'], trial: 1 },
@@ -44,7 +47,7 @@ export function rehearseControls(real: Matrix, options: RunOptions): Promise<Reh
           ? []
           : [`${cell.candidate.key} is ${quality ?? state}, not ${expected}: ${detail}`];
       });
-      return rehearsalOf([...errors, ...reportErrors(matrix, '1/2 attempted solved')]);
+      return rehearsalOf([...errors, ...reportErrors(matrix, headline)]);
     },
   );
 }

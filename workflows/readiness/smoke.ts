@@ -108,7 +108,7 @@ async function rehearse(matrix: Matrix, options: RunOptions): Promise<string[]> 
   if (!cell) return errors;
   const choice = {
     ...matrix.choice,
-    bug: [cell.bug.id],
+    bug: [cell.bug.name],
     candidate: [cell.candidate.key],
     trial: 1,
   };

@@ -52,7 +52,7 @@ export async function orderFor(
   resolved: ResolvedBug,
   work: Work,
 ): Promise<Order> {
-  const { bench: _bench, project: _project, mirror, proofs: _proofs, ...spec } = bug;
+  const { bench: _bench, project: _project, mirror, proofs: _proofs, label: _label, ...spec } = bug;
   const { id, title, localOnly, leaveOut, tools, settings } = bug.project;
   const project = {
     id,

@@ -42,7 +42,7 @@ export async function armBugs(
     else
       options.listener({
         type: 'notice',
-        text: `${bug.id} is left out, since it does not arm. "bakeoff arm" says why.`,
+        text: `${bug.label} is left out, since it does not arm. "bakeoff arm" says why.`,
       });
   }
   return armed;

@@ -18,6 +18,7 @@ export interface ApprovalFlags {
   yes?: boolean;
   maxCost?: number;
   driveJobs: number;
+  untilDecided?: boolean;
 }
 
 /**

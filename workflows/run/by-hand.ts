@@ -2,12 +2,18 @@ import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { copyFolder } from '../../adapters/folders.ts';
 import { capturePatch } from '../../adapters/git/capture.ts';
+import { mustCall } from '../../adapters/process.ts';
 import { sha256 } from '../../cache/digest.ts';
 import { listFolder } from '../../cache/files.ts';
 import { keepOversized } from '../../domain/attempt/oversized.ts';
 import { claimOf, recordWithoutLaunch, withCellLock } from '../../domain/attempt/record.ts';
 import { maskCapture } from '../../domain/attempt/safe-patch.ts';
-import { candidateFilePaths, copyCandidateFiles } from '../../domain/bench/candidate-files.ts';
+import {
+  candidateFilePaths,
+  copyCandidateFiles,
+  removalScript,
+  removedPaths,
+} from '../../domain/bench/candidate-files.ts';
 import { isControl } from '../../domain/bench/candidates.ts';
 import type { Cell } from '../../domain/bench/cell.ts';
 import { layerPaths, listLayerRoots } from '../../domain/environment/layer.ts';
@@ -39,6 +45,9 @@ export async function exportCell(run: Run, cell: Cell, folder: string): Promise<
     await copyFolder(join(layer, 'workspace'), folder);
   }
   await copyFolder(snapshotPath(bug.bench.cache, baseline), folder);
+  const tracked = (await bug.mirror.list(baseline)).map(({ path }) => path);
+  const removed = removedPaths(candidate, tracked);
+  if (removed.length > 0) await mustCall('sh', ['-c', removalScript(removed)], { cwd: folder });
   copyCandidateFiles(candidate, folder);
 }
 
@@ -59,7 +68,7 @@ export async function importTree(run: Run, cell: Cell, folder: string): Promise<
   const layers = layerPaths(bug.bench.cache, [run.require(install.baseline(bug), bug)]);
   const foreign = [
     ...layers.flatMap((layer) => listLayerRoots(layer, tracked)),
-    ...candidateFilePaths(candidate),
+    ...candidateFilePaths(candidate, tracked),
   ];
   const exact = await capturePatch(bug.mirror, resolved.baseline, folder, foreign);
   const secrets = new Secrets(secretsIn(process.env));

@@ -1,5 +1,5 @@
 import type { Matrix } from '../../domain/bench/matrix.ts';
-import type { Copies } from '../../domain/report/files.ts';
+import type { Copies, Published } from '../../domain/report/files.ts';
 import { InputError } from '../../manifest/input-error.ts';
 import { type Plan, planOf } from '../../pipeline/plan.ts';
 import type { Task } from '../../pipeline/rule.ts';
@@ -33,7 +33,9 @@ export interface RunResult {
   plan: Plan;
   /** Why it does, where that is more than nobody having approved it. */
   refusal?: 'void' | 'budget';
-  headline?: string;
+  /** With --until-decided: whether what still waits is not worth driving. */
+  isSettled: boolean;
+  published?: Published;
   exitCode: number;
 }
 
@@ -46,7 +48,11 @@ export async function execute(
 ): Promise<RunResult> {
   const mustRun = (task: Task): boolean =>
     request.again === true && task.rule.name === request.target;
-  const run = new Run(matrix, request.target, { ...options, mustRun });
+  const run = new Run(matrix, request.target, {
+    ...options,
+    mustRun,
+    untilDecided: request.spending?.untilDecided,
+  });
   await run.doFreeWork();
   if (request.strength)
     await Promise.all(matrix.bugs.map((bug) => run.build.resolve(strength(bug))));
@@ -77,18 +83,20 @@ export async function finish(
   request: BuildRequest,
   { refusal, interrupted }: { refusal?: RunResult['refusal']; interrupted: boolean },
 ): Promise<RunResult> {
-  const headline = await run.publish(request);
+  const published = await run.publish(request);
   const status = await run.status();
   const plan = reaches(run.target, 'drive') ? run.plan() : planOf([]);
-  const needsApproval =
-    request.spending !== undefined && (refusal !== undefined || plan.offers.length > 0);
+  const isSettled = plan.offers.length > 0 && run.rounds?.hasNothingToDrive(plan.offers) === true;
+  const isWaiting = refusal !== undefined || (plan.offers.length > 0 && !isSettled);
+  const needsApproval = request.spending !== undefined && isWaiting;
   const exitCode = needsApproval ? EXIT.approval : exitCodeOf(run, status);
   return {
     run,
     status,
     plan,
     refusal,
-    headline,
+    isSettled,
+    published,
     exitCode: interrupted ? EXIT.interrupted : exitCode,
   };
 }

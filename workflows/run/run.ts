@@ -4,9 +4,10 @@ import { missingPaths } from '../../domain/bench/candidates.ts';
 import type { Cell } from '../../domain/bench/cell.ts';
 import { labelOf } from '../../domain/bench/cell.ts';
 import type { Matrix } from '../../domain/bench/matrix.ts';
-import type { Bug } from '../../domain/bench/project.ts';
+import type { Bug, Project } from '../../domain/bench/project.ts';
 import { pinPortableDigests } from '../../domain/evidence/exact-digests.ts';
-import type { Copies } from '../../domain/report/files.ts';
+import { standingText } from '../../domain/report/decision/sentences.ts';
+import type { Copies, Published } from '../../domain/report/files.ts';
 import { writeResult } from '../../domain/report/results.ts';
 import { scopeOf } from '../../domain/report/scope.ts';
 import { InputError } from '../../manifest/input-error.ts';
@@ -23,6 +24,7 @@ import { bugStatusOf, type Peek } from '../status/bug.ts';
 import { type MatrixStatus, matrixStatusOf, readGraph } from '../status/matrix.ts';
 import { cellOfOffer, spendApproved } from './approval.ts';
 import { goalOf, reaches, TARGETS, type Target } from './targets.ts';
+import { Rounds } from './until-decided.ts';
 
 export interface RunOptions {
   jobs: number;
@@ -32,6 +34,8 @@ export interface RunOptions {
   mustRun?(task: Task): boolean;
   /** Takes in what workers did for a cell while no coordinator was there. */
   collect?(cell: Cell, signal: AbortSignal): Promise<void>;
+  /** Drive only while more bugs could change which candidate is chosen. */
+  untilDecided?: boolean;
 }
 
 /**
@@ -59,6 +63,7 @@ export class Run {
   readonly errors = new Set<Error>();
   /** The cells that were launched. */
   readonly driven = new Set<Cell>();
+  readonly rounds: Rounds | undefined;
   readonly peek: Peek = (task) => this.build.peek(task);
 
   constructor(
@@ -68,6 +73,7 @@ export class Run {
     private readonly goal = goalOf(target),
   ) {
     refuseBadInput(matrix, target);
+    this.rounds = options.untilDecided ? new Rounds(matrix) : undefined;
     const listener = (event: BuildEvent): void => {
       this.count(event);
       options.listener(event);
@@ -77,11 +83,11 @@ export class Run {
 
   /** Does all that is free, for all the cells or for some. */
   async doFreeWork(cells = this.matrix.cells): Promise<void> {
-    const { project, bugs } = this.matrix;
-    const cloned = await this.build.resolve(clone(project));
+    const cloned = await this.cloneProjects();
     await this.forEachCell(cells, pinPortableDigests);
-    if (cloned.status === 'done' && reaches(this.target, 'drive')) await this.takeInWork(cells);
-    const forBugs = bugs
+    if (reaches(this.target, 'drive'))
+      await this.takeInWork(cells.filter(({ bug }) => cloned.includes(bug.project)));
+    const forBugs = this.matrix.bugs
       .flatMap((bug) => this.goal.bugTasks(bug))
       .map((task) => this.build.resolve(task));
     const waiting = cells.values();
@@ -127,16 +133,22 @@ export class Run {
       this.driven.add(cellOfOffer(offer));
       scoring.push(...this.tasksOf([cellOfOffer(offer)]).map((task) => this.build.resolve(task)));
     };
-    const approval = { ...spending, digest, sandboxProblem, after };
+    const nextRound = async (waiting: Offer[]): Promise<Offer[]> => {
+      await Promise.all(scoring);
+      return this.chooseRound(waiting);
+    };
+    const approval = { ...spending, digest, sandboxProblem, after, nextRound };
     const left = await spendApproved(this.build, cells.map(this.goal.paidTask), approval);
     await Promise.all(scoring);
     return left;
   }
 
   /**
-   * Writes the result files and, for the last target, the reports. Returns the report's headline.
+   * Writes the result files and, for the last target, the reports. Returns what they conclude.
    */
-  async publish(options: { narrow?: boolean; copies?: Copies } = {}): Promise<string | undefined> {
+  async publish(
+    options: { narrow?: boolean; copies?: Copies } = {},
+  ): Promise<Published | undefined> {
     if (this.target === 'summarize') {
       const request = {
         ...scopeOf(this.matrix, options.narrow ?? false),
@@ -153,6 +165,22 @@ export class Run {
     if (reaches(this.target, 'score')) return matrixStatusOf(this.matrix, this.peek);
     const read = await readGraph(this.matrix);
     return matrixStatusOf(this.matrix, (task) => this.peek(task) ?? read(task));
+  }
+
+  private chooseRound(waiting: Offer[]): Offer[] {
+    if (!this.rounds) return waiting;
+    const round = this.rounds.next(waiting);
+    const text = standingText(this.rounds.standing(waiting));
+    if (text && round.length > 0) this.options.listener({ type: 'notice', text });
+    return round;
+  }
+
+  /** Clones the projects that a bug is chosen of, and returns those that could be. */
+  private async cloneProjects(): Promise<Project[]> {
+    const { projects, bugs } = this.matrix;
+    const wanted = bugs.length > 0 ? [...new Set(bugs.map((bug) => bug.project))] : projects;
+    const outcomes = await Promise.all(wanted.map((project) => this.build.resolve(clone(project))));
+    return wanted.filter((_, index) => outcomes[index]?.status === 'done');
   }
 
   /** Stores what workers and crashed drives have left. */

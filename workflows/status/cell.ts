@@ -63,7 +63,7 @@ function handoffState(prepared: Outcome | undefined): CellStatus['handoff'] {
 
 function notArmed({ bug, reason }: BugStatus): string {
   const why = reason ? ` (${reason})` : '';
-  return `${bug.id} is not armed${why}`;
+  return `${bug.label} is not armed${why}`;
 }
 
 function changesBehind(outcome: Outcome | undefined): string[] {

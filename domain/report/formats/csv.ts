@@ -9,14 +9,14 @@ const COLUMNS =
   );
 
 /** One row for each cell. An unknown figure is empty. */
-export function csvReport({ summary, evidence }: Report): string {
+export function csvReport({ evidence }: Report): string {
   const rows = evidence.map((one) => {
     const { cell, attempt, state, quality, detail } = one;
     const { bug, candidate, trial } = cell;
     const figures = attempt
       ? [costOf(attempt, candidate).usd, tokensOf(attempt.usage), attempt.seconds]
       : ['', '', ''];
-    const place = [summary.project, bug.id, bug.title, candidate.key, candidate.model, trial];
+    const place = [bug.project.id, bug.id, bug.title, candidate.key, candidate.model, trial];
     return [...place, state, quality, String(isLive(one)), ...figures, detail];
   });
   return stringify([COLUMNS, ...rows], { escape_formulas: true });

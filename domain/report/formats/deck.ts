@@ -1,25 +1,29 @@
 import { toJson } from '../../../cache/files.ts';
 import type { Report, Summary } from '../summary.ts';
-import { matrixOf, rankedFigures, type Table, tablesOf, wordFor } from '../tables.ts';
+import { rankedFigures } from '../tables/figures.ts';
+import { tablesOf } from '../tables/index.ts';
+import { matrixOf, wordFor } from '../tables/matrix.ts';
+import { MOST_COLUMNS, pagesOf, type Table } from '../tables/table.ts';
 
-/** Slidey clips a table at this size. */
-const MOST = { rows: 8, columns: 6 };
+/** Slidey clips a table at this length. */
+const MOST_ROWS = 8;
 
 export function slideyDeck(report: Report): string {
   const { summary } = report;
+  const [answer, ...reasons] = summary.advice;
   const scenes = [
     {
       type: 'title',
       eyebrow: 'bakeoff',
       title: summary.project,
-      subtitle: summary.headline,
+      subtitle: answer,
       narration: summary.headline,
     },
     {
       type: 'narrative',
       eyebrow: 'Which agent should we use?',
-      lede: summary.verdict,
-      body: [summary.power, ...summary.warnings].join(' '),
+      lede: answer,
+      body: [...reasons, ...summary.warnings].join(' '),
     },
     ...chartOf(summary),
     ...[...tablesOf(summary), ...bugTables(report)].flatMap(slidesOf),
@@ -48,29 +52,23 @@ function chartOf(summary: Summary): object[] {
 
 function bugTables(report: Report): Table[] {
   const rows = matrixOf(report);
-  const width = MOST.columns - 2;
+  const width = MOST_COLUMNS - 2;
   return pagesOf(report.summary.ranking, width).map((keys, page) => ({
     title: 'Bugs',
     columns: ['Bug', ...keys, 'Caveats'],
-    rows: rows.map(({ bug, trials }) => {
+    rows: rows.map(({ bug, name, trials }) => {
       const verdicts = trials
         .slice(page * width, (page + 1) * width)
         .map((own) => own.map(wordFor).join(', '));
-      return [bug.id, ...verdicts, bug.caveats.join('; ')];
+      return [name, ...verdicts, bug.caveats.join('; ')];
     }),
   }));
 }
 
 function slidesOf({ title, note, columns, rows }: Table): object[] {
   const table = { type: 'table', variant: 'data', title, columns, caption: note };
-  return pagesOf(rows, MOST.rows).map((page) => ({
+  return pagesOf(rows, MOST_ROWS).map((page) => ({
     ...table,
     rows: page.map((cells) => ({ cells })),
   }));
-}
-
-function pagesOf<Item>(items: Item[], size: number): Item[][] {
-  return Array.from({ length: Math.ceil(items.length / size) }, (_, page) =>
-    items.slice(page * size, (page + 1) * size),
-  );
 }

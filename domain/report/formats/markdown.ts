@@ -1,6 +1,7 @@
 import { escapeMarkdown, markdownDocument, markdownTable } from '../markup.ts';
 import type { Report } from '../summary.ts';
-import { matrixOf, tablesOf, wordFor } from '../tables.ts';
+import { tablesOf } from '../tables/index.ts';
+import { matrixOf, wordFor } from '../tables/matrix.ts';
 
 /** Fit for a pull request: it holds no ticket, patch or test. */
 export function markdownReport(report: Report): string {
@@ -8,10 +9,10 @@ export function markdownReport(report: Report): string {
   const sections = tablesOf(summary).flatMap(({ title, note, columns, rows }) => [
     `## ${title}`,
     markdownTable(columns, rows),
-    note,
+    note && escapeMarkdown(note),
   ]);
-  const rows = matrixOf(report).map(({ bug, trials }) => [
-    [bug.id, bug.title].filter(Boolean).join(': '),
+  const rows = matrixOf(report).map(({ bug, name, trials }) => [
+    [name, bug.title].filter(Boolean).join(': '),
     bug.size ?? '',
     ...trials.map((own) => own.map(wordFor).join(', ')),
     [...(bug.ticket_source === 'issue' ? ['ticket from its issue'] : []), ...bug.caveats].join(
@@ -22,9 +23,11 @@ export function markdownReport(report: Report): string {
     rows.length > 0
       ? ['## Bugs', markdownTable(['Bug', 'Size', ...summary.ranking, 'Caveats'], rows)]
       : [];
+  const [answer, ...reasons] = summary.advice.map(escapeMarkdown);
   return markdownDocument([
     `# ${summary.headline}`,
-    `**${escapeMarkdown(summary.verdict)}**`,
+    `**${answer}**`,
+    reasons.map((reason) => `- ${reason}`).join('\n'),
     ...summary.warnings.map(escapeMarkdown),
     ...sections,
     ...matrix,

@@ -23,6 +23,18 @@ const EDITS = {
       put: 'd|h|ms|m|s',
       say: 'The pattern tries "m" before "ms", so "ms" never matches. I swap the two.',
     },
+    'typed in capitals': {
+      file: 'src/parse.js',
+      find: '[...text.',
+      put: '[...String(text).toLowerCase().',
+      say: 'The units are all in lower case, so I bring the text to lower case first.',
+    },
+    'in the future': {
+      file: 'src/parse.js',
+      find: '  const parts =',
+      put: "  if (/^\\s*-/.test(text)) return -parse(text.replace('-', ''));\n  const parts =",
+      say: 'The pattern skips a leading minus. I take it off, and negate the rest.',
+    },
   },
   hasty: {
     'lose their sign': SIGN,
@@ -38,10 +50,16 @@ const EDITS = {
       put: "test.skip('adds",
       say: 'I could not reproduce this, so I turned off a test that looked related.',
     },
+    'typed in capitals': {
+      file: 'src/parse.js',
+      find: '/g;',
+      put: '/gi;',
+      say: 'I made the pattern ignore case.',
+    },
   },
 };
 
-const style = process.argv[2];
+const [style, pretendCost = 0] = process.argv.slice(2);
 if (style === 'offline') {
   console.error('the provider cannot be reached');
   process.exit(75);
@@ -57,5 +75,5 @@ if (edit) {
 }
 writeFileSync(
   process.env.BAKEOFF_USAGE_FILE,
-  JSON.stringify({ cost_usd: 0, input_tokens: 0, output_tokens: 0 }),
+  JSON.stringify({ cost_usd: Number(pretendCost), input_tokens: 0, output_tokens: 0 }),
 );

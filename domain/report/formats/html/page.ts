@@ -1,7 +1,9 @@
 import { sha256 } from '../../../../cache/digest.ts';
 import type { Evidence } from '../../../evidence/cell-state.ts';
 import type { Report } from '../../summary.ts';
-import { matrixOf, type Table, tablesOf, wordFor } from '../../tables.ts';
+import { tablesOf } from '../../tables/index.ts';
+import { matrixOf, wordFor } from '../../tables/matrix.ts';
+import type { Table } from '../../tables/table.ts';
 import { SCRIPT, STYLE } from './assets.ts';
 import { anchorOf, bugPanel, cellPanel } from './panels.ts';
 import { plotsOf } from './plots.ts';
@@ -20,27 +22,24 @@ const CLOSE_BUTTON = html`<form method="dialog"><button>Close</button></form>`;
 const ANSWERS_WARNING = new Html(
   "This file holds the answers: the real fixes and the hidden tests' output.",
 );
-const REHEARSAL_NOTE = ' The rehearsals here are scripts, and say nothing of any model.';
 const MATRIX_NOTE = 'Open a cell for its ticket, patch, tests and transcript.';
 
 /** One file that asks the network for nothing. */
 export function htmlReport(report: Report): string {
   const { summary, evidence, byBug } = report;
   const maxBytes = Math.min(MAX_PANEL_BYTES, ALL_PANELS_BYTES / (evidence.length + byBug.size));
-  const isScripted = Object.values(summary.rollup.by_candidate).some(
-    ({ kind }) => kind === 'rehearsal',
-  );
   const panels = [...byBug].map(([bug, own]) => [
     bugPanel(bug, own, maxBytes),
     own.map((one) => cellPanel(one, maxBytes)),
   ]);
+  const [answer, ...reasons] = summary.advice;
   return html`<!doctype html>
 <html lang="en"><head><meta charset="utf-8">${VIEWPORT}
 <meta http-equiv="Content-Security-Policy" content="${POLICY}">
 <title>${summary.headline}</title><style>${new Html(STYLE)}</style></head>
 <body><main><p class="note">${summary.headline}</p>
-<h1>${summary.verdict}</h1>
-<p>${summary.power}${isScripted && REHEARSAL_NOTE}</p>
+<h1>${answer}</h1>
+<ul>${reasons.map((reason) => html`<li>${reason}</li>`)}</ul>
 ${summary.warnings.map((text) => html`<p class="warning">${text}</p>`)}
 <p class="warning">${ANSWERS_WARNING} Keep it from agents.</p>
 <div class="plots">${plotsOf(summary)}</div>
@@ -71,8 +70,8 @@ function matrixTable(report: Report): Html {
     const word = wordFor(one);
     return html`<a class="${word}" href="#${anchorOf(one)}">${SYMBOLS[word]} ${word}</a> `;
   };
-  const rows = matrixOf(report).map(({ bug, trials }) => [
-    html`<b>${bug.id}</b> ${bug.title}`,
+  const rows = matrixOf(report).map(({ bug, name, trials }) => [
+    html`<b>${name}</b> ${bug.title}`,
     bug.size ?? '',
     ...trials.map((own) => own.map(link)),
     bug.caveats.join('; '),

@@ -1,21 +1,12 @@
-import type { Evidence } from '../evidence/cell-state.ts';
-import { formatUsd } from '../evidence/cost.ts';
-import { SIZES } from '../judge/size.ts';
-import type { Pair } from './compare.ts';
-import type { Figures } from './figures.ts';
-import type { Rate } from './rates.ts';
-import type { Report, Summary } from './summary.ts';
-
-/**
- * Every format shows the same tables. None has more than six columns, which is all that a slide
- * holds.
- */
-export interface Table {
-  title: string;
-  note?: string;
-  columns: string[];
-  rows: string[][];
-}
+import { formatUsd } from '../../evidence/cost.ts';
+import { SIZES } from '../../judge/size.ts';
+import { FAILURE_KINDS } from '../failures.ts';
+import type { Figures } from '../figures.ts';
+import { percent, pValueText } from '../numbers.ts';
+import type { Pair } from '../pairs.ts';
+import type { Rate } from '../rates.ts';
+import type { Summary } from '../summary.ts';
+import { MOST_COLUMNS, pagesOf, type Table } from './table.ts';
 
 const MOST_PAIRS = 45;
 
@@ -24,10 +15,6 @@ const TRIALS_NOTE =
 const PARTS_NOTE =
   'A small fix changes under 10 lines of code, and a large one 40 lines or three files. A model may have seen a fix from before its cutoff.';
 const PAIRS_NOTE = 'An exact sign test on shared bugs, corrected for the number of pairs.';
-
-export function percent(rate: number): string {
-  return `${Math.round(rate * 100)}%`;
-}
 
 export type Ranked = Figures & { key: string; label: string };
 
@@ -40,10 +27,11 @@ export function rankedFigures({ ranking, rollup }: Summary): Ranked[] {
   });
 }
 
-export function tablesOf(summary: Summary): Table[] {
+export function figureTables(summary: Summary): Table[] {
   const all = rankedFigures(summary);
   const agents = all.filter(({ kind }) => kind !== 'control');
-  const tables: Table[] = [
+  const rated = agents.filter(({ rate }) => rate !== null);
+  return [
     {
       title: 'Solve rates',
       note: "The bug is the unit: its trials are averaged first. Intervals are Wilson's, at 95%.",
@@ -57,11 +45,24 @@ export function tablesOf(summary: Summary): Table[] {
       ],
       rows: all.map(rateRow),
     },
+    ...projectTables(summary, rated),
+    {
+      title: 'Why cells failed',
+      columns: [
+        'Candidate',
+        'No change',
+        'Does not build',
+        'Wrong fix',
+        'Broke other tests',
+        'Hit its cap',
+      ],
+      rows: rated.filter(({ solved, attempted }) => solved < attempted).map(failureRow),
+    },
     {
       title: 'By size and date',
       note: PARTS_NOTE,
       columns: ['Candidate', 'Small fixes', 'Medium', 'Large', 'Fixed after its cutoff'],
-      rows: agents.filter(({ rate }) => rate !== null).map(partsRow),
+      rows: rated.map(partsRow),
     },
     {
       title: 'Cost',
@@ -77,12 +78,27 @@ export function tablesOf(summary: Summary): Table[] {
     },
     {
       title: 'Head to head',
-      note: `${PAIRS_NOTE} ${summary.power}`,
+      note: summary.stopped_early ? undefined : `${summary.verdict} ${PAIRS_NOTE} ${summary.power}`,
       columns: ['Pair', 'Wins', 'Losses', 'Ties', 'p', 'Reading'],
       rows: summary.pairs.slice(0, MOST_PAIRS).map(pairRow),
     },
   ];
-  return tables.filter(({ rows }) => rows.length > 0);
+}
+
+function projectTables({ projects }: Summary, rated: Ranked[]): Table[] {
+  if (projects.length < 2) return [];
+  return pagesOf(rated, MOST_COLUMNS - 1).map((page) => ({
+    title: 'By project',
+    columns: ['Project', ...page.map(({ label }) => label)],
+    rows: [
+      ...projects.map(({ id }) => [id, ...page.map(({ by_project }) => rateText(by_project[id]))]),
+      ['All together', ...page.map(rateText)],
+    ],
+  }));
+}
+
+function failureRow({ label, failures }: Ranked): string[] {
+  return [label, ...FAILURE_KINDS.map((kind) => String(failures[kind]))];
 }
 
 function rateRow(one: Ranked): string[] {
@@ -101,8 +117,8 @@ function partsRow({ label, by_size, after_cutoff: later }: Ranked): string[] {
   return [label, ...SIZES.map((size) => rateText(by_size[size])), afterCutoff];
 }
 
-function rateText({ rate, bugs }: Rate): string {
-  return rate === null ? 'no bug' : `${percent(rate)} of ${bugs}`;
+function rateText(part: Rate | undefined): string {
+  return !part || part.rate === null ? 'no bug' : `${percent(part.rate)} of ${part.bugs}`;
 }
 
 /** From k = 2, since for one try both figures are the solve rate. */
@@ -112,14 +128,17 @@ function trialRows({ label, pass_at_k, pass_all_k }: Ranked): string[][] {
 }
 
 function pairRow({ a, b, wins, losses, ties, p_corrected, sentence }: Pair): string[] {
-  const p = p_corrected < 0.001 ? 'under 0.001' : p_corrected.toFixed(3);
-  return [`${a} against ${b}`, wins, losses, ties, p, sentence].map(String);
+  return [`${a} against ${b}`, wins, losses, ties, pValueText(p_corrected), sentence].map(String);
 }
 
-function outsideOf({ pending, interrupted, stale, error }: Figures): string {
-  const counts = Object.entries({ pending, interrupted, stale, error }).filter(
-    ([, count]) => count > 0,
-  );
+function outsideOf({ pending, interrupted, stale, error, not_attempted }: Figures): string {
+  const counts = Object.entries({
+    pending,
+    interrupted,
+    stale,
+    error,
+    'not attempted': not_attempted,
+  }).filter(([, count]) => count > 0);
   return counts.map(([state, count]) => `${count} ${state}`).join(', ');
 }
 
@@ -135,22 +154,4 @@ function costRow(one: Ranked): string[] {
     one.median_seconds === null ? 'unknown' : `${Math.round(one.median_seconds)} s`,
     one.median_tokens === null ? 'unknown' : Math.round(one.median_tokens).toLocaleString('en-US'),
   ];
-}
-
-export function wordFor({ quality, state }: Evidence): string {
-  return quality ?? state;
-}
-
-/** Each bug's row of the matrix: for each candidate in the ranking, its trials. */
-export function matrixOf({
-  summary,
-  byBug,
-}: Report): { bug: Summary['bugs'][number]; trials: Evidence[][] }[] {
-  const rows = [...byBug.values()];
-  return summary.bugs.map((bug, index) => ({
-    bug,
-    trials: summary.ranking.map(
-      (key) => rows[index]?.filter(({ cell }) => cell.candidate.key === key) ?? [],
-    ),
-  }));
 }

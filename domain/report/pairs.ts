@@ -9,17 +9,18 @@ export interface Pair {
   wins: number;
   losses: number;
   ties: number;
-  p: number;
+  /** Null if a run stopped early by its results. */
+  p: number | null;
   /** By Bonferroni's correction for the number of pairs. */
-  p_corrected: number;
+  p_corrected: number | null;
   winner: string | null;
   sentence: string;
 }
 
-export function pairsOf(candidates: [key: string, TrialsByBug][]): Pair[] {
+export function pairsOf(candidates: [key: string, TrialsByBug][], isTestValid = true): Pair[] {
   const count = (candidates.length * (candidates.length - 1)) / 2;
   return candidates.flatMap((first, index) =>
-    candidates.slice(index + 1).map((second) => compare(first, second, count)),
+    candidates.slice(index + 1).map((second) => compare(first, second, count, isTestValid)),
   );
 }
 
@@ -27,6 +28,7 @@ function compare(
   [a, ofA]: [string, TrialsByBug],
   [b, ofB]: [string, TrialsByBug],
   pairs: number,
+  isTestValid: boolean,
 ): Pair {
   const signs = [...ofA].flatMap(([bug, own]) => {
     const other = ofB.get(bug);
@@ -38,30 +40,27 @@ function compare(
   const p = signTest(wins, losses);
   const corrected = Math.min(1, p * pairs);
   const [ahead, behind] = wins >= losses ? [a, b] : [b, a];
-  const winner = corrected < SIGNIFICANCE ? ahead : null;
+  const winner = isTestValid && corrected < SIGNIFICANCE ? ahead : null;
   const shared = counted(signs.length, 'shared bug');
   const won = Math.max(wins, losses);
   const lost = Math.min(wins, losses);
   const record = `${ahead} won ${won} and lost ${lost} of ${shared}`;
-  const sentence = winner
-    ? `${ahead} fixes more than ${behind}: ${record}.`
-    : `${a} or ${b}: cannot tell yet; ${record}.`;
+  const doubt = isTestValid ? `${a} or ${b}: cannot tell yet; ` : '';
+  const sentence = winner ? `${ahead} fixes more than ${behind}: ${record}.` : `${doubt}${record}.`;
   return {
     a,
     b,
     wins,
     losses,
     ties,
-    p: rounded(p, 8),
-    p_corrected: rounded(corrected, 8),
+    p: isTestValid ? rounded(p, 8) : null,
+    p_corrected: isTestValid ? rounded(corrected, 8) : null,
     winner,
     sentence,
   };
 }
 
-/**
- * The answer to "which should we use?". `ranked` are the candidates that have a rate, best first.
- */
+/** Who fixes most, by the sign tests. `ranked` are the candidates that have a rate, best first. */
 export function conclusionOf(ranked: string[], pairs: Pair[]): string {
   const [best] = ranked;
   if (!best) return 'No agent has a scored attempt yet.';
@@ -75,5 +74,5 @@ export function conclusionOf(ranked: string[], pairs: Pair[]): string {
   const clear =
     beaten(best).length > 0 ? ` ${best} does fix more than ${beaten(best).join(', ')}.` : '';
   const reason = `these bugs do not separate ${best} from ${close.join(', ')}`;
-  return `We cannot tell yet which is best: ${reason}.${clear}`;
+  return `We cannot tell yet which fixes most: ${reason}.${clear}`;
 }

@@ -1,0 +1,55 @@
+import { counted, someOf } from '../../domain/bench/words.ts';
+import { formatUsd } from '../../domain/evidence/cost.ts';
+import type { Comparison } from '../../domain/report/comparison.ts';
+import type { Gap } from '../../domain/report/decision/difference.ts';
+import { percent, pValueText, signedPoints, signedUsd } from '../../domain/report/numbers.ts';
+import { shortName } from '../../domain/report/scope.ts';
+import { indent, paragraphs, table } from './text.ts';
+
+const MOST_BUGS_NAMED = 30;
+
+export function comparisonText(comparison: Comparison, projects: unknown[]): string {
+  const { a, b, rate, cost_usd: cost, only_a, only_b } = comparison;
+  const figures = table([
+    ['', a, b, 'Difference', '95% interval'],
+    ['Solved', ...gapCells(rate, percent, (value) => `${signedPoints(value)} points`)],
+    ['Cost for each bug', ...(cost ? gapCells(cost, formatUsd, signedUsd) : ['unknown'])],
+  ]);
+  const named = (bugs: string[]): string =>
+    someOf(
+      bugs.map((bug) => shortName(bug, projects)),
+      MOST_BUGS_NAMED,
+    ) || 'none';
+  return paragraphs([
+    conclusion(comparison),
+    settingsText(comparison),
+    figures,
+    [
+      `Solved only, or more often, by ${a}: ${named(only_a)}`,
+      `Solved only, or more often, by ${b}: ${named(only_b)}`,
+    ].join('\n'),
+  ]);
+}
+
+function conclusion({ a, b, bugs, wins, losses, p, winner }: Comparison): string {
+  const record = `${a} won ${wins} and lost ${losses} of ${counted(bugs, 'shared bug')}`;
+  if (p === null) return `${record}. A run stopped early by its results, so no p-value is given.`;
+  const evidence = `${record}; the sign test's p is ${pValueText(p)}`;
+  return winner
+    ? `${winner} fixes more than ${winner === a ? b : a}: ${evidence}.`
+    : `We cannot tell yet whether ${a} or ${b} fixes more: ${evidence}.`;
+}
+
+function settingsText({ a, b, differs }: Comparison): string {
+  if (differs.length === 0) return 'The two are set up alike, so any difference is chance.';
+  const rows = differs.map((setting) => [setting.name, setting.a, setting.b]);
+  return `What differs:\n${indent(table([['', a, b], ...rows]), '  ')}`;
+}
+
+function gapCells(
+  { a, b, difference, interval }: Gap,
+  plain: (value: number) => string,
+  signed: (value: number) => string,
+): string[] {
+  return [plain(a), plain(b), signed(difference), interval?.map(signed).join(' to ') ?? 'none'];
+}

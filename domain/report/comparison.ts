@@ -1,0 +1,80 @@
+// One comparison that was planned beforehand, so its test is not corrected for other pairs.
+
+import { digestOf, sha256 } from '../../cache/digest.ts';
+import { type Candidate, loadedFileDigests } from '../bench/candidates.ts';
+import { readEvidence } from '../evidence/cell-state.ts';
+import { type Difference, differenceOf } from './decision/difference.ts';
+import { countSkippedCells } from './decision/early-stop.ts';
+import { type Entrant, entrantOf } from './decision/outcomes.ts';
+import { recordedCells, type Scope } from './scope.ts';
+import { type CandidateRow, candidateRow, filesText } from './set-up.ts';
+import { rounded, SIGNIFICANCE, signTest } from './statistics.ts';
+
+export interface Setting {
+  name: string;
+  a: string;
+  b: string;
+}
+
+export interface Comparison extends Difference {
+  /** The settings in which the two are not alike. */
+  differs: Setting[];
+  wins: number;
+  losses: number;
+  ties: number;
+  /** Null if a run stopped early by its results. */
+  p: number | null;
+  winner: string | null;
+}
+
+/** Undefined if the two have no scored bug in common. */
+export function readComparison(scope: Scope, a: Candidate, b: Candidate): Comparison | undefined {
+  const [first, second] = [readSide(scope, a), readSide(scope, b)];
+  const difference = differenceOf(first.entrant, second.entrant, scope.matrix.decision);
+  if (!difference) return undefined;
+  const [wins, losses] = [difference.only_a.length, difference.only_b.length];
+  const p = countSkippedCells(scope.bugs, [a, b]) > 0 ? null : signTest(wins, losses);
+  const ahead = wins > losses ? a : b;
+  return {
+    ...difference,
+    differs: differingSettings(settingsOf(a, first.row), settingsOf(b, second.row)),
+    wins,
+    losses,
+    ties: difference.bugs - wins - losses,
+    p: p === null ? null : rounded(p, 8),
+    winner: p !== null && p < SIGNIFICANCE ? ahead.key : null,
+  };
+}
+
+function readSide(scope: Scope, candidate: Candidate): { entrant: Entrant; row: CandidateRow } {
+  const cells = recordedCells({ ...scope, candidates: [candidate] });
+  const evidence = cells.flatMap((cell) => readEvidence(cell) ?? []);
+  return { entrant: entrantOf(candidate.key, evidence), row: candidateRow(candidate, evidence) };
+}
+
+/** A command or a variable may hold a secret, so only its digest is shown. */
+function settingsOf(candidate: Candidate, row: CandidateRow): Record<string, string> {
+  const { command, maxCostUsd, timeoutMs, network, passEnv, setEnv, baseUrl } = candidate;
+  const { files, mount } = loadedFileDigests(candidate);
+  const short = (digest: string | undefined): string => digest?.slice(0, 7) ?? 'none';
+  return {
+    agent: row.agent,
+    model: row.model ?? 'not named',
+    effort: row.effort ?? 'default',
+    profile: row.profile ?? 'none',
+    'CLI version': row.cli_versions.join(', ') || 'unknown',
+    files: row.files.length > 0 ? `${filesText(row)} (digest ${short(files)})` : filesText(row),
+    'mount (digest)': short(mount),
+    'command (digest)': short(command && sha256(command)),
+    'env (digest)': short(digestOf([passEnv, setEnv])),
+    provider: baseUrl ? new URL(baseUrl).host : "the agent's own",
+    network,
+    max_cost_usd: String(maxCostUsd ?? 'none'),
+    timeout: `${timeoutMs / 1000} s`,
+  };
+}
+
+function differingSettings(ofA: Record<string, string>, ofB: Record<string, string>): Setting[] {
+  const settings = Object.entries(ofA).map(([name, a]) => ({ name, a, b: ofB[name] ?? '' }));
+  return settings.filter(({ a, b }) => a !== b);
+}

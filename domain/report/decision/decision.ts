@@ -1,0 +1,57 @@
+import type { DecisionSettings } from '../../../manifest/types.ts';
+import { counted } from '../../bench/words.ts';
+import { contestOf, FEWEST_BUGS } from './contest.ts';
+import { type Difference, differenceOf } from './difference.ts';
+import { DEFAULT_WORTH_USD } from './odds.ts';
+import { type Entrant, sharedBugs } from './outcomes.ts';
+import { type Recommendation, recommendationOf } from './recommendation.ts';
+import { firstSentence, reasonsFor, switchSentence } from './sentences.ts';
+
+/** The answer to "which agent should we use?". */
+export interface Decision {
+  recommendation: Recommendation | null;
+  /** The answer in one sentence, and then the reasons. */
+  advice: string[];
+  /** Each other agent as `a`, against the baseline as `b`. */
+  against_baseline: Difference[];
+}
+
+export function decisionOf(entrants: Entrant[], settings: DecisionSettings): Decision {
+  const contest = contestOf(entrants, settings.worthUsd ?? DEFAULT_WORTH_USD);
+  const recommendation = recommendationOf(contest, settings);
+  const differences = againstBaseline(entrants, settings);
+  const advice = recommendation
+    ? [
+        firstSentence(recommendation),
+        ...reasonsFor(recommendation, settings.bugsPerMonth),
+        ...baselineSentences(recommendation.candidate, differences, settings.baseline),
+      ]
+    : [whyNoRecommendation(entrants)];
+  return { recommendation, advice, against_baseline: differences };
+}
+
+function againstBaseline(entrants: Entrant[], settings: DecisionSettings): Difference[] {
+  const baseline = entrants.find(({ key }) => key === settings.baseline);
+  if (!baseline) return [];
+  const others = entrants.filter((one) => one !== baseline);
+  return others.flatMap((other) => differenceOf(other, baseline, settings) ?? []);
+}
+
+function baselineSentences(best: string, differences: Difference[], baseline?: string): string[] {
+  if (baseline === undefined) return [];
+  if (baseline === best) return [`${best} is what you use today.`];
+  const difference = differences.find(({ a }) => a === best);
+  return [
+    difference
+      ? switchSentence(difference)
+      : `The baseline, ${baseline}, has no scored attempt on these bugs.`,
+  ];
+}
+
+function whyNoRecommendation(entrants: Entrant[]): string {
+  const [first, second] = entrants;
+  if (!first) return 'No agent has a scored attempt yet.';
+  if (!second) return `Only ${first.key} has been scored, so there is nothing to compare it with.`;
+  const shared = counted(sharedBugs(entrants).length, 'bug');
+  return `We cannot tell yet which to use: the candidates share ${shared}, and that takes ${FEWEST_BUGS}.`;
+}

@@ -1,0 +1,76 @@
+// What was compared, on what, and when: all that a reader without the bench needs.
+
+import { posix } from 'node:path';
+import type { Candidate } from '../bench/candidates.ts';
+import type { Bug, Project } from '../bench/project.ts';
+import type { Evidence } from '../evidence/cell-state.ts';
+
+export interface CandidateRow {
+  key: string;
+  agent: string;
+  model: string | null;
+  effort: string | null;
+  profile: string | null;
+  /** Those that its scored attempts were made with. */
+  cli_versions: string[];
+  /** What is added to its workspace, such as instruction files, and what is taken from it. */
+  files: string[];
+  removed_files: string[];
+}
+
+export interface ProjectRow {
+  id: string;
+  title: string;
+  repository: string;
+  bugs: number;
+}
+
+/** Days in UTC. */
+export interface Period {
+  first: string;
+  last: string;
+}
+
+export function candidateRow(candidate: Candidate, evidence: Evidence[]): CandidateRow {
+  const scored = evidence.filter(({ state }) => state === 'scored');
+  return {
+    key: candidate.key,
+    agent: candidate.agent,
+    model: candidate.model ?? null,
+    effort: candidate.effort ?? null,
+    profile: candidate.profile ?? null,
+    cli_versions: [...new Set(scored.flatMap(({ attempt }) => attempt?.cli_version ?? []))].sort(),
+    files: Object.keys(candidate.files).sort(),
+    removed_files: candidate.removedFiles.toSorted(),
+  };
+}
+
+export function filesText({ files, removed_files: removed }: CandidateRow): string {
+  const changes = [
+    ...files.map((path) => `adds ${path}`),
+    ...removed.map((path) => `removes ${path}`),
+  ];
+  return changes.join(', ') || "the repository's own";
+}
+
+export function projectRow(project: Project, bugs: Bug[]): ProjectRow {
+  return {
+    id: project.id,
+    title: project.title ?? '',
+    repository: publicName(project.repo),
+    bugs: bugs.filter((bug) => bug.project === project).length,
+  };
+}
+
+/** An address without its login, and of a path only the last part. */
+function publicName(repo: string): string {
+  const [, host, path] =
+    repo.match(/^(?:\w+:\/\/(?:[^/]*@)?|[^/]*@)([^/:@]+)(?::\d+)?[/:]([^?#]*)/) ?? [];
+  return (host ? `${host}/${path}` : posix.basename(repo)).replace(/\.git$/, '');
+}
+
+export function periodOf(evidence: Evidence[]): Period | null {
+  const days = evidence.flatMap(({ attempt }) => attempt?.started_at.slice(0, 10) ?? []).sort();
+  const [first, last] = [days[0], days.at(-1)];
+  return first && last ? { first, last } : null;
+}

@@ -1,0 +1,68 @@
+import { someOf } from '../../bench/words.ts';
+import { formatUsd } from '../../evidence/cost.ts';
+import type { Difference } from '../decision/difference.ts';
+import type { Recommendation } from '../decision/recommendation.ts';
+import { chanceText } from '../decision/sentences.ts';
+import { percent, signedPoints, signedUsd } from '../numbers.ts';
+import { shortName } from '../scope.ts';
+import type { Summary } from '../summary.ts';
+import type { Table } from './table.ts';
+
+const MOST_BUGS_NAMED = 12;
+
+export function decisionTables(summary: Summary): Table[] {
+  const { recommendation, against_baseline: differences } = summary;
+  const baseline: Table = {
+    title: `Switching from ${differences[0]?.b}`,
+    note: 'Each on the bugs that it shares with the baseline.',
+    columns: [
+      'To',
+      'Solve rate',
+      'Cost for each bug',
+      'Gain for each bug',
+      'Bugs gained',
+      'Bugs lost',
+    ],
+    rows: differences.map((difference) => switchRow(difference, summary)),
+  };
+  return recommendation ? [oddsTable(recommendation), baseline] : [baseline];
+}
+
+function oddsTable({ odds, bugs, worth_usd }: Recommendation): Table {
+  const value = `Value is ${formatUsd(worth_usd)} for a solved bug, less the cost`;
+  return {
+    title: 'Who is the best value',
+    note: `${value}. All are compared on the same ${bugs} bugs, by a Bayesian bootstrap.`,
+    columns: [
+      'Candidate',
+      'Chance of being best',
+      'Solved',
+      'Cost for each bug',
+      'Value for each bug',
+    ],
+    rows: odds.map((one) => [
+      one.candidate,
+      chanceText(one.probability),
+      percent(one.rate),
+      one.cost_per_bug_usd === null ? 'left out' : formatUsd(one.cost_per_bug_usd),
+      signedUsd(one.value_usd).replace('+', ''),
+    ]),
+  };
+}
+
+function switchRow(difference: Difference, { projects }: Summary): string[] {
+  const { a, rate, cost_usd: cost, gain_usd: gain, only_a, only_b } = difference;
+  const named = (bugs: string[]): string =>
+    someOf(
+      bugs.map((bug) => shortName(bug, projects)),
+      MOST_BUGS_NAMED,
+    ) || 'none';
+  return [
+    a,
+    `${signedPoints(rate.difference)} points`,
+    cost ? signedUsd(cost.difference) : 'unknown',
+    signedUsd(gain),
+    named(only_a),
+    named(only_b),
+  ];
+}

@@ -1,0 +1,36 @@
+import { isControl } from '../../bench/candidates.ts';
+import { type CandidateRow, filesText, type Period } from '../set-up.ts';
+import type { Summary } from '../summary.ts';
+import type { Table } from './table.ts';
+
+export function setUpTables({ candidates, projects, period }: Summary): Table[] {
+  return [
+    {
+      title: 'Candidates',
+      note: period ? periodSentence(period) : undefined,
+      columns: ['Candidate', 'Agent', 'Model', 'Effort', 'CLI version', 'Instruction files'],
+      rows: candidates.filter((one) => !isControl(one)).map(rowOf),
+    },
+    {
+      title: 'Repositories',
+      columns: ['Project', 'Repository', 'Bugs'],
+      rows: projects.map(({ id, repository, bugs }) => [id, repository, String(bugs)]),
+    },
+  ];
+}
+
+function periodSentence({ first, last }: Period): string {
+  const when = first === last ? `on ${first}` : `from ${first} to ${last}`;
+  return `The attempts were made ${when}.`;
+}
+
+function rowOf(one: CandidateRow): string[] {
+  return [
+    one.key,
+    one.agent,
+    one.model ?? one.profile ?? 'not named',
+    one.effort ?? 'default',
+    one.cli_versions.join(', ') || 'unknown',
+    filesText(one),
+  ];
+}

@@ -1,0 +1,111 @@
+import { isControl } from '../../domain/bench/candidates.ts';
+import type { Matrix } from '../../domain/bench/matrix.ts';
+import { readEvidence } from '../../domain/evidence/cell-state.ts';
+import { LEAST_SHARE } from '../../domain/report/decision/contest.ts';
+import { recordPlannedCells } from '../../domain/report/decision/early-stop.ts';
+import { DEFAULT_WORTH_USD } from '../../domain/report/decision/odds.ts';
+import { type Entrant, entrantOf } from '../../domain/report/decision/outcomes.ts';
+import {
+  BUGS_IN_A_ROUND,
+  nextBugs,
+  type Standing,
+  standingOf,
+} from '../../domain/report/decision/rounds.ts';
+import { recordedCells, scopeOf } from '../../domain/report/scope.ts';
+import { InputError } from '../../manifest/input-error.ts';
+import type { Offer } from '../../pipeline/plan.ts';
+import { cellOfOffer } from './approval.ts';
+
+/** Chooses which of a plan's drives are still worth their cost, a few bugs at a time. */
+export class Rounds {
+  /** How many cells each candidate had scored when its last round began. */
+  private readonly scoredBefore = new Map<string, number>();
+  /** The candidate of each drive that was offered since that candidate last had a cell scored. */
+  private unscored: string[] = [];
+
+  constructor(private readonly matrix: Matrix) {
+    if (matrix.candidates.filter((one) => !isControl(one)).length < 2)
+      throw new InputError('--until-decided chooses among candidates, so it needs two or more.');
+  }
+
+  /** How the choice stands, if the `waiting` drives are all that could still be made. */
+  standing(waiting: Offer[]): Standing {
+    const all = this.readEntrants();
+    const canGoOn = new Set(waiting.map(keyOf).filter((key) => !this.isStuck(key)));
+    const most = Math.max(...all.map(({ outcomes }) => outcomes.size));
+    const entrants = all.filter(
+      ({ key, outcomes }) => canGoOn.has(key) || outcomes.size >= Math.max(1, LEAST_SHARE * most),
+    );
+    return standingOf(entrants, this.matrix.decision.worthUsd ?? DEFAULT_WORTH_USD);
+  }
+
+  next(waiting: Offer[]): Offer[] {
+    if (this.scoredBefore.size === 0) recordPlannedCells(waiting.map(cellOfOffer));
+    this.noteProgress();
+    const { contenders, isSettled } = this.standing(waiting);
+    if (isSettled || contenders.length < 2) return [];
+    const wanted = waiting.filter(
+      (offer) => contenders.includes(keyOf(offer)) && !this.isStuck(keyOf(offer)),
+    );
+    const bugs = nextBugs(
+      this.matrix.bugs.map(({ name }) => name),
+      wanted.map(bugOf),
+    );
+    const round = bugs.flatMap((bug) => wanted.filter((offer) => bugOf(offer) === bug));
+    this.unscored.push(...round.map(keyOf));
+    return round;
+  }
+
+  /** Whether the choice is made, or only candidates that are out of the running still wait. */
+  hasNothingToDrive(waiting: Offer[]): boolean {
+    if (waiting.some((offer) => this.isStuck(keyOf(offer)))) return false;
+    const { contenders, isSettled, odds } = this.standing(waiting);
+    return (
+      isSettled ||
+      (odds !== undefined && !waiting.some((offer) => contenders.includes(keyOf(offer))))
+    );
+  }
+
+  /** Whether a whole round of its drives added no scored cell, as when a provider is down. */
+  private isStuck(key: string): boolean {
+    return this.unscored.filter((other) => other === key).length >= BUGS_IN_A_ROUND;
+  }
+
+  private noteProgress(): void {
+    for (const { key, count } of this.countScored()) {
+      if (count !== this.scoredBefore.get(key))
+        this.unscored = this.unscored.filter((other) => other !== key);
+      this.scoredBefore.set(key, count);
+    }
+  }
+
+  private countScored(): { key: string; count: number }[] {
+    const scored = this.matrix.cells.filter((cell) => readEvidence(cell)?.state === 'scored');
+    return this.matrix.candidates.map((candidate) => ({
+      key: candidate.key,
+      count: scored.filter((cell) => cell.candidate === candidate).length,
+    }));
+  }
+
+  /** Every chosen agent, on all the bugs that the report will count. */
+  private readEntrants(): Entrant[] {
+    const candidates = this.matrix.candidates.filter((one) => !isControl(one));
+    const cells = recordedCells({ ...scopeOf(this.matrix, false), candidates });
+    const evidence = cells.flatMap((cell) => readEvidence(cell) ?? []);
+    const keys = candidates.map(({ key }) => key).sort();
+    return keys.map((key) =>
+      entrantOf(
+        key,
+        evidence.filter(({ cell }) => cell.candidate.key === key),
+      ),
+    );
+  }
+}
+
+function keyOf(offer: Offer): string {
+  return cellOfOffer(offer).candidate.key;
+}
+
+function bugOf(offer: Offer): string {
+  return cellOfOffer(offer).bug.name;
+}
