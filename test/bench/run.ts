@@ -2,7 +2,9 @@
 // itself.
 import { arming } from './arming.ts';
 import { coldSmoke } from './cold-smoke.ts';
+import { decision } from './decision.ts';
 import { ranking } from './ranking.ts';
+import { summary } from './summary.ts';
 import { largeMatrix, smallMatrix } from './unchanged.ts';
 import { workspaceStart } from './workspace-start.ts';
 
@@ -13,6 +15,8 @@ const BENCHMARKS = {
   arming,
   workspace: workspaceStart,
   ranking,
+  decision,
+  summary,
 };
 
 const chosen = process.argv.slice(2);

@@ -1,0 +1,91 @@
+// Seeded benches whose true best candidate is known. A bug is solved at odds of
+// exp(ability - difficulty), and difficulty is normal with a deviation of 2.
+import { randomLcg, randomNormal } from 'd3-random';
+import { decisionOf } from '../../domain/report/decision/decision.ts';
+import { nextBugs, standingOf } from '../../domain/report/decision/rounds.ts';
+import { mean } from '../../domain/report/statistics.ts';
+import { report } from './measure.ts';
+
+const WORTH = 50;
+const KEYS = ['a', 'b', 'c', 'd'];
+const BANDS = [
+  [0, 0.6],
+  [0.6, 0.8],
+  [0.8, 1.01],
+];
+
+const random = randomLcg(0.25);
+const difficulty = randomNormal.source(random)(0, 2);
+const chanceOn = (ability, hardness) => 1 / (1 + Math.exp(hardness - ability));
+const POPULATION = Array.from({ length: 2000 }, difficulty);
+
+/** Abilities from -1 to 1.4 give true rates from 35 to 70%. */
+function drawBench(bugCount) {
+  const bugs = Array.from({ length: bugCount }, (_, index) => [`p/b${index}`, difficulty()]);
+  return KEYS.map((key) => {
+    const ability = -1 + 2.4 * random();
+    const outcomes = bugs.map(([name, hardness]) => [
+      name,
+      { solved: Number(random() < chanceOn(ability, hardness)), cost: null },
+    ]);
+    const rate = mean(POPULATION.map((hardness) => chanceOn(ability, hardness)));
+    return { key, rate, outcomes: new Map(outcomes) };
+  });
+}
+
+/** What each candidate has attempted when a run until decided ends. */
+function driveUntilDecided(bench) {
+  const driven = bench.map(({ key }) => ({ key, outcomes: new Map() }));
+  for (;;) {
+    const { contenders, isSettled } = standingOf(driven, WORTH);
+    const waiting = bench.flatMap(({ key, outcomes }, index) => {
+      const own = driven[index].outcomes;
+      const left = contenders.includes(key) ? [...outcomes].filter(([bug]) => !own.has(bug)) : [];
+      return left.map(([bug, outcome]) => ({ bug, drive: () => own.set(bug, outcome) }));
+    });
+    if (isSettled || waiting.length === 0) return driven;
+    const round = nextBugs(
+      [...bench[0].outcomes.keys()],
+      waiting.map(({ bug }) => bug),
+    );
+    for (const { bug, drive } of waiting) if (round.includes(bug)) drive();
+  }
+}
+
+function choose(bench, entrants) {
+  const { candidate, probability } = decisionOf(entrants, { worthUsd: WORTH }).recommendation;
+  const best = Math.max(...bench.map(({ rate }) => rate));
+  const lost = 100 * (best - bench.find(({ key }) => key === candidate).rate);
+  return { probability, lost, drives: mean(entrants.map(({ outcomes }) => outcomes.size)) };
+}
+
+function simulate(benchCount, bugCount) {
+  const benches = Array.from({ length: benchCount }, () => drawBench(bugCount));
+  return {
+    full: benches.map((bench) => choose(bench, bench)),
+    early: benches.map((bench) => choose(bench, driveUntilDecided(bench))),
+  };
+}
+
+function reportBands(work, choices, most) {
+  for (const [low, high] of BANDS) {
+    const band = choices.filter(({ probability }) => probability >= low && probability < high);
+    const said = 100 * mean(band.map(({ probability }) => probability));
+    const right = 100 * mean(band.map(({ lost }) => Number(lost === 0)));
+    const figure = `said ${said.toFixed(1)}%, right ${right.toFixed(1)}% of ${band.length}`;
+    report(work, figure, `${most} points`, Math.abs(said - right) <= most);
+  }
+}
+
+export function decision() {
+  const thirty = simulate(2000, 30);
+  reportBands('Recommendation, 30 bugs', thirty.full, 5);
+  reportBands('The same with --until-decided', thirty.early, 8);
+
+  const { full, early } = simulate(1000, 100);
+  const saved = 100 - mean(early.map(({ drives }) => drives));
+  report('--until-decided, 100 bugs', `${saved.toFixed(1)}% fewer drives`, '35%', saved >= 35);
+  const [before, after] = [full, early].map((choices) => mean(choices.map(({ lost }) => lost)));
+  const figure = `${after.toFixed(2)} points, against ${before.toFixed(2)}`;
+  report('What its choices lose', figure, '0.2 more', after - before <= 0.2);
+}
