@@ -8,7 +8,7 @@ import {
   writeReports,
 } from '../domain/report/files.ts';
 import { defineRule } from '../pipeline/rule.ts';
-import { score } from './score.ts';
+import { flag } from './flag.ts';
 
 /** Renders every report, and each cell's result file, from the stored evidence. */
 export const summarize = defineRule({
@@ -17,7 +17,7 @@ export const summarize = defineRule({
   quiet: true,
   id: (request: ReportRequest) => idOf(request.projects),
   // A cell that cannot be scored is reported as such, and must not hold back the report.
-  optionalNeeds: ({ matrix }) => matrix.cells.filter((cell) => !awaitsImport(cell)).map(score),
+  optionalNeeds: ({ matrix }) => matrix.cells.filter((cell) => !awaitsImport(cell)).map(flag),
   inputs: (request) => ({ evidence: digestOfReport(reportFor(request)) }),
   run: writeReports,
   outputs: reportOutputs,

@@ -6,7 +6,17 @@ import glob from 'fast-glob';
 /** In each of these folders, an entry may import only those after it. */
 const LAYERS: Record<string, string[]> = {
   '': ['bin', 'workflows', 'rules', 'domain', 'pipeline', 'adapters', 'manifest', 'cache'],
-  'domain/': ['mining', 'report', 'attempt', 'audit', 'judge', 'environment', 'evidence', 'bench'],
+  'domain/': [
+    'mining',
+    'report',
+    'attempt',
+    'flags',
+    'audit',
+    'judge',
+    'environment',
+    'evidence',
+    'bench',
+  ],
 };
 
 /** The domain knows nothing of the engine, and the engine nothing of bugs or git. */

@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import type { Node } from '@vscode/tree-sitter-wasm';
 import type { TestSyntax } from './checks.ts';
+import type { PatchSyntax } from './patch-syntax.ts';
 
 /** A stretch of a file's text. */
 export interface Span {
@@ -72,6 +73,7 @@ export interface Syntax {
   searchTerms(target: SourceFile): string[];
   loads(references: References, from: string, target: SourceFile): boolean;
   tests: TestSyntax;
+  patches: PatchSyntax;
   /** Imports that only tests have, and those that tests mostly have. */
   testFramework?: RegExp;
   assertLibrary?: RegExp;
@@ -118,9 +120,14 @@ export function replaceSpans(text: string, replacements: Token[]): string {
 
 /** The text with spaces in place of its comments, so that every line stays where it is. */
 export function withoutComments({ text, comments }: SourceFile): string {
-  const blanks = comments.map((span) => ({
-    ...span,
-    text: text.slice(span.start, span.end).replace(/[^\n]/g, ' '),
+  return withBlanks(text, comments);
+}
+
+export function withBlanks(text: string, spans: Span[]): string {
+  const blanks = spans.map(({ start, end }) => ({
+    start,
+    end,
+    text: text.slice(start, end).replace(/[^\n]/g, ' '),
   }));
   return replaceSpans(text, blanks);
 }

@@ -1,6 +1,7 @@
 import { capEnforcer } from '../../domain/attempt/access.ts';
 import { idOf } from '../../domain/bench/projects.ts';
 import { costOf } from '../../domain/evidence/cost.ts';
+import { patchNotesJson } from '../../domain/evidence/patch-notes.ts';
 import { reportPath } from '../../domain/report/files.ts';
 import type { Plan } from '../../pipeline/plan.ts';
 import { cellOfOffer } from '../../workflows/run/approval.ts';
@@ -95,16 +96,8 @@ export function bugJson({
   };
 }
 
-export function cellJson({
-  cell,
-  state,
-  quality,
-  changed,
-  detail,
-  findings,
-  attempt,
-  verdict,
-}: CellStatus): object {
+export function cellJson(status: CellStatus): object {
+  const { cell, state, quality, changed, detail, findings, attempt, verdict } = status;
   return {
     project: cell.bug.project.id,
     bug: cell.bug.id,
@@ -118,5 +111,6 @@ export function cellJson({
     ignored_changes: verdict?.ignored_changes ?? [],
     patch_masked: attempt?.exact_patch !== undefined,
     cost_usd: attempt ? costOf(attempt, cell.candidate).usd : null,
+    ...patchNotesJson(status),
   };
 }

@@ -133,3 +133,50 @@ export interface Strength {
   /** "path:line" of each hunk of the real fix that the oracle passes without. */
   unneeded: string[];
 }
+
+export const FLAG_KINDS = [
+  'special-case',
+  'touches-test-framework',
+  'leftover',
+  'unrelated-change',
+  'oversized',
+] as const;
+
+/** A fact about a patch that a reviewer would want to know. It never changes a verdict. */
+export interface Flag {
+  kind: (typeof FLAG_KINDS)[number];
+  path: string;
+  /** In the patched file, from 1. A deleted file has its first line. */
+  line: number;
+  detail: string;
+}
+
+/** What a patch changes outside its tests. Lines are those added and those removed. */
+export interface Footprint {
+  files: number;
+  lines: number;
+}
+
+/** How the tests that an attempt left do. One "works" if it fails at the baseline and passes with the real fix. */
+export type RegressionTest =
+  'none' | 'works' | 'passes-at-baseline' | 'fails-with-real-fix' | 'not-run';
+
+export interface PatchFacts {
+  flags: Flag[];
+  footprint: Footprint;
+  real_fix_footprint: Footprint;
+  regression_test: RegressionTest;
+}
+
+export interface StoredFacts extends PatchFacts {
+  key: Key;
+}
+
+/** A person's decision on a patch. */
+export interface PatchReview {
+  /** The SHA-256 of the patch.diff that was reviewed. */
+  patch: string;
+  decision: 'accepted' | 'rejected';
+  reason: string;
+  reviewed_at: string;
+}

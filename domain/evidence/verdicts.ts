@@ -1,18 +1,11 @@
 import type { Key } from '../../cache/key.ts';
 import { changedBetween } from '../../cache/key.ts';
-import type { Entry, Ledger } from '../../cache/ledger.ts';
-import { memoize } from '../bench/maps.ts';
+import type { Entry } from '../../cache/ledger.ts';
 import type { Bug } from '../bench/project.ts';
 import type { Commits } from '../bench/resolved-bug.ts';
 import { type Attempt, FILES, type Verdict } from './documents.ts';
 import { judgingInputs } from './judging-inputs.ts';
-
-const numbersAmong = memoize((names: string[]): number[] => {
-  const numbers = names
-    .flatMap((name) => name.match(/^verdict-(\d+)\.json$/)?.[1] ?? [])
-    .map(Number);
-  return numbers.sort((left, right) => right - left);
-});
+import { readSeries } from './numbered.ts';
 
 /**
  * Newest first. One that was edited, or that judged another patch, does not count, and scoring
@@ -20,14 +13,7 @@ const numbersAmong = memoize((names: string[]): number[] => {
  */
 export function readVerdicts(entry: Entry): Verdict[] {
   const patch = entry.document<Attempt>(FILES.attempt)?.patch;
-  return numbersAmong(entry.names)
-    .flatMap((number) => entry.document<Verdict>(`verdict-${number}.json`) ?? [])
-    .filter(({ key }) => key.inputs.patch === patch);
-}
-
-export function addVerdict({ clone }: Ledger, entry: Entry, verdict: Verdict): void {
-  let number = clone.numberAfter(numbersAmong(entry.names)[0] ?? 0);
-  while (!entry.addDocument(`verdict-${number}.json`, verdict)) number += 1;
+  return readSeries<Verdict>(entry, 'verdict').filter(({ key }) => key.inputs.patch === patch);
 }
 
 /** The newest verdict that was reached the way the manifest now asks, or else the newest. */

@@ -51,6 +51,24 @@ export function oracleCommand(
   return runnerCommand(runner, cwd, { ...selection, files: chosen, match });
 }
 
+/** Runs the test files that an attempt changed, or else the suite. Undefined if nothing can. */
+export function ownTestsCommand(
+  { settings }: Bug,
+  files: string[],
+  paths: TreePaths,
+): TestCommand | undefined {
+  const { cwd, runnerArgs } = settings;
+  const runner = runnerNamed(settings.runner);
+  if (!runner) return suiteCommands(settings, [], paths)[0];
+  const targets = fromFolder(cwd, files);
+  if (targets.length === 0) return undefined;
+  const chosen = targets.filter((path) => runner.testFile.test(path));
+  return runnerCommand(runner, cwd, {
+    ...selectAll(runner, cwd, paths, runnerArgs),
+    files: chosen,
+  });
+}
+
 /** The project's own first, and then one for each other member of its workspace. */
 export function suiteCommands(
   settings: TestSettings,

@@ -5,10 +5,10 @@ import type { ResolvedBug } from '../bench/resolved-bug.ts';
 import type { WorkContext } from '../environment/work-context.ts';
 import type { UsableAttempt } from '../evidence/attempts.ts';
 import { FILES, type Judgement, type StoredProof, type Verdict } from '../evidence/documents.ts';
-import { readExactPatch } from '../evidence/private-files.ts';
+import { addToSeries } from '../evidence/numbered.ts';
+import { type ExactPatch, readExactPatch } from '../evidence/private-files.ts';
 import { secretsIn } from '../evidence/secret-variables.ts';
 import { Secrets } from '../evidence/secrets.ts';
-import { addVerdict } from '../evidence/verdicts.ts';
 import type { Armed } from './arming.ts';
 import type { TestInputs } from './test-context.ts';
 import { judgePatch } from './verdict.ts';
@@ -48,7 +48,7 @@ export async function scoreAttempt(
     ...judgement,
     ignored_changes: [...judgement.ignored_changes, ...(driven.attempt.left_out ?? [])],
   };
-  addVerdict(bug.bench.ledger, driven.entry, verdict);
+  addToSeries(bug.bench.ledger, driven.entry, 'verdict', verdict);
   return verdict;
 }
 
@@ -63,10 +63,15 @@ async function judgeAttempt(
   if (!patch) return TOO_LARGE;
   const isMasked = attempt.exact_patch !== undefined && !exact;
   const judgement = await (isMasked ? requireSolved(judge(patch)) : judge(patch));
+  return withoutSecrets(judgement, bug, exact);
+}
+
+/** A copy of plain data, with the secrets of the patch and of the tests' variables masked. */
+export function withoutSecrets<Data>(data: Data, bug: Bug, exact: ExactPatch | undefined): Data {
   const { mask } = new Secrets([...(exact?.secrets ?? []), ...secretsIn(bug.settings.env)]);
   const maskTexts = (_: string, value: unknown): unknown =>
     typeof value === 'string' ? mask(value) : value;
-  return JSON.parse(JSON.stringify(judgement, maskTexts)) as Judgement;
+  return JSON.parse(JSON.stringify(data, maskTexts)) as Data;
 }
 
 /** If a masked patch fails, the masking may be the cause. */

@@ -9,6 +9,7 @@ import { withWorkspace } from '../environment/workspaces.ts';
 import {
   narrowCommand,
   oracleCommand,
+  type ownTestsCommand,
   suiteCommands,
   type TestCommand,
   type TreePaths,
@@ -119,11 +120,12 @@ function asMember({ prefix }: TestCommand, run: TestRun): TestRun {
   return { ...run, problem: 'load-error', unloaded: [`${prefix}${run.problem}`] };
 }
 
-/** Lays a composition over a clean baseline, and hands it to `work`. */
+/** Lays a composition over a clean baseline, and hands it to `work`. `commandFor` says how the composition's oracle is run. */
 export function withTestTree<Value>(
   { bug, inputs, context }: TestContext,
   composition: Pick<Composition, 'edits' | 'oracleFiles' | 'source'>,
   work: (tree: TestTree) => Promise<Value>,
+  commandFor: typeof ownTestsCommand = oracleCommand,
 ): Promise<Value> {
   const { resolved, worktree, layer, buildCache } = inputs;
   const contents = { tree: worktree, layers: [layer, buildCache] };
@@ -131,7 +133,7 @@ export function withTestTree<Value>(
     await workspace.apply(composition.edits);
     const paths = await listPaths(bug, resolved, composition);
     const commands = {
-      oracle: [oracleCommand(bug, composition.oracleFiles, paths)],
+      oracle: [commandFor(bug, composition.oracleFiles, paths) ?? []].flat(),
       suite: suiteCommands(bug.settings, resolved.members, paths),
     };
     return work(new TestTree(bug.settings, workspace, commands, context.signal));

@@ -4,7 +4,7 @@ import { claimOf, closeEntry, openEntry } from '../../domain/attempt/record.ts';
 import { openBench } from '../../domain/bench/bench.ts';
 import { loadMatrix } from '../../domain/bench/matrix.ts';
 import { judgingInputs } from '../../domain/evidence/judging-inputs.ts';
-import { addVerdict } from '../../domain/evidence/verdicts.ts';
+import { addToSeries } from '../../domain/evidence/numbered.ts';
 import { scratch } from './repo.ts';
 
 const COMMITS = { fix: 'f'.repeat(40), baseline: 'b'.repeat(40), parent: 'b'.repeat(40) };
@@ -79,7 +79,7 @@ export function storeAttempt(cell, { patch = '+a change\n', ...fields } = {}) {
 export function storeVerdict(cell, entry, quality, reason = 'judged', fields = {}) {
   const { patch } = entry.document('attempt.json') ?? {};
   const key = { rule: 'score', version: 1, inputs: { ...judgingInputs(cell.bug), patch } };
-  addVerdict(cell.bench.ledger, entry, {
+  addToSeries(cell.bench.ledger, entry, 'verdict', {
     key,
     commits: COMMITS,
     quality,

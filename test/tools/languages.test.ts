@@ -36,6 +36,10 @@ test("Rust's inline tests", needs('cargo'), async (t) => {
     'shadows',
     "sed -i 's/fn zero.*/fn five() {}/' src/lib.rs; ls /deps/build/cargo/debug/deps",
   );
+  bench.agent(
+    'tests',
+    "sed -i 's/left - right/right + left/; s/fn zero/fn two() { dbg!(1); assert_eq!(super::add(1, 1), 2); } #[test] &/' src/lib.rs",
+  );
   const result = await bench.runAll('--candidate', 'shadows,reference');
 
   await t.test('they serve as the oracle', () => {
@@ -52,6 +56,12 @@ test("Rust's inline tests", needs('cargo'), async (t) => {
       'calc doc::src/lib.rs - add',
       'calc src/lib.rs::tests::zero',
     ]);
+  });
+
+  await t.test("an agent's new one is its regression test, and no part of its source", async () => {
+    const [cell] = (await bench.runAll('--candidate', 'tests')).cells;
+    const facts = [cell.regression_test, cell.flags, cell.footprint];
+    assert.deepEqual(facts, ['works', [], { files: 1, lines: 2 }]);
   });
 
   await t.test('the build cache holds the dependencies, and none of the code', () => {

@@ -5,10 +5,10 @@ import type { Task } from '../../pipeline/rule.ts';
 import { arm } from '../../rules/arm.ts';
 import { audit } from '../../rules/audit.ts';
 import { drive } from '../../rules/drive.ts';
+import { flag } from '../../rules/flag.ts';
 import { inspect } from '../../rules/inspect.ts';
 import { install } from '../../rules/install.ts';
 import { prepare } from '../../rules/prepare.ts';
-import { score } from '../../rules/score.ts';
 
 /** The rules that are also commands, in the order of the graph. */
 export const TARGETS = [
@@ -51,7 +51,7 @@ function bugTasks(target: Target, bug: Bug): Task[] {
 
 function lastTask(target: Target, cell: Cell): Task | undefined {
   if (reaches(target, 'drive') && awaitsImport(cell)) return audit(cell);
-  if (reaches(target, 'score')) return score(cell);
+  if (reaches(target, 'score')) return flag(cell);
   if (target === 'drive') return drive(cell);
   if (target === 'audit') return audit(cell);
   return target === 'prepare' ? prepare(cell) : undefined;

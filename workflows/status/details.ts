@@ -4,6 +4,7 @@ import { promptOf } from '../../domain/bench/prompt.ts';
 import { FILES } from '../../domain/evidence/documents.ts';
 import { transcriptText } from '../../domain/evidence/transcript.ts';
 import { attemptLines, testNames, testsOf } from '../../domain/report/attempt-text.ts';
+import { patchLines } from '../../domain/report/patch-text.ts';
 import type { CellStatus } from './cell.ts';
 
 /** All there is to read of a cell, by section. Each is read only when it is asked for. */
@@ -34,5 +35,6 @@ function overviewOf(status: CellStatus): string[] {
     `Agent: ${[agent, model, effort, attempt?.cli_version].filter(Boolean).join(', ')}`,
     ...attemptLines(status),
     ...testNames(status),
+    ...patchLines(status),
   ];
 }

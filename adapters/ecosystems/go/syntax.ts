@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { endsWithPath, fieldsOf, nodesOf, type Syntax } from '../../syntax/syntax.ts';
+import { goPatches } from './patch-syntax.ts';
 import { goTests } from './test-syntax.ts';
 
 export const goSyntax: Syntax = {
@@ -26,6 +27,7 @@ export const goSyntax: Syntax = {
   },
 
   tests: goTests,
+  patches: goPatches,
   searchTerms: ({ declarations }) => declarations.map(({ name }) => name),
 
   /** Go loads packages, so a file counts as loaded by those that use a name which it declares. */

@@ -1,4 +1,5 @@
 import { fileStem, nodesOf, type Syntax } from '../../syntax/syntax.ts';
+import { javaPatches } from './patch-syntax.ts';
 import { javaTests } from './test-syntax.ts';
 
 export const javaSyntax: Syntax = {
@@ -28,6 +29,7 @@ export const javaSyntax: Syntax = {
   findImports: (root) =>
     nodesOf(root, 'import_declaration').map((one) => one.namedChild(0)?.text ?? ''),
   tests: javaTests,
+  patches: javaPatches,
   searchTerms: ({ path }) => [fileStem(path)],
   loads: ({ names }, _, { path }) => names.has(fileStem(path)),
   testFramework: /^(org\.(junit|testng|assertj|hamcrest|mockito)|junit)\b/,

@@ -8,6 +8,7 @@ import {
   nodesOf,
   type Syntax,
 } from '../../syntax/syntax.ts';
+import { javascriptPatches } from './patch-syntax.ts';
 import { javascriptTests } from './test-syntax.ts';
 
 const EXTENSION = /\.[cm]?[jt]sx?$/;
@@ -53,6 +54,7 @@ export const javascriptSyntax: Syntax = {
   findImports,
   standsForFolder: isIndex,
   tests: javascriptTests,
+  patches: javascriptPatches,
   searchTerms({ path }) {
     const name = posix.basename(withoutIndex(path).replace(/\/(src|lib)$/, ''));
     return isIndex(path) ? [name, folderName(path), 'index', "..'", "../'", '.."', '../"'] : [name];

@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import type { Node } from '@vscode/tree-sitter-wasm';
 import { endsWithPath, fieldsOf, fileStem, nodesOf, type Syntax } from '../../syntax/syntax.ts';
+import { pythonPatches } from './patch-syntax.ts';
 import { pythonTests } from './test-syntax.ts';
 
 export const pythonSyntax: Syntax = {
@@ -22,6 +23,7 @@ export const pythonSyntax: Syntax = {
 
   standsForFolder: (path) => fileStem(path) === '__init__',
   tests: pythonTests,
+  patches: pythonPatches,
   searchTerms: ({ path }) => [posix.basename(modulePath(path))],
   loads: ({ imports }, from, { path }) =>
     imports.some((name) => isModule(name, from, modulePath(path))),

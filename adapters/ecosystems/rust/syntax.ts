@@ -8,6 +8,7 @@ import {
   type SourceFile,
   type Syntax,
 } from '../../syntax/syntax.ts';
+import { rustPatches } from './patch-syntax.ts';
 import { rustTests } from './test-syntax.ts';
 
 const TEST_ATTRIBUTE = /^#!?\[(cfg\((all\((.*,)?)?test[,)]|(\w+::)*(test|rstest|test_case)[\](])/;
@@ -38,6 +39,7 @@ export const rustSyntax: Syntax = {
   findInlineTests,
   findModuleNames: (root) => nodesOf(root, 'mod_item').flatMap((item) => fieldsOf(item, 'name')),
   tests: rustTests,
+  patches: rustPatches,
   searchTerms: ({ path }) => [moduleName(path)],
   loads: ({ names }, _, { path }) => names.has(moduleName(path)),
 };
