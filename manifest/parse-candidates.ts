@@ -1,6 +1,6 @@
 import schema from './candidates.schema.json' with { type: 'json' };
 import { type Path, Source } from './source.ts';
-import type { CandidateSpec, CandidatesFile, DecisionSettings, Price } from './types.ts';
+import type { CandidateSpec, CandidatesFile, Count, DecisionSettings, Price } from './types.ts';
 import { validate } from './validate.ts';
 import {
   checkKnown,
@@ -39,7 +39,7 @@ interface WrittenCandidate {
 
 interface WrittenFile {
   candidates?: WrittenCandidate[];
-  decision?: { worth_usd?: number; baseline?: string; bugs_per_month?: number };
+  decision?: { worth_usd?: number; baseline?: string; bugs_per_month?: number; count?: Count };
 }
 
 const CONTROLS = ['reference', 'noop'];
@@ -148,5 +148,6 @@ function readDecision(
     worthUsd: written.worth_usd,
     baseline: written.baseline,
     bugsPerMonth: written.bugs_per_month,
+    count: written.count,
   };
 }

@@ -144,7 +144,11 @@ export interface DecisionSettings {
   /** The candidate that is in use today. */
   baseline?: string;
   bugsPerMonth?: number;
+  count?: Count;
 }
+
+/** Which patches count as a fix. */
+export type Count = 'solved' | 'clean' | 'accepted';
 
 export interface CandidatesFile {
   candidates: CandidateSpec[];

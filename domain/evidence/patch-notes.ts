@@ -2,6 +2,8 @@
 
 import { changedInputs, type Inputs } from '../../cache/key.ts';
 import type { Entry } from '../../cache/ledger.ts';
+import type { Count } from '../../manifest/types.ts';
+import { memoize } from '../bench/maps.ts';
 import type { Bug } from '../bench/project.ts';
 import type { CellState } from './cell-state.ts';
 import type { PatchReview, StoredFacts, Verdict } from './documents.ts';
@@ -20,9 +22,10 @@ export function findFacts(entry: Entry, inputs: Inputs): StoredFacts | undefined
 }
 
 /** Undefined until the patch has been scored and then looked at. */
-export function readFacts({ cell, entry, verdict }: CellState): StoredFacts | undefined {
-  return entry && verdict && findFacts(entry, flagInputs(cell.bug, verdict));
-}
+export const readFacts = memoize(
+  ({ cell, entry, verdict }: CellState): StoredFacts | undefined =>
+    entry && verdict && findFacts(entry, flagInputs(cell.bug, verdict)),
+);
 
 /** The newest decision on this very patch. */
 export function readReview({ entry, attempt }: CellState): PatchReview | undefined {
@@ -56,3 +59,10 @@ export function patchNotesJson(state: CellState): object {
     review: review ? { decision: review.decision, reason: review.reason } : null,
   };
 }
+
+/** Whether an attempt is a fix, by each way of counting. */
+export const IS_FIX: Record<Count, (state: CellState) => boolean> = {
+  solved: ({ quality }) => quality === 'solved',
+  clean: (state) => state.quality === 'solved' && !readFacts(state)?.flags.length,
+  accepted: (state) => state.quality === 'solved' && readReview(state)?.decision === 'accepted',
+};

@@ -3,6 +3,7 @@ import type { Bug } from '../bench/project.ts';
 import { counted, someOf } from '../bench/words.ts';
 import { type Evidence, isLive } from '../evidence/cell-state.ts';
 import type { StoredProof, Strength } from '../evidence/documents.ts';
+import { readFacts } from '../evidence/patch-notes.ts';
 import { strengthFile } from '../evidence/verdicts.ts';
 
 const OF_ATTEMPTS: Record<string, (evidence: Evidence) => boolean | undefined> = {
@@ -16,6 +17,7 @@ const OF_ATTEMPTS: Record<string, (evidence: Evidence) => boolean | undefined> =
   'a secret masked in the patch': ({ attempt }) => attempt?.exact_patch !== undefined,
   'a test varied, and was not counted': ({ verdict }) => Boolean(verdict?.flaky?.length),
   'judged by exit code': ({ verdict }) => verdict?.evidence === 'exit-code',
+  'not checked for flags: run "bakeoff score"': (one) => !readFacts(one),
   'an audit waiver': ({ attempt }) => attempt && attempt.waivers.length > 0,
 };
 

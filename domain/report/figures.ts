@@ -8,6 +8,7 @@ import { isByCandidateNow } from '../evidence/drive-key.ts';
 import type { BugRow } from './bug-row.ts';
 import { candidateCaveats } from './caveats.ts';
 import { countFailures, type FailureKind } from './failures.ts';
+import { type PatchFigures, patchFiguresOf } from './patch-figures.ts';
 import type { PartRates, Rate, TrialCounts } from './rates.ts';
 import { partRatesOf, rateOf, trialsByBug } from './rates.ts';
 import { median, passAll, passAny, rounded, sum } from './statistics.ts';
@@ -30,7 +31,7 @@ interface Spend {
 }
 
 /** All that is said of one candidate. */
-export interface Figures extends Rollup, Spend, Rate, PartRates {
+export interface Figures extends Rollup, Spend, Rate, PartRates, PatchFigures {
   kind: 'live' | 'rehearsal' | 'control';
   interrupted: number;
   stale: number;
@@ -88,6 +89,7 @@ export function figuresOf(
     failures: countFailures(evidence),
     ...rateOf(trialCounts),
     ...partRatesOf(candidate, byBug, rows),
+    ...patchFiguresOf(evidence),
     pass_at_k: meansByK(trialCounts, passAny),
     pass_all_k: meansByK(trialCounts, passAll),
     ...spendOf(payments),

@@ -1,6 +1,8 @@
+import type { Count } from '../../manifest/types.ts';
 import type { Candidate } from '../bench/candidates.ts';
 import type { Bug } from '../bench/project.ts';
 import type { Evidence } from '../evidence/cell-state.ts';
+import { IS_FIX } from '../evidence/patch-notes.ts';
 import type { Size } from '../judge/size.ts';
 import type { BugRow } from './bug-row.ts';
 import { rounded, sum, wilson } from './statistics.ts';
@@ -29,12 +31,13 @@ export interface PartRates {
 }
 
 /** The scored trials of each bug. */
-export function trialsByBug(evidence: Evidence[]): TrialsByBug {
+export function trialsByBug(evidence: Evidence[], count: Count = 'solved'): TrialsByBug {
   const trialCounts: TrialsByBug = new Map();
-  for (const { cell, quality } of evidence.filter(({ state }) => state === 'scored')) {
+  for (const trial of evidence.filter(({ state }) => state === 'scored')) {
+    const { cell } = trial;
     const { passes, trials } = trialCounts.get(cell.bug.name) ?? { passes: 0, trials: 0 };
     trialCounts.set(cell.bug.name, {
-      passes: passes + (quality === 'solved' ? 1 : 0),
+      passes: passes + Number(IS_FIX[count](trial)),
       trials: trials + 1,
     });
   }

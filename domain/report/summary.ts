@@ -4,10 +4,10 @@ import { groupBy } from '../bench/maps.ts';
 import type { Bug } from '../bench/project.ts';
 import { idOf, titleOf } from '../bench/projects.ts';
 import { type Evidence, readEvidence } from '../evidence/cell-state.ts';
+import { patchNotesJson } from '../evidence/patch-notes.ts';
 import { type BugRow, readBugRow } from './bug-row.ts';
-import { type Decision, decisionOf } from './decision/decision.ts';
+import { type CountedDecision, decideOn } from './decision/counts.ts';
 import { countSkippedCells } from './decision/early-stop.ts';
-import { entrantsOf } from './decision/outcomes.ts';
 import { earlyStopSentence } from './decision/sentences.ts';
 import { type Figures, figuresOf, rollupOf } from './figures.ts';
 import { conclusionOf, type Pair, pairsOf } from './pairs.ts';
@@ -26,7 +26,7 @@ import {
 } from './set-up.ts';
 
 /** All that the reports say. It is summary.json as it stands. */
-export interface Summary extends Decision, SignTests {
+export interface Summary extends CountedDecision, SignTests {
   /** An id, or a comma list of them. */
   project: string;
   headline: string;
@@ -40,7 +40,7 @@ export interface Summary extends Decision, SignTests {
   ranking: string[];
   rollup: { by_candidate: Record<string, Figures> };
   bugs: BugRow[];
-  /** The scored and pending cells, each as in its result file. */
+  /** The scored and pending cells, each as in its result file, with its flags and its review. */
   cells: object[];
   /** The cells that are outside every rate. */
   unscored: UnscoredRow[];
@@ -100,15 +100,14 @@ export function partOf(whole: Report, scope: Scope): Report {
 
 function reportOf(scope: Scope, cells: Cell[], evidence: Evidence[]): Report {
   const { projects, bugs, candidates, matrix } = scope;
-  const entrants = entrantsOf(evidence);
+  const scored = withoutControls(evidence).filter(({ state }) => state === 'scored');
+  const agents = new Set(scored.map(({ cell }) => cell.candidate));
   const byBug = groupBy(evidence, ({ cell }) => cell.bug);
-  const rows = new Map(
-    [...byBug].map(([bug, own]) => [bug, readBugRow(bug, own, entrants.length)]),
-  );
+  const rows = new Map([...byBug].map(([bug, own]) => [bug, readBugRow(bug, own, agents.size)]));
   const ranked = rank(cells, evidence, rows, bugs.length);
   const skipped = countSkippedCells(bugs, candidates);
   const warnings = [skipped > 0 && earlyStopSentence(skipped), findSaturation(evidence, rows)];
-  const decision = decisionOf(entrants, matrix.decision);
+  const decision = decideOn(evidence, matrix.decision);
   if (ranked.some(({ figures }) => figures.kind === 'rehearsal')) decision.advice.push(REHEARSALS);
   const summary: Summary = {
     ...decision,
@@ -124,7 +123,7 @@ function reportOf(scope: Scope, cells: Cell[], evidence: Evidence[]): Report {
       by_candidate: Object.fromEntries(ranked.map((one) => [one.candidate.key, one.figures])),
     },
     bugs: [...rows.values()],
-    cells: evidence.flatMap((one) => resultOf(one) ?? []),
+    cells: evidence.filter(({ quality }) => quality).map(cellRow),
     unscored: evidence.filter(({ quality }) => !quality).map(unscoredRow),
   };
   return { summary, cells, evidence, byBug };
@@ -183,6 +182,10 @@ function headlineOf(title: string, evidence: Evidence[]): string {
 
 function withoutControls(evidence: Evidence[]): Evidence[] {
   return evidence.filter(({ cell }) => !isControl(cell.candidate));
+}
+
+function cellRow(evidence: Evidence): object {
+  return { ...resultOf(evidence), ...patchNotesJson(evidence) };
 }
 
 function unscoredRow({ cell: { bug, candidate, trial }, state, changed }: Evidence): UnscoredRow {

@@ -3,8 +3,10 @@ import { join } from 'node:path';
 import { claimOf, closeEntry, openEntry } from '../../domain/attempt/record.ts';
 import { openBench } from '../../domain/bench/bench.ts';
 import { loadMatrix } from '../../domain/bench/matrix.ts';
+import { readEvidence } from '../../domain/evidence/cell-state.ts';
 import { judgingInputs } from '../../domain/evidence/judging-inputs.ts';
 import { addToSeries } from '../../domain/evidence/numbered.ts';
+import { flagInputs } from '../../domain/evidence/patch-notes.ts';
 import { scratch } from './repo.ts';
 
 const COMMITS = { fix: 'f'.repeat(40), baseline: 'b'.repeat(40), parent: 'b'.repeat(40) };
@@ -48,6 +50,7 @@ export async function loadBench(options) {
     others = [],
     count = 2,
     trials = 1,
+    decision,
   } = options;
   const bugs = Array.from({ length: count }, (_, index) => ({
     id: `b${index + 1}`,
@@ -60,7 +63,7 @@ export async function loadBench(options) {
     join(root, 'projects/calc/manifest.yaml'),
     JSON.stringify({ project: PROJECT, bugs }),
   );
-  writeFileSync(join(root, 'candidates.yaml'), JSON.stringify({ candidates }));
+  writeFileSync(join(root, 'candidates.yaml'), JSON.stringify({ candidates, decision }));
   return loadMatrix(openBench(root), { trials });
 }
 
@@ -93,4 +96,16 @@ export function storeScored(cell, quality, fields = {}) {
   const entry = storeAttempt(cell, fields);
   storeVerdict(cell, entry, quality);
   return entry;
+}
+
+/** For a scored cell. */
+export function storeFlags(cell, kinds = []) {
+  const { entry, verdict } = readEvidence(cell);
+  addToSeries(cell.bench.ledger, entry, 'flags', {
+    key: { rule: 'flag', version: 1, inputs: flagInputs(cell.bug, verdict) },
+    flags: kinds.map((kind) => ({ kind, path: 'lib.js', line: 1, detail: 'adds debug output' })),
+    footprint: { files: 1, lines: 6 },
+    real_fix_footprint: { files: 1, lines: 2 },
+    regression_test: kinds.length > 0 ? 'none' : 'works',
+  });
 }

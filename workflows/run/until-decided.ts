@@ -93,10 +93,13 @@ export class Rounds {
     const cells = recordedCells({ ...scopeOf(this.matrix, false), candidates });
     const evidence = cells.flatMap((cell) => readEvidence(cell) ?? []);
     const keys = candidates.map(({ key }) => key).sort();
+    // Nobody has reviewed a patch that was just made.
+    const count = this.matrix.decision.count === 'clean' ? 'clean' : 'solved';
     return keys.map((key) =>
       entrantOf(
         key,
         evidence.filter(({ cell }) => cell.candidate.key === key),
+        count,
       ),
     );
   }

@@ -1,10 +1,11 @@
 import { stringify } from 'csv-stringify/sync';
-import { isLive } from '../../evidence/cell-state.ts';
+import { type Evidence, isLive } from '../../evidence/cell-state.ts';
 import { costOf, tokensOf } from '../../evidence/cost.ts';
+import { readFacts, readReview } from '../../evidence/patch-notes.ts';
 import type { Report } from '../summary.ts';
 
 const COLUMNS =
-  'project bug title candidate model trial state quality live cost_usd tokens seconds detail'.split(
+  'project bug title candidate model trial state quality live cost_usd tokens seconds detail flags lines regression_test review'.split(
     ' ',
   );
 
@@ -17,7 +18,13 @@ export function csvReport({ evidence }: Report): string {
       ? [costOf(attempt, candidate).usd, tokensOf(attempt.usage), attempt.seconds]
       : ['', '', ''];
     const place = [bug.project.id, bug.id, bug.title, candidate.key, candidate.model, trial];
-    return [...place, state, quality, String(isLive(one)), ...figures, detail];
+    return [...place, state, quality, String(isLive(one)), ...figures, detail, ...patchFields(one)];
   });
   return stringify([COLUMNS, ...rows], { escape_formulas: true });
+}
+
+function patchFields(evidence: Evidence): (string | number | undefined)[] {
+  const facts = readFacts(evidence);
+  const kinds = [...new Set(facts?.flags.map(({ kind }) => kind))].join(' ');
+  return [kinds, facts?.footprint.lines, facts?.regression_test, readReview(evidence)?.decision];
 }

@@ -1,8 +1,8 @@
 import { toJson } from '../../../cache/files.ts';
 import type { Report, Summary } from '../summary.ts';
-import { rankedFigures } from '../tables/figures.ts';
 import { tablesOf } from '../tables/index.ts';
 import { matrixOf, wordFor } from '../tables/matrix.ts';
+import { rankedFigures } from '../tables/ranked.ts';
 import { MOST_COLUMNS, pagesOf, type Table } from '../tables/table.ts';
 
 /** Slidey clips a table at this length. */

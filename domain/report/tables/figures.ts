@@ -1,11 +1,12 @@
 import { formatUsd } from '../../evidence/cost.ts';
 import { SIZES } from '../../judge/size.ts';
 import { FAILURE_KINDS } from '../failures.ts';
-import type { Figures } from '../figures.ts';
 import { percent, pValueText } from '../numbers.ts';
 import type { Pair } from '../pairs.ts';
 import type { Rate } from '../rates.ts';
 import type { Summary } from '../summary.ts';
+import { patchTable } from './patches.ts';
+import { type Ranked, rankedFigures } from './ranked.ts';
 import { MOST_COLUMNS, pagesOf, type Table } from './table.ts';
 
 const MOST_PAIRS = 45;
@@ -15,17 +16,6 @@ const TRIALS_NOTE =
 const PARTS_NOTE =
   'A small fix changes under 10 lines of code, and a large one 40 lines or three files. A model may have seen a fix from before its cutoff.';
 const PAIRS_NOTE = 'An exact sign test on shared bugs, corrected for the number of pairs.';
-
-export type Ranked = Figures & { key: string; label: string };
-
-export function rankedFigures({ ranking, rollup }: Summary): Ranked[] {
-  return ranking.flatMap((key) => {
-    const figures = rollup.by_candidate[key];
-    return figures
-      ? { ...figures, key, label: figures.kind === 'live' ? key : `${key} (${figures.kind})` }
-      : [];
-  });
-}
 
 export function figureTables(summary: Summary): Table[] {
   const all = rankedFigures(summary);
@@ -45,6 +35,7 @@ export function figureTables(summary: Summary): Table[] {
       ],
       rows: all.map(rateRow),
     },
+    patchTable(rated),
     ...projectTables(summary, rated),
     {
       title: 'Why cells failed',
@@ -131,7 +122,7 @@ function pairRow({ a, b, wins, losses, ties, p_corrected, sentence }: Pair): str
   return [`${a} against ${b}`, wins, losses, ties, pValueText(p_corrected), sentence].map(String);
 }
 
-function outsideOf({ pending, interrupted, stale, error, not_attempted }: Figures): string {
+function outsideOf({ pending, interrupted, stale, error, not_attempted }: Ranked): string {
   const counts = Object.entries({
     pending,
     interrupted,

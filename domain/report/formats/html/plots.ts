@@ -3,7 +3,7 @@ import { parseHTML } from 'linkedom';
 import { formatUsd } from '../../../evidence/cost.ts';
 import { percent } from '../../numbers.ts';
 import type { Summary } from '../../summary.ts';
-import { type Ranked, rankedFigures } from '../../tables/figures.ts';
+import { type Ranked, rankedFigures } from '../../tables/ranked.ts';
 import { Html, html } from './template.ts';
 
 const RATE_AXIS = { domain: [0, 1], tickFormat: percent, ticks: 5, grid: true, label: null };

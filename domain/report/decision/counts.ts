@@ -1,0 +1,80 @@
+// The decision by the chosen way of counting fixes, and what the other ways would say.
+
+import type { Count, DecisionSettings } from '../../../manifest/types.ts';
+import { isControl } from '../../bench/candidates.ts';
+import { counted } from '../../bench/words.ts';
+import type { Evidence } from '../../evidence/cell-state.ts';
+import { IS_FIX, readReview } from '../../evidence/patch-notes.ts';
+import { LEAST_SHARE } from './contest.ts';
+import { type Decision, decisionOf } from './decision.ts';
+import { entrantsOf } from './outcomes.ts';
+import { chanceText } from './sentences.ts';
+
+const COUNTING: Record<Count, string> = {
+  solved: 'every patch that passes the tests',
+  clean: 'only patches with no flag',
+  accepted: 'only patches that a reviewer accepted',
+};
+
+export interface CountedDecision extends Decision {
+  count: Count;
+  /** The other ways of counting by which another candidate is best. */
+  other_counts: OtherCount[];
+}
+
+interface OtherCount {
+  count: Count;
+  candidate: string;
+  probability: number;
+}
+
+export function decideOn(all: Evidence[], settings: DecisionSettings): CountedDecision {
+  const evidence = all.filter(
+    ({ cell, state }) => state === 'scored' && !isControl(cell.candidate),
+  );
+  const { count = 'solved' } = settings;
+  const { advice, ...decision } = decideBy(count, evidence, settings);
+  const best = decision.recommendation?.candidate;
+  const others = (Object.keys(COUNTING) as Count[])
+    .filter((other) => best && evidence.some((one) => IS_FIX[other](one) !== IS_FIX[count](one)))
+    .flatMap((other) => otherCountOf(other, decideBy(other, evidence, settings)) ?? [])
+    .filter(({ candidate }) => candidate !== best);
+  const method = best && count !== 'solved' ? [`This counts ${COUNTING[count]}.`] : [];
+  return {
+    ...decision,
+    advice: [...advice, ...method, ...others.map(otherCountSentence)],
+    count,
+    other_counts: others,
+  };
+}
+
+function decideBy(count: Count, evidence: Evidence[], settings: DecisionSettings): Decision {
+  const waiting = count === 'accepted' ? evidence.filter(awaitsReview) : [];
+  if (waiting.length === 0) return decisionOf(entrantsOf(evidence, count), settings);
+
+  // A bug is left out for everybody, so that no candidate gains by being reviewed first.
+  const unfinished = new Set(waiting.map(({ cell }) => cell.bug));
+  const reviewed = evidence.filter(({ cell }) => !unfinished.has(cell.bug));
+  const patches = counted(waiting.length, 'solved patch', 'solved patches');
+  const remedy = `"bakeoff review --patches" has ${patches} to go.`;
+  if (reviewed.length < LEAST_SHARE * evidence.length) {
+    const advice = [`We cannot tell yet which to use, counting ${COUNTING[count]}.`, remedy];
+    return { recommendation: null, advice, against_baseline: [] };
+  }
+  const decision = decisionOf(entrantsOf(reviewed, count), settings);
+  const leftOut = `This leaves out ${counted(unfinished.size, 'bug')}: ${remedy}`;
+  return { ...decision, advice: [...decision.advice, leftOut] };
+}
+
+function awaitsReview(evidence: Evidence): boolean {
+  return evidence.quality === 'solved' && !readReview(evidence);
+}
+
+function otherCountOf(count: Count, { recommendation: best }: Decision): OtherCount | undefined {
+  return best ? { count, candidate: best.candidate, probability: best.probability } : undefined;
+}
+
+function otherCountSentence({ count, candidate, probability }: OtherCount): string {
+  const answer = `${candidate} is then ${chanceText(probability)} likely to be the best value`;
+  return `Counting ${COUNTING[count]} changes the answer: ${answer}.`;
+}
