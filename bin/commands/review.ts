@@ -1,73 +1,25 @@
-import type { Command } from 'commander';
-import { groupBy } from '../../domain/bench/maps.ts';
-import { counted } from '../../domain/bench/words.ts';
-import type { TicketReview } from '../../workflows/review/ticket-review.ts';
-import type { SharedFlags } from '../flags.ts';
-import { matrixCommand, matrixFrom } from '../flags.ts';
-import { isAtTerminal, loadScreen } from '../tui/index.ts';
-import { print, printJson } from '../views/print.ts';
-import { indent } from '../views/text.ts';
-import { withLog } from '../with-log.ts';
-
-type Flags = SharedFlags & { plain?: boolean };
+import { type Command, Option } from 'commander';
+import { matrixCommand } from '../flags.ts';
+import type { PatchFlags } from '../review/patches.ts';
 
 export function reviewCommand(): Command {
-  return matrixCommand('review', 'go through the tickets: accept, edit or drop each')
+  const decision = (flags: string, description: string): Option =>
+    new Option(flags, description).implies({ patches: true });
+  return matrixCommand(
+    'review',
+    'accept, edit or drop each ticket; or accept or reject each solved patch',
+  )
+    .option('--patches', 'review the solved patches, without seeing whose they are')
+    .addOption(
+      decision('--accept <id>', 'accept the patch with this id, from the list').conflicts('reject'),
+    )
+    .addOption(decision('--reject <id>', 'reject it; needs --reason'))
+    .addOption(decision('--reason <text>', 'why'))
     .option('--plain', 'print the list, even on a terminal')
     .action(review);
 }
 
-async function review(flags: Flags): Promise<void> {
-  const { TicketReview } = await import('../../workflows/review/ticket-review.ts');
-  const matrix = await matrixFrom(flags);
-  const reviews = await withLog(flags, (options) => TicketReview.loadAll(matrix, options));
-  if (flags.json) {
-    printJson({
-      ok: reviews.every(({ state }) => state !== 'marked'),
-      tickets: reviews.map(ticketJson),
-    });
-    return;
-  }
-  if (isAtTerminal() && !flags.plain && reviews.length > 0) {
-    const { reviewTickets } = await loadScreen(() => import('../tickets/screen.tsx'));
-    await reviewTickets(reviews);
-  } else if (reviews.length > 0) {
-    print(`${reviews.map(ticketText).join('\n')}\n`);
-  }
-  print(closingLine(reviews));
-}
-
-function ticketJson({ bug, state, ticket, remarks, attempts }: TicketReview): object {
-  return {
-    project: bug.project.id,
-    bug: bug.id,
-    state,
-    ticket_source: ticket.ticketSource,
-    title: ticket.title,
-    ticket: ticket.ticket,
-    remarks,
-    attempts,
-  };
-}
-
-function ticketText({ bug, state, ticket, remarks }: TicketReview): string {
-  const heading = [
-    bug.label.padEnd(12),
-    state.padEnd(8),
-    ticket.ticketSource.padEnd(9),
-    ticket.title,
-  ].join('  ');
-  return [heading, ...remarks.map((remark) => indent(remark))].join('\n');
-}
-
-function closingLine(reviews: TicketReview[]): string {
-  if (reviews.length === 0) return 'There is no armed bug to review. "bakeoff mine" finds some.';
-  const counts = [...groupBy(reviews, ({ state }) => state)].map(
-    ([state, own]) => `${own.length} ${state}`,
-  );
-  const hasMarked = reviews.some(({ state }) => state === 'marked');
-  const next = hasMarked
-    ? 'No agent gets a marked ticket until it is accepted or edited.'
-    : 'Next: bakeoff run';
-  return `${counted(reviews.length, 'ticket')}: ${counts.join(', ')}. ${next}`;
+async function review(flags: PatchFlags & { patches?: boolean }): Promise<void> {
+  if (flags.patches) await (await import('../review/patches.ts')).reviewPatches(flags);
+  else await (await import('../review/tickets.ts')).reviewTickets(flags);
 }

@@ -2,7 +2,6 @@ import type { Finding } from '../../domain/audit/finding.ts';
 import type { Matrix } from '../../domain/bench/matrix.ts';
 import type { Bug } from '../../domain/bench/project.ts';
 import { countAttemptedCells } from '../../domain/evidence/attempts.ts';
-import { isCodeFile } from '../../domain/judge/hunks.ts';
 import { editManifest } from '../../domain/mining/manifest-file.ts';
 import type { Ticket } from '../../domain/mining/ticket/marks.ts';
 import { auditTicket, entryOf, splitTicket } from '../../domain/mining/ticket/marks.ts';
@@ -11,6 +10,7 @@ import { withBugChanged, withBugRemoved } from '../../manifest/edit.ts';
 import type { RunOptions } from '../run/run.ts';
 import type { ArmedBug } from './armed-bugs.ts';
 import { armBugs } from './armed-bugs.ts';
+import { codeFirst } from './code-first.ts';
 
 /** One bug's ticket as a reviewer sees it. Each decision goes to the manifest at once. */
 export class TicketReview {
@@ -107,11 +107,4 @@ export class TicketReview {
   private save(changes: BugEntry): void {
     editManifest(this.bug.project, (text) => withBugChanged(text, this.bug.id, changes));
   }
-}
-
-/** A changelog is often a diff's first file, and tells a reviewer least. */
-function codeFirst(diff: string): string {
-  const files = diff.split(/^(?=diff --git )/m);
-  const isCode = (file: string): boolean => isCodeFile(file.split('\n', 1)[0] ?? '');
-  return [...files.filter(isCode), ...files.filter((file) => !isCode(file))].join('');
 }

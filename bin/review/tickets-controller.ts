@@ -1,37 +1,18 @@
 import { counted } from '../../domain/bench/words.ts';
 import type { TicketReview } from '../../workflows/review/ticket-review.ts';
 import type { KeyHandler } from '../tui/screen.tsx';
+import { Pager } from './pager.ts';
 
 type Action = 'edit' | 'drop';
 
-const SCROLL_STEP = 5;
-const MOVES: Record<string, number> = { n: 1, right: 1, l: 1, p: -1, left: -1, h: -1 };
-const SCROLLS: Record<string, number> = {
-  j: 1,
-  down: 1,
-  ' ': 3,
-  pageDown: 3,
-  k: -1,
-  up: -1,
-  pageUp: -3,
-};
-
 /** Turns keys into decisions on tickets. */
-export class TicketsController implements KeyHandler {
-  index = 0;
-  scroll = 0;
-  /** Set by the screen, which alone knows how long its text is. */
-  scrollLimit = 0;
-  message = '';
+export class TicketsController extends Pager<TicketReview> implements KeyHandler {
   /** What `y` would confirm. */
   asked: Action | undefined;
-  onChange = (): void => {};
   private leave = (_: 'edit' | 'quit'): void => {};
 
-  constructor(readonly reviews: TicketReview[]) {}
-
-  get current(): TicketReview {
-    return this.reviews[this.index] as TicketReview;
+  constructor(reviews: TicketReview[]) {
+    super(reviews, ({ state }) => state === 'marked' || state === 'unread');
   }
 
   /** Resolves when the screen is to make way. */
@@ -65,10 +46,7 @@ export class TicketsController implements KeyHandler {
   }
 
   private pressOnTicket(key: string, alone: boolean): void {
-    const [move, scroll] = [MOVES[key], SCROLLS[key]];
-    if (move) this.goTo(this.index + move);
-    if (scroll)
-      this.scroll = Math.max(0, Math.min(this.scrollLimit, this.scroll + scroll * SCROLL_STEP));
+    this.move(key);
     if (!alone || this.current.state === 'dropped') return;
     if (key === 'a') this.accept();
     if (key === 'e' || key === 'd') this.ask(key === 'e' ? 'edit' : 'drop');
@@ -105,20 +83,5 @@ export class TicketsController implements KeyHandler {
     const { id, fixSha } = this.current.bug;
     this.current.drop();
     this.goOn(`Dropped ${id}. "bakeoff mine --commit ${fixSha.slice(0, 10)}" brings it back.`);
-  }
-
-  /** To the next ticket that has no decision, from the start if need be. */
-  private goOn(done: string): void {
-    const open = this.reviews.flatMap(({ state }, index) =>
-      state === 'marked' || state === 'unread' ? index : [],
-    );
-    const next = open.find((index) => index > this.index) ?? open[0];
-    this.message = next === undefined ? `${done} That was the last. q quits.` : done;
-    this.goTo(next ?? this.index);
-  }
-
-  private goTo(index: number): void {
-    this.index = Math.max(0, Math.min(this.reviews.length - 1, index));
-    this.scroll = 0;
   }
 }
