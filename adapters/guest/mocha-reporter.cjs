@@ -19,6 +19,8 @@ function record(test, status, failure) {
 }
 
 module.exports = function Reporter(runner) {
+  // With --growl, an old mocha reads this at the end, and never exits if it is missing.
+  this.stats = runner.stats ?? {};
   runner.on('pass', (test) => record(test, 'passed'));
   runner.on('pending', (test) => record(test, 'skipped'));
   runner.on('fail', (test, error) => {

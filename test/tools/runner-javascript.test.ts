@@ -94,3 +94,17 @@ describe('the JavaScript runners', { ...needs('npm'), concurrency: 2 }, () => {
     test(one.name ?? one.runner, options, (t) => testRunner(t, one, tools.root));
   }
 });
+
+test('an old mocha ends when its options ask for notifications', needs('npm'), async () => {
+  const project = new Project('mocha', {
+    'package.json': '{}',
+    'test/mocha.opts': '--growl\n',
+    'a.test.js': "it('passes', function () {});\n",
+  });
+  await project.install('npm install --no-audit --no-fund mocha@2.0.1');
+  const { tests } = await project.run();
+  assert.deepEqual(
+    tests.map(({ status }) => status),
+    ['passed'],
+  );
+});
