@@ -37,11 +37,11 @@ export function excerptTest(
 ): Promise<TestExcerpt | undefined> {
   return withSyntaxTree(syntax.grammarFor(path) ?? '', text, (root) => {
     const found = findTest(syntax, root, place);
-    return found && new TestReader(syntax, text, found.body, found.line).excerpt(place);
+    return found && new TestReader(syntax, text, found.body, place, found.line).excerpt();
   });
 }
 
-/** With no line of a test in the trace, the test is found by its name, and its first check stands for it. */
+/** With no line of a test in the trace, the test is found by its name. */
 function findTest(
   syntax: Syntax,
   root: Node,
@@ -64,6 +64,7 @@ class TestReader {
     private readonly syntax: Syntax,
     private readonly text: string,
     private readonly body: Node,
+    private readonly place: FailurePlace,
     line: number | undefined,
   ) {
     const { blocks } = syntax.tests.nodes;
@@ -80,13 +81,27 @@ class TestReader {
         const check = syntax.tests.readCheck(node, line ?? 0);
         return check ? { ...check, node } : [];
       });
-    this.line = line ?? (this.checks[0] ?? { node: body }).node.startPosition.row + 1;
+    this.line = line ?? (this.guessFailedCheck() ?? body).startPosition.row + 1;
   }
 
-  excerpt(place: FailurePlace): TestExcerpt | undefined {
+  /** The check whose text comes first in the failure's message, or else the first one. */
+  private guessFailedCheck(): Node | undefined {
+    const { message, lines } = this.place;
+    // A line outside the test is a helper's, whose calls are checks of no known form.
+    const calls = this.checks.filter(({ subject }) => lines.length > 0 && !subject);
+    const nodes = (calls.length > 0 ? calls : this.checks).map(({ node }) => node);
+    const positionOf = (node: Node): number => {
+      const texts = nodesOf(node, this.syntax.nodes.strings).map(({ text }) => text);
+      const positions = texts.map((text) => message.indexOf(text)).filter((index) => index >= 0);
+      return Math.min(message.length, ...positions);
+    };
+    return nodes.toSorted((left, right) => positionOf(left) - positionOf(right))[0];
+  }
+
+  excerpt(): TestExcerpt | undefined {
     const failed = this.checks.find(({ node }) => holdsLine(node, this.line));
     const steps = this.findSteps(failed?.node);
-    const rows = this.otherRows(steps, place);
+    const rows = this.otherRows(steps, this.place);
     if (!steps[0] || !rows) return undefined;
     const others = this.checks.filter((check) => check !== failed).map(({ node }) => node);
     const removed = [...others, ...rows, ...nodesOf(this.body, this.syntax.nodes.comments)];

@@ -135,3 +135,20 @@ func TestSecret(t *testing.T) {
     assert.equal(await excerptOf('a_test.go', source, { id: 'TestSecret' }), undefined);
   });
 });
+
+test('a failure that is reported from a helper is shown at the call that it speaks of', async () => {
+  const source = `package a
+func checkHolds(t *testing.T, got, want string) { t.Errorf("no %s in %s", want, got) }!!
+func TestSecret(t *testing.T) {
+	got, err := Parse("x")
+	if err != nil { t.Fatal(err) }
+	checkHolds(t, got, "first")
+	checkHolds(t, got, "second")
+}`;
+  const said = { id: 'TestSecret', message: 'no second in first' };
+  const { code, expected } = await excerptOf('a_test.go', source, said);
+  assert.deepEqual(
+    [code, expected],
+    ['got, err := Parse("x")\ncheckHolds(t, got, "second")', undefined],
+  );
+});
