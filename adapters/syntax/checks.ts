@@ -6,6 +6,8 @@ export interface Check {
   subject?: string;
   /** What that should be: words, with any code in backticks. */
   expected?: string;
+  /** For a check that some step gave no error: that step, which later ones may rest on. */
+  step?: string;
 }
 
 /** How a language's tests are written. */

@@ -26,6 +26,8 @@ export interface FailurePlace {
 
 /** To plain variables, such as "const a =", "a, err :=" or "String a =". */
 const ASSIGNMENT = /^(?:[\w<>[\]]+ )*?(\w+(?:, *\w+)*) *:?=(?!=)/;
+/** Of a result that is thrown away, so the statement is there for its effect. */
+const DISCARDS = /^_(, *(_|err))* *:?=/;
 const ENDS_TEST = /^\w+\.(end|pass|plan)\(/;
 
 /** Undefined if the failure cannot be shown apart from the test's other checks. */
@@ -103,11 +105,15 @@ class TestReader {
     const steps = this.findSteps(failed?.node);
     const rows = this.otherRows(steps, this.place);
     if (!steps[0] || !rows) return undefined;
-    const others = this.checks.filter((check) => check !== failed).map(({ node }) => node);
-    const removed = [...others, ...rows, ...nodesOf(this.body, this.syntax.nodes.comments)];
-    const edits = removed.map((node) => ({ ...spanOf(node), text: '' }));
+    const others = this.checks.filter((check) => check !== failed);
+    const removed = [...rows, ...nodesOf(this.body, this.syntax.nodes.comments)];
+    const edits = [
+      ...removed.map((node) => ({ ...spanOf(node), text: '' })),
+      ...others.map(({ node, step = '' }) => ({ ...spanOf(node), text: step })),
+    ];
     if (failed?.subject) edits.push({ ...spanOf(failed.node), text: failed.subject });
-    const hidden = new Set([...others, ...rows].flatMap(linesOf));
+    const gone = others.filter(({ step }) => !step).map(({ node }) => node);
+    const hidden = new Set([...gone, ...rows].flatMap(linesOf));
     return {
       code: dedent(steps.map((step) => this.textOf(step, edits)).join('\n')),
       expected: failed?.expected,
@@ -131,17 +137,38 @@ class TestReader {
       .filter(({ startIndex }) => !failed || startIndex <= failed.startIndex)
       .reverse();
     if (!last) return [];
-    const isCheck = (step: Node): boolean => this.checks.some(({ node }) => node.equals(step));
-    const steps = [last];
-    const needed = new Set(this.namesIn(last));
-    for (const step of earlier.filter((one) => !isCheck(one))) {
-      const set = step.text.match(ASSIGNMENT)?.[1]?.split(/, */) ?? [];
+    const steps = [last, ...this.findTriggers(last)];
+    const needed = new Set(steps.flatMap((step) => this.namesIn(step)));
+    for (const step of earlier.filter((one) => !this.isOnlyCheck(one))) {
+      const isForEffect = DISCARDS.test(step.text) || this.checkAt(step) !== undefined;
+      const set = isForEffect ? [] : (step.text.match(ASSIGNMENT)?.[1]?.split(/, */) ?? []);
       if (set.length > 0 && !set.some((name) => needed.has(name))) continue;
       for (const name of set) needed.delete(name);
       for (const name of this.namesIn(step).slice(set.length)) needed.add(name);
       steps.unshift(step);
     }
     return steps;
+  }
+
+  /** If the failure is in a callback that `step` hands to something, the steps that get it called. */
+  private findTriggers(step: Node): Node[] {
+    const callbacks = nodesOf(step, this.syntax.nodes.functions);
+    if (this.checkAt(step) || !callbacks.some((one) => holdsLine(one, this.line))) return [];
+    const later = this.statements.filter(({ startIndex }) => startIndex > step.startIndex);
+    const end = later.findIndex((one) => this.isOnlyCheck(one));
+    const next = end < 0 ? later : later.slice(0, end);
+    const [owner = ''] = this.namesIn(step);
+    const hasCallbacks = next.some((one) => nodesOf(one, this.syntax.nodes.functions).length > 0);
+    return !hasCallbacks && next.some((one) => this.namesIn(one).includes(owner)) ? next : [];
+  }
+
+  private checkAt(statement: Node): Check | undefined {
+    return this.checks.find(({ node }) => node.equals(statement));
+  }
+
+  private isOnlyCheck(statement: Node): boolean {
+    const check = this.checkAt(statement);
+    return check !== undefined && !check.step;
   }
 
   private namesIn(node: Node): string[] {

@@ -90,6 +90,32 @@ func TestSecret(t *testing.T) {
     'got, err := Parse("x")\ngot',
     '`1`',
   ],
+  'steps_test.go': [
+    `package a
+func TestSecret(t *testing.T) {
+	p := New()
+	_ = p.Add("a")
+	assertNoErr(t, p.Add("b"))
+	if _, err := p.Run(); err != nil { t.Fatal(err) }
+	if p.Count != 1 { t.Fail() }!!
+}`,
+    'p := New()\n_ = p.Add("a")\np.Add("b")\np.Run()\np.Count',
+    '`1`',
+  ],
+  'callback_test.go': [
+    `package a
+func TestSecret(t *testing.T) {
+	p := New()
+	p.OnRun(func(n int) {
+		if n != 1 { t.Fail() }!!
+	})
+	p.Run()
+	if p.Count != 2 { t.Fail() }
+	p.Close()
+}`,
+    'p := New()\np.OnRun(func(n int) {\n\tn\n})\np.Run()',
+    '`1`',
+  ],
   'a.rs': [
     '#[test]\nfn secret() {\n    let a = vec![1, 2];\n    assert_eq!(3, sum(&a, 0), "why");!!\n}',
     'let a = vec![1, 2];\nsum(&a, 0)',

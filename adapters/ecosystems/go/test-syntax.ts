@@ -27,6 +27,9 @@ export const goTests: TestSyntax = {
     // Another subtest is left out whole, with its title.
     if (name === 't.Run') return holdsLine(statement, line) ? undefined : {};
     if (!call || !(HELPER.test(name) || FAILS.test(name))) return undefined;
+    const [, step] = childrenOf(call.childForFieldName('arguments'));
+    if (/NoErr/.test(name) && step?.type === 'call_expression')
+      return { subject: step.text, expected: 'no error', step: step.text };
     // testify takes the expected value first. A project's own helpers have no rule.
     const values = argumentsOf(call).slice(1, /Equal/.test(name) ? 3 : 2);
     return /^(assert|require)\./.test(name) ? checkOfCall(name, values.reverse()) : {};
@@ -39,9 +42,11 @@ function readCondition(statement: Node): Check | undefined {
   const action = fieldText(statement, 'consequence').slice(1).trim();
   if (!condition || !FAILS.test(action)) return undefined;
   const { subject, expected } = negate(condition);
+  const initializer = statement.childForFieldName('initializer');
   return {
-    subject: [fieldText(statement, 'initializer'), subject].filter(Boolean).join('; '),
+    subject: [initializer?.text, subject].filter(Boolean).join('; '),
     expected,
+    step: condition.text === 'err != nil' ? fieldText(initializer, 'right') : undefined,
   };
 }
 
