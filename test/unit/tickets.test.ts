@@ -19,6 +19,10 @@ const SOLUTION = {
 for (const [message, expected] of Object.entries({
   '0.11.11: fixes #119': '',
   '0.11.11: fixes #119\n\nEmpty input crashes.': 'Empty input crashes.',
+  'It crashes\n\n* fix tests\n\n* fixup! fix tests\n\n* fix lint': 'It crashes',
+  'It crashes\n\n* on zero\n* on one\n* on two': 'It crashes | On zero | On one | On two',
+  'It crashes\n\nIt crashes\n\nHowever, zero works.': 'It crashes | Zero works.',
+  'Zero is kept - by [@a-b](https://github.com/a-b) in #4': 'Zero is kept',
   'Fix panic, closes #139': 'Fix panic',
   'Fix #12: empty input crashes (#13, #14)': 'Empty input crashes',
   'Empty input crashes (see https://github.com/a/b/issues/1).': 'Empty input crashes.',
@@ -60,6 +64,14 @@ for (const [message, title] of Object.entries({
     );
   });
 }
+
+test('sentences of several paragraphs do not run together', () => {
+  const { ticket } = ticketOf({
+    message: 'It crashes\n\nZero fails\n\nOne hangs',
+    example: EXAMPLE,
+  });
+  assert.match(ticket, /^Zero fails\. One hangs\.\n/);
+});
 
 test('an issue comes before a changelog, and that before the commit', () => {
   const sources = { message: 'It crashes.', changelog: 'It no longer hangs.', example: EXAMPLE };
@@ -117,6 +129,7 @@ for (const [kind, added, expected] of [
   ],
   ['Markdown', '## Unreleased\r\n### Fixed\r\n* Zero is kept.\r', 'Zero is kept.'],
   ['a changeset', '---\n"@a/b": patch\n---\n\nZero is kept.', 'Zero is kept.'],
+  ['two paragraphs', '- Zero is kept\n\n  It was\n  lost.', 'Zero is kept\n\nIt was lost.'],
   ['a whole release', '- a\n- b\n- c\n- d', ''],
 ]) {
   test(`a changelog's entry is read from ${kind}`, () => assert.equal(entryIn(added), expected));

@@ -38,9 +38,14 @@ export function entryIn(added: string): string {
   const entries = added
     .replace(NO_ENTRY, '')
     .split(BULLET)
-    .map((entry) => fromRestructuredText(entry).replace(/\s+/g, ' ').trim())
+    .map((entry) => unwrapped(fromRestructuredText(entry)))
     .filter(Boolean);
   return entries.length > MOST_ENTRIES ? '' : entries.join('\n\n');
+}
+
+function unwrapped(text: string): string {
+  const paragraphs = text.trim().split(/\n\s*\n/);
+  return paragraphs.map((paragraph) => paragraph.replace(/\s+/g, ' ').trim()).join('\n\n');
 }
 
 function fromRestructuredText(text: string): string {

@@ -62,7 +62,10 @@ function fromRepository(
   const isShown = example !== undefined && !HAS_EXAMPLE.test(sentences.join(' '));
   const [first = '', ...rest] = sentences;
   const needsTitle = example && (!first || first.length > LONGEST_TITLE);
-  const paragraphs = [(needsTitle ? sentences : rest).join(' '), isShown && example.text];
+  const paragraphs = [
+    (needsTitle ? sentences : rest).map(withFullStop).join(' '),
+    isShown && example.text,
+  ];
   return {
     title: needsTitle ? example.title : first,
     ticket: paragraphs.filter(Boolean).join('\n\n'),
@@ -70,6 +73,10 @@ function fromRepository(
     exampleFrom: isShown ? example.from : undefined,
     exampleIsAll: isShown && example.isAll,
   };
+}
+
+function withFullStop(sentence: string): string {
+  return /[.!?]$/.test(sentence) ? sentence : `${sentence}.`;
 }
 
 /** A name from the code that the tests never use is one of its insides, and points at the cause. */

@@ -14,7 +14,15 @@ const NOISE = [
     `[,;]? *(?:and )?(?:${REFERRING}:? *)*${REFERENCE}(?:(?:,| and)? +${REFERENCE})*:?`,
     'gi',
   ),
+  /[ ,(-]*\b(by|thanks( to)?) @[\w-]+\)?/gi,
 ];
+
+/** A squashed pull request lists its commits so. From three on, they tell of the work and not the bug. */
+const SQUASHED_COMMIT = /(?<=\n\n)\* .*(?=\n\n|\s*$)/g;
+const FEWEST_SQUASHED = 3;
+
+/** It refers to a sentence that may have been cut. */
+const CONNECTIVE = /^(However|Also|Therefore|Thus|So|In fact), /;
 
 const MARKDOWN_LINK = /\[([^\]]+)\]\([^)]+\)/g;
 /** Such as "fix(api):", "[Fix]" or "0.11.11:". */
@@ -36,15 +44,18 @@ export function wholeSentences(text: string, solution: Solution): string[] {
   const secrets = [...POINTERS, ...words.map((word) => wholeWord(word))];
   const givesAway = (sentence: string): boolean =>
     secrets.some((secret) => secret.test(sentence)) || leaksIn(sentence, '', solution).length > 0;
-  return splitSentences(text)
+  const sentences = splitSentences(text)
     .map((sentence) => secrets.reduce(withoutPhrase, sentence))
     .filter((sentence) => /\p{L}/u.test(sentence) && !givesAway(sentence))
-    .map(capitalised);
+    .map((sentence) => capitalised(sentence.replace(CONNECTIVE, '')));
+  return [...new Set(sentences)];
 }
 
 function splitSentences(text: string): string[] {
   const unlinked = text.replaceAll('\r\n', '\n').replace(MARKDOWN_LINK, '$1');
-  const clean = NOISE.reduce((rest, noise) => rest.replace(noise, ''), unlinked);
+  const isSquashed = (unlinked.match(SQUASHED_COMMIT)?.length ?? 0) >= FEWEST_SQUASHED;
+  const noises = isSquashed ? [SQUASHED_COMMIT, ...NOISE] : NOISE;
+  const clean = noises.reduce((rest, noise) => rest.replace(noise, ''), unlinked);
   return clean
     .split(/\n\s*\n|\n *[-*] +/)
     .map((paragraph) => paragraph.replace(/\s+/g, ' ').replace(/^[ .,:;*-]+|[ ,:;-]+$/g, ''))
