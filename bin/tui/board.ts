@@ -11,6 +11,7 @@ import { Run, type RunOptions } from '../../workflows/run/run.ts';
 import type { Target } from '../../workflows/run/targets.ts';
 import { type BugStatus, bugStatusOf } from '../../workflows/status/bug.ts';
 import { type CellStatus, cellStatusOf } from '../../workflows/status/cell.ts';
+import type { LiveStatus } from '../views/states.ts';
 
 const NO_ODDS_YET = 'The odds come with the fifth bug that all have attempted.';
 
@@ -26,6 +27,7 @@ export class Board {
   /** Goes up whenever the engine says anything. */
   version = 0;
   private lastOdds: { scored: number; text: string } | undefined;
+  private readonly driven = new Set<unknown>();
   private readonly trials: Map<string, Cell[]>;
 
   constructor(
@@ -49,13 +51,19 @@ export class Board {
     return bugStatusOf(bug, this.run.peek);
   }
 
-  cell(cell: Cell): CellStatus {
+  cell(cell: Cell): LiveStatus {
     const status = cellStatusOf(cell, this.bug(cell.bug), this.run.peek);
-    const isBusy =
-      this.activities.has(`drive ${cell.name}`) || this.activities.has(`score ${cell.name}`);
-    return isBusy
-      ? { ...status, state: 'running', quality: null, changed: [], detail: '' }
-      : status;
+    const busy: CellStatus = {
+      ...status,
+      state: 'running',
+      quality: null,
+      changed: [],
+      detail: '',
+    };
+    if (this.activities.has(`drive ${cell.name}`)) return busy;
+    const awaitsScore = this.driven.has(cell) && status.state === 'stale' && !status.needsDrive;
+    const isScoring = awaitsScore || this.activities.has(`score ${cell.name}`);
+    return isScoring ? { ...busy, isScoring } : status;
   }
 
   /** Whether the cell waits for an approval. */
@@ -83,6 +91,7 @@ export class Board {
     if (event.type === 'progress')
       this.activities.set(event.task.name, `${event.task.name}: ${event.text}`);
     if (event.type === 'finished') this.activities.delete(event.task.name);
+    if (event.type === 'finished' && event.task.rule.paid) this.driven.add(event.task.subject);
     const isScore = event.type === 'resolved' && event.task.rule.name === 'score';
     if (isScore && outputOf(event.outcome)) this.scored.add(event.task.id);
   }

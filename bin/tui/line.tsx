@@ -17,6 +17,7 @@ export const COLOURS: Record<Look, Style> = {
   pending: { color: 'magenta' },
   ready: { color: 'cyan' },
   running: { color: 'blueBright' },
+  scoring: { color: 'blueBright' },
   stale: { color: 'yellow' },
   interrupted: { color: 'magenta' },
   blocked: { color: 'red' },

@@ -1,7 +1,8 @@
 import type { CellStatus } from '../../workflows/status/cell.ts';
 
 /** A scored cell is shown by its verdict, and any other by its state. */
-export type Look = Exclude<CellStatus['state'], 'scored'> | 'solved' | 'partial' | 'failed';
+export type Look =
+  Exclude<CellStatus['state'], 'scored'> | 'scoring' | 'solved' | 'partial' | 'failed';
 
 export const SYMBOLS: Record<Look, string> = {
   solved: '✓',
@@ -10,6 +11,7 @@ export const SYMBOLS: Record<Look, string> = {
   pending: '?',
   ready: '○',
   running: '▸',
+  scoring: '▹',
   stale: '~',
   interrupted: '‖',
   blocked: '⊘',
@@ -20,6 +22,7 @@ export const SYMBOLS: Record<Look, string> = {
 /** What most needs the reader's attention comes first. */
 const URGENCY: Look[] = [
   'running',
+  'scoring',
   'error',
   'interrupted',
   'blocked',
@@ -29,7 +32,13 @@ const URGENCY: Look[] = [
   'unprepared',
 ];
 
-export function lookOf({ state, quality }: Pick<CellStatus, 'state' | 'quality'>): Look {
+export interface LiveStatus extends CellStatus {
+  /** Only a screen that follows a run knows it. */
+  isScoring?: boolean;
+}
+
+export function lookOf({ state, quality, isScoring }: LiveStatus): Look {
+  if (isScoring) return 'scoring';
   return state === 'scored' ? (quality ?? 'error') : state;
 }
 

@@ -42,6 +42,8 @@ async function open(t, bench, choice = {}) {
   return { controller, session, shows, press, frames, lastFrame };
 }
 
+const SLOWS_THE_TEST = "echo 'setTimeout(() => {}, 600);' >> lib.js";
+
 async function benchWithEveryState() {
   const bench = Bench.calc({ count: 2, project: { suite: false } });
   bench.agent('good', `${FIX}; printf 'said \\033[31m'; ${reportUsage({ cost_usd: 0.25 })}`);
@@ -129,6 +131,17 @@ test('the review offers y only once it would take it', async (t) => {
     frames.find((frame) => frame.includes('Review: 1 drive')),
     /y approve/,
   );
+});
+
+test('a cell is "scoring" from the end of its drive until its verdict', async (t) => {
+  const { press, frames } = await open(
+    t,
+    Bench.oracleOnly().agent('one', `${FIX}; ${SLOWS_THE_TEST}`),
+  );
+  await press('a\r', /y approve/);
+  await press('y', /✓ solved +\]/);
+  assert.ok(frames.some((frame) => /\[▹ scoring/.test(frame)));
+  assert.ok(!frames.some((frame) => /\[~ stale/.test(frame)));
 });
 
 test('a key looks at only the cells on the screen', async (t) => {
