@@ -95,14 +95,16 @@ function statusRows({ session, grid, mode }: Controller, width: number): Row[] {
   const doing = [...session.board.activities.values()].join(', ');
   if (session.phase !== 'idle')
     return [[{ text: `▸ ${doing || 'checking what changed'}`, color: 'blueBright' }]];
-  return [
-    [
-      {
-        text: grid.filter ? `/${grid.filter}  (Esc clears)` : (session.notices.at(-1) ?? ''),
-        dimColor: true,
-      },
-    ],
-  ];
+  if (grid.filter) return [[{ text: `/${grid.filter}  (Esc clears)`, dimColor: true }]];
+  const notice = [{ text: session.notices.at(-1) ?? '', dimColor: true }];
+  if (session.offered === 0 || mode === 'review') return [notice];
+  const hint = wrapped(approvalHint(session.offered), width, { color: 'cyan' });
+  return session.notices.length > 0 ? [notice, ...hint] : hint;
+}
+
+function approvalHint(drives: number): string {
+  const waiting = drives === 1 ? '1 drive waits' : `${drives} drives wait`;
+  return `${waiting} for your approval. Select with Space or a, then press Enter.`;
 }
 
 function keysHint({ mode, review }: Controller): string {

@@ -22,6 +22,8 @@ export class Session {
   board: Board;
   phase: Phase = 'working';
   message = '';
+  /** How many drives waited for approval when the free work last ended. */
+  offered = 0;
   readonly began = Date.now();
   readonly spent = { usd: 0, unknown: 0 };
   readonly notices: string[] = [];
@@ -106,6 +108,7 @@ export class Session {
   private async advance(): Promise<void> {
     await this.board.run.doFreeWork();
     await this.board.run.publish(this.request);
+    this.offered = this.board.run.plan().offers.length;
   }
 
   private async reload(): Promise<void> {

@@ -144,6 +144,16 @@ test('a cell is "scoring" from the end of its drive until its verdict', async (t
   assert.ok(!frames.some((frame) => /\[~ stale/.test(frame)));
 });
 
+test('the first screen says that it waits for approval, until nothing does', async (t) => {
+  const { session, shows, press, lastFrame } = await open(t, Bench.oracleOnly().agent('one'));
+  await shows(/1 drive waits for your approval\. Select with Space or a, then press Enter\./);
+  await press('a\r', /y approve/);
+  await press('y', /Done\./);
+  await until(() => session.phase === 'idle');
+  await press('j', /Space select/);
+  assert.doesNotMatch(lastFrame(), /approval/);
+});
+
 test('a key looks at only the cells on the screen', async (t) => {
   const bench = Bench.oracleOnly();
   for (let index = 0; index < 200; index += 1) bench.agent(`agent${index}`);
