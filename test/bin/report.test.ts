@@ -99,8 +99,8 @@ async function openFirstCell(browser, url, javaScriptEnabled) {
   const requests = [];
   page.on('request', (request) => requests.push(request.url()));
   await page.goto(url);
-  await page.locator('#matrix a').first().click();
-  const text = await page.locator(javaScriptEnabled ? 'dialog' : '.panel:target').innerText();
+  await page.locator('#matrix td a').first().click();
+  const text = await page.locator('.bug:has(:target)').innerText();
   return { text, requests, injectedElements: await page.locator('img, i').count() };
 }
 
@@ -114,12 +114,12 @@ test('the HTML report', needs('chromium'), async (t) => {
     const { text, requests, injectedElements } = await openFirstCell(browser, url, scripts);
 
     await t.test(`${mode}, markup in a cell stays text`, () => {
-      assert.equal(text.split(MARKUP).length - 1, scripts ? 4 : 3, text);
+      assert.equal(text.split(MARKUP).length - 1, 4, text);
       assert.equal(injectedElements, 0);
     });
 
-    await t.test(`${mode}, a cell ${scripts ? 'shows' : 'leaves out'} the real fix`, () => {
-      assert.equal(text.includes('Number(left)'), scripts);
+    await t.test(`${mode}, a cell shows the real fix`, () => {
+      assert.match(text, /Number\(left\)/);
     });
 
     await t.test(`${mode}, it asks the network for nothing`, () => {

@@ -3,7 +3,7 @@ export class Html {
   constructor(readonly text: string) {}
 }
 
-type Part = Html | string | number | false | undefined | Part[];
+export type Part = Html | string | number | false | undefined | Part[];
 
 export function html(literals: TemplateStringsArray, ...parts: Part[]): Html {
   return new Html(literals.map((literal, index) => literal + render(parts[index])).join(''));

@@ -1,0 +1,60 @@
+import type { Cell } from '../../../bench/cell.ts';
+import type { Bug } from '../../../bench/project.ts';
+import type { Evidence } from '../../../evidence/cell-state.ts';
+import { FILES, type StoredProof } from '../../../evidence/documents.ts';
+import { transcriptText } from '../../../evidence/transcript.ts';
+import { attemptLines, testsOf } from '../../attempt-text.ts';
+import { patchLines } from '../../patch-text.ts';
+import { bugAnchor, cellAnchor, rowAnchor } from './addresses.ts';
+import { excerpt, patchExcerpt, type Room } from './excerpts.ts';
+import { type Html, html } from './template.ts';
+import { cellLink, select, verdictText } from './widgets.ts';
+
+/** A bug's ticket, its real fix and all its attempts. `maxBytes` is for each of those. */
+export function bugView(bug: Bug, evidence: Evidence[], maxBytes: number): Html {
+  const room = { maxBytes: maxBytes / 2, command: `bakeoff show ${bug.name}` };
+  const ticket = excerpt(`${bug.title}\n\n${bug.ticket}`.trim(), room);
+  const fix = patchExcerpt(realFixOf(bug, evidence), room);
+  return html`<section class="bug" id="${bugAnchor(bug)}">
+<header><h2>${bug.name}</h2><a href="#${rowAnchor(bug)}">Close</a></header>
+${navigation(bug, evidence)}<h3>Ticket (${bug.ticketSource})</h3>${ticket}
+<div class="columns"><div class="fix"><h3>The real fix</h3>${fix}</div>
+${evidence.map((one) => attemptPanel(one, maxBytes))}</div></section>\n`;
+}
+
+function realFixOf(bug: Bug, evidence: Evidence[]): string {
+  const name = evidence.find(({ verdict }) => verdict)?.verdict?.proof;
+  return (name && bug.proofs.document<StoredProof>(`${name}.json`)?.real_fix) || '';
+}
+
+function navigation(bug: Bug, evidence: Evidence[]): Html {
+  const links = evidence.map((one) => cellLink(one, titleOf(one)));
+  const others = evidence.map(({ cell }) => [attemptId(cell), nameOf(cell)]);
+  return html`<nav><a href="#${bugAnchor(bug)}">All patches</a>${links}</nav>
+<form>${select('Beside it', 'beside', [['', 'the real fix'], ...others])}</form>`;
+}
+
+function attemptPanel(evidence: Evidence, maxBytes: number): Html {
+  const { cell, entry } = evidence;
+  const trialFlag = cell.trial > 1 ? ` --trial ${cell.trial}` : '';
+  const command = `bakeoff show ${cell.bug.name} ${cell.candidate.key}${trialFlag}`;
+  const share = (part: number): Room => ({ maxBytes: maxBytes * part, command });
+  const patch = patchExcerpt(String(entry.bytes(FILES.patch) ?? ''), share(0.5));
+  const facts = [...patchLines(evidence), ...attemptLines(evidence)];
+  return html`<div class="attempt" id="${cellAnchor(cell)}" data-attempt="${attemptId(cell)}">
+<h3>${titleOf(evidence)}</h3>${patch}<ul>${facts.map((fact) => html`<li>${fact}</li>`)}</ul>
+<div class="more"><h4>Tests</h4>${excerpt(testsOf(evidence).join('\n'), share(0.2))}
+<h4>Transcript</h4>${excerpt(transcriptText(entry), share(0.25))}</div></div>\n`;
+}
+
+function titleOf(evidence: Evidence): string {
+  return `${nameOf(evidence.cell)}: ${verdictText(evidence)}`;
+}
+
+function nameOf({ candidate, trial }: Cell): string {
+  return trial > 1 ? `${candidate.key} (trial ${trial})` : candidate.key;
+}
+
+function attemptId({ candidate, trial }: Cell): string {
+  return `${candidate.key}~${trial}`;
+}
