@@ -16,6 +16,8 @@ export interface TestSyntax {
   nodes: Record<'blocks' | 'loops' | 'lists', string[]>;
   /** The name or title of the test that this function is, if it is one. */
   nameOf(node: Node): string | undefined;
+  /** The strings that give titles to the parts of a test. */
+  innerTitlesIn?(body: Node): Node[];
   /** Undefined if the statement is no check. `line` is the one that failed. */
   readCheck(statement: Node, line: number): Check | undefined;
 }

@@ -107,7 +107,9 @@ class TestReader {
     if (!steps[0] || !rows) return undefined;
     const others = this.checks.filter((check) => check !== failed);
     const removed = [...rows, ...nodesOf(this.body, this.syntax.nodes.comments)];
+    const titles = this.syntax.tests.innerTitlesIn?.(this.body) ?? [];
     const edits = [
+      ...titles.map((node) => ({ ...spanOf(node), text: '""' })),
       ...removed.map((node) => ({ ...spanOf(node), text: '' })),
       ...others.map(({ node, step = '' }) => ({ ...spanOf(node), text: step })),
     ];

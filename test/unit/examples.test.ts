@@ -58,6 +58,16 @@ func TestSecret(t *testing.T) {
     'got := Parse("x"); got',
     '`1`',
   ],
+  'subtest_test.go': [
+    `package a
+func TestSecret(t *testing.T) {
+	t.Run("its secret", func(t *testing.T) {
+		if got := Parse("x"); got != 1 { t.Error(got) }!!
+	})
+}`,
+    't.Run("", func(t *testing.T) {\n\tgot := Parse("x"); got\n})',
+    '`1`',
+  ],
   'Qualified.java': [
     'class A {\n  @org.junit.Test void secret() {\n    org.junit.Assert.assertEquals(1, parse("x"));!!\n  }\n}',
     'parse("x")',

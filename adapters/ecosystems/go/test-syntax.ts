@@ -8,6 +8,7 @@ import {
   fieldText,
   holdsLine,
 } from '../../syntax/checks.ts';
+import { nodesOf } from '../../syntax/syntax.ts';
 
 const FAILS = /^t\.(Error|Fatal|Fail)/;
 const HELPER = /^(assert|check|require|expect)\w*(\.\w+)?$/;
@@ -19,6 +20,12 @@ export const goTests: TestSyntax = {
     lists: ['literal_value'],
   },
   nameOf: (node) => fieldText(node, 'name').match(/^Test.*/)?.[0],
+
+  innerTitlesIn: (body) =>
+    nodesOf(body, ['call_expression'])
+      .filter((call) => fieldText(call, 'function') === 't.Run')
+      .flatMap((call) => childrenOf(call.childForFieldName('arguments')).slice(0, 1))
+      .filter(({ type }) => type.endsWith('string_literal')),
 
   readCheck(statement, line) {
     if (statement.type === 'if_statement') return readCondition(statement);
