@@ -17,6 +17,9 @@ want cargo
 want mvn maven
 want tmux
 want chromium
+want podman
+want runc
+want debootstrap
 
 if [ ${#missing[@]} -gt 0 ]; then
   as_root apt-get update -qq
@@ -36,3 +39,11 @@ fi
 if [ ! -x .tools/gradle/bin/gradle ]; then
   micromamba create -y -q -p "$PWD/.tools/gradle" -c conda-forge gradle >/dev/null
 fi
+
+# They check what "bakeoff export" writes.
+if [ ! -x .tools/harbor/bin/harbor ]; then
+  micromamba create -y -q -p "$PWD/.tools/harbor" -c conda-forge python=3.12 uv >/dev/null
+  .tools/harbor/bin/uv pip install --quiet --python .tools/harbor/bin/python harbor swebench
+fi
+
+source .ci/image.sh

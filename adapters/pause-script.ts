@@ -1,10 +1,11 @@
 /**
  * A shell script that pauses process $2, with its group and all its descendants, whenever process
  * $1 is suspended. It must be a process of its own: nothing of ours runs after a SIGSTOP. When $1
- * dies it lets them go on, so that their own watcher can end them.
+ * dies it lets them go on, so that their own watcher can end them. If $2 runs a container, $3 is
+ * its engine and $4 its name.
  */
 export const PAUSE_SCRIPT = `
-parent=$1 root=$2
+parent=$1 root=$2 engine=$3 container=$4
 
 read_state() {
   state=
@@ -37,6 +38,7 @@ list_descendants() {
 }
 
 pause() {
+  [ -z "$engine" ] || "$engine" pause "$container"
   # The second round finds what was started during the first.
   for round in 1 2; do
     paused="-$root $(list_descendants)"
@@ -45,6 +47,7 @@ pause() {
 }
 
 resume() {
+  [ -z "$engine" ] || "$engine" unpause "$container"
   kill -s CONT -- $paused
   paused=
 }

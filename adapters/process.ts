@@ -66,6 +66,8 @@ export interface Supervision {
   signal?: AbortSignal;
   /** A value in `env` by which processes that left the group can be found. */
   marker?: string;
+  /** The container that the command runs. Its processes are the engine's, which must pause them. */
+  container?: { engine: string; name: string };
   onOutput?(chunk: Buffer, stream: 'stdout' | 'stderr'): void;
 }
 
@@ -111,7 +113,7 @@ export async function supervise(command: string[], options: Supervision): Promis
     });
   }
 
-  const stopPausing = options.clock && pauseWithUs(execa, pid);
+  const stopPausing = options.clock && pauseWithUs(execa, pid, options);
   options.clock?.start();
   const deadline = options.clock?.deadline ?? AbortSignal.timeout(options.timeoutMs);
   const endGroup = (): void => kill(-pid);
@@ -136,10 +138,10 @@ export async function supervise(command: string[], options: Supervision): Promis
 }
 
 /** While we are suspended we cannot hold a command to its limits, so it must not run. */
-function pauseWithUs(execa: ExecaMethod, pid: number): () => void {
-  const watcher = execa('/bin/sh', ['-c', PAUSE_SCRIPT, 'sh', `${process.pid}`, `${pid}`], {
+function pauseWithUs(execa: ExecaMethod, pid: number, { container }: Supervision): () => void {
+  const targets = [`${process.pid}`, `${pid}`, container?.engine ?? '', container?.name ?? ''];
+  const watcher = execa('/bin/sh', ['-c', PAUSE_SCRIPT, 'sh', ...targets], {
     env: { PATH: `/usr/bin:/bin:${process.env.PATH}` },
-    extendEnv: false,
     stdio: 'ignore',
     detached: true,
     reject: false,

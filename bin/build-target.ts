@@ -1,3 +1,4 @@
+import { ENGINES } from '../adapters/sandbox/container/engine.ts';
 import { openBench } from '../domain/bench/bench.ts';
 import type { Matrix } from '../domain/bench/matrix.ts';
 import { toolVersion } from '../domain/environment/tool-versions.ts';
@@ -52,9 +53,9 @@ async function loadMatrixToBuild({ flags, spending }: CommandRequest): Promise<M
   throw new InputError(`There is no candidate to drive. ${remedy}`);
 }
 
-/** Workers may have news that no file here shows. */
+/** Workers and container engines may have news that no file here shows. */
 function mayReplay({ target, flags }: CommandRequest): boolean {
-  return target === 'summarize' && !flags.queue;
+  return target === 'summarize' && !flags.queue && !ENGINES.some((name) => name === flags.sandbox);
 }
 
 /** Repeats what this command said when it last had nothing to do, if nothing has changed since. */

@@ -2,6 +2,7 @@ import { statSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { resolve } from 'node:path';
 import { Command, InvalidArgumentError, Option } from 'commander';
+import { SANDBOXES } from '../adapters/sandbox/index.ts';
 import { type BenchOptions, openBench } from '../domain/bench/bench.ts';
 import { type Choice, loadMatrix, type Matrix } from '../domain/bench/matrix.ts';
 import { InputError } from '../manifest/input-error.ts';
@@ -38,11 +39,14 @@ export function enterBench(folder: string | undefined): void {
 
 /** A command that runs the graph. */
 export function workCommand(name: string, description: string): Command {
-  const sandbox = new Option('--sandbox <mode>', '"none" lets agents and tests read this machine');
+  const sandbox = new Option(
+    '--sandbox <mode>',
+    'what confines agents and tests; "none" lets them read this machine',
+  );
   return new Command(name)
     .description(description)
     .option('--jobs <n>', 'free tasks to run at once', wholeNumber, availableParallelism())
-    .addOption(sandbox.choices(['auto', 'bubblewrap', 'none']))
+    .addOption(sandbox.choices(['auto', ...Object.keys(SANDBOXES)]).env('BAKEOFF_SANDBOX'))
     .option('--json', 'print one JSON object');
 }
 

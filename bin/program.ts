@@ -4,6 +4,7 @@ import { auditCommand } from './commands/audit.ts';
 import { capsulesCommand } from './commands/capsules.ts';
 import { compareCommand } from './commands/compare.ts';
 import { demoCommand } from './commands/demo.ts';
+import { exportCommand } from './commands/export.ts';
 import { gcCommand } from './commands/gc.ts';
 import { initCommand } from './commands/init.ts';
 import { mineCommand } from './commands/mine.ts';
@@ -49,7 +50,7 @@ const GROUPS: Record<string, (() => Command)[]> = {
     scoreCommand,
     summarizeCommand,
   ],
-  'Housekeeping:': [capsulesCommand, pendingCommand, gcCommand, workerCommand],
+  'Housekeeping:': [exportCommand, capsulesCommand, pendingCommand, gcCommand, workerCommand],
 };
 
 const WORDS = `

@@ -21,6 +21,7 @@ interface WrittenCandidate {
   short?: string;
   cutoff?: string;
   command?: string;
+  package?: string;
   mount?: OneOrMany;
   files?: OneOrMany | Record<string, string>;
   env?: OneOrMany | Record<string, string>;
@@ -78,6 +79,7 @@ function readCandidate(source: Source, at: Path, candidate: WrittenCandidate): C
     short: candidate.short,
     cutoff: candidate.cutoff,
     command: candidate.command?.trim(),
+    package: candidate.package,
     mount: listOf(candidate.mount),
     ...readFiles(source, [...at, 'files'], candidate.files),
     passEnv: isMapping(env) ? [] : listOf(env),
@@ -109,7 +111,7 @@ function readAgent(source: Source, at: Path, candidate: WrittenCandidate): strin
   if (control && agent !== key) {
     source.refuse([...at, 'key'], `"${control}" is a built-in control. Choose another key.`);
   }
-  if (agent === 'command' && !command?.trim())
+  if (['command', 'acp'].includes(agent) && !command?.trim())
     source.refuse(at, `${key} has no "command". Add the command to run.`);
   if (agent === 'kitsoki' && !profile)
     source.refuse(at, `${key} has no "profile". Add the harness profile to use.`);

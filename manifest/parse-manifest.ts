@@ -58,6 +58,8 @@ interface WrittenProject extends WrittenSettings {
   repo_subdir?: string;
   leave_out?: OneOrMany;
   tools?: OneOrMany;
+  image?: string;
+  dockerfile?: string;
 }
 
 interface WrittenBug extends WrittenSettings {
@@ -128,6 +130,11 @@ function readProject(source: Source, project: WrittenProject): ProjectSpec {
     ownVariable,
   ];
   const subdir = project.repo_subdir;
+  if (project.image && project.dockerfile)
+    source.refuse(
+      ['project', 'dockerfile'],
+      'The project has an image too. Remove one of the two.',
+    );
   return {
     id: project.id,
     title: project.title ?? project.id,
@@ -138,6 +145,8 @@ function readProject(source: Source, project: WrittenProject): ProjectSpec {
     repoSubdir: subdir ? innerPath(source, ['project', 'repo_subdir'], subdir) : undefined,
     leaveOut: listOf(project.leave_out),
     tools: listOf(project.tools),
+    image: project.image,
+    dockerfile: project.dockerfile,
     settings: readSettings(source, ['project'], project, DEFAULTS),
   };
 }

@@ -86,6 +86,9 @@ export interface ProjectSpec {
   leaveOut: string[];
   /** Host folders that tests and agents may read, beyond the usual toolchains. */
   tools: string[];
+  /** What its containers start from: an image's name, or a Dockerfile's path from the manifest. */
+  image?: string;
+  dockerfile?: string;
   settings: TestSettings;
 }
 
@@ -115,6 +118,8 @@ export interface CandidateSpec {
   /** When its model's training data ends: a day, or a month. */
   cutoff?: string;
   command?: string;
+  /** The npm package that its containers get the agent from. */
+  package?: string;
   /** Relative to the candidates file, as are the sources of `files`. */
   mount: string[];
   /** Workspace path → source. */

@@ -21,8 +21,7 @@ function installRule(side: Side): (bug: Bug) => Task<Layer, Layer> {
     version: 1,
     id: (bug: Bug) => `${bug.name} (${side})`,
     needs: (bug) => ({ resolved: inspect(bug) }),
-    inputs: (bug, { resolved }) =>
-      installInputs(bug.bench.records.memo, bug.settings, resolved.installs[side]),
+    inputs: (bug, { resolved }) => installInputs(bug, resolved.installs[side]),
     async run(bug, { resolved }, context) {
       const { work } = resolved.installs[side];
       return work ? buildLayer(bug, { ...work, onto: [] }, context) : emptyLayer(context);

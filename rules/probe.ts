@@ -1,6 +1,7 @@
 import { hasProbe } from '../domain/attempt/probe/clis.ts';
 import { type ProbeResult, probeAgent, readProbeInputs } from '../domain/attempt/probe/probe.ts';
-import type { Candidate } from '../domain/bench/candidates.ts';
+import type { ProbeSubject } from '../domain/attempt/probe/setup.ts';
+import { engineOf } from '../domain/bench/bench.ts';
 import type { Cell } from '../domain/bench/cell.ts';
 import { readCellState } from '../domain/evidence/cell-state.ts';
 import { defineRule, type TasksFor } from '../pipeline/rule.ts';
@@ -12,9 +13,10 @@ import { defineRule, type TasksFor } from '../pipeline/rule.ts';
 export const probe = defineRule({
   name: 'probe',
   version: 1,
-  id: (candidate: Candidate) => candidate.key,
-  inputs: (candidate) => readProbeInputs(candidate),
-  run: (candidate, _, { signal }) => probeAgent(candidate, signal),
+  id: ({ candidate, project }: ProbeSubject) =>
+    engineOf(candidate.bench) ? `${candidate.key} in ${project.id}` : candidate.key,
+  inputs: (subject) => readProbeInputs(subject),
+  run: (subject, _, { signal }) => probeAgent(subject, signal),
   isFinal: ({ status }: ProbeResult) => status !== 'broken',
   describe: (result: ProbeResult) => (result.status === 'broken' ? result.cause : result.status),
 });
@@ -22,5 +24,5 @@ export const probe = defineRule({
 /** A drive's gate. A cell that needs no drive starts no CLI. */
 export function probeGate(cell: Cell): TasksFor<{ probe?: ProbeResult }> {
   const isNeeded = hasProbe(cell.candidate.agent) && readCellState(cell).needsDrive;
-  return isNeeded ? { probe: probe(cell.candidate) } : {};
+  return isNeeded ? { probe: probe({ candidate: cell.candidate, project: cell.bug.project }) } : {};
 }

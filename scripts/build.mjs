@@ -6,23 +6,29 @@ const REQUIRE_FOR_COMMONJS = `import { createRequire as makeRequire } from 'node
 const require = makeRequire(import.meta.url);`;
 
 rmSync('dist', { recursive: true, force: true });
-await build({
-  entryPoints: ['bin/bakeoff.ts'],
-  outdir: 'dist',
+const options = {
   bundle: true,
-  splitting: true,
   format: 'esm',
   platform: 'node',
   target: 'node20',
   minifyWhitespace: true,
   minifySyntax: true,
-  // Ink asks for its developer tools only when told to.
-  alias: { 'react-devtools-core': 'node:util' },
+  alias: {
+    // Ink asks for its developer tools only when told to.
+    'react-devtools-core': 'node:util',
+    // Its main build loads its own files in a way that a bundler cannot follow.
+    'jsonc-parser': 'jsonc-parser/lib/esm/main.js',
+  },
   external: ['bullmq', 'ioredis'],
   banner: { js: REQUIRE_FOR_COMMONJS },
   define: { 'process.env.NODE_ENV': '"production"', BUNDLED: 'true' },
   logLevel: 'warning',
-});
+};
+await Promise.all([
+  build({ ...options, entryPoints: ['bin/bakeoff.ts'], outdir: 'dist', splitting: true }),
+  // One file, since each exported Harbor task gets a copy.
+  build({ ...options, entryPoints: ['bin/verifier.ts'], outfile: 'dist/verifier.mjs' }),
+]);
 cpSync('adapters/guest', 'dist/guest', { recursive: true });
 const GRAMMARS = ['go', 'java', 'javascript', 'python', 'rust', 'tsx', 'typescript'];
 const parserFiles = [

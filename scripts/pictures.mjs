@@ -9,7 +9,7 @@ const STYLE = `margin: 0; padding: 16px; width: max-content; background: #16161e
   font: 15px/1.3 'DejaVu Sans Mono', monospace`;
 
 async function driveDemo(folder) {
-  const terminal = new Terminal(folder, ['demo'], { columns: 96, rows: 20 });
+  const terminal = new Terminal(folder, ['demo'], { columns: 96, rows: 24 });
   await terminal.idle();
   await terminal.approve('r', 'j', 'r');
   await terminal.shows(/Done\./);

@@ -36,6 +36,7 @@ export interface AgentSettings {
   effort?: string;
   profile?: string;
   command?: string;
+  mount?: string[];
   baseUrl?: string;
   shareLogin?: boolean;
   maxCostUsd?: number;
@@ -110,6 +111,8 @@ export interface Reader {
 
 export interface Agent {
   name: string;
+  /** The npm package of its CLI, from which a container gets it. */
+  package?: string;
   /**
    * What can hold it to a cap: the tool itself, or we from the cost or tokens that it reports while
    * it runs.

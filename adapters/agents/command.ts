@@ -3,7 +3,8 @@ import { join } from 'node:path';
 import { lastLines } from '../excerpt.ts';
 import { readUntrusted } from '../folders.ts';
 import { parseJsonLine } from '../lines.ts';
-import type { Agent, Usage } from './agent.ts';
+import type { Environment } from '../process.ts';
+import type { Agent, AgentJob, Usage } from './agent.ts';
 
 /** sysexits' "temporary failure", and the shell's "command not found". */
 const BLOCKED_CODES = [75, 127];
@@ -22,10 +23,7 @@ export const command: Agent = {
     const env = {
       BAKEOFF_PROMPT_FILE: join(job.inside.io, 'prompt.md'),
       BAKEOFF_USAGE_FILE: join(job.inside.io, 'usage.json'),
-      BAKEOFF_MODEL: job.model,
-      BAKEOFF_EFFORT: job.effort,
-      BAKEOFF_BASE_URL: job.baseUrl,
-      BAKEOFF_MAX_COST_USD: job.maxCostUsd?.toString(),
+      ...settingVariables(job),
     };
     return job.run({ script: job.command ?? '', env, input: job.prompt });
   },
@@ -42,6 +40,16 @@ export const command: Agent = {
     },
   }),
 };
+
+/** How a candidate's settings reach a command of the user's own. */
+export function settingVariables(job: AgentJob): Environment {
+  return {
+    BAKEOFF_MODEL: job.model,
+    BAKEOFF_EFFORT: job.effort,
+    BAKEOFF_BASE_URL: job.baseUrl,
+    BAKEOFF_MAX_COST_USD: job.maxCostUsd?.toString(),
+  };
+}
 
 function readUsage(path: string): Usage | undefined {
   const written = parseJsonLine<Record<string, unknown>>(readUntrusted(path, 65_536) ?? '');

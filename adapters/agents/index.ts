@@ -1,3 +1,4 @@
+import { acp } from './acp/acp.ts';
 import type { Agent } from './agent.ts';
 import { claudeCode } from './claude-code/claude-code.ts';
 import { codex } from './codex/codex.ts';
@@ -6,7 +7,7 @@ import { gemini } from './gemini/gemini.ts';
 import { kitsoki } from './kitsoki/kitsoki.ts';
 import { opencode } from './opencode/opencode.ts';
 
-export const AGENTS: Agent[] = [claudeCode, codex, gemini, opencode, kitsoki, command];
+export const AGENTS: Agent[] = [claudeCode, codex, gemini, opencode, kitsoki, acp, command];
 
 /** Undefined for the controls and for `manual`, which start nothing. */
 export function findAgent(name: string): Agent | undefined {

@@ -51,6 +51,8 @@ export interface CommandPlaces {
 export interface Ecosystem {
   name: string;
   toolchain: Toolchain[];
+  /** The name on Docker Hub of a stock image with its toolchain, in these versions if any are given. */
+  image(versions: Record<string, string>): string;
   /** What its toolchain needs of /etc. A name may end in "*". */
   etc?: string[];
   registry: Registry;

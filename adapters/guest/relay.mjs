@@ -1,9 +1,13 @@
 // Runs a command inside a sandbox that has only loopback, and gives it a proxy that leads to bakeoff's gateway.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { existsSync } from 'node:fs';
 import { connect, createServer } from 'node:net';
+import { setTimeout as sleep } from 'node:timers/promises';
 
 const { socket, local } = JSON.parse(process.argv[2]);
+const PATIENCE_MS = 60_000;
+const TEMPORARY_FAILURE = 75;
 const OWN_SERVER = /^(\w+) (?:http:\/\/)?(localhost|127\.0\.0\.1):(\d+)/;
 
 function join(client, server, first) {
@@ -51,6 +55,17 @@ async function listen(host, port, serve) {
   return server.address().port;
 }
 
+/** In a container, the socket appears a moment after the start. */
+async function waitForGateway() {
+  for (let waitedMs = 0; waitedMs < PATIENCE_MS; waitedMs += 50) {
+    if (existsSync(socket)) return;
+    await sleep(50);
+  }
+  console.error("bakeoff's gateway did not reach the sandbox");
+  process.exit(TEMPORARY_FAILURE);
+}
+
+await waitForGateway();
 for (const target of local) {
   await listen(target.host, target.port, (client) => serveLocal(client, target)).catch(() => {});
 }

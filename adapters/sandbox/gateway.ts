@@ -1,13 +1,12 @@
 import { once } from 'node:events';
-import { realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { RequestError, Server } from 'proxy-chain';
 import { getProxyForUrl } from 'proxy-from-env';
 import { makeScratch, removeFolder } from '../folders.ts';
 import { shellWords } from '../shell.ts';
+import { GATEWAY_SOCKET } from './layout.ts';
 import type { Command, Workspace } from './workspace.ts';
 
-const SOCKET_FOLDER = '/run/bakeoff';
 const LOOPBACK = /^(localhost|127\.\d+\.\d+\.\d+|::1)$/;
 const MOST_REFUSALS = 50;
 
@@ -28,6 +27,7 @@ interface Allowance {
 export class Gateway {
   readonly refused = new Set<string>();
   private readonly folder = makeScratch();
+  private readonly socket = join(this.folder, 'proxy');
   private readonly allowed: Allowance[];
   private readonly proxy = new Server({
     prepareRequestFunction: ({ hostname, port, isHttp }) => this.route(hostname, port, isHttp),
@@ -45,7 +45,7 @@ export class Gateway {
     gateway.proxy.server.prependListener('connection', (socket) =>
       Object.defineProperty(socket, 'remoteAddress', { value: 'sandbox' }),
     );
-    await once(gateway.proxy.server.listen(join(gateway.folder, 'proxy')), 'listening');
+    await once(gateway.proxy.server.listen(gateway.socket), 'listening');
     return gateway;
   }
 
@@ -54,14 +54,13 @@ export class Gateway {
    * inside.
    */
   wrap(command: Command, workspace: Workspace): Command {
-    const node = realpathSync(process.execPath);
     const local = this.allowed.filter(({ host, port }) => port && LOOPBACK.test(host));
-    const settings = JSON.stringify({ socket: `${SOCKET_FOLDER}/proxy`, local });
-    const relay = [node, `${workspace.guest}/relay.mjs`, settings, command.script];
+    const settings = JSON.stringify({ socket: GATEWAY_SOCKET, local });
+    const relay = [workspace.node, `${workspace.guest}/relay.mjs`, settings, command.script];
     return {
       ...command,
       script: `exec ${shellWords(relay)}`,
-      mounts: [...(command.mounts ?? []), { from: this.folder, to: SOCKET_FOLDER }, { from: node }],
+      gateway: this.socket,
     };
   }
 

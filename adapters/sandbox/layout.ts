@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { ECOSYSTEMS } from '../ecosystems/index.ts';
 import type { Places, WorkspaceSpec } from './sandbox.ts';
@@ -10,6 +10,9 @@ export const SANDBOXED: Places = {
   io: '/bakeoff',
   tmp: '/tmp',
 };
+
+export const SANDBOXED_GUEST = '/opt/bakeoff';
+export const GATEWAY_SOCKET = '/run/bakeoff/proxy';
 
 /** The places that start with the content of a snapshot and its layers. */
 export const LAYERED = ['workspace', 'deps'] as const;
@@ -34,6 +37,12 @@ export function lowersOf(spec: WorkspaceSpec, place: keyof Places): string[] {
 /** The variable that marks a workspace's processes, as it stands in their environment. */
 export function markerOf({ folder }: WorkspaceSpec): string {
   return `BAKEOFF_WORKSPACE=${basename(folder)}`;
+}
+
+/** Writes the files that a sandbox shows in /etc, so that its user has a name. */
+export function writeAccounts({ folder }: WorkspaceSpec, uid: number, gid: number): void {
+  writeFileSync(join(folder, 'passwd'), `agent:x:${uid}:${gid}::${SANDBOXED.home}:/bin/bash\n`);
+  writeFileSync(join(folder, 'group'), `agent:x:${gid}:\n`);
 }
 
 /** Rewrites the absolute paths in what was installed under `host`, for another place. */

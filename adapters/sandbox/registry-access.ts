@@ -19,9 +19,10 @@ export function networkEnvironment(): Record<string, string> {
  */
 export function mountsNamedIn(env: Record<string, string>): Mount[] {
   const paths = Object.values(env).filter((value) => isAbsolute(value) && existsSync(value));
-  return paths
-    .filter((path) => !isSystemPath(path) && !path.startsWith('/etc/ssl/certs'))
-    .map((from) => ({ from }));
+  return paths.map((from) => ({
+    from,
+    isOfSystem: isSystemPath(from) || from.startsWith('/etc/ssl/certs'),
+  }));
 }
 
 /**

@@ -1,6 +1,9 @@
 import type { Exit, Supervision } from '../process.ts';
 
-export type Isolation = 'bubblewrap' | 'none';
+export type Isolation = 'bubblewrap' | Engine | 'none';
+
+/** A container engine, by the name of its program. */
+export type Engine = 'podman' | 'docker';
 
 /** A host path as the sandbox shows it. */
 export interface Mount {
@@ -8,6 +11,8 @@ export interface Mount {
   /** Its own host path, if not given. */
   to?: string;
   writable?: boolean;
+  /** A sandbox that shows this machine's system files shows it already. */
+  isOfSystem?: boolean;
 }
 
 /**
@@ -27,6 +32,10 @@ export interface WorkspaceSpec {
   tools: string[];
   /** Host folders that must not show, even if they lie inside one that does. */
   hidden: string[];
+  /** For a container: the id of its image. */
+  image?: string;
+  /** For a container: the folder with a Linux build of Node, and of the agent's CLI. */
+  agentLayer?: string;
 }
 
 /** What this machine can do. */
@@ -34,6 +43,8 @@ export interface SandboxSupport {
   isolation: Isolation;
   /** Whether workspaces can be copy-on-write. If not, they are copies. */
   overlay: boolean;
+  /** For a container: the user and group that stand for us inside it. */
+  user?: { uid: number; gid: number };
   /** Why the sandbox that was wanted cannot be used, with the remedy. */
   unavailableReason?: string;
 }
@@ -42,6 +53,8 @@ export interface SandboxedProcess extends Supervision {
   argv: string[];
   mounts: Mount[];
   online: boolean;
+  /** A Unix socket on this machine, which the process is to find at `GATEWAY_SOCKET`. */
+  gateway?: string;
 }
 
 /** A way to run a workspace's commands. */
@@ -51,11 +64,13 @@ export interface Sandbox {
   confines: boolean;
   /** Tries it for real, in `scratch`. */
   probe(scratch: string): Promise<SandboxSupport>;
-  /** Where commands find a workspace's folders, and our guest programs. */
-  placesFor(host: Places): Places & { guest: string };
+  /** Where commands find a workspace's folders, our guest programs, and the Node that runs those. */
+  placesFor(host: Places): Places & { guest: string; node: string };
   /** The end of a command's PATH. */
-  systemPath(): string[];
+  systemPath(): Promise<string[]>;
   /** Called once a new workspace has its content. */
   prepare(spec: WorkspaceSpec): void;
   run(spec: WorkspaceSpec, process: SandboxedProcess): Promise<Exit>;
+  /** Ends what a bakeoff that died has left running in a workspace. */
+  endLeftovers(spec: WorkspaceSpec): Promise<void>;
 }

@@ -1,15 +1,14 @@
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, delimiter, join } from 'node:path';
 import type { Readable } from 'node:stream';
-import { TOOLCHAINS, toolEnvironment } from '../ecosystems/index.ts';
+import { toolEnvironment } from '../ecosystems/index.ts';
 import { copyFolder, type Edits, LONGEST_PATH, makeReadable, writeFiles } from '../folders.ts';
 import { joinFields } from '../git/git.ts';
 import type { Environment, Exit, Supervision } from '../process.ts';
 import { shellWords } from '../shell.ts';
-import { installedToolchains } from '../toolchains.ts';
 import { SANDBOXES } from './index.ts';
 import { LAYERED, lowersOf, placesIn, relocateInstalled, SANDBOXED } from './layout.ts';
-import type { Mount, Places, Sandbox, WorkspaceSpec } from './sandbox.ts';
+import type { Mount, Places, Sandbox, SandboxedProcess, WorkspaceSpec } from './sandbox.ts';
 
 /** Tests and agents make commits, which git refuses from nobody. */
 export const GIT_IDENTITY = '[user]\nname = agent\nemail = agent@example.invalid\n';
@@ -24,6 +23,7 @@ export interface Command extends Pick<Supervision, 'timeoutMs' | 'clock' | 'sign
   input?: string | Readable;
   mounts?: Mount[];
   online?: boolean;
+  gateway?: SandboxedProcess['gateway'];
 }
 
 /**
@@ -36,14 +36,16 @@ export class Workspace {
   /** Where commands find them. */
   readonly inside: Places;
   readonly guest: string;
+  readonly node: string;
   private readonly sandbox: Sandbox;
 
   constructor(readonly spec: WorkspaceSpec) {
     this.host = placesIn(spec.folder);
     this.sandbox = SANDBOXES[spec.sandbox.isolation];
-    const { guest, ...inside } = this.sandbox.placesFor(this.host);
+    const { guest, node, ...inside } = this.sandbox.placesFor(this.host);
     this.inside = inside;
     this.guest = guest;
+    this.node = node;
   }
 
   static async create(spec: WorkspaceSpec): Promise<Workspace> {
@@ -96,6 +98,10 @@ export class Workspace {
     return this.sandbox.run(this.spec, { ...command, argv, env, mounts, online });
   }
 
+  endLeftovers(): Promise<void> {
+    return this.sandbox.endLeftovers(this.spec);
+  }
+
   /** Runs a script of bakeoff's own, which must succeed. */
   async runTrusted(script: string, options: Partial<Command> = {}): Promise<void> {
     // With the system's PATH alone: the workspace's own programs are not to be trusted.
@@ -122,12 +128,9 @@ export class Workspace {
 
   private async environment(command: Command, cwd: string): Promise<Environment> {
     const tools = toolEnvironment({ ...this.inside, cwd, online: command.online ?? false });
-    const toolchains = (await installedToolchains(TOOLCHAINS)).bins.filter(
-      (folder) => !['/usr/bin', '/bin'].includes(folder),
-    );
-    const system = this.sandbox.systemPath();
+    const system = await this.sandbox.systemPath();
     const extra = this.spec.tools.flatMap((folder) => [join(folder, 'bin'), folder]);
-    const path = [...(command.bins ?? []), ...tools.bins, ...extra, ...toolchains, ...system];
+    const path = [...(command.bins ?? []), ...tools.bins, ...extra, ...system];
     return {
       HOME: this.inside.home,
       TMPDIR: this.inside.tmp,

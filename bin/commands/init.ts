@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { openBench } from '../../domain/bench/bench.ts';
 import { counted } from '../../domain/bench/words.ts';
-import type { InitResult } from '../../workflows/mine/init.ts';
+import type { InitChoices, InitResult } from '../../workflows/mine/init.ts';
 import { passOrFail } from '../exit.ts';
 import { type SharedFlags, workCommand } from '../flags.ts';
 import { fromUser } from '../views/paths.ts';
@@ -14,10 +14,14 @@ export function initCommand(): Command {
   return workCommand('init', 'add a repository: find out how its tests run, and write a manifest')
     .argument('<repository>', 'a git URL, or the path of a checkout')
     .option('--project <id>', "the project's id (default: the repository's name)")
-    .action(async (source: string, flags: SharedFlags) => {
+    .option(
+      '--image <name>',
+      "the image for its containers (default: the repository's own, or a stock one)",
+    )
+    .action(async (source: string, flags: SharedFlags & InitChoices) => {
       const { init } = await import('../../workflows/mine/init.ts');
       const bench = openBench('.', { sandbox: flags.sandbox });
-      const result = await withLog(flags, (options) => init(bench, source, flags.project, options));
+      const result = await withLog(flags, (options) => init(bench, source, flags, options));
       if (flags.json) printJson({ ok: !result.problem, ...result });
       else print(initText(result));
       passOrFail(!result.problem);

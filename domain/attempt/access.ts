@@ -6,15 +6,17 @@ import type { Environment } from '../../adapters/process.ts';
 import { digestOf } from '../../cache/digest.ts';
 import { digestPath } from '../../cache/path-digest.ts';
 import { extraPromptOf } from '../audit/audit-cell.ts';
+import { engineOf } from '../bench/bench.ts';
 import { type Candidate, missingPaths } from '../bench/candidates.ts';
 import type { Cell } from '../bench/cell.ts';
 import { memoize } from '../bench/maps.ts';
 import type { Secrets } from '../evidence/secrets.ts';
+import { packageOf } from './agent-layer.ts';
 import { findSecrets } from './agent-secrets.ts';
 import { chooseLogin } from './login/choose.ts';
 import { readLogin, type SavedLogin, tokensIn } from './login/saved.ts';
 import type { AgentPrograms } from './programs.ts';
-import { findAgentPrograms } from './programs.ts';
+import { findAgentPrograms, programsInContainer } from './programs.ts';
 
 /** What a candidate's agent is given of this machine. */
 export interface Access {
@@ -47,7 +49,9 @@ export const resolveAccess = memoize(async (candidate: Candidate): Promise<Acces
   secrets.add(headerValuesIn(passed));
   if (login.file) secrets.add(tokensIn(readLogin(login.file)));
   const hosts = login.hosts ?? (login.baseUrl ? [login.baseUrl] : needs.hosts);
-  const programs = findAgentPrograms(needs);
+  const programs = engineOf(candidate.bench)
+    ? programsInContainer(needs, packageOf(candidate) !== undefined)
+    : findAgentPrograms(needs);
   const problems = [
     ...(needs.problems ?? []),
     ...programs.problems,

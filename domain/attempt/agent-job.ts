@@ -29,7 +29,7 @@ export interface AgentConnections {
 /** Puts the agent's programs on the workspace's PATH. */
 export function installAgent({ bug, workspace, access }: AgentTask): void {
   linkPrograms(access.programs, workspace);
-  if (bug.settings.toolchain?.node) pinNode(access.programs, workspace);
+  if (bug.settings.toolchain?.node && !workspace.spec.image) pinNode(access.programs, workspace);
 }
 
 export function createAgentJob(task: AgentTask, connections: AgentConnections): AgentJob {

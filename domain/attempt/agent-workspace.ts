@@ -24,6 +24,7 @@ import { workspaceSpec } from '../environment/workspaces.ts';
 import { isUnfinished } from '../evidence/attempts.ts';
 import { readSecrets, saveSecrets } from '../evidence/private-files.ts';
 import { Secrets } from '../evidence/secrets.ts';
+import { obtainAgentLayer } from './agent-layer.ts';
 import { keepOversized } from './oversized.ts';
 import type { SafeCapture } from './safe-patch.ts';
 import { maskCapture } from './safe-patch.ts';
@@ -63,13 +64,14 @@ export class AgentWorkspace {
     layers: Layer[],
     signal: AbortSignal,
   ): Promise<AgentWorkspace> {
+    const agentLayer = await obtainAgentLayer(cell.candidate, cell.bug, signal);
     const home = cell.slot.workFolder;
     if (holdsUnstoredWork(cell.slot)) setAside(cell.bench, home);
     await removeFolder(home);
     const folder = makeScratch(
       (await findSandbox(cell.bench)).isolation === 'none' ? tmpdir() : home,
     );
-    const contents = { tree: baseline, layers };
+    const contents = { tree: baseline, layers, agentLayer };
     const spec = await workspaceSpec(cell.bug, contents, folder);
     await Workspace.create(spec);
     const agentWorkspace = new AgentWorkspace(cell, { spec, home, baseline, layers, foreign: [] });

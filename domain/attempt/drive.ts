@@ -69,7 +69,9 @@ export async function launchUnlessBroken(
 ): Promise<AttemptStatus> {
   if (context.stopReason) return launch(cell, spec, context);
   // The repository can show an attempt to be stale that the ledger took for current.
-  const probe = probed ?? (await probeAgent(cell.candidate, context.signal));
+  const probe =
+    probed ??
+    (await probeAgent({ candidate: cell.candidate, project: cell.bug.project }, context.signal));
   const stopReason = probe.status === 'broken' ? describeProbe(probe) : undefined;
   return launch(cell, spec, { ...context, stopReason });
 }

@@ -2,7 +2,6 @@ import {
   mkdirSync,
   readdirSync,
   readFileSync,
-  realpathSync,
   rmSync,
   statSync,
   symlinkSync,
@@ -12,6 +11,7 @@ import { join } from 'node:path';
 import type { AgentNeeds } from '../../adapters/agents/agent.ts';
 import { findCompanions } from '../../adapters/agents/installation/companions.ts';
 import { findInstallation } from '../../adapters/agents/installation/installation.ts';
+import { AGENT_LAYER } from '../../adapters/sandbox/container/arguments.ts';
 import type { Workspace } from '../../adapters/sandbox/workspace.ts';
 import { shellWords } from '../../adapters/shell.ts';
 import { findProgram } from '../../adapters/toolchains.ts';
@@ -47,6 +47,13 @@ export function findAgentPrograms(needs: AgentNeeds): AgentPrograms {
   };
 }
 
+/** A container gets none of this machine's. Without a package, they must be in its image or a mount. */
+export function programsInContainer(needs: AgentNeeds, hasPackage: boolean): AgentPrograms {
+  const names = hasPackage ? needs.programs : [];
+  const paths = Object.fromEntries(names.map((name) => [name, `${AGENT_LAYER}/bin/${name}`]));
+  return { paths, folders: [], problems: [] };
+}
+
 /** Changes when a program is installed again, or gains or loses a file. */
 export function readInstallStamp({ paths, folders }: AgentPrograms): string {
   const marked = [...Object.values(paths), ...listFoldersIn(folders)];
@@ -75,12 +82,16 @@ export function linkPrograms(programs: AgentPrograms, workspace: Workspace): voi
 /** Has the linked programs that are Node scripts run on our own Node, whichever is first on the PATH. */
 export function pinNode(programs: AgentPrograms, workspace: Workspace): void {
   for (const [name, path] of Object.entries(programs.paths)) {
-    if (statSync(path).size > LARGEST_SCRIPT) continue;
-    const flags = readFileSync(path, 'latin1').match(/^#!\/usr\/bin\/env (?:-S )?node\b(.*)/)?.[1];
-    if (flags === undefined) continue;
     const link = join(workspace.host.io, 'bin', name);
-    const command = [realpathSync(process.execPath), ...(flags.match(/\S+/g) ?? []), path];
     rmSync(link);
-    writeFileSync(link, `#!/bin/sh\nexec ${shellWords(command)} "$@"\n`, { mode: 0o755 });
+    writeFileSync(link, launcherFor(path, workspace.node), { mode: 0o755 });
   }
+}
+
+/** A script that runs a program, on `node` if it is a Node script. `inside` is where the script finds it. */
+export function launcherFor(path: string, node: string, inside = path): string {
+  const text = statSync(path).size > LARGEST_SCRIPT ? '' : readFileSync(path, 'latin1');
+  const flags = text.match(/^#!\/usr\/bin\/env (?:-S )?node\b(.*)/)?.[1];
+  const interpreter = flags === undefined ? [] : [node, ...(flags.match(/\S+/g) ?? [])];
+  return `#!/bin/sh\nexec ${shellWords([...interpreter, inside])} "$@"\n`;
 }

@@ -1,6 +1,4 @@
 import { agentNamed } from '../../adapters/agents/index.ts';
-import { endMarked } from '../../adapters/process.ts';
-import { markerOf } from '../../adapters/sandbox/layout.ts';
 import type { Entry } from '../../cache/ledger.ts';
 import type { Cell } from '../bench/cell.ts';
 import { isUnfinished } from '../evidence/attempts.ts';
@@ -42,7 +40,7 @@ async function storeInterrupted(cell: Cell, entry: Entry, claim: Claim): Promise
   const agentWorkspace = claim.origin === 'agent' ? await AgentWorkspace.find(cell) : undefined;
   if (!agentWorkspace) return closeEntry(entry, claim, result, NO_CHANGE);
 
-  await endMarked(markerOf(agentWorkspace.workspace.spec));
+  await agentWorkspace.workspace.endLeftovers();
   const tokens = recoverLogin(agentWorkspace.workspace.spec.folder);
   const reader = agentNamed(String(claim.key.inputs.agent)).reader(agentWorkspace.workspace.host);
   reader.read(String(entry.bytes(FILES.stream) ?? ''), 'stdout');

@@ -2,8 +2,10 @@ import { existsSync, mkdirSync, realpathSync, renameSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, join, relative } from 'node:path';
 import { isInside } from '../../adapters/folders.ts';
+import { ENGINES } from '../../adapters/sandbox/container/engine.ts';
 import { SANDBOXES } from '../../adapters/sandbox/index.ts';
-import type { Isolation, SandboxSupport } from '../../adapters/sandbox/sandbox.ts';
+import type { Engine, Isolation, SandboxSupport } from '../../adapters/sandbox/sandbox.ts';
+import { findProgram } from '../../adapters/toolchains.ts';
 import { fileExists, writeOnce } from '../../cache/files.ts';
 import { Ledger } from '../../cache/ledger.ts';
 import { Records } from '../../cache/records.ts';
@@ -56,9 +58,17 @@ export const findSandbox = memoize(async ({ options, cache }: Bench): Promise<Sa
   const { sandbox: wanted = 'auto', readOnly } = options;
   const sandbox = SANDBOXES[wanted === 'auto' ? 'bubblewrap' : wanted];
   const support = await sandbox.probe(readOnly ? tmpdir() : join(cache, 'tmp'));
-  if (support.unavailableReason && wanted !== 'auto') throw new Error(support.unavailableReason);
-  return support;
+  if (!support.unavailableReason) return support;
+  if (wanted !== 'auto') throw new Error(support.unavailableReason);
+  const engine = ENGINES.find((name) => findProgram(name));
+  const otherWay = engine ? `; or use containers, with --sandbox ${engine}` : '';
+  return { ...support, unavailableReason: support.unavailableReason + otherWay };
 });
+
+/** The container engine, if the operator chose one. */
+export function engineOf({ options }: Bench): Engine | undefined {
+  return ENGINES.find((name) => name === options.sandbox);
+}
 
 /** A path as messages and reports give it: from the bench, if it is inside. */
 export function shownPath(bench: Bench, path: string): string {

@@ -15,6 +15,8 @@ export interface Project extends ProjectSpec {
   manifestPath: string;
   /** The operator's checkout, from --repo-dir. */
   repoDir?: string;
+  /** Its Dockerfile's content, on a machine that does not have that file. */
+  dockerfileText?: string;
   mirror: Mirror;
   bugs: Bug[];
   warnings: string[];

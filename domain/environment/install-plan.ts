@@ -12,10 +12,10 @@ import type { Repository } from '../../adapters/git/repository.ts';
 import { runnerNamed } from '../../adapters/runners/index.ts';
 import { digestOf } from '../../cache/digest.ts';
 import type { Inputs } from '../../cache/key.ts';
-import type { Memo } from '../../cache/memo.ts';
-import type { TestSettings } from '../../manifest/types.ts';
+import { engineOf } from '../bench/bench.ts';
 import type { Bug } from '../bench/project.ts';
 import type { InstallPlan, Side } from '../bench/resolved-bug.ts';
+import { findImage } from './image.ts';
 import { findLoadedNames } from './loaded-names.ts';
 import { findChosenVersions, toolVersion } from './tool-versions.ts';
 
@@ -149,19 +149,25 @@ function editsOf(texts: (readonly [path: string, text: string])[]): Edits {
   return new Map(texts.map(([path, text]) => [path, textFile(text)]));
 }
 
-export async function installInputs(
-  memo: Memo,
-  { cwd, env, toolchain: wanted }: TestSettings,
-  { work, toolchain }: InstallPlan,
-): Promise<Inputs> {
-  const chosen = await findChosenVersions(memo, wanted);
-  const versions = await Promise.all(
-    toolchain.map((tool) => chosen.get(tool)?.version ?? toolVersion(memo, tool)),
-  );
-  return {
+export async function installInputs(bug: Bug, { work, toolchain }: InstallPlan): Promise<Inputs> {
+  const { cwd, env } = bug.settings;
+  const installed = {
     install: work && digestOf({ command: work.command, cwd, env }),
     dependencies: work?.tree,
-    toolchain: toolchain.map((tool, index) => `${tool} ${versions[index]}`).join(', '),
+  };
+  if (engineOf(bug.bench)) return { ...installed, image: await findImage(bug) };
+  return {
+    ...installed,
+    toolchain: await describeToolchain(bug, toolchain),
     platform: `${process.platform} ${process.arch}`,
   };
+}
+
+async function describeToolchain({ bench, settings }: Bug, tools: string[]): Promise<string> {
+  const { memo } = bench.records;
+  const chosen = await findChosenVersions(memo, settings.toolchain);
+  const versions = await Promise.all(
+    tools.map((tool) => chosen.get(tool)?.version ?? toolVersion(memo, tool)),
+  );
+  return tools.map((tool, index) => `${tool} ${versions[index]}`).join(', ');
 }

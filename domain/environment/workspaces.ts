@@ -6,6 +6,7 @@ import { Workspace } from '../../adapters/sandbox/workspace.ts';
 import { findSandbox } from '../bench/bench.ts';
 import type { Bug } from '../bench/project.ts';
 import { besideManifest, namedCheckout } from '../bench/source.ts';
+import { findImage } from './image.ts';
 import { type Layer, layerPaths } from './layer.ts';
 import { snapshotPath } from './snapshot.ts';
 import { findChosenVersions } from './tool-versions.ts';
@@ -17,9 +18,10 @@ export interface WorkspaceContents {
   layers: Layer[];
   /** Real folders and no overlay, so that they can be kept afterwards. */
   withoutOverlay?: boolean;
+  agentLayer?: string;
 }
 
-type WorkspaceOwner = Pick<Bug, 'project' | 'settings'>;
+export type WorkspaceOwner = Pick<Bug, 'project' | 'settings'>;
 
 export async function workspaceSpec(
   { project, settings }: WorkspaceOwner,
@@ -28,7 +30,8 @@ export async function workspaceSpec(
 ): Promise<WorkspaceSpec> {
   const { bench } = project;
   const sandbox = await findSandbox(bench);
-  const toolchains = await findChosenVersions(bench.records.memo, settings.toolchain);
+  const image = await findImage({ project, settings });
+  const toolchains = await findChosenVersions(bench.records.memo, image ? {} : settings.toolchain);
   const checkout = namedCheckout(project);
   return {
     sandbox: { ...sandbox, overlay: sandbox.overlay && !contents.withoutOverlay },
@@ -40,6 +43,8 @@ export async function workspaceSpec(
       ...[...toolchains.values()].map(({ home }) => home),
     ],
     hidden: checkout ? [bench.root, checkout] : [bench.root],
+    image,
+    agentLayer: contents.agentLayer,
   };
 }
 

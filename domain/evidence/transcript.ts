@@ -3,14 +3,18 @@ import { parseJsonLine } from '../../adapters/lines.ts';
 import type { Entry } from '../../cache/ledger.ts';
 import { FILES } from './documents.ts';
 
-/** An attempt's transcript so far, as text. */
-export function transcriptText(entry: Entry): string {
+export function readTranscript(entry: Entry): TranscriptEvent[] {
   const lines = (entry.bytes(FILES.transcript) ?? '').toString().split('\n');
-  return lines.flatMap((line) => textOf(parseJsonLine<TranscriptEvent>(line))).join('\n');
+  return lines.flatMap((line) => parseJsonLine<TranscriptEvent>(line) ?? []);
 }
 
-function textOf(event: TranscriptEvent | undefined): string[] {
-  if (!event || event.type === 'usage') return [];
+/** An attempt's transcript so far, as text. */
+export function transcriptText(entry: Entry): string {
+  return readTranscript(entry).flatMap(textOf).join('\n');
+}
+
+function textOf(event: TranscriptEvent): string[] {
+  if (event.type === 'usage') return [];
   if (event.type === 'tool') return [`→ ${event.name} ${event.text}`];
   return [event.type === 'error' ? `! ${event.text}` : event.text];
 }

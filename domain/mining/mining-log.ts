@@ -4,6 +4,7 @@ import { listInstalledVersions } from '../../adapters/toolchain-versions.ts';
 import { digestOf } from '../../cache/digest.ts';
 import { readText, toJson, writeAtomic } from '../../cache/files.ts';
 import type { Project } from '../bench/project.ts';
+import { findImage } from '../environment/image.ts';
 import { toolVersion } from '../environment/tool-versions.ts';
 
 /** Each commit's verdict, with the settings and toolchains that it was reached under. */
@@ -29,7 +30,7 @@ export class MiningLog {
       project.settings,
       project.leaveOut,
       includeFeatures,
-      toolchains,
+      (await findImage({ project, settings: project.settings })) ?? toolchains,
       VERSIONED.map((one) => listInstalledVersions(one).map(({ version }) => version)),
     ]).slice(0, 16);
     return new MiningLog(join(artifacts, 'mined', `${project.id}.json`), settings);

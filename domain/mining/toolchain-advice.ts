@@ -7,6 +7,7 @@ import {
   seriesOf,
   type Versioned,
 } from '../../adapters/toolchain-versions.ts';
+import { engineOf } from '../bench/bench.ts';
 import type { Project } from '../bench/project.ts';
 import { toolVersion } from '../environment/tool-versions.ts';
 
@@ -33,7 +34,7 @@ export async function adviseToolchain(
   date: Date,
 ): Promise<ToolchainAdvice> {
   const toolchain = ecosystem?.versioned;
-  if (!toolchain) return {};
+  if (!toolchain || engineOf(project.bench)) return {};
   const onPath = await toolVersion(project.bench.records.memo, toolchain.program);
   const usual = project.settings.toolchain?.[toolchain.name] ?? onPath;
   const versions = [onPath, ...listInstalledVersions(toolchain).map(({ version }) => version)];

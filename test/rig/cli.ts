@@ -51,11 +51,12 @@ export function bakeoff(cwd, args, options) {
 }
 
 export async function until(condition, what = 'a condition') {
-  for (let waited = 0; waited < 60_000; waited += 25) {
+  const deadline = performance.now() + 120_000;
+  while (performance.now() < deadline) {
     if (await condition()) return;
     await sleep(25);
   }
-  assert.fail(`Waited a minute for ${what}`);
+  assert.fail(`Waited two minutes for ${what}`);
 }
 
 /** Options for a test that takes these programs: it skips aloud without them, and fails in CI. */

@@ -11,10 +11,12 @@ import { updateMirror } from '../../domain/environment/mirror.ts';
 import type { Adjustment, Failure, Situation } from '../../domain/mining/adjustments.ts';
 import { readSituation, withBuild } from '../../domain/mining/adjustments.ts';
 import { inspectHead } from '../../domain/mining/detect.ts';
+import { type FoundImage, findOwnImage } from '../../domain/mining/find-image.ts';
 import { Neighbours } from '../../domain/mining/neighbours.ts';
 import {
   candidatesOnPath,
   candidatesText,
+  DOCKERFILE,
   manifestText,
 } from '../../domain/mining/starter-files.ts';
 import type { CheckedSuite } from '../../domain/mining/suite-check.ts';
@@ -29,6 +31,12 @@ import { searchSettings } from './search.ts';
 
 const NO_RUNNER = 'No test framework was recognised. Set project.runner in the manifest.';
 const LONGEST_ID = 64;
+
+export interface InitChoices {
+  project?: string;
+  /** In place of the repository's own, or a stock one. */
+  image?: string;
+}
 
 interface Tested extends SuiteCheck {
   settings?: DetectedSettings & Adjustment;
@@ -46,7 +54,7 @@ export interface InitResult extends Tested {
 export async function init(
   bench: Bench,
   source: string,
-  name: string | undefined,
+  { project: name, image }: InitChoices,
   options: RunOptions,
 ): Promise<InitResult> {
   const id = name ?? idOf(source);
@@ -57,23 +65,27 @@ export async function init(
     );
   }
   const repo = await chooseAddress(bench, dirname(path), source);
-  const load = async (guess?: DetectedSettings): Promise<Project> =>
-    projectFrom(bench, await readManifest(manifestText(id, repo, guess), 'manifest.yaml'), path);
+  const load = async (guess?: DetectedSettings, found?: FoundImage): Promise<Project> => {
+    const manifest = await readManifest(manifestText(id, repo, guess, found), 'manifest.yaml');
+    return Object.assign(projectFrom(bench, manifest, path), { dockerfileText: found?.dockerfile });
+  };
 
   const ignoreFile = writeNewFiles({ [join(bench.artifacts, '.gitignore')]: IGNORE_RULES });
   const bare = await load();
   await updateMirror(bare, options.signal);
   const head = await inspectHead(bare);
+  const found = image ? { image } : await findOwnImage(bare.mirror, head.id);
   const tree = { ...head.tree, cwd: head.guess?.cwd ?? '.' };
   const situation = await readSituation(bare, { id: head.id, message: '' }, { ...head, tree });
   const tested = await bestSettings(situation, async (guess) =>
-    runTestsOnce(await load(guess), head.id, options),
+    runTestsOnce(await load(guess, found), head.id, options),
   );
   options.signal.throwIfAborted();
-  const warnings = [...tested.warnings, situation.toolchain.warning ?? []].flat();
+  const warnings = [...tested.warnings, situation.toolchain.warning ?? [], found.note ?? []].flat();
   const candidates = candidatesOnPath();
   const written = writeNewFiles({
-    [path]: manifestText(id, repo, tested.settings),
+    [path]: manifestText(id, repo, tested.settings, found),
+    ...(found.dockerfile && { [join(dirname(path), DOCKERFILE)]: found.dockerfile }),
     [join(bench.root, 'candidates.yaml')]: candidatesText(candidates),
   });
   return {

@@ -1,6 +1,7 @@
 import { findAgent } from '../../adapters/agents/index.ts';
 import { resolveAccess } from '../../domain/attempt/access.ts';
 import { createAgentJob, installAgent } from '../../domain/attempt/agent-job.ts';
+import { obtainAgentLayer } from '../../domain/attempt/agent-layer.ts';
 import type { Cell } from '../../domain/bench/cell.ts';
 import { promptOf } from '../../domain/bench/prompt.ts';
 import { withWorkspace } from '../../domain/environment/workspaces.ts';
@@ -36,7 +37,7 @@ async function rehearseFlow(
   const rehearse = findAgent(candidate.agent)?.rehearse;
   const access = await resolveAccess(candidate);
   if (!rehearse || access.problems.length > 0) return undefined;
-  const contents = { tree, layers: [] };
+  const contents = { tree, layers: [], agentLayer: await obtainAgentLayer(candidate, bug, signal) };
   return withWorkspace(bug, contents, { notice() {} }, (workspace) => {
     const task = { bug, candidate, workspace, access, prompt: promptOf(bug) };
     installAgent(task);

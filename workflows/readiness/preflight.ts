@@ -1,11 +1,12 @@
 import { findProgram } from '../../adapters/toolchains.ts';
 import { findAgentProblems } from '../../domain/attempt/access.ts';
-import { findSandbox } from '../../domain/bench/bench.ts';
+import { engineOf, findSandbox } from '../../domain/bench/bench.ts';
 import type { Candidate } from '../../domain/bench/candidates.ts';
 import type { Matrix } from '../../domain/bench/matrix.ts';
 import type { Bug, Project } from '../../domain/bench/project.ts';
 import { idOf } from '../../domain/bench/projects.ts';
 import { findSource, namedCheckout } from '../../domain/bench/source.ts';
+import { findImage } from '../../domain/environment/image.ts';
 import { toolVersion } from '../../domain/environment/tool-versions.ts';
 import { oracleFromFix } from '../../domain/judge/files/oracle.ts';
 import { outputOf } from '../../pipeline/outcome.ts';
@@ -45,7 +46,7 @@ export async function preflight(
 ): Promise<Preflight> {
   const { projects, bugs, candidates } = matrix;
   const { unavailableReason } = await findSandbox(matrix.bench);
-  const probes = await probeCandidates(matrix.bench, toDrive, options, storedProbesOnly);
+  const probes = await probeCandidates(matrix, toDrive, options, storedProbesOnly);
   const errors = new Set([
     ...(await repositoryProblems(matrix, options)),
     ...bugs.flatMap((bug) => bug.problem ?? []),
@@ -93,6 +94,7 @@ async function bugProblems(bug: Bug, run: Run): Promise<string[]> {
   const resolved = outputOf(run.peek(inspect(bug)));
   if (!resolved?.found) return resolved ? [resolved.why] : [];
   const problems = await messageOf(oracleFromFix(bug, resolved));
+  if (engineOf(bug.bench)) return [...problems, ...(await messageOf(findImage(bug)))];
   for (const tool of resolved.installs.fix.toolchain) {
     const isMissing = (await toolVersion(bug.bench.records.memo, tool)) === 'missing';
     if (isMissing) problems.push(`The tests need ${tool}, which is not on PATH. Install it.`);

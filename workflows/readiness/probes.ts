@@ -1,6 +1,7 @@
 import { describeProbe, type ProbeResult } from '../../domain/attempt/probe/probe.ts';
-import type { Bench } from '../../domain/bench/bench.ts';
+import { engineOf } from '../../domain/bench/bench.ts';
 import { type Candidate, isControl, MANUAL } from '../../domain/bench/candidates.ts';
+import type { Matrix } from '../../domain/bench/matrix.ts';
 import { Build } from '../../pipeline/build.ts';
 import type { Outcome } from '../../pipeline/outcome.ts';
 import { probe } from '../../rules/probe.ts';
@@ -10,17 +11,21 @@ export type CandidateProbe = { candidate: string } & ProbeResult;
 
 /** Probes those of the candidates whose agent bakeoff starts, or only reads what is stored. */
 export function probeCandidates(
-  { records }: Bench,
+  { bench, projects }: Matrix,
   candidates: Candidate[],
   options: RunOptions,
   readOnly: boolean,
 ): Promise<CandidateProbe[]> {
-  const build = new Build({ ...options, records, readOnly });
+  const build = new Build({ ...options, records: bench.records, readOnly });
   const started = candidates.filter((one) => !isControl(one) && one.agent !== MANUAL);
+  const places = engineOf(bench) ? projects : projects.slice(0, 1);
+  const subjects = places.flatMap((project) =>
+    started.map((candidate) => ({ candidate, project })),
+  );
   return Promise.all(
-    started.map(async (candidate) => ({
-      candidate: candidate.key,
-      ...resultOf(await build.resolve(probe(candidate))),
+    subjects.map(async (subject) => ({
+      candidate: subject.candidate.key,
+      ...resultOf(await build.resolve(probe(subject))),
     })),
   );
 }

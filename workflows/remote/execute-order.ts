@@ -8,12 +8,10 @@ import { type Arming, prove } from '../../domain/judge/arming.ts';
 import { judgePatch } from '../../domain/judge/verdict.ts';
 import { Build } from '../../pipeline/build.ts';
 import { LOCAL } from '../../pipeline/executor.ts';
-import { type Outcome, rootOf } from '../../pipeline/outcome.ts';
-import type { Context, Task } from '../../pipeline/rule.ts';
-import { testGates, testNeeds } from '../../rules/arm.ts';
 import { inspect } from '../../rules/inspect.ts';
 import { orderedDrive } from '../../rules/ordered-drive.ts';
 import { spendApproved } from '../run/approval.ts';
+import { contextOf, failureOf, makeTestInputs } from '../run/outside-run.ts';
 import type { RunOptions } from '../run/run.ts';
 import {
   bugOfOrder,
@@ -39,14 +37,11 @@ export async function executeTestOrder(
   const { facts: resolved, work } = order;
   const bug = await bugOfOrder(worker.remote, worker.bench, order);
   const build = buildFor(worker, bug, resolved);
-  const tasks = { ...testNeeds(bug), ...testGates(bug) };
-  const layer = await make(build, tasks.layer);
-  if (layer.key !== work.layer)
-    throw new Error("This worker's toolchain or platform differs from the coordinator's.");
+  const inputs = await makeTestInputs(build, bug, resolved);
+  if (inputs.layer.key !== work.layer)
+    throw new Error("This worker's toolchain, image or platform differs from the coordinator's.");
 
-  const worktree = await make(build, tasks.worktree);
-  const inputs = { resolved, layer, worktree, buildCache: await make(build, tasks.buildCache) };
-  const context = contextOf(worker);
+  const context = contextOf(worker.options);
   if (work.rule === 'arm') return prove({ bug, inputs, context });
   return judgePatch({ bug, inputs, context }, work.proof, Buffer.from(work.patch, 'base64'));
 }
@@ -87,29 +82,8 @@ export async function cellOfOrder(
 
 /** The usual graph, with the order in place of a repository. */
 function buildFor(worker: WorkerContext, bug: Bug, resolved: ResolvedBug): Build {
-  const executor = new SharedCache(worker.remote, LOCAL, contextOf(worker).notice);
+  const executor = new SharedCache(worker.remote, LOCAL, contextOf(worker.options).notice);
   const build = new Build({ ...worker.options, records: worker.bench.records, executor });
   build.provide(inspect(bug), resolved);
   return build;
-}
-
-async function make<Passed>(build: Build, task: Task<unknown, Passed>): Promise<Passed> {
-  const outcome = await build.resolve(task);
-  if (outcome.status === 'done' && outcome.passed) return outcome.output as Passed;
-  throw failureOf(task, outcome);
-}
-
-function failureOf(task: Task, outcome: Outcome | undefined): Error {
-  const root = rootOf(outcome);
-  const { name } = outcome?.status === 'unmet' ? outcome.cause : task;
-  return root?.status === 'failed' ? root.error : new Error(`${name} failed on the worker.`);
-}
-
-function contextOf({ options }: WorkerContext): Context {
-  return {
-    key: { rule: 'order', version: 1, inputs: {} },
-    signal: options.signal,
-    progress() {},
-    notice: (text) => options.listener({ type: 'notice', text }),
-  };
 }

@@ -1,16 +1,24 @@
 import { cpSync, readFileSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { withScratch } from '../../adapters/folders.ts';
-import { Mirror } from '../../adapters/git/mirror.ts';
+import type { Mirror } from '../../adapters/git/mirror.ts';
 import { withLock } from '../../cache/lock.ts';
 import type { RemoteCache } from '../../cache/remote.ts';
 import type { Bench } from '../../domain/bench/bench.ts';
 import type { Candidate } from '../../domain/bench/candidates.ts';
 import { getOrAdd, memoize } from '../../domain/bench/maps.ts';
-import { type Bug, type Project, placeBug } from '../../domain/bench/project.ts';
+import type { Bug } from '../../domain/bench/project.ts';
 import type { ResolvedBug } from '../../domain/bench/resolved-bug.ts';
+import {
+  fromPortable,
+  type PortableBug,
+  packTrees,
+  toPortable,
+  treesOf,
+  unpackTrees,
+} from '../../domain/environment/portable-bug.ts';
 import type { Claim, Proof } from '../../domain/evidence/documents.ts';
-import type { BugSpec, CandidateSpec, ProjectSpec } from '../../manifest/types.ts';
+import type { CandidateSpec } from '../../manifest/types.ts';
 import { receiveFolder, sendFolder } from './transfer.ts';
 
 /** `layer` is the key of the coordinator's dependencies, and `patch` is in base64. */
@@ -31,14 +39,8 @@ export type Work = TestWork | DriveWork;
 
 // A worker keeps a drive's order on disk, so its keys must stay as they are.
 
-/**
- * All that a worker needs for one task. It shares no disk with the coordinator, and never sees the
- * history.
- */
-export interface Order<Kind extends Work = Work> {
-  project: ProjectSpec;
-  bug: BugSpec & Pick<Bug, 'name' | 'oracleText'>;
-  facts: ResolvedBug;
+/** All that a worker needs for one task. It shares no disk with the coordinator. */
+export interface Order<Kind extends Work = Work> extends PortableBug {
   /** A git pack of the bug's trees. */
   trees: string[];
   work: Kind;
@@ -52,52 +54,27 @@ export async function orderFor(
   resolved: ResolvedBug,
   work: Work,
 ): Promise<Order> {
-  const { bench: _bench, project: _project, mirror, proofs: _proofs, label: _label, ...spec } = bug;
-  const { id, title, localOnly, leaveOut, tools, settings } = bug.project;
-  const project = {
-    id,
-    title,
-    localOnly,
-    leaveOut,
-    tools,
-    settings,
-    repo: 'https://example.invalid',
-    repoEnvs: [],
-  };
-  const installs = Object.values(resolved.installs).flatMap((plan) => plan.work?.tree ?? []);
-  const objects = [resolved.baseline, resolved.fix, resolved.reference, ...installs];
-  const input = `${objects.join('\n')}\n`;
-  const trees = await getOrAdd(packsSent(remote), input, () => sendPack(remote, mirror, input));
-  return { project, bug: spec, facts: resolved, trees, work };
+  const trees = await getOrAdd(packsSent(remote), treesOf(resolved).join(), () =>
+    sendPack(remote, bug.mirror, resolved),
+  );
+  return { ...toPortable(bug, resolved), trees, work };
 }
 
-function sendPack(remote: RemoteCache, mirror: Mirror, input: string): Promise<string[]> {
+function sendPack(remote: RemoteCache, mirror: Mirror, resolved: ResolvedBug): Promise<string[]> {
   return withScratch(async (scratch) => {
     const pack = join(scratch, 'pack');
-    writeFileSync(
-      pack,
-      await mirror.run(['pack-objects', '--quiet', '--revs', '--stdout'], { input }),
-    );
+    writeFileSync(pack, await packTrees(mirror, resolved));
     return remote.putFile(pack);
   });
 }
 
 /** The order's bug in a worker's bench, with its trees at hand. */
 export async function bugOfOrder(remote: RemoteCache, bench: Bench, order: Order): Promise<Bug> {
-  const mirror = new Mirror(join(bench.cache, 'mirrors', `${order.project.id}.git`));
-  const manifestPath = join(bench.root, 'manifest.yaml');
-  const project: Project = {
-    ...order.project,
-    bench,
-    mirror,
-    manifestPath,
-    bugs: [],
-    warnings: [],
-  };
-  await withLock(bench.records.lockPath(`mirror ${project.id}`), () =>
-    receivePack(remote, order.trees, mirror),
+  const bug = fromPortable(bench, order);
+  await withLock(bench.records.lockPath(`mirror ${bug.project.id}`), () =>
+    receivePack(remote, order.trees, bug.mirror),
   );
-  return placeBug(project, order.bug);
+  return bug;
 }
 
 function receivePack(remote: RemoteCache, parts: string[], mirror: Mirror): Promise<void> {
@@ -105,8 +82,7 @@ function receivePack(remote: RemoteCache, parts: string[], mirror: Mirror): Prom
     const pack = join(scratch, 'pack');
     if (!(await remote.getFile(parts, pack)))
       throw new Error('The shared cache has lost the trees.');
-    if (!mirror.exists) await mirror.createEmpty();
-    await mirror.run(['index-pack', '--stdin'], { input: readFileSync(pack) });
+    await unpackTrees(mirror, readFileSync(pack));
   });
 }
 

@@ -19,6 +19,7 @@ const QUIET = {
 
 export const claudeCode: Agent = {
   name: 'claude-code',
+  package: '@anthropic-ai/claude-code',
   metering: 'own',
 
   needs: async () => ({

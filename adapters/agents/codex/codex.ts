@@ -18,6 +18,7 @@ const LOG_RETRIES = `RUST_LOG="\${RUST_LOG:-error},codex_otel.trace_safe[{retry.
 
 export const codex: Agent = {
   name: 'codex',
+  package: '@openai/codex',
   metering: 'tokens',
 
   needs: async () => ({

@@ -8,6 +8,7 @@ import { GeminiReader } from './reader.ts';
 
 export const gemini: Agent = {
   name: 'gemini',
+  package: '@google/gemini-cli',
   metering: 'tokens',
 
   needs: async ({ model, effort }) => ({

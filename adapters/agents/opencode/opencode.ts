@@ -9,6 +9,7 @@ const DISABLED = ['AUTOUPDATE', 'MODELS_FETCH', 'LSP_DOWNLOAD', 'CLAUDE_CODE'];
 
 export const opencode: Agent = {
   name: 'opencode',
+  package: 'opencode-ai',
   metering: 'cost',
 
   async needs(settings) {

@@ -13,6 +13,7 @@ const OTHERS =
 
 export const go: Ecosystem = {
   name: 'go',
+  image: () => 'golang:1',
   toolchain: [{ name: 'go', version: ['version'], home: ['env', 'GOROOT'], parts: ['.'] }],
   registry: {
     variables: /^GO(PROXY|PRIVATE|SUMDB|NOSUMDB|NOPROXY|INSECURE)$/,

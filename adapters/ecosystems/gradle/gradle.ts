@@ -29,6 +29,7 @@ const JVM_OPTIONS = '-Xmx1g -XX:TieredStopAtLevel=1 -Dorg.gradle.daemon=false';
 
 export const gradle: Ecosystem = {
   name: 'gradle',
+  image: () => 'gradle:jdk21',
   toolchain: [
     ...java.toolchain.filter(({ name }) => name === 'java'),
     { name: 'gradle', version: ['--version'], parts: ['bin', 'lib', 'init.d'] },

@@ -34,6 +34,7 @@ find . -type d '(' -name target -o -path '*/src/test/java' ')' -prune -exec rm -
 
 export const java: Ecosystem = {
   name: 'java',
+  image: () => 'maven:3-eclipse-temurin-21',
   toolchain: [
     { name: 'java', version: ['--version'], parts: ['bin', 'lib', 'conf', 'release'] },
     { name: 'mvn', version: ['--version'], parts: ['bin', 'boot', 'conf', 'lib'] },

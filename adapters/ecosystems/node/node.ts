@@ -28,6 +28,7 @@ const DEPENDENCY_FILES = [
 
 export const node: Ecosystem = {
   name: 'node',
+  image: ({ node = '22' }) => `node:${node}`,
   toolchain: [
     {
       name: 'node',

@@ -23,6 +23,7 @@ const OWN_PROJECT_LINE = /^(-e +|--editable[ =]+)?(file:)?\.{1,2}\/?(\[.*\])?\s*
 
 export const python: Ecosystem = {
   name: 'python',
+  image: ({ python = '3.12' }) => `python:${python}`,
   toolchain: [
     {
       name: 'python3',

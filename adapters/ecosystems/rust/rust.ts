@@ -33,6 +33,7 @@ const SIX_WEEKS_MS = 42 * 86_400_000;
 
 export const rust: Ecosystem = {
   name: 'rust',
+  image: ({ rust = '1' }) => `rust:${rust}`,
   toolchain: [
     {
       name: 'rustc',

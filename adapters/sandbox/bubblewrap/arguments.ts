@@ -1,20 +1,11 @@
-import { existsSync, lstatSync, readdirSync, readlinkSync, realpathSync } from 'node:fs';
-import { join } from 'node:path';
+import { existsSync, lstatSync, readdirSync, readlinkSync } from 'node:fs';
 import { ECOSYSTEMS, TOOLCHAINS } from '../../ecosystems/index.ts';
-import { isInside } from '../../folders.ts';
 import { GUEST_FOLDER } from '../../guest-folder.ts';
 import { installedToolchains } from '../../toolchains.ts';
-import { LAYERED, lowersOf, placesIn, SANDBOXED } from '../layout.ts';
+import { LAYERED, lowersOf, placesIn, SANDBOXED, SANDBOXED_GUEST } from '../layout.ts';
+import { accountMounts, findExposed, mountOf, outermostFirst } from '../mounts.ts';
 import type { Mount, Places, WorkspaceSpec } from '../sandbox.ts';
 import { isSystemPath, SYSTEM_FOLDERS } from '../system-folders.ts';
-
-export const SANDBOXED_GUEST = '/opt/bakeoff';
-
-/** Files of the sandbox's /etc. */
-export const ACCOUNTS = {
-  passwd: `agent:x:1000:1000::${SANDBOXED.home}:/bin/bash\n`,
-  group: 'agent:x:1000:\n',
-};
 
 export const CONFINEMENT = [
   ...[
@@ -70,25 +61,15 @@ function systemArguments(hidden: string[]): string[] {
   ];
 }
 
-/** Outer paths go first, so that none covers another. */
 function mountArguments(mounts: Mount[], hidden: string[]): string[] {
-  const depth = (mount: Mount): number => (mount.to ?? mount.from).split('/').length;
-  return mounts
-    .toSorted((left, right) => depth(left) - depth(right))
-    .flatMap((mount) => [
-      ...[mount.writable ? '--bind' : '--ro-bind', mount.from, mount.to ?? mount.from],
-      ...maskArguments(mount, hidden),
-    ]);
+  return outermostFirst(mounts).flatMap((mount) => [
+    ...[mount.writable ? '--bind' : '--ro-bind', mount.from, mount.to ?? mount.from],
+    ...maskArguments(mount, hidden),
+  ]);
 }
 
-/** A bench in /usr/src must not come along with /usr. */
 function maskArguments(mount: Mount, hidden: string[]): string[] {
-  const shown = realpathSync(mount.from);
-  return hidden
-    .filter((path) => existsSync(path))
-    .map((path) => realpathSync(path))
-    .filter((path) => path !== shown && isInside(path, shown))
-    .flatMap((path) => ['--tmpfs', (mount.to ?? mount.from) + path.slice(shown.length)]);
+  return findExposed(mount, hidden).flatMap((path) => ['--tmpfs', path]);
 }
 
 /** All that bubblewrap shows a command, which is nothing else of this machine. */
@@ -97,16 +78,16 @@ export async function sandboxArguments(
   more: Mount[],
   online: boolean,
 ): Promise<string[]> {
-  const { folder, tools, hidden } = spec;
+  const { tools, hidden } = spec;
   const toolchains = [...(await installedToolchains(TOOLCHAINS)).folders, ...tools].filter(
     (path) => !isSystemPath(path),
   );
   const mounts: Mount[] = [
     ...(['home', 'io', 'tmp'] as const).map((place) => mountOf(spec, place)),
-    ...Object.keys(ACCOUNTS).map((name) => ({ from: join(folder, name), to: `/etc/${name}` })),
+    ...accountMounts(spec),
     { from: GUEST_FOLDER, to: SANDBOXED_GUEST },
     ...toolchains.map((from) => ({ from })),
-    ...more,
+    ...more.filter(({ isOfSystem }) => !isOfSystem),
   ];
   return [
     ...CONFINEMENT,
@@ -123,8 +104,4 @@ function layerArguments(spec: WorkspaceSpec, place: keyof Places): string[] {
   const upper = placesIn(spec.folder)[place];
   const sources = lowers.flatMap((path) => ['--overlay-src', path]);
   return [...sources, '--overlay', upper, `${upper}.work`, SANDBOXED[place]];
-}
-
-function mountOf(spec: WorkspaceSpec, place: keyof Places): Mount {
-  return { from: placesIn(spec.folder)[place], to: SANDBOXED[place], writable: true };
 }

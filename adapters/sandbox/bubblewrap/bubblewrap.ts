@@ -1,12 +1,12 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { withScratch } from '../../folders.ts';
-import { call, supervise } from '../../process.ts';
+import { call, endMarked, supervise } from '../../process.ts';
 import { findProgram } from '../../toolchains.ts';
-import { SANDBOXED } from '../layout.ts';
+import { GATEWAY_SOCKET, markerOf, SANDBOXED, SANDBOXED_GUEST, writeAccounts } from '../layout.ts';
 import type { Sandbox, SandboxSupport } from '../sandbox.ts';
-import { hostPath, isSystemPath } from '../system-folders.ts';
-import { ACCOUNTS, CONFINEMENT, SANDBOXED_GUEST, sandboxArguments } from './arguments.ts';
+import { hostPath, isSystemPath, ownNode, toolchainPath } from '../system-folders.ts';
+import { CONFINEMENT, sandboxArguments } from './arguments.ts';
 
 /** AppArmor lets a user namespace be made, and then denies all that would set it up. */
 const APPARMOR_REFUSAL = /Failed RTM_NEWADDR|setting up uid map: Permission denied/;
@@ -21,16 +21,20 @@ export const bubblewrap: Sandbox = {
   name: 'bubblewrap',
   confines: true,
   probe,
-  placesFor: () => ({ ...SANDBOXED, guest: SANDBOXED_GUEST }),
-  systemPath: () => [...hostPath().filter(isSystemPath), '/usr/bin', '/bin'],
+  placesFor: () => ({ ...SANDBOXED, guest: SANDBOXED_GUEST, node: ownNode() }),
+  systemPath: async () => [
+    ...(await toolchainPath()),
+    ...hostPath().filter(isSystemPath),
+    '/usr/bin',
+    '/bin',
+  ],
+  prepare: (spec) => writeAccounts(spec, 1000, 1000),
+  endLeftovers: (spec) => endMarked(markerOf(spec)),
 
-  prepare({ folder }) {
-    for (const [name, text] of Object.entries(ACCOUNTS)) writeFileSync(join(folder, name), text);
-  },
-
-  async run(spec, { argv, mounts, online, ...supervision }) {
+  async run(spec, { argv, mounts, online, gateway, ...supervision }) {
+    const forRelay = gateway ? [{ from: gateway, to: GATEWAY_SOCKET }, { from: ownNode() }] : [];
     // The environment is inherited, not passed as arguments, which anybody can list.
-    const bwrapArguments = await sandboxArguments(spec, mounts, online);
+    const bwrapArguments = await sandboxArguments(spec, [...mounts, ...forRelay], online);
     const command = [findProgram('bwrap') ?? 'bwrap', ...bwrapArguments, ...argv];
     const exit = await supervise(command, { ...supervision, cwd: '/' });
     if (exit.code === 1 && /^bwrap: .*\n$/.test(exit.output)) {

@@ -1,10 +1,11 @@
 import { digestOf } from '../../../cache/digest.ts';
 import type { Inputs } from '../../../cache/key.ts';
-import { type Candidate, loadedFileDigests } from '../../bench/candidates.ts';
+import { loadedFileDigests } from '../../bench/candidates.ts';
 import { maskSecrets } from '../../evidence/secrets.ts';
+import { obtainAgentLayer, packageOf } from '../agent-layer.ts';
 import { readInstallStamp } from '../programs.ts';
 import type { CliRun } from './run-cli.ts';
-import { findProbeSetup, type ProbeSetup } from './setup.ts';
+import { findProbeSetup, type ProbeSetup, type ProbeSubject } from './setup.ts';
 
 /** Whether a candidate's CLI, as installed and in its sandbox, can use its tools. */
 export type ProbeResult =
@@ -17,27 +18,38 @@ const LONGEST_CAUSE = 400;
 const UNCAUGHT_ERROR = /^\w*Error\b.*: .+/m;
 
 /** What a probe depends on. Candidates that agree in these share one. */
-export async function readProbeInputs(candidate: Candidate): Promise<Inputs> {
+export async function readProbeInputs(subject: ProbeSubject): Promise<Inputs> {
+  const { candidate } = subject;
   const { agent, model, effort, mount } = candidate;
-  const setup = await findProbeSetup(candidate);
+  const setup = await findProbeSetup(subject);
   if ('reason' in setup) return { agent, obstacle: setup.reason };
   return {
     agent,
     model,
     effort,
-    installation: readInstallStamp(setup.programs),
+    installation: setup.image
+      ? digestOf([setup.image, packageOf(candidate)])
+      : readInstallStamp(setup.programs),
     mount: digestOf([mount, loadedFileDigests(candidate).mount]),
     isolation: setup.sandbox.isolation,
   };
 }
 
 /** Has the CLI read, search, edit and run a command for a scripted model, with a dummy key. */
-export async function probeAgent(candidate: Candidate, signal: AbortSignal): Promise<ProbeResult> {
-  const setup = await findProbeSetup(candidate);
+export async function probeAgent(subject: ProbeSubject, signal: AbortSignal): Promise<ProbeResult> {
+  const { candidate, project } = subject;
+  const setup = await findProbeSetup(subject);
   if ('reason' in setup) return { status: 'unproved', reason: setup.reason };
   const { runCli } = await import('./run-cli.ts');
   try {
-    return await runCli(setup, candidate.bench, signal, (run) => judgeRun(setup, run));
+    const agentLayer = await obtainAgentLayer(
+      candidate,
+      { project, settings: project.settings },
+      signal,
+    );
+    return await runCli({ ...setup, agentLayer }, candidate.bench, signal, (run) =>
+      judgeRun(setup, run),
+    );
   } catch (error) {
     signal.throwIfAborted();
     return broken(setup, `cannot start: ${(error as Error).message}`);
@@ -62,10 +74,13 @@ function judgeRun(setup: ProbeSetup, { exercise, ending, output, refused }: CliR
   return broken(setup, `cannot finish a task: ${ending.reason}`);
 }
 
-function broken({ cli, programs }: ProbeSetup, fault: string): ProbeResult {
+function broken({ cli, programs, image }: ProbeSetup, fault: string): ProbeResult {
   const [[name, path] = []] = Object.entries(programs.paths);
   const known = cli.remedies?.find(({ sign }) => sign.test(fault));
-  const general = `Check the candidate's model and effort, or install ${name} again (${path}).`;
+  const install = image
+    ? "its package, and the project's image"
+    : `or install ${name} again (${path})`;
+  const general = `Check the candidate's model and effort, ${install}.`;
   return {
     status: 'broken',
     cause: clauseOf(`${name} ${fault}`),

@@ -33,7 +33,7 @@ interface Route {
 
 /** Runs the CLI on the scripted model in a scratch workspace, which lasts until `judge` ends. */
 export function runCli<Result>(
-  setup: ProbeSetup,
+  setup: ProbeSetup & { agentLayer?: string },
   bench: Bench,
   signal: AbortSignal,
   judge: (run: CliRun) => Result,
@@ -42,7 +42,16 @@ export function runCli<Result>(
   // An unconfined CLI searches upwards, and must not find the bench's own settings.
   const parent = sandbox.isolation === 'none' ? tmpdir() : join(bench.cache, 'tmp');
   return withScratch(async (folder) => {
-    const spec = { sandbox, folder, layers: [], tools: [], hidden: [bench.root] };
+    const { image, agentLayer } = setup;
+    const spec = {
+      sandbox,
+      folder,
+      image,
+      agentLayer,
+      layers: [],
+      tools: [],
+      hidden: [bench.root],
+    };
     return judge(await runExercise(setup, await Workspace.create(spec), signal));
   }, parent);
 }

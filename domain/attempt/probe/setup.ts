@@ -3,9 +3,17 @@ import { agentNamed } from '../../../adapters/agents/index.ts';
 import type { SandboxSupport } from '../../../adapters/sandbox/sandbox.ts';
 import { findSandbox } from '../../bench/bench.ts';
 import { type Candidate, missingPaths } from '../../bench/candidates.ts';
+import type { Project } from '../../bench/project.ts';
+import { findImage } from '../../environment/image.ts';
 import { resolveAccess } from '../access.ts';
 import type { AgentPrograms } from '../programs.ts';
 import { type Connection, PROBED_CLIS, type ProbedCli } from './clis.ts';
+
+/** In a container, a CLI may work in one project's image and not in another's. */
+export interface ProbeSubject {
+  candidate: Candidate;
+  project: Project;
+}
 
 /** All that a probe is given. No login, variable or address of the candidate's is among it. */
 export interface ProbeSetup {
@@ -17,12 +25,14 @@ export interface ProbeSetup {
   mounts: string[];
   bins: string[];
   sandbox: SandboxSupport;
+  image?: string;
 }
 
 /** The set-up, or why the candidate cannot be probed. It starts no agent. */
-export async function findProbeSetup(
-  candidate: Candidate,
-): Promise<ProbeSetup | { reason: string }> {
+export async function findProbeSetup({
+  candidate,
+  project,
+}: ProbeSubject): Promise<ProbeSetup | { reason: string }> {
   const { folder, model, effort, mount: mounts } = candidate;
   const cli = PROBED_CLIS.get(candidate.agent);
   if (!cli) return { reason: `a ${candidate.agent} agent cannot be pointed at the scripted model` };
@@ -38,5 +48,6 @@ export async function findProbeSetup(
   const sandbox = await findSandbox(candidate.bench);
   if (sandbox.unavailableReason) return { reason: 'there is no sandbox to start it in' };
   const settings = { folder, model, effort };
-  return { agent, cli, connection, settings, programs, mounts, bins, sandbox };
+  const image = await findImage({ project, settings: project.settings });
+  return { agent, cli, connection, settings, programs, mounts, bins, sandbox, image };
 }

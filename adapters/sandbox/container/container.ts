@@ -1,0 +1,96 @@
+import { randomUUID } from 'node:crypto';
+import { lastLines } from '../../excerpt.ts';
+import { withScratch } from '../../folders.ts';
+import { type Exit, supervise } from '../../process.ts';
+import { SANDBOXED, SANDBOXED_GUEST, writeAccounts } from '../layout.ts';
+import type { Engine, Sandbox, SandboxedProcess, WorkspaceSpec } from '../sandbox.ts';
+import {
+  AGENT_LAYER,
+  type Container,
+  ENGINE_FAILED,
+  exportScript,
+  LAYER_NODE,
+  labelOf,
+  runArguments,
+} from './arguments.ts';
+import { probeEngine, removeLabelled } from './engine.ts';
+import { prepareMounts } from './mounts.ts';
+
+/** Podman tells of some failures to start by the shell's codes, 126 and 127. */
+const RUNTIME_FAILED = /^Error: .*\bOCI\b.*\n$/;
+
+/**
+ * Its stdin closes when we say so or die, however we die. It removes twice, since the engine may
+ * still be making the container.
+ */
+const REMOVER = 'read _; "$1" rm --force "$2"; sleep 1; "$1" rm --force "$2"';
+
+/** Runs each command in a container of its own, on a copy of the workspace. */
+export function containerSandbox(engine: Engine): Sandbox {
+  return {
+    name: engine,
+    confines: true,
+    probe: () => probeEngine(engine),
+    placesFor: () => ({ ...SANDBOXED, guest: SANDBOXED_GUEST, node: LAYER_NODE }),
+    systemPath: async () => [`${AGENT_LAYER}/bin`],
+    prepare: (spec) =>
+      writeAccounts(spec, spec.sandbox.user?.uid ?? 0, spec.sandbox.user?.gid ?? 0),
+    endLeftovers: (spec) => removeLabelled(engine, labelOf(spec)),
+
+    run(spec, command) {
+      const container = { engine, name: `bakeoff-${randomUUID()}` };
+      return withScratch((scratch) => {
+        const mounts = prepareMounts(spec, command.mounts, scratch);
+        return withRemoval(container, () => runContainer(container, spec, { ...command, mounts }));
+      }, spec.folder);
+    },
+  };
+}
+
+async function runContainer(
+  container: Container,
+  spec: WorkspaceSpec,
+  command: SandboxedProcess,
+): Promise<Exit> {
+  const ended = new AbortController();
+  const tunnel = command.gateway && openTunnel(container, command.gateway, ended.signal);
+  const env = { ...process.env, BAKEOFF_ENV: exportScript(command.env) };
+  try {
+    const argv = [container.engine, ...runArguments(container, spec, command)];
+    const exit = await supervise(argv, { ...command, cwd: '/', env, container });
+    const hasFailed =
+      exit.code === ENGINE_FAILED || (exit.code !== 0 && RUNTIME_FAILED.test(exit.output));
+    if (hasFailed) throw new Error(`The sandbox failed. ${lastLines(exit.output, 3)}`);
+    return exit;
+  } finally {
+    ended.abort();
+    await tunnel;
+  }
+}
+
+async function openTunnel(
+  container: Container,
+  socket: string,
+  signal: AbortSignal,
+): Promise<void> {
+  const { keepTunnel } = await import('./tunnel.ts');
+  await keepTunnel(container, socket, signal);
+}
+
+/** A container outlives the engine's client, so killing that is not enough to end it. */
+async function withRemoval({ engine, name }: Container, run: () => Promise<Exit>): Promise<Exit> {
+  const { execa } = await import('execa');
+  const remover = execa('/bin/sh', ['-c', REMOVER, 'sh', engine, name], {
+    stdio: ['pipe', 'ignore', 'ignore'],
+    detached: true,
+    reject: false,
+  });
+  try {
+    const exit = await run();
+    if (exit.code !== null) remover.kill('SIGKILL');
+    return exit;
+  } finally {
+    remover.stdin.end();
+    await remover;
+  }
+}

@@ -1,0 +1,69 @@
+import assert from 'node:assert/strict';
+import { describe, test } from 'node:test';
+import { Bench, FIX, states } from '../rig/bench.ts';
+import { needs } from '../rig/cli.ts';
+import { KEY } from './clis.ts';
+import { DENIED, modelServer, runs } from './model-server.ts';
+
+const GEMINI_SETTINGS = {
+  security: { auth: { selectedType: 'gemini-api-key' } },
+  privacy: { usageStatisticsEnabled: false },
+};
+const OPENCODE_OFF = ['AUTOUPDATE', 'MODELS_FETCH', 'DEFAULT_PLUGINS'];
+
+/** Gemini takes its model from the command, and opencode from the session's options. */
+const AGENTS = {
+  gemini: (url) => ({
+    command: `mkdir ~/.gemini && echo '${JSON.stringify(GEMINI_SETTINGS)}' > ~/.gemini/settings.json
+exec gemini --acp --skip-trust -m "$BAKEOFF_MODEL"`,
+    model: 'gemini-2.5-pro',
+    env: { GEMINI_API_KEY: KEY, GOOGLE_GEMINI_BASE_URL: url, GEMINI_CLI_NO_RELAUNCH: 'true' },
+  }),
+  opencode: (url) => ({
+    command: 'opencode acp',
+    model: 'anthropic/claude-sonnet-4-6',
+    env: {
+      ANTHROPIC_API_KEY: KEY,
+      OPENCODE_CONFIG_CONTENT: JSON.stringify({
+        share: 'disabled',
+        provider: { anthropic: { options: { baseURL: `${url}/v1` } } },
+      }),
+      ...Object.fromEntries(OPENCODE_OFF.map((name) => [`OPENCODE_DISABLE_${name}`, '1'])),
+    },
+  }),
+};
+
+describe('real agents through the Agent Client Protocol', { concurrency: 2 }, () => {
+  for (const [program, settingsFor] of Object.entries(AGENTS)) {
+    test(program, needs('bwrap', program), async () => {
+      const server = await modelServer({
+        fixes: runs(`${FIX}; echo ${KEY}`),
+        denied: () => DENIED,
+      });
+      const bench = Bench.oracleOnly({ sandbox: 'bubblewrap' });
+      for (const key of ['fixes', 'denied']) {
+        const base_url = `${server.url}/${key}`;
+        bench.candidates.push({
+          key,
+          agent: 'acp',
+          base_url,
+          timeout: '2m',
+          ...settingsFor(base_url),
+        });
+      }
+      const result = await bench.approve('--drive-jobs', '2');
+      const stream = bench.attempt('fixes', { file: 'stream.log' });
+      assert.deepEqual(states(result), { 'b1 fixes': 'solved', 'b1 denied': 'pending' }, stream);
+      const model = settingsFor('').model.split('/').at(-1);
+      assert.ok(server.requestsTo('fixes').some(({ url, body }) => (url + body).includes(model)));
+      assert.match(
+        bench.attempt('fixes', { file: 'transcript.jsonl' }),
+        /"type":"tool"[\s\S]*"Done\."/,
+      );
+      assert.match(bench.attempt('fixes').cli_version, /^\d+\.\d+/);
+      const { usage, refused_hosts } = bench.attempt('fixes');
+      assert.deepEqual([usage.input_tokens, usage.output_tokens, refused_hosts], [2430, 57, []]);
+      assert.ok(!stream.includes(KEY));
+    });
+  }
+});

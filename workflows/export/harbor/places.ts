@@ -1,0 +1,19 @@
+import type { PortableBug } from '../../../domain/environment/portable-bug.ts';
+import type { Proof } from '../../../domain/evidence/documents.ts';
+
+/** What a task's image keeps for its verifier. */
+export const IN_IMAGE = {
+  folder: '/opt/task',
+  /** The dependencies as they were installed, which the agent's changes do not reach. */
+  layer: '/opt/task/layer',
+  /** The paths that were in the workspace, untracked, before the agent. */
+  foreign: '/opt/task/foreign',
+  /** The image's own PATH. */
+  path: '/opt/task/path',
+  node: '/opt/task/node',
+};
+
+/** The verifier's files in tests/. */
+export const IN_TESTS = { bug: 'bug.json', trees: 'trees.pack', program: 'verifier' };
+
+export type VerifiedBug = PortableBug & { proof: Proof };

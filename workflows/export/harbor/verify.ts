@@ -1,0 +1,59 @@
+import { mkdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import { withScratch } from '../../../adapters/folders.ts';
+import { capturePatch } from '../../../adapters/git/capture.ts';
+import { SANDBOXED } from '../../../adapters/sandbox/layout.ts';
+import { digestOf } from '../../../cache/digest.ts';
+import { openBench } from '../../../domain/bench/bench.ts';
+import type { Bug } from '../../../domain/bench/project.ts';
+import type { ResolvedBug } from '../../../domain/bench/resolved-bug.ts';
+import { type Layer, layerPath } from '../../../domain/environment/layer.ts';
+import { fromPortable, unpackTrees } from '../../../domain/environment/portable-bug.ts';
+import type { Judgement } from '../../../domain/evidence/documents.ts';
+import { judgePatch } from '../../../domain/judge/verdict.ts';
+import { Build } from '../../../pipeline/build.ts';
+import { inspect } from '../../../rules/inspect.ts';
+import { install } from '../../../rules/install.ts';
+import { contextOf, makeTestInputs } from '../../run/outside-run.ts';
+import type { RunOptions } from '../../run/run.ts';
+import { IN_IMAGE, IN_TESTS, type VerifiedBug } from './places.ts';
+
+/**
+ * Inside a task's container: takes the agent's changes as a patch, and scores that on a clean copy,
+ * by the same code as any attempt.
+ */
+export function verifyWorkspace(tests: string, options: RunOptions): Promise<Judgement> {
+  const verified = JSON.parse(readFileSync(join(tests, IN_TESTS.bug), 'utf8')) as VerifiedBug;
+  const { facts: resolved, proof } = verified;
+  return withScratch(async (scratch) => {
+    const bug = fromPortable(openBench(scratch, { sandbox: 'none' }), verified);
+    await unpackTrees(bug.mirror, readFileSync(join(tests, IN_TESTS.trees)));
+    const { patch } = await capturePatch(
+      bug.mirror,
+      resolved.baseline,
+      SANDBOXED.workspace,
+      readForeign(),
+    );
+    const inputs = await makeTestInputs(buildFor(bug, resolved, options), bug, resolved);
+    return judgePatch({ bug, inputs, context: contextOf(options) }, proof, patch);
+  });
+}
+
+function readForeign(): string[] {
+  const paths = readFileSync(IN_IMAGE.foreign, 'utf8').split('\0');
+  return paths.filter(Boolean).map((path) => path.replace(/\/$/, ''));
+}
+
+/** The image's dependencies serve, unless the fix changed them. Then the graph installs the fix's. */
+function buildFor(bug: Bug, resolved: ResolvedBug, options: RunOptions): Build {
+  const build = new Build({ ...options, records: bug.bench.records });
+  build.provide(inspect(bug), resolved);
+  if (!isDeepStrictEqual(resolved.installs.baseline, resolved.installs.fix)) return build;
+  const layer: Layer = { key: digestOf(IN_IMAGE.layer), filled: true };
+  const link = layerPath(bug.bench.cache, layer);
+  mkdirSync(dirname(link), { recursive: true });
+  symlinkSync(IN_IMAGE.layer, link);
+  build.provide(install.fix(bug), layer);
+  return build;
+}
