@@ -17,10 +17,22 @@ function join(client, server, first) {
   client.pipe(server).pipe(client);
 }
 
+/** A connection is tied to one server, so the client must not use it again for another. */
+function forOneRequest(request) {
+  const text = request.toString('latin1');
+  const [head] = text.split('\r\n\r\n', 1);
+  if (/^CONNECT |\r\nupgrade:/i.test(head)) return request;
+  const closing = head
+    .replace(/\r\n(proxy-)?connection:.*/gi, '')
+    .replace('\r\n', '\r\nConnection: close\r\n');
+  return Buffer.from(closing + text.slice(head.length), 'latin1');
+}
+
 /** A request for a server that the agent started itself stays inside. Any other goes to the gateway. */
 async function serveProxy(client) {
-  const [first] = await once(client, 'data');
+  const [received] = await once(client, 'data');
   client.pause();
+  const first = forOneRequest(received);
   const [start, method, host, port] = first.toString('latin1').match(OWN_SERVER) ?? [];
   const own = start && connect(Number(port), host);
   if (!own || !(await once(own, 'connect').catch(() => false)))

@@ -1,6 +1,8 @@
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
+import { once } from 'node:events';
 import { chmodSync, cpSync, mkdirSync, symlinkSync } from 'node:fs';
+import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { findProgram } from '../../adapters/toolchains.ts';
@@ -47,6 +49,27 @@ test(
     bench.agent('mine', `ls '${prefix}/lib'`);
     await bench.runAll();
     assert.equal(bench.attempt('mine', { file: 'stream.log' }), 'libnode.so.127\n');
+  },
+);
+
+test(
+  "one connection to the proxy reaches the agent's own server and the provider",
+  needs('bwrap', 'curl'),
+  async (t) => {
+    const provider = createServer((_, response) => response.end('provider\n'));
+    await once(provider.listen(0, '127.0.0.1'), 'listening');
+    t.after(() => provider.close());
+    const [base_url, own] = [
+      `http://127.0.0.1:${provider.address().port}`,
+      'http://127.0.0.1:4096',
+    ];
+    const serve = `node -e "http.createServer((_, reply) => reply.end('own\\n')).listen(4096, '127.0.0.1')" &`;
+    const wait = `until curl -so /dev/null --noproxy '*' ${own}; do sleep 0.1; done`;
+    const bench = Bench.oracleOnly({ sandbox: 'bubblewrap' });
+    await bench
+      .agent('mine', `${serve} ${wait}; curl -s ${own} ${base_url} ${own}`, { base_url })
+      .runAll();
+    assert.equal(bench.attempt('mine', { file: 'stream.log' }), 'own\nprovider\nown\n');
   },
 );
 
