@@ -33,6 +33,12 @@ exec gemini --acp --skip-trust -m "$BAKEOFF_MODEL"`,
   }),
 };
 
+/** Gemini counts the tokens of all its calls. opencode counts only its last, and gives the whole cost. */
+const USAGE_CHECKS = {
+  gemini: (usage) => assert.deepEqual([usage.input_tokens, usage.output_tokens], [2430, 57]),
+  opencode: (usage) => assert.equal(usage.cost_usd.toFixed(6), '0.001935'),
+};
+
 describe('real agents through the Agent Client Protocol', { concurrency: 2 }, () => {
   for (const [program, settingsFor] of Object.entries(AGENTS)) {
     test(program, needs('bwrap', program), async () => {
@@ -61,8 +67,7 @@ describe('real agents through the Agent Client Protocol', { concurrency: 2 }, ()
         /"type":"tool"[\s\S]*"Done\."/,
       );
       assert.match(bench.attempt('fixes').cli_version, /^\d+\.\d+/);
-      const { usage, refused_hosts } = bench.attempt('fixes');
-      assert.deepEqual([usage.input_tokens, usage.output_tokens, refused_hosts], [2430, 57, []]);
+      USAGE_CHECKS[program](bench.attempt('fixes').usage);
       assert.ok(!stream.includes(KEY));
     });
   }

@@ -51,26 +51,17 @@ function rewardsOf(task, scripts) {
   const image = podman(
     'build',
     '--quiet',
+    '--layers=false',
     ...limitArguments('podman'),
     '--network',
     'host',
     join(task, 'environment'),
   );
   const mounts = ['tests', 'solution'].flatMap((name) => ['-v', `${join(task, name)}:/${name}:ro`]);
-  const run = [
-    'run',
-    '--rm',
-    ...limitArguments('podman'),
-    '--network',
-    'none',
-    ...mounts,
-    image,
-    'bash',
-    '-c',
-  ];
+  const run = ['run', '--rm', ...limitArguments('podman'), '--network', 'none', ...mounts, image];
   const verify = 'bash /tests/test.sh >&2; cat /logs/verifier/reward.txt';
   try {
-    return scripts.map((script) => Number(podman(...run, `${script} && ${verify}`)));
+    return scripts.map((script) => podman(...run, 'bash', '-c', `${script} && ${verify}`));
   } finally {
     podman('rmi', image);
   }
@@ -132,7 +123,7 @@ test("the demo's exports", async (t) => {
       for (const id of ids)
         assert.deepEqual(
           rewardsOf(join(out, 'harbor', id), [SOLVE, 'true', EMPTY_TESTS]),
-          [1, 0, 0],
+          ['1', '0', '0'],
           id,
         );
     },
@@ -177,7 +168,7 @@ test('a project that installs and builds', async (t) => {
         `${FIX} && sed -i "s/'calc'/'x'/" lib.js test/name.test.js`,
         'mkdir -p /logs/verifier && echo 1 > /logs/verifier/reward.txt',
       ];
-      assert.deepEqual(rewardsOf(join(out, 'calc__b1'), scripts), [1, 0, 0]);
+      assert.deepEqual(rewardsOf(join(out, 'calc__b1'), scripts), ['1', '0', '0']);
     },
   );
 

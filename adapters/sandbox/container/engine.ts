@@ -1,4 +1,6 @@
+import { writeFileSync } from 'node:fs';
 import { userInfo } from 'node:os';
+import { join } from 'node:path';
 import { lastLines } from '../../excerpt.ts';
 import { withScratch } from '../../folders.ts';
 import { call } from '../../process.ts';
@@ -50,20 +52,11 @@ export async function pullImage(engine: Engine, name: string): Promise<void> {
 
 /** The build gets an empty folder, so that no copy of a repository, with its fixes, is in the image. */
 export async function buildImage(engine: Engine, name: string, dockerfile: string): Promise<void> {
-  const build = [
-    'build',
-    ...limitArguments(engine),
-    '--network',
-    'host',
-    '--force-rm',
-    '--tag',
-    name,
-    '--file',
-    '-',
-  ];
-  const { ok, stdout, stderr } = await withScratch((empty) =>
-    call(engine, [...build, empty], { input: dockerfile }),
-  );
+  const build = ['build', ...limitArguments(engine), '--network', 'host', '--force-rm'];
+  const { ok, stdout, stderr } = await withScratch((folder) => {
+    writeFileSync(join(folder, 'Dockerfile'), dockerfile);
+    return call(engine, [...build, '--tag', name, folder]);
+  });
   if (ok) return;
   const remedy = 'It is built in an empty folder, so it can copy no file of the repository.';
   throw new Error(
