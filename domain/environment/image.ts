@@ -8,6 +8,7 @@ import { type Bench, engineOf, findSandbox, shownPath } from '../bench/bench.ts'
 import { getOrAdd, memoize } from '../bench/maps.ts';
 import type { Bug, Project } from '../bench/project.ts';
 import { besideManifest } from '../bench/source.ts';
+import type { WorkContext } from './work-context.ts';
 
 export const STOCK_IMAGES = 'docker.io/library';
 
@@ -19,6 +20,9 @@ export interface ImageSource {
   /** The text that it is built from, if it is not pulled. */
   dockerfile?: string;
 }
+
+/** Whoever waits for a pull or a build, and may stop it. */
+type Waiting = Pick<WorkContext, 'notice' | 'signal'>;
 
 type ImageOwner = Pick<Bug, 'project' | 'settings'>;
 
@@ -42,10 +46,15 @@ export function readDockerfile(project: Project): string | undefined {
 }
 
 /** The id of the image that a bug's commands run in. Undefined if they run in no container. */
-export async function findImage(owner: ImageOwner): Promise<string | undefined> {
+export async function findImage(owner: ImageOwner, waiting?: Waiting): Promise<string | undefined> {
   const { bench } = owner.project;
   const engine = engineOf(bench);
-  return engine && obtainImage(bench, engine, imageSourceOf(owner));
+  return engine && obtainImage(bench, engine, imageSourceOf(owner), waiting);
+}
+
+/** Gets the images before any key needs their ids. A failure is told by the first rule that does. */
+export async function fetchImages(owners: ImageOwner[], waiting: Waiting): Promise<void> {
+  await Promise.allSettled(owners.map((owner) => findImage(owner, waiting)));
 }
 
 const imagesOf = memoize((_: Bench) => new Map<string, Promise<string | undefined>>());
@@ -55,12 +64,15 @@ export function obtainImage(
   bench: Bench,
   engine: Engine,
   { name, dockerfile }: ImageSource,
+  waiting?: Waiting,
 ): Promise<string | undefined> {
   return getOrAdd(imagesOf(bench), name, async () => {
     await findSandbox(bench);
     const id = await findImageId(engine, name);
     if (id || bench.options.readOnly) return id;
-    await (dockerfile ? buildImage(engine, name, dockerfile) : pullImage(engine, name));
+    waiting?.notice(`${dockerfile ? 'Building' : 'Pulling'} the image ${name} (once).`);
+    if (dockerfile) await buildImage(engine, name, dockerfile, waiting?.signal);
+    else await pullImage(engine, name, waiting?.signal);
     return findImageId(engine, name);
   });
 }

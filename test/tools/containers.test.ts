@@ -56,6 +56,7 @@ test("a project's own image", needsPodman(), async (t) => {
   await t.test('is in the key of the install, and of no drive', async () => {
     bench.write(dockerfile('second'));
     const result = await bench.json('run');
+    assert.match(result.stderr, /Building the image/);
     const { install, arm, drive } = ran(result);
     assert.deepEqual(
       [install, arm, drive, states(result)],

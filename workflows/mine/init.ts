@@ -7,6 +7,7 @@ import { writeOnce } from '../../cache/files.ts';
 import { type Bench, IGNORE_RULES } from '../../domain/bench/bench.ts';
 import { type Project, projectFrom, readManifest } from '../../domain/bench/project.ts';
 import { rememberCheckout } from '../../domain/bench/source.ts';
+import { fetchImages } from '../../domain/environment/image.ts';
 import { updateMirror } from '../../domain/environment/mirror.ts';
 import type { Adjustment, Failure, Situation } from '../../domain/mining/adjustments.ts';
 import { readSituation, withBuild } from '../../domain/mining/adjustments.ts';
@@ -25,6 +26,7 @@ import { InputError } from '../../manifest/input-error.ts';
 import { Build } from '../../pipeline/build.ts';
 import { outputOf } from '../../pipeline/outcome.ts';
 import { checkSuite } from '../../rules/check-suite.ts';
+import { contextOf } from '../run/outside-rule.ts';
 import type { RunOptions } from '../run/run.ts';
 import { bugStatusOf } from '../status/bug.ts';
 import { searchSettings } from './search.ts';
@@ -152,6 +154,7 @@ export async function runTestsOnce(
   options: RunOptions,
 ): Promise<CheckedSuite> {
   const bug = bugForCommit(project, commit);
+  await fetchImages([bug], contextOf(options));
   const build = new Build({ ...options, records: project.bench.records });
   const outcome = await build.resolve(checkSuite(bug));
   if (outcome.status === 'failed') return notRun(outcome.error.message);

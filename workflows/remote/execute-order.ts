@@ -11,7 +11,7 @@ import { LOCAL } from '../../pipeline/executor.ts';
 import { inspect } from '../../rules/inspect.ts';
 import { orderedDrive } from '../../rules/ordered-drive.ts';
 import { spendApproved } from '../run/approval.ts';
-import { contextOf, failureOf, makeTestInputs } from '../run/outside-run.ts';
+import { contextOf, failureOf, makeTestInputs } from '../run/outside-rule.ts';
 import type { RunOptions } from '../run/run.ts';
 import {
   bugOfOrder,

@@ -5,6 +5,7 @@ import type { Cell } from '../../domain/bench/cell.ts';
 import { labelOf } from '../../domain/bench/cell.ts';
 import type { Matrix } from '../../domain/bench/matrix.ts';
 import type { Bug, Project } from '../../domain/bench/project.ts';
+import { fetchImages } from '../../domain/environment/image.ts';
 import { pinPortableDigests } from '../../domain/evidence/exact-digests.ts';
 import { standingText } from '../../domain/report/decision/sentences.ts';
 import type { Copies, Published } from '../../domain/report/files.ts';
@@ -23,6 +24,7 @@ import { summarize } from '../../rules/summarize.ts';
 import { bugStatusOf, type Peek } from '../status/bug.ts';
 import { type MatrixStatus, matrixStatusOf, readGraph } from '../status/matrix.ts';
 import { cellOfOffer, spendApproved } from './approval.ts';
+import { contextOf } from './outside-rule.ts';
 import { goalOf, reaches, TARGETS, type Target } from './targets.ts';
 import { Rounds } from './until-decided.ts';
 
@@ -84,6 +86,8 @@ export class Run {
   /** Does all that is free, for all the cells or for some. */
   async doFreeWork(cells = this.matrix.cells): Promise<void> {
     const cloned = await this.cloneProjects();
+    if (reaches(this.target, 'install'))
+      await fetchImages(this.matrix.bugs, contextOf(this.options));
     await this.forEachCell(cells, pinPortableDigests);
     if (reaches(this.target, 'drive'))
       await this.takeInWork(cells.filter(({ bug }) => cloned.includes(bug.project)));

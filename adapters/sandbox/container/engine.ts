@@ -44,18 +44,23 @@ export async function findImageId(engine: Engine, name: string): Promise<string 
     : undefined;
 }
 
-export async function pullImage(engine: Engine, name: string): Promise<void> {
-  const { ok, stderr } = await call(engine, ['pull', '--quiet', name]);
+export async function pullImage(engine: Engine, name: string, signal?: AbortSignal): Promise<void> {
+  const { ok, stderr } = await call(engine, ['pull', '--quiet', name], { signal });
   const remedy = "Check the network and your login to its registry, or change the project's image.";
   if (!ok) throw new Error(`${engine} cannot pull ${name}. ${remedy}\n${lastLines(stderr, 2)}`);
 }
 
 /** The build gets an empty folder, so that no copy of a repository, with its fixes, is in the image. */
-export async function buildImage(engine: Engine, name: string, dockerfile: string): Promise<void> {
+export async function buildImage(
+  engine: Engine,
+  name: string,
+  dockerfile: string,
+  signal?: AbortSignal,
+): Promise<void> {
   const build = ['build', ...limitArguments(engine), '--network', 'host', '--force-rm'];
   const { ok, stdout, stderr } = await withScratch((folder) => {
     writeFileSync(join(folder, 'Dockerfile'), dockerfile);
-    return call(engine, [...build, '--tag', name, folder]);
+    return call(engine, [...build, '--tag', name, folder], { signal });
   });
   if (ok) return;
   const remedy = 'It is built in an empty folder, so it can copy no file of the repository.';

@@ -15,7 +15,7 @@ import { judgePatch } from '../../../domain/judge/verdict.ts';
 import { Build } from '../../../pipeline/build.ts';
 import { inspect } from '../../../rules/inspect.ts';
 import { install } from '../../../rules/install.ts';
-import { contextOf, makeTestInputs } from '../../run/outside-run.ts';
+import { contextOf, makeTestInputs } from '../../run/outside-rule.ts';
 import type { RunOptions } from '../../run/run.ts';
 import { IN_IMAGE, IN_TESTS, type VerifiedBug } from './places.ts';
 

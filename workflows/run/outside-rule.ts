@@ -1,13 +1,12 @@
 import type { Bug } from '../../domain/bench/project.ts';
 import type { ResolvedBug } from '../../domain/bench/resolved-bug.ts';
 import type { TestInputs } from '../../domain/judge/test-context.ts';
-import type { Build } from '../../pipeline/build.ts';
+import type { Build, BuildOptions } from '../../pipeline/build.ts';
 import { type Outcome, rootOf } from '../../pipeline/outcome.ts';
 import type { Context, Task } from '../../pipeline/rule.ts';
 import { testGates, testNeeds } from '../../rules/arm.ts';
-import type { RunOptions } from './run.ts';
 
-// For those that test a bug with no matrix and no history: a worker, and an exported verifier.
+// For work that is done outside any rule, as by a worker or an exported verifier.
 
 export async function makeTestInputs(
   build: Build,
@@ -35,7 +34,10 @@ export function failureOf(task: Task, outcome: Outcome | undefined): Error {
   return root?.status === 'failed' ? root.error : new Error(`${name} failed.`);
 }
 
-export function contextOf({ signal, listener }: RunOptions): Context {
+export function contextOf({
+  signal,
+  listener,
+}: Pick<BuildOptions, 'signal' | 'listener'>): Context {
   return {
     key: { rule: 'order', version: 1, inputs: {} },
     signal,
