@@ -26,24 +26,23 @@ if [ ${#missing[@]} -gt 0 ]; then
   as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
 fi
 
+from_conda() {
+  local name=$1
+  shift
+  [ -d ".tools/$name/bin" ] || micromamba create -y -q -p "$PWD/.tools/$name" -c conda-forge "$@" >/dev/null
+}
+
+source .ci/image.sh &
+making_image=$!
+
 # Its test runner takes arguments differently from Node 20's.
-if [ ! -x .tools/node22/bin/node ]; then
-  micromamba create -y -q -p "$PWD/.tools/node22" -c conda-forge nodejs=22 >/dev/null
-fi
-
+from_conda node22 nodejs=22
 # It checks the workflow in docs/ci.md.
-if [ ! -x .tools/actionlint/bin/actionlint ]; then
-  micromamba create -y -q -p "$PWD/.tools/actionlint" -c conda-forge actionlint >/dev/null
-fi
-
-if [ ! -x .tools/gradle/bin/gradle ]; then
-  micromamba create -y -q -p "$PWD/.tools/gradle" -c conda-forge gradle >/dev/null
-fi
+from_conda actionlint actionlint
+from_conda gradle gradle
 
 # They check what "bakeoff export" writes.
-if [ ! -x .tools/harbor/bin/harbor ]; then
-  micromamba create -y -q -p "$PWD/.tools/harbor" -c conda-forge python=3.12 uv >/dev/null
-  .tools/harbor/bin/uv pip install --quiet --python .tools/harbor/bin/python harbor swebench
-fi
+from_conda harbor python=3.12 uv
+.tools/harbor/bin/uv pip install --quiet --python .tools/harbor/bin/python 'harbor==0.26.*' 'swebench==5.0.*'
 
-source .ci/image.sh
+wait $making_image
