@@ -15,7 +15,7 @@ import { dirname, isAbsolute, join, relative } from 'node:path';
 import { call, mustCall } from './process.ts';
 
 export const FILE_MODE = '100644';
-const PROGRAM_MODE = '100755';
+export const PROGRAM_MODE = '100755';
 const LINK_MODE = '120000';
 
 export interface FileContent {

@@ -79,7 +79,7 @@ const TOLERANCE = 1e-9;
  * Bounds what one invocation spends: a task starts only if its cap fits beside what is spent and
  * reserved.
  */
-export class Budget {
+class Budget {
   private committed = 0;
 
   constructor(private readonly limit: number | undefined) {}

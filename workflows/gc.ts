@@ -57,6 +57,6 @@ async function pathsInUse(bench: Bench): Promise<Set<string>> {
 }
 
 /** Every task that may make a layer for the bug. */
-export function layerTasks(bug: Bug): Task<Layer>[] {
+function layerTasks(bug: Bug): Task<Layer>[] {
   return [install.baseline, install.fix, warm.baseline, warm.fix, setup].map((rule) => rule(bug));
 }

@@ -11,7 +11,7 @@ import { LAYERED, lowersOf, placesIn, relocateInstalled, SANDBOXED } from './lay
 import type { Mount, Places, Sandbox, SandboxedProcess, WorkspaceSpec } from './sandbox.ts';
 
 /** Tests and agents make commits, which git refuses from nobody. */
-export const GIT_IDENTITY = '[user]\nname = agent\nemail = agent@example.invalid\n';
+const GIT_IDENTITY = '[user]\nname = agent\nemail = agent@example.invalid\n';
 
 export interface Command extends Pick<Supervision, 'timeoutMs' | 'clock' | 'signal' | 'onOutput'> {
   script: string;

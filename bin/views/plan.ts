@@ -72,7 +72,10 @@ export function powerLines({ offers }: Plan): string[] {
 function candidateLine(offer: Offer): string {
   const { candidate } = cellOfOffer(offer);
   const { billing, network } = offer.terms.conditions;
-  const notes = [candidate.rehearsal ? 'a script' : billing, CAP_ENFORCERS[capEnforcer(candidate)]];
+  const enforcer = capEnforcer(candidate);
+  const condition =
+    enforcer === 'bakeoff' && candidate.agent === 'acp' ? ', if it reports its cost' : '';
+  const notes = [candidate.rehearsal ? 'a script' : billing, CAP_ENFORCERS[enforcer] + condition];
   const networkNote = network === 'open' ? '; open network' : '';
   return `${candidate.key}: ${notes.join('; ')}${networkNote}`;
 }

@@ -118,7 +118,7 @@ export async function findAgentProblems(candidate: Candidate): Promise<string[]>
 }
 
 /** The digests of what an agent brings of its own, such as Kitsoki's stories. */
-export const readAgentFolderDigests = memoize(
+const readAgentFolderDigests = memoize(
   async (candidate: Candidate): Promise<(string | undefined)[]> => {
     const { agentFolders } = await resolveAccess(candidate);
     return agentFolders.map((folder) => digestPath(folder, candidate.bench.records.memo));

@@ -12,12 +12,15 @@ import { withLock } from '../../cache/lock.ts';
 import { type Bench, engineOf, findSandbox } from '../bench/bench.ts';
 import type { Candidate } from '../bench/candidates.ts';
 import { INSTALL_TIMEOUT_MS } from '../environment/build-layer.ts';
-import { findImage, NODE_IMAGE, obtainImage } from '../environment/image.ts';
-import type { WorkspaceOwner } from '../environment/workspaces.ts';
+import {
+  findImage,
+  HAS_NEW_NODE,
+  NODE_IMAGE,
+  obtainImage,
+  type WorkspaceOwner,
+} from '../environment/image.ts';
 import { maskSecrets } from '../evidence/secrets.ts';
 import { launcherFor } from './programs.ts';
-
-const HAS_NODE = `node -e 'process.exit(parseInt(process.versions.node) >= 20 ? 0 : 1)' && command -v npm`;
 
 export function packageOf(candidate: Candidate): string | undefined {
   return candidate.package ?? findAgent(candidate.agent)?.package;
@@ -56,7 +59,11 @@ async function chooseBuilder(
   signal: AbortSignal,
 ): Promise<string | undefined> {
   const { code } = await withEmptyWorkspace(bench, image, (workspace) =>
-    workspace.run({ script: HAS_NODE, timeoutMs: INSTALL_TIMEOUT_MS, signal }),
+    workspace.run({
+      script: `${HAS_NEW_NODE} && command -v npm`,
+      timeoutMs: INSTALL_TIMEOUT_MS,
+      signal,
+    }),
   );
   signal.throwIfAborted();
   const engine = engineOf(bench);

@@ -51,7 +51,7 @@ export function buildLayer(bug: Bug, spec: LayerSpec, context: WorkContext): Pro
   });
 }
 
-export async function keepLayer(
+async function keepLayer(
   cache: string,
   workspace: Workspace,
   folders: string[],

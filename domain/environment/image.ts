@@ -15,6 +15,9 @@ export const STOCK_IMAGES = 'docker.io/library';
 /** A Linux build of Node, for where a project's image has none that is new enough. */
 export const NODE_IMAGE = `${STOCK_IMAGES}/node:22-bookworm-slim`;
 
+/** Succeeds in an image whose Node can run bakeoff's own programs. */
+export const HAS_NEW_NODE = `node -e 'assert(parseInt(process.versions.node) >= 20, "Node 20 or later is needed")'`;
+
 export interface ImageSource {
   name: string;
   /** The text that it is built from, if it is not pulled. */
@@ -24,9 +27,9 @@ export interface ImageSource {
 /** Whoever waits for a pull or a build, and may stop it. */
 type Waiting = Pick<WorkContext, 'notice' | 'signal'>;
 
-type ImageOwner = Pick<Bug, 'project' | 'settings'>;
+export type WorkspaceOwner = Pick<Bug, 'project' | 'settings'>;
 
-export function imageSourceOf({ project, settings }: ImageOwner): ImageSource {
+export function imageSourceOf({ project, settings }: WorkspaceOwner): ImageSource {
   const dockerfile = readDockerfile(project);
   if (dockerfile)
     return { name: `localhost/bakeoff:${digestOf(dockerfile).slice(0, 16)}`, dockerfile };
@@ -46,14 +49,17 @@ export function readDockerfile(project: Project): string | undefined {
 }
 
 /** The id of the image that a bug's commands run in. Undefined if they run in no container. */
-export async function findImage(owner: ImageOwner, waiting?: Waiting): Promise<string | undefined> {
+export async function findImage(
+  owner: WorkspaceOwner,
+  waiting?: Waiting,
+): Promise<string | undefined> {
   const { bench } = owner.project;
   const engine = engineOf(bench);
   return engine && obtainImage(bench, engine, imageSourceOf(owner), waiting);
 }
 
 /** Gets the images before any key needs their ids. A failure is told by the first rule that does. */
-export async function fetchImages(owners: ImageOwner[], waiting: Waiting): Promise<void> {
+export async function fetchImages(owners: WorkspaceOwner[], waiting: Waiting): Promise<void> {
   await Promise.allSettled(owners.map((owner) => findImage(owner, waiting)));
 }
 

@@ -4,9 +4,8 @@ import { withScratch } from '../../adapters/folders.ts';
 import type { WorkspaceSpec } from '../../adapters/sandbox/sandbox.ts';
 import { Workspace } from '../../adapters/sandbox/workspace.ts';
 import { findSandbox } from '../bench/bench.ts';
-import type { Bug } from '../bench/project.ts';
 import { besideManifest, namedCheckout } from '../bench/source.ts';
-import { findImage } from './image.ts';
+import { findImage, type WorkspaceOwner } from './image.ts';
 import { type Layer, layerPaths } from './layer.ts';
 import { snapshotPath } from './snapshot.ts';
 import { findChosenVersions } from './tool-versions.ts';
@@ -20,8 +19,6 @@ export interface WorkspaceContents {
   withoutOverlay?: boolean;
   agentLayer?: string;
 }
-
-export type WorkspaceOwner = Pick<Bug, 'project' | 'settings'>;
 
 export async function workspaceSpec(
   { project, settings }: WorkspaceOwner,

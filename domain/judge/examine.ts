@@ -49,7 +49,7 @@ export async function examine<First extends Runs, Value>(
   });
 }
 
-export function countPassed({ oracle, suite }: Runs): number {
+function countPassed({ oracle, suite }: Runs): number {
   return [oracle, suite].flatMap((run) => (run ? idsWith('passed', run) : [])).length;
 }
 

@@ -4,9 +4,14 @@ import type { Repository } from '../../adapters/git/repository.ts';
 const DEVCONTAINERS = ['.devcontainer/devcontainer.json', '.devcontainer.json'];
 const DOCKERFILES = ['.devcontainer/Dockerfile', 'Dockerfile', 'Containerfile'];
 
-/** An instruction that takes files from the repository, and not from another stage or a URL. */
-const READS_REPOSITORY =
-  /^\s*((COPY|ADD)\s(?!.*(--from=|https?:\/\/|<<))|RUN\s.*--mount=type=bind(?!.*from=))/im;
+/** Instructions that take files from the repository, or that may fetch it. */
+const READ_REPOSITORY = [
+  /^\s*COPY\s(?!.*(--from=|<<))/im,
+  /^\s*ADD\s(?!.*(https?:\/\/|<<))/im,
+  /^\s*ADD\s.*\.git\b/im,
+  /--mount=(?!\S*(from=|type=(cache|tmpfs|secret|ssh)))/,
+  /\bgit\s+(clone|fetch|pull)\b/,
+];
 
 /** What a repository offers for its containers. */
 export interface FoundImage {
@@ -34,10 +39,10 @@ export async function findOwnImage(repository: Repository, commit: string): Prom
   return found ? offerDockerfile(...found) : {};
 }
 
-function offerDockerfile(path: string, dockerfile: string): FoundImage {
-  if (!READS_REPOSITORY.test(dockerfile))
+export function offerDockerfile(path: string, dockerfile: string): FoundImage {
+  if (!READ_REPOSITORY.some((pattern) => pattern.test(dockerfile)))
     return { dockerfile, note: `Containers will use a copy of ${path}.` };
-  const problem = `${path} copies the repository, with its fixes, so containers will use a stock image.`;
+  const problem = `${path} may copy the repository, with its fixes, so containers will use a stock image.`;
   return {
     note: `${problem} To use it, save it beside the manifest without those lines, and set project.dockerfile.`,
   };

@@ -45,7 +45,7 @@ export interface Funnel {
   untried: CommitRow[];
 }
 
-export function isSetApart(verdict: string): boolean {
+function isSetApart(verdict: string): boolean {
   return verdict.startsWith('likely-') || verdict === 'compile-only' || verdict === 'other-size';
 }
 

@@ -33,9 +33,9 @@ exec gemini --acp --skip-trust -m "$BAKEOFF_MODEL"`,
   }),
 };
 
-/** Gemini counts the tokens of all its calls. opencode counts only its last, and gives the whole cost. */
+/** Gemini counts all its calls, less their thoughts. opencode counts only its last, and gives the whole cost. */
 const USAGE_CHECKS = {
-  gemini: (usage) => assert.deepEqual([usage.input_tokens, usage.output_tokens], [2430, 57]),
+  gemini: (usage) => assert.deepEqual([usage.input_tokens, usage.output_tokens], [2430, 53]),
   opencode: (usage) => assert.equal(usage.cost_usd.toFixed(6), '0.001935'),
 };
 

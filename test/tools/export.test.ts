@@ -1,12 +1,12 @@
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
-import { cpSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { cpSync, existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { limitArguments } from '../../adapters/sandbox/container/limits.ts';
 import { Bench, FIX } from '../rig/bench.ts';
 import { bakeoff, needs, ROOT } from '../rig/cli.ts';
-import { IMAGE, needsPodman, podman } from '../rig/containers.ts';
+import { IMAGE, needsPodman, podman, STORE } from '../rig/containers.ts';
 import { addDemoProject } from '../rig/demo.ts';
 import { git, scratch, write } from '../rig/repo.ts';
 
@@ -130,17 +130,20 @@ test("the demo's exports", async (t) => {
   );
 });
 
-test('a project that installs and builds', async (t) => {
+test('a project that installs and builds', needsPodman(), async (t) => {
   const files = {
-    'test/built.test.js': "require('node:test')('is built', () => require('../built.js'));\n",
+    'test/built.test.js':
+      "require('node:test')('is built', () => require('../built.js') && process.env.OF_IMAGE.length);\n",
   };
   const project = {
-    image: IMAGE,
+    dockerfile: 'Dockerfile',
     install: 'mkdir -p node_modules/dep && echo > node_modules/dep/index.js',
     build: 'echo "require(\'dep\')" > built.js',
     env: { ODD: 'a "$b" \\' },
   };
   const bench = Bench.calc({ count: 2, files, project });
+  Object.assign(bench, { sandbox: 'podman', env: STORE });
+  bench.write({ 'projects/calc/Dockerfile': `FROM ${IMAGE}\nENV OF_IMAGE=yes\n` });
   bench.bugs[1].ticket += ` See ${bench.bugs[1].fix_sha}.`;
   const out = join(scratch('export-'), 'tasks');
   const result = await bench.json('export', 'harbor', out);
@@ -161,7 +164,6 @@ test('a project that installs and builds', async (t) => {
 
   await t.test(
     'the verifier requires the other tests, and trusts nothing that the agent left',
-    needsPodman(),
     () => {
       const scripts = [
         `test "$ODD" = 'a "$b" \\' && node built.js && ${FIX} && rm -r node_modules`,
@@ -185,6 +187,12 @@ test('a project that installs and builds', async (t) => {
     execFileSync('git', ['apply'], { cwd: folder, input: row.patch });
     assert.match(String(runOracle()), /# pass 1/);
     assert.match(JSON.parse(row.FAIL_TO_PASS)[0], /adds two small numbers/);
+  });
+
+  await t.test('a secret in env is refused, and nothing is written', async () => {
+    bench.project.env.NPM_TOKEN = 'npm_0123456789abcdefghijklmnopqrstuvwxyz';
+    const { code, text } = await bench.cli('export', 'harbor', `${out}-2`, '--bug', 'b1');
+    assert.deepEqual([code, /NPM_TOKEN/.test(text), existsSync(`${out}-2`)], [2, true, false]);
   });
 
   await t.test('nothing is overwritten', async () => {

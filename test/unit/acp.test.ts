@@ -8,7 +8,7 @@ const update = (sessionUpdate, rest) => ({
   params: { update: { sessionUpdate, ...rest } },
 });
 const said = (text) => update('agent_message_chunk', { content: { type: 'text', text } });
-const stopped = (stopReason, usage) => ({ id: 2, result: { stopReason, usage } });
+const stopped = (stopReason, usage = null) => ({ id: 2, result: { stopReason, usage } });
 const FAULT = { id: 2, error: { code: 500, message: 'Overloaded' } };
 
 const ENDINGS = {
@@ -31,6 +31,18 @@ test('ACP: cached tokens count once, whether or not the input includes them', ()
     const { usage } = follow('acp', [stopped('end_turn', { ...tokens, inputTokens })]);
     assert.deepEqual([usage.input_tokens, usage.cached_input_tokens], [100, 90]);
   }
+});
+
+test('ACP: thoughts count once, whether or not the output includes them', () => {
+  const usageOf = (tokens) =>
+    follow('acp', [stopped('end_turn', { inputTokens: 1000, thoughtTokens: 300, ...tokens })])
+      .usage;
+  const inside = usageOf({ outputTokens: 350, totalTokens: 1350 });
+  const apart = usageOf({ outputTokens: 50, cachedReadTokens: 200, totalTokens: 1350 });
+  assert.deepEqual(
+    [inside.output_tokens, apart.output_tokens, apart.input_tokens],
+    [350, 350, 1000],
+  );
 });
 
 test('ACP: a cost is known while the agent works, and only in dollars', () => {

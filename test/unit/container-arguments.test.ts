@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { test } from 'node:test';
 import { exportScript, runArguments } from '../../adapters/sandbox/container/arguments.ts';
 import { prepareMounts } from '../../adapters/sandbox/container/mounts.ts';
+import { offerDockerfile } from '../../domain/mining/find-image.ts';
 import { scratch, write } from '../rig/repo.ts';
 
 /** Those of the options in Docker's reference for "docker container run" that bakeoff needs. */
@@ -40,4 +41,20 @@ test('a bench inside a mounted folder is covered, and nothing is mounted from /e
     [{ from: tools }],
   );
   assert.equal(mounts.at(-1).to, join(tools, 'bench'));
+});
+
+test('a Dockerfile is offered only if it cannot bring the repository in', () => {
+  const isOffered = (line) => 'dockerfile' in offerDockerfile('Dockerfile', `FROM node\n${line}\n`);
+  const safe = [
+    'COPY --from=go /go /go',
+    'ADD https://example.com/a.tgz /',
+    'RUN --mount=type=cache,target=/c make',
+  ];
+  const unsafe = [
+    'copy . .',
+    'ADD https://example.com/a.git /a',
+    'RUN \\\n --mount=target=. make',
+    'RUN git clone x',
+  ];
+  assert.deepEqual([...safe, ...unsafe].filter(isOffered), safe);
 });

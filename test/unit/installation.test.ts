@@ -85,7 +85,7 @@ test("an agent's Node script does not run on the older Node that a bug asks for"
   });
   installAgent({
     bug: { settings: { toolchain: { node: '12' } } },
-    workspace: { host: { io: folder } },
+    workspace: { host: { io: folder }, spec: {}, node: process.execPath },
     access: { programs: { paths: { cli: join(folder, 'cli.js') } } },
   });
   const env = { PATH: join(folder, 'old') };

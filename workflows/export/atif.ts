@@ -8,10 +8,16 @@ import { readTranscript } from '../../domain/evidence/transcript.ts';
 import { instanceId } from './armed-task.ts';
 import { type FinishedAttempt, finishedAttempts } from './attempts.ts';
 
+interface ToolCall {
+  tool_call_id: string;
+  function_name: string;
+  arguments: object;
+}
+
 interface Step {
   source: 'user' | 'agent' | 'system';
   message: string;
-  tool_calls?: { tool_call_id: string; function_name: string; arguments: object }[];
+  tool_calls?: ToolCall[];
   observation?: { results: { content: string }[] };
 }
 
@@ -63,27 +69,29 @@ function outcomeOf({ cell, attempt, entry, verdict }: FinishedAttempt): object {
   };
 }
 
-function stepsOf(prompt: string, events: TranscriptEvent[]): Step[] {
+export function stepsOf(prompt: string, events: TranscriptEvent[]): Step[] {
   const steps: Step[] = [{ source: 'user', message: prompt }];
-  for (const event of events) {
+  for (const [index, event] of events.entries()) {
     const last = steps.at(-1);
     if (event.type === 'output' && last?.tool_calls) {
       last.observation ??= { results: [] };
       last.observation.results.push({ content: event.text });
+    } else if (event.type === 'tool' && last?.tool_calls && !last.observation) {
+      // A transcript does not say which of several calls an output is from, so they share a step.
+      last.tool_calls.push(callOf(event, index));
     } else if (event.type !== 'usage') {
-      steps.push(stepOf(event, `call-${steps.length + 1}`));
+      steps.push(stepOf(event, index));
     }
   }
   return steps;
 }
 
-function stepOf(event: Exclude<TranscriptEvent, { type: 'usage' }>, callId: string): Step {
-  if (event.type !== 'tool')
-    return { source: event.type === 'error' ? 'system' : 'agent', message: event.text };
-  const call = {
-    tool_call_id: callId,
-    function_name: event.name,
-    arguments: { input: event.text },
-  };
-  return { source: 'agent', message: '', tool_calls: [call] };
+function stepOf(event: Exclude<TranscriptEvent, { type: 'usage' }>, index: number): Step {
+  if (event.type === 'tool')
+    return { source: 'agent', message: '', tool_calls: [callOf(event, index)] };
+  return { source: event.type === 'error' ? 'system' : 'agent', message: event.text };
+}
+
+function callOf({ name, text }: { name: string; text: string }, index: number): ToolCall {
+  return { tool_call_id: `call-${index + 1}`, function_name: name, arguments: { input: text } };
 }

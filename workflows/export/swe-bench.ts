@@ -1,6 +1,7 @@
+import { isUtf8 } from 'node:buffer';
 import { existsSync } from 'node:fs';
 import { writeAtomic } from '../../cache/files.ts';
-import type { Cell } from '../../domain/bench/cell.ts';
+import { type Cell, labelOf } from '../../domain/bench/cell.ts';
 import { groupBy } from '../../domain/bench/maps.ts';
 import type { Project } from '../../domain/bench/project.ts';
 import { FILES } from '../../domain/evidence/documents.ts';
@@ -40,8 +41,11 @@ async function instanceOf({ bug, resolved, proof }: ArmedTask): Promise<Row> {
     repo: repoName(bug.project),
     instance_id: instanceId(bug),
     base_commit: commits.baseline,
-    patch: String(await mirror.diff(baseline, reference)),
-    test_patch: String(await mirror.diff(baseline, await mirror.applyEdits(baseline, edits))),
+    patch: textOf(await mirror.diff(baseline, reference), bug.label),
+    test_patch: textOf(
+      await mirror.diff(baseline, await mirror.applyEdits(baseline, edits)),
+      bug.label,
+    ),
     problem_statement: [bug.title, bug.ticket].filter(Boolean).join('\n'),
     hints_text: '',
     created_at: `${resolved.fixedAt}T00:00:00Z`,
@@ -50,6 +54,13 @@ async function instanceOf({ bug, resolved, proof }: ArmedTask): Promise<Row> {
     PASS_TO_PASS: JSON.stringify(proof.pass_to_pass),
     environment_setup_commit: commits.baseline,
   };
+}
+
+function textOf(patch: Buffer, owner: string): string {
+  if (isUtf8(patch)) return patch.toString();
+  throw new InputError(
+    `A patch of ${owner} is not UTF-8, so JSON cannot hold it. Leave it out with --bug or --candidate.`,
+  );
 }
 
 function repoName({ repo, id }: Project): string {
@@ -68,7 +79,7 @@ function predictionOf({ cell, entry }: FinishedAttempt): Row {
   return {
     instance_id: instanceId(cell.bug),
     model_name_or_path: cell.candidate.key,
-    model_patch: String(entry.bytes(FILES.patch) ?? ''),
+    model_patch: textOf(entry.bytes(FILES.patch) ?? Buffer.alloc(0), labelOf(cell)),
   };
 }
 

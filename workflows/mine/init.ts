@@ -148,7 +148,7 @@ function writeNewFiles(files: Record<string, string>): string[] {
 }
 
 /** Runs a commit's tests through the graph, so that mining finds its dependencies installed. */
-export async function runTestsOnce(
+async function runTestsOnce(
   project: Project,
   commit: string,
   options: RunOptions,

@@ -73,13 +73,19 @@ export class AcpReader extends StreamReader<Line> {
   }
 }
 
-/** Agents differ on whether the input includes the cache's tokens. The total tells. */
+/**
+ * Agents differ on whether the input includes the cache's tokens, and the output the thoughts. What
+ * the total has beyond those two tells.
+ */
 function callOf(tokens: NonNullable<PromptResponse['usage']>): ModelCall {
   const { totalTokens, inputTokens, outputTokens } = tokens;
   const [read, write] = [tokens.cachedReadTokens ?? 0, tokens.cachedWriteTokens ?? 0];
-  const isCacheApart = totalTokens >= inputTokens + outputTokens + read + write;
+  const thoughts = tokens.thoughtTokens ?? 0;
+  const beyond = totalTokens - inputTokens - outputTokens;
+  const isCacheApart = beyond === read + write || beyond === read + write + thoughts;
   const input = isCacheApart ? inputTokens : Math.max(0, inputTokens - read - write);
-  return { input, read, write, output: outputTokens + (tokens.thoughtTokens ?? 0) };
+  const areThoughtsApart = beyond - (isCacheApart ? read + write : 0) >= thoughts;
+  return { input, read, write, output: outputTokens + (areThoughtsApart ? thoughts : 0) };
 }
 
 function outputOf({ title, content }: ToolCallUpdate): TranscriptEvent[] {

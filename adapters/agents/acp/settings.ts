@@ -5,6 +5,7 @@ import {
   type SessionConfigOption,
   type SetSessionConfigOptionRequest,
 } from '@agentclientprotocol/sdk';
+import { suggest } from '../../../manifest/nearest.ts';
 import type { AgentSettings } from '../agent.ts';
 
 /** The agent would run with another model or effort than the candidate names. */
@@ -29,7 +30,9 @@ export async function applySettings(
       (one) => one.category === category && valuesOf(one).includes(value),
     );
     if (!option) {
-      const remedy = `Choose one that it offers, or pass it in the command as "$${variable}"`;
+      const choices = offered.filter((one) => one.category === category).flatMap(valuesOf);
+      const choose = choices.length > 0 ? `${suggest(value, choices)} Or pass` : 'Pass';
+      const remedy = `${choose} it in the command as "$${variable}"`;
       throw new SettingError(`the agent offers no ${name} "${value}". ${remedy}`);
     }
     const request: SetSessionConfigOptionRequest = { sessionId, configId: option.id, value };

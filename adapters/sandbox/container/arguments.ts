@@ -33,14 +33,15 @@ const LIFETIME = [
   ...['--log-driver', 'none', '--no-healthcheck'],
 ];
 
-/** Podman would pass our proxy variables in. */
-const OWN_ARGUMENTS: Record<Engine, string[]> = {
-  podman: ['--http-proxy=false'],
-  docker: [],
-};
+/** An engine adds these, from its settings or our environment. */
+const PROXY_VARIABLES = ['http', 'https', 'ftp', 'all', 'no'].flatMap((name) => [
+  `${name}_proxy`,
+  `${name.toUpperCase()}_PROXY`,
+]);
 
 /** The shell stays as the first process: it collects orphans, and all others end with it. */
-const ENTRY = `eval "$BAKEOFF_ENV"; unset BAKEOFF_ENV
+const ENTRY = `unset ${PROXY_VARIABLES.join(' ')}
+eval "$BAKEOFF_ENV"; unset BAKEOFF_ENV
 "$@"; code=$?
 [ $code = ${ENGINE_FAILED} ] && exit 1; exit $code`;
 
@@ -63,7 +64,7 @@ export function runArguments(
     ...['run', '--name', name, '--label', labelOf(spec), ...LIFETIME],
     ...[
       ...CONFINEMENT,
-      ...OWN_ARGUMENTS[engine],
+
       ...limitArguments(engine),
       '--user',
       `${user.uid}:${user.gid}`,

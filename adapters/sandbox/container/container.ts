@@ -16,8 +16,8 @@ import {
 import { probeEngine, removeLabelled } from './engine.ts';
 import { prepareMounts } from './mounts.ts';
 
-/** Podman tells of some failures to start by the shell's codes, 126 and 127. */
-const RUNTIME_FAILED = /^Error: .*\bOCI\b.*\n$/;
+/** Engines tell of some failures to start by the shell's codes, 126 and 127. */
+const RUNTIME_FAILED = /^(WARNING.*\n)*(Error|docker): .*\bOCI\b/;
 
 /**
  * Its stdin closes when we say so or die, however we die. It removes twice, since the engine may

@@ -100,7 +100,12 @@ const opencode: ProbedCli = {
     grep: (pattern) => [{ name: 'grep', input: { pattern } }],
     glob: (pattern) => [{ name: 'glob', input: { pattern } }],
   },
-  remedies: [{ sign: /^cannot search/, remedy: 'Install ripgrep, so that rg is on your PATH.' }],
+  remedies: [
+    {
+      sign: /^cannot search/,
+      remedy: "Install ripgrep, so that rg is on your PATH, or in the project's image.",
+    },
+  ],
 };
 
 /** By the name of the agent. */

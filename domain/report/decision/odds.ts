@@ -7,7 +7,7 @@ import { type Entrant, meanIfKnown, outcomesOn, sharedBugs } from './outcomes.ts
 export const DEFAULT_WORTH_USD = 50;
 
 /** The prior: each candidate gets this many imagined bugs that only it solves. */
-export const IMAGINED_BUGS = 2;
+const IMAGINED_BUGS = 2;
 
 const DRAWS = 4000;
 const SEED = 0.5;

@@ -6,7 +6,8 @@ import { SANDBOXED } from '../../../adapters/sandbox/layout.ts';
 import { quote } from '../../../adapters/shell.ts';
 import { writeAtomic } from '../../../cache/files.ts';
 import type { Bug } from '../../../domain/bench/project.ts';
-import { imageSourceOf, NODE_IMAGE } from '../../../domain/environment/image.ts';
+import { HAS_NEW_NODE, imageSourceOf, NODE_IMAGE } from '../../../domain/environment/image.ts';
+import { secretsIn } from '../../../domain/evidence/secret-variables.ts';
 import { InputError } from '../../../manifest/input-error.ts';
 import type { ArmedTask } from '../armed-task.ts';
 import { IN_IMAGE } from './places.ts';
@@ -26,10 +27,10 @@ export async function writeEnvironment(
   }
   if (work) writeAtomic(join(folder, 'install.sh'), installScript(bug, work.command));
   writeAtomic(join(folder, 'prepare.sh'), prepareScript(bug));
-  writeAtomic(join(folder, 'Dockerfile'), dockerfileOf(bug, work !== undefined));
+  writeAtomic(join(folder, 'Dockerfile'), dockerfileOf({ bug, resolved }));
 }
 
-function dockerfileOf(bug: Bug, hasInstall: boolean): string {
+export function dockerfileOf({ bug, resolved }: Pick<ArmedTask, 'bug' | 'resolved'>): string {
   const { name, dockerfile } = imageSourceOf(bug);
   const step = (tree: string, script: string): string[] => [
     `COPY ${tree}/ ${workspace}/`,
@@ -41,9 +42,10 @@ function dockerfileOf(bug: Bug, hasInstall: boolean): string {
     'USER root',
     'ENTRYPOINT []',
     `RUN mkdir -p ${IN_IMAGE.layer}/workspace ${deps} && echo "$PATH" > ${IN_IMAGE.path}`,
+    `RUN env -0 > ${IN_IMAGE.variables}`,
     nodeInstruction(bug),
     ...variableInstructions(bug),
-    ...(hasInstall ? step('install', 'install.sh') : []),
+    ...(resolved.installs.baseline.work ? step('install', 'install.sh') : []),
     ...step('repo', 'prepare.sh'),
     `WORKDIR ${workspace}`,
   ];
@@ -54,12 +56,19 @@ function dockerfileOf(bug: Bug, hasInstall: boolean): string {
 function nodeInstruction({ settings }: Bug): string {
   const hasNode =
     runnerNamed(settings.runner)?.ecosystem.name === 'node' && !settings.toolchain?.node;
-  if (hasNode) return `RUN ln -s "$(command -v node)" ${IN_IMAGE.node}`;
+  if (hasNode) return `RUN ${HAS_NEW_NODE} && ln -s "$(command -v node)" ${IN_IMAGE.node}`;
   return `COPY --from=${NODE_IMAGE} /usr/local/bin/node ${IN_IMAGE.node}`;
 }
 
 /** As for a command that is online, since Harbor installs its agent in this image. */
 function variableInstructions({ settings }: Bug): string[] {
+  const secret = Object.entries(settings.env).find(
+    ([name, value]) => secretsIn({ [name]: value }).length > 0,
+  );
+  if (secret)
+    throw new InputError(
+      `${secret[0]} in env looks like a secret, and would be in every task. Remove it, and export again.`,
+    );
   const cwd = posix.join(workspace, settings.cwd);
   const { env, bins } = toolEnvironment({ workspace, deps, home: '/root', cwd, online: true });
   const variables = Object.entries({ LANG: 'C.UTF-8', TZ: 'UTC', ...env, ...settings.env });

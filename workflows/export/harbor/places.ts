@@ -10,6 +10,8 @@ export const IN_IMAGE = {
   foreign: '/opt/task/foreign',
   /** The image's own PATH. */
   path: '/opt/task/path',
+  /** The image's own variables, which the project's tests may need. */
+  variables: '/opt/task/variables',
   node: '/opt/task/node',
 };
 

@@ -1,7 +1,7 @@
 import { constants, cpSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { stringify } from 'smol-toml';
-import { textFile, writeFiles } from '../../../adapters/folders.ts';
+import { PROGRAM_MODE, textFile, writeFiles } from '../../../adapters/folders.ts';
 import { GUEST_FOLDER } from '../../../adapters/guest-folder.ts';
 import { SANDBOXED } from '../../../adapters/sandbox/layout.ts';
 import { toJson, writeAtomic } from '../../../cache/files.ts';
@@ -9,10 +9,9 @@ import { promptOf } from '../../../domain/bench/prompt.ts';
 import { INSTALL_TIMEOUT_MS } from '../../../domain/environment/build-layer.ts';
 import { packTrees, toPortable } from '../../../domain/environment/portable-bug.ts';
 import { type ArmedTask, instanceId } from '../armed-task.ts';
-import { writeEnvironment } from './environment.ts';
+import { dockerfileOf, writeEnvironment } from './environment.ts';
 import { IN_IMAGE, IN_TESTS, type VerifiedBug } from './places.ts';
 
-const PROGRAM_MODE = '100755';
 const AGENT_TIMEOUT_S = 30 * 60;
 /** A failed test is repeated, with the attempt and with the real fix. */
 const TIMEOUTS_FOR_A_VERDICT = 10;
@@ -30,6 +29,8 @@ cd ${SANDBOXED.workspace} && git apply --binary --whitespace=nowarn /solution/fi
 
 /** Writes a Harbor task for each bug. Returns their folders. */
 export async function exportHarbor(tasks: ArmedTask[], folder: string): Promise<string[]> {
+  // What cannot be exported is refused before anything is written.
+  for (const task of tasks) dockerfileOf(task);
   const folders: string[] = [];
   for (const task of tasks) {
     const own = join(folder, instanceId(task.bug));

@@ -1,6 +1,7 @@
 import { mkdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
+import { toolEnvironment } from '../../../adapters/ecosystems/index.ts';
 import { withScratch } from '../../../adapters/folders.ts';
 import { capturePatch } from '../../../adapters/git/capture.ts';
 import { SANDBOXED } from '../../../adapters/sandbox/layout.ts';
@@ -19,6 +20,8 @@ import { contextOf, makeTestInputs } from '../../run/outside-rule.ts';
 import type { RunOptions } from '../../run/run.ts';
 import { IN_IMAGE, IN_TESTS, type VerifiedBug } from './places.ts';
 
+const OWN_VARIABLE = /^(PATH|HOME|PWD|TMPDIR|USER|LANG|TZ)$/;
+
 /**
  * Inside a task's container: takes the agent's changes as a patch, and scores that on a clean copy,
  * by the same code as any attempt.
@@ -26,6 +29,8 @@ import { IN_IMAGE, IN_TESTS, type VerifiedBug } from './places.ts';
 export function verifyWorkspace(tests: string, options: RunOptions): Promise<Judgement> {
   const verified = JSON.parse(readFileSync(join(tests, IN_TESTS.bug), 'utf8')) as VerifiedBug;
   const { facts: resolved, proof } = verified;
+  const { settings } = verified.bug;
+  settings.env = { ...readImageVariables(), ...settings.env };
   return withScratch(async (scratch) => {
     const bug = fromPortable(openBench(scratch, { sandbox: 'none' }), verified);
     await unpackTrees(bug.mirror, readFileSync(join(tests, IN_TESTS.trees)));
@@ -38,6 +43,16 @@ export function verifyWorkspace(tests: string, options: RunOptions): Promise<Jud
     const inputs = await makeTestInputs(buildFor(bug, resolved, options), bug, resolved);
     return judgePatch({ bug, inputs, context: contextOf(options) }, proof, patch);
   });
+}
+
+/** Less those that a workspace sets for itself. */
+function readImageVariables(): Record<string, string> {
+  const ours = toolEnvironment({ ...SANDBOXED, cwd: '.', online: false }).env;
+  const lines = readFileSync(IN_IMAGE.variables, 'utf8').split('\0').filter(Boolean);
+  const pairs = lines.map((line) => line.split(/=(.*)/s));
+  return Object.fromEntries(
+    pairs.filter(([name = '']) => !(name in ours) && !OWN_VARIABLE.test(name)),
+  );
 }
 
 function readForeign(): string[] {
