@@ -36,8 +36,8 @@ export function mineCommand(): Command {
   const command = matrixCommand(
     'mine',
     "find the repository's fixed bugs, arm them (prove that their tests catch the bug), " +
-      'a project, or the path of a manifest (default: the only one)',
-    'and list them in the manifest',
+      'and list them in the manifest',
+    'a project, or the path of a manifest (default: the only one)',
   )
     .option('--limit <n>', 'stop when the manifest has this many bugs', wholeNumber, 30)
     .option('--since <when>', 'only commits after this date, tag or commit')
