@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { readdirSync, readFileSync } from 'node:fs';
-import type { Readable } from 'node:stream';
+import type { Readable, Writable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { ExecaMethod } from 'execa';
 import type { Clock } from './clock.ts';
@@ -83,9 +83,13 @@ export interface Exit {
 const KEPT_BYTES = 64 * 1024;
 
 /**
- * Descriptor 3 closes when we die, however we die. The watcher then takes the whole group with it.
+ * The command begins when we write a line to descriptor 3. That descriptor closes when we die,
+ * however we die. The watcher then takes the whole group with it.
  */
-const WATCHED = '(read _ <&3; kill -KILL 0) </dev/null >/dev/null 2>&1 & exec "$@" 3<&-';
+const WATCHED = `
+read _ <&3 || exit
+(read _ <&3; kill -KILL 0) </dev/null >/dev/null 2>&1 &
+exec "$@" 3<&-`;
 
 /** Runs code that we do not trust to end. When this returns, all that it started has ended too. */
 export async function supervise(command: string[], options: Supervision): Promise<Exit> {
@@ -115,6 +119,7 @@ export async function supervise(command: string[], options: Supervision): Promis
 
   const stopPausing = options.clock && pauseWithUs(execa, pid, options);
   options.clock?.start();
+  begin(child);
   const deadline = options.clock?.deadline ?? AbortSignal.timeout(options.timeoutMs);
   const endGroup = (): void => kill(-pid);
   for (const signal of [deadline, options.signal]) signal?.addEventListener('abort', endGroup);
@@ -135,6 +140,10 @@ export async function supervise(command: string[], options: Supervision): Promis
     output: excerpt.toString(),
     seconds: (performance.now() - began) / 1000,
   };
+}
+
+function begin({ stdio }: { stdio: readonly unknown[] }): void {
+  (stdio[3] as Writable).write('\n');
 }
 
 /** While we are suspended we cannot hold a command to its limits, so it must not run. */

@@ -1,9 +1,12 @@
 import assert from 'node:assert/strict';
-import { readFileSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { execFileSync } from 'node:child_process';
+import { existsSync, readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { describe, test } from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
 import fastGlob from 'fast-glob';
+import { Clock } from '../../adapters/clock.ts';
+import { supervise } from '../../adapters/process.ts';
 import { Bench, FIX } from '../rig/bench.ts';
 import { needs, until } from '../rig/cli.ts';
 import { scratch, write } from '../rig/repo.ts';
@@ -50,4 +53,21 @@ describe('an agent whose bakeoff is suspended', { concurrency: true }, () => {
       },
     );
   }
+});
+
+test('a command does not begin while bakeoff is held up before it can pause or time it', async () => {
+  const cwd = scratch();
+  const hasBegun = () => existsSync(join(cwd, 'begun'));
+  let beganEarly;
+  class HeldUpClock extends Clock {
+    start() {
+      execFileSync('sleep', ['0.5']);
+      beganEarly = hasBegun();
+      super.start();
+    }
+  }
+  const clock = new HeldUpClock(60_000);
+  await supervise(['touch', 'begun'], { cwd, env: process.env, timeoutMs: 60_000, clock });
+  clock.stop();
+  assert.deepEqual({ beganEarly, began: hasBegun() }, { beganEarly: false, began: true });
 });
