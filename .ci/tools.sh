@@ -35,14 +35,7 @@ from_conda() {
 source .ci/image.sh &
 making_image=$!
 
-# Its test runner takes arguments differently from Node 20's.
-from_conda node22 nodejs=22
 # It checks the workflow in docs/ci.md.
 from_conda actionlint actionlint
-from_conda gradle gradle
-
-# They check what "bakeoff export" writes.
-from_conda harbor python=3.12 uv
-.tools/harbor/bin/uv pip install --quiet --python .tools/harbor/bin/python 'harbor==0.26.*' 'swebench==5.0.*'
 
 wait $making_image

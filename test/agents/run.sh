@@ -12,4 +12,5 @@ fi
 home=$(mktemp -d)
 trap 'rm -rf "$home"' EXIT
 env -i HOME="$home" CI="${CI:-}" PATH="$tools/node_modules/.bin:$(dirname "$(command -v node)"):/usr/bin:/bin" \
-  bwrap --dev-bind / / --unshare-net node_modules/.bin/tsx --test --test-reporter=spec "$@" test/agents/*.test.ts
+  bwrap --dev-bind / / --unshare-net node_modules/.bin/tsx --test --test-concurrency=2 --test-reporter=spec \
+  "$@" test/agents/*.test.ts
