@@ -112,6 +112,8 @@ export const python: Ecosystem = {
       UV_PROJECT_ENVIRONMENT: `${deps}/venv`,
       UV_PYTHON_DOWNLOADS: 'never',
       UV_LINK_MODE: 'copy',
+      // As pip does. A package compiled during the tests may warn, and warnings may be errors.
+      UV_COMPILE_BYTECODE: '1',
       ...(online ? {} : { UV_NO_SYNC: '1', UV_OFFLINE: '1' }),
     },
   }),
