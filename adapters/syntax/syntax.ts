@@ -60,6 +60,8 @@ export interface Syntax {
   /** The names that one of `nodes.declarations` declares. By default, its "name" fields. */
   declaredBy?(node: Node, isLocal: boolean): Node[];
   isPrivate(name: string, declaration: Node): boolean;
+  /** Whether, in this code, the name is the runtime's or another package's. */
+  isFromOutside?(name: string, code: string): boolean;
   findImports(root: Node): string[];
   /** What serves as a comment, beside `nodes.comments`. */
   findDocumentation?(root: Node): Node[];

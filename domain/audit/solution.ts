@@ -1,4 +1,4 @@
-import { ECOSYSTEMS, parseSource } from '../../adapters/ecosystems/index.ts';
+import { ECOSYSTEMS, parseSource, syntaxFor } from '../../adapters/ecosystems/index.ts';
 import { withoutComments } from '../../adapters/syntax/syntax.ts';
 import { groupBy } from '../bench/maps.ts';
 import type { Bug } from '../bench/project.ts';
@@ -48,12 +48,15 @@ export async function readSolution(
     const known = await mirror.findStrings(resolved.baseline, needles);
     return needles.filter((needle) => !known.has(needle));
   };
+  const paths = [...new Set(hunks.map(({ path }) => path))];
+  const isOwn = (name: string): boolean =>
+    !paths.some((path) => syntaxFor(path)?.isFromOutside?.(name, oracle.join('\n')));
   return {
     sha: resolved.commits.fix,
-    paths: [...new Set(hunks.map(({ path }) => path))],
+    paths,
     fixLines: await novel(fixed.filter(isStatement)),
     passages: await novelPassages(bug, resolved, hunks),
-    names: await novel(namesIn(fixed.join('\n'))),
+    names: await novel(namesIn(fixed.join('\n')).filter(isOwn)),
     messages: await novel(messagesIn(fixed.join('\n'))),
     oracleLines: await novel(oracle.filter(isTestStep)),
     oracleFiles,

@@ -114,6 +114,22 @@ test('auditing a name that the fix introduces', async (t) => {
   await t.test('warnings do not fail the audit', () => assert.equal(code, 0));
 });
 
+test("a global or a package's name is no need of the oracle", async () => {
+  const repo = new Repo();
+  repo.commit({ 'lib.js': 'exports.add = () => 0;' });
+  const loads = "const strictly = require('node:assert');\n";
+  const uses = '(strictly(true), structuredClone(5))';
+  const fix_sha = repo.commit({
+    'lib.js': `${loads}exports.add = () => ${uses};`,
+    'test/a.test.js': loads + nodeTest(['sums', `lib.add(2, 3) === ${uses}`]),
+  });
+  const bugs = [{ id: 'b1', fix_sha, ticket: TICKETS.b1, oracle_from_fix: 'test' }];
+  const { cells } = await new Bench({ repo, bugs, project: ONLY_ORACLE })
+    .agent('mine')
+    .json('audit');
+  assert.deepEqual(cells[0].findings, []);
+});
+
 test('no tag, stash, reflog entry or cherry-pick brings the fix into the worktree', async () => {
   const bench = Bench.calc({ project: ONLY_ORACLE }).agent('mine');
   const { repo, bugs } = bench;

@@ -23,6 +23,7 @@ export const javascriptSyntax: Syntax = {
     if (path.endsWith('.tsx')) return 'tsx';
     return EXTENSION.test(path) ? 'javascript' : undefined;
   },
+  isFromOutside,
   nodes: {
     names: [
       'identifier',
@@ -107,4 +108,11 @@ function resolvesTo(specifier: string, from: string, target: string): boolean {
   // An alias, or a package of the same workspace, is known by the end of its path.
   const module = withoutIndex(target).replace(/\/(src|lib)$/, '');
   return endsWithPath(module, withoutIndex(specifier.replace(ALIAS, '')));
+}
+
+function isFromOutside(name: string, code: string): boolean {
+  const namesPackage = new RegExp(`\\b${name} (= require\\(|from )['"]\\w`);
+  const isMoreThanCalled = new RegExp(`\\.${name}\\b|\\b${name}\\b(?!\\()`);
+  const isGlobal = name in globalThis || name === 'require';
+  return namesPackage.test(code) || (isGlobal && !isMoreThanCalled.test(code));
 }
