@@ -101,6 +101,17 @@ test('an old package loads where warnings are errors', needs('python3'), async (
   assert.equal((await initAndMine(repo)).bugs.length, 1);
 });
 
+test('an old package that imports pkg_resources is mined', needs('python3'), async () => {
+  const source = (value) => ({ 'calc.py': `import pkg_resources\nfive = ${value}\n` });
+  const setup = 'import setuptools\nsetuptools.setup(name="calc", py_modules=["calc"])\n';
+  const repo = new Repo();
+  repo.commitOn('2021-11-01', { ...source(4), 'setup.py': setup });
+  const tests = { 'test_calc.py': 'import calc\ndef test_five(): assert calc.five == 5\n' };
+  repo.commitOn('2021-12-01', { ...source(5), ...tests }, 'Fix five being four');
+  repo.commit({ 'calc.py': 'five = 5\n' });
+  assert.equal((await initAndMine(repo)).bugs.length, 1);
+});
+
 test('a lint tool that cannot be installed sinks no commit', needs('npm'), async (t) => {
   const repo = new Repo();
   const packageWith = (more) => ({

@@ -42,7 +42,14 @@ export function installCommand(tree: Dependencies, wishes: InstallWishes): strin
   const { named, lists } = loaded ? findLoadedRequirements(tree, loaded) : findRequirements(tree);
   const wanted = ['pytest', ...named, ...lists.flatMap((path) => ['-r', path])];
   if (!packagesBefore) return `pip install ${shellWords([...wanted, ...forBuild])}`;
-  return `${UV_PIP} ${shellWords(wanted)} && pip install ${shellWords([...USABLE_PYTEST, ...forBuild])}`;
+  const undated = [...USABLE_PYTEST, ...forBuild, ...keepPkgResources(forBuild, packagesBefore)];
+  return `${UV_PIP} ${shellWords(wanted)} && pip install ${shellWords(undated)}`;
+}
+
+/** Old code imports pkg_resources without declaring it. setuptools 82 dropped it, in February 2026. */
+function keepPkgResources(forBuild: string[], packagesBefore: string): string[] {
+  const hasSetuptools = forBuild.some((one) => one.startsWith('setuptools'));
+  return hasSetuptools && packagesBefore < '2026-02' ? ['setuptools<82'] : [];
 }
 
 export function optionalBuild(tree: Dependencies): string | undefined {
