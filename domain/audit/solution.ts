@@ -79,10 +79,10 @@ function namesIn(code: string): string[] {
   return bare.match(NAME) ?? [];
 }
 
-/** String literals of more than one word. */
+/** String literals of more than one word, and codes such as "ENOENT". */
 export function messagesIn(code: string): string[] {
   const literals = [...code.matchAll(STRING)].map(([, , text = '']) => text);
-  return literals.filter((text) => /\w \w.{6}/.test(text));
+  return literals.filter((text) => /\w \w.{6}|^[A-Z][A-Z\d_]{4,}$/.test(text));
 }
 
 /** The added lines, less their comments. A line alone does not show that it is inside of one. */

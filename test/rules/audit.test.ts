@@ -130,6 +130,20 @@ test("a global or a package's name is no need of the oracle", async () => {
   assert.deepEqual(cells[0].findings, []);
 });
 
+test('an error code that only the fix and the oracle have is called unfair', async () => {
+  const repo = new Repo();
+  repo.commit({ 'lib.js': 'exports.add = () => 0;' });
+  const fix_sha = repo.commit({
+    'lib.js': "exports.add = () => 'E_TOO_BIG';",
+    'test/a.test.js': nodeTest(['sums', "lib.add(2, 3) === 'E_TOO_BIG'"]),
+  });
+  const bugs = [{ id: 'b1', fix_sha, ticket: TICKETS.b1, oracle_from_fix: 'test' }];
+  const bench = new Bench({ repo, bugs, project: ONLY_ORACLE }).agent('mine');
+  const { cells } = await bench.json('audit');
+  assert.equal(findingsOf(cells[0]), 'unfair-oracle warns');
+  assert.match(cells[0].findings[0].message, /: E_TOO_BIG\.$/);
+});
+
 test('no tag, stash, reflog entry or cherry-pick brings the fix into the worktree', async () => {
   const bench = Bench.calc({ project: ONLY_ORACLE }).agent('mine');
   const { repo, bugs } = bench;
