@@ -13,7 +13,7 @@ import { prepare } from './prepare.ts';
 /** Reads all that the agent will see, and blocks the drive if the answer is there. */
 export const audit = defineRule({
   name: 'audit',
-  version: 4,
+  version: 5,
   quiet: true,
   id: (cell: Cell) => cell.name,
   needs: (cell) => ({
