@@ -49,19 +49,21 @@ export async function readSolution(
     return needles.filter((needle) => !known.has(needle));
   };
   const paths = [...new Set(hunks.map(({ path }) => path))];
+  const [fixText, oracleText] = [fixed.join('\n'), oracle.join('\n')];
+  const syntaxes = [...new Set(paths.map(syntaxFor))];
   const isOwn = (name: string): boolean =>
-    !paths.some((path) => syntaxFor(path)?.isFromOutside?.(name, oracle.join('\n')));
+    !syntaxes.some((syntax) => syntax?.isFromOutside?.(name, oracleText));
   return {
     sha: resolved.commits.fix,
     paths,
     fixLines: await novel(fixed.filter(isStatement)),
     passages: await novelPassages(bug, resolved, hunks),
-    names: await novel(namesIn(fixed.join('\n')).filter(isOwn)),
-    messages: await novel(messagesIn(fixed.join('\n'))),
+    names: await novel(namesIn(fixText).filter(isOwn)),
+    messages: await novel(messagesIn(fixText)),
     oracleLines: await novel(oracle.filter(isTestStep)),
     oracleFiles,
-    oracleText: oracle.join('\n'),
-    titles: await novel(titlesOf(bug, proof, oracle.join('\n'))),
+    oracleText,
+    titles: await novel(titlesOf(bug, proof, oracleText)),
   };
 }
 
@@ -76,7 +78,7 @@ function isTestStep(line: string): boolean {
 
 function namesIn(code: string): string[] {
   const bare = code.replace(STRING, '""').replace(/(\/\/|# ).*/g, '');
-  return bare.match(NAME) ?? [];
+  return [...new Set(bare.match(NAME))];
 }
 
 /** String literals of more than one word, and codes such as "ENOENT". */
