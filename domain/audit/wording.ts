@@ -15,8 +15,13 @@ set simplify skip sort split store swap switch sync test tweak unify update upgr
     /\s+/,
   );
 
+const LEAD_IN = '(?:(?:also|always|now|only|just|instead|so|and|properly|correctly),? )*';
+const VERB_ENDING = '(?:e?[ds]|[a-z]?ed)?';
+/** Before one of these the word is a noun, as in "Import fails". */
+const NOT_A_NOUN = '(?!(?:is|are|was|were|does|did|fails?|crashes)\\b)';
+
 const ORDERS_A_CHANGE = new RegExp(
-  `^(?:(?:also|always|now|only|just|instead|so|and|properly|correctly),? )*(?:${CHANGE_VERBS.join('|')})(?:e?[ds]|[a-z]?ed)? (?!(?:is|are|was|were|does|did|fails?|crashes)\\b)`,
+  `^${LEAD_IN}(?:${CHANGE_VERBS.join('|')})${VERB_ENDING} ${NOT_A_NOUN}`,
   'i',
 );
 
@@ -27,8 +32,13 @@ const TELLS_THE_FIX = [
   /\b(root cause|caused by|the (cause|reason) (is|was)|internally|under the hood|unit ?tests?|test cases?)\b/i,
 ];
 
-const SYMPTOM =
-  /\b(crash|panic|throw|thrown|rais|error|exception|fail|hang|leak|wrong|incorrect|improper|broke|break|missing|lost|los[et]|ignor|unexpected|regress|bug|invalid|duplicat|infinite|overflow|truncat|corrupt|expect|should|instead of|no longer|not\b|never|cannot|gives|returns|shows|prints)|n't\b/i;
+const SYMPTOM_STEMS = [
+  'crash|panic|throw|thrown|rais|error|exception|fail|hang|leak|wrong|incorrect|improper|broke',
+  'break|missing|lost|los[et]|ignor|unexpected|regress|bug|invalid|duplicat|infinite|overflow',
+  'truncat|corrupt|expect|should|instead of|no longer|not\\b|never|cannot|gives|returns|shows|prints',
+];
+
+const SYMPTOM = new RegExp(`\\b(${SYMPTOM_STEMS.join('|')})|n't\\b`, 'i');
 
 const WANTED_BEHAVIOUR =
   /^(fix\w*|allow|support|handle|accept|preserve|keep|respect|honou?r|prevent|do not|don't|reject|treat|correct\w*)\b/i;
