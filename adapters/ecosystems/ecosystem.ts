@@ -20,6 +20,9 @@ export interface Dependencies {
   ciJobs?: CiJob[];
 }
 
+/** Gives the text of a commit's files, by path. */
+export type ReadTexts = (paths: string[]) => Promise<Map<string, string>>;
+
 /** What a bug's settings ask of an install. */
 export interface InstallWishes {
   runner?: string;
@@ -131,7 +134,11 @@ export interface Ecosystem {
   /** A build that the tests may need, though none of them says so. */
   optionalBuild?(tree: Dependencies): string | undefined;
   /** The install for a commit that is older than its dependency files. `head` is today's tree. */
-  legacyInstall?(tree: Dependencies, head: Dependencies): string | undefined;
+  legacyInstall?(
+    tree: Dependencies,
+    head: Dependencies,
+    read: ReadTexts,
+  ): Promise<string | undefined>;
   /** Variables with which tests that printed `log` might work. */
   remedy?(log: string): Record<string, string> | undefined;
 }

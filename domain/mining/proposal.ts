@@ -1,4 +1,8 @@
-import type { Dependencies, DetectedSettings } from '../../adapters/ecosystems/ecosystem.ts';
+import type {
+  Dependencies,
+  DetectedSettings,
+  ReadTexts,
+} from '../../adapters/ecosystems/ecosystem.ts';
 import { detect } from '../../adapters/runners/detect.ts';
 import { canonical } from '../../cache/digest.ts';
 import type { BugEntry } from '../../manifest/edit.ts';
@@ -35,7 +39,8 @@ export async function propose(
   const guess = [...oracle].map(([path, text]) => detect(tree, path, text)).find(Boolean);
   const overrides = guess ? overridesOf(project, guess, head.guess) : {};
   const here = { ...tree, cwd: guess?.cwd ?? '.' };
-  const install = ecosystemOf(guess)?.legacyInstall?.(here, head.tree);
+  const read: ReadTexts = (paths) => project.mirror.texts(commit.id, paths);
+  const install = await ecosystemOf(guess)?.legacyInstall?.(here, head.tree, read);
   const entry = {
     fix_sha: commit.id,
     oracle_from_fix: [...oracle.keys()],

@@ -47,3 +47,19 @@ test(
     assert.equal((await mine()).armed, 1);
   },
 );
+
+test('Go from before modules keeps the name that it had then', needs('go'), async () => {
+  const repo = new Repo();
+  const calc = (value) => ({ 'calc.go': `package calc\n\nconst Five = ${value}\n` });
+  const twice = 'package twice\n\nimport "old.example/calc"\n\nconst Ten = 2 * calc.Five\n';
+  const check = 'func TestTen(t *testing.T) { if Ten != 10 { t.Fail() } }';
+  repo.commit({ ...calc(4), 'twice/twice.go': twice });
+  const tests = { 'twice/twice_test.go': `package twice\n\nimport "testing"\n\n${check}\n` };
+  repo.commit({ ...calc(5), ...tests }, 'Fix five being four');
+  repo.commit({
+    'go.mod': 'module new.example/calc/v5\n\ngo 1.16\n',
+    'twice/twice.go': twice.replace('old.example/calc', 'new.example/calc/v5'),
+  });
+  const mine = await minerOf(repo);
+  assert.equal((await mine()).armed, 1);
+});

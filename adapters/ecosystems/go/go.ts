@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
-import { quote } from '../../shell.ts';
 import { type Dependencies, type Ecosystem, findUp, nearestFolder, runIn } from '../ecosystem.ts';
 import { settingsByComparing } from '../settings.ts';
+import { legacyInstall } from './legacy.ts';
 import { goSyntax } from './syntax.ts';
 
 /**
@@ -59,12 +59,7 @@ export const go: Ecosystem = {
   detect: (tree, file) =>
     file.endsWith('.go') ? runIn(nearestFolder(tree, file, ['go.mod']), 'go') : undefined,
 
-  /** Go from before modules gets the name that the module has today. */
-  legacyInstall(tree, head) {
-    if (findUp(tree, ['go.mod'])) return undefined;
-    const name = head.files.get('go.mod')?.match(/^module (\S+)/m)?.[1] ?? 'project';
-    return `go mod init ${quote(name)} && go mod tidy`;
-  },
+  legacyInstall,
 };
 
 async function readReplacements(text: string): Promise<string[]> {
