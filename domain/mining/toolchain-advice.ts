@@ -59,12 +59,14 @@ export async function adviseToolchain(
     ofItsDay: isOlder ? settingFor(oldestFrom(then, versions, current)) : undefined,
     warning: fitting.length === 0 ? `${asking} If tests fail, install that version.` : undefined,
     missing: isOlder && !isHere ? `${toolchain.title} ${then}` : undefined,
-    tooOld: isHere && !pin && then !== newestThen ? describeTooOld(toolchain) : undefined,
+    tooOld: !pin && then !== newestThen ? describeTooOld(toolchain, isHere) : undefined,
   };
 }
 
-function describeTooOld({ title, oldest }: Versioned): string {
-  return `These commits predate ${title} ${oldest}, the oldest that bakeoff can use. --since leaves them out.`;
+function describeTooOld({ title, oldest }: Versioned, isInstalled: boolean): string {
+  const fact = `These commits predate ${title} ${oldest}, the oldest that bakeoff can use.`;
+  const rescue = isInstalled ? '' : ' Installing it may rescue some.';
+  return `${fact}${rescue} --since leaves them out.`;
 }
 
 /** The series that a version manager's file names. */

@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { describe, test } from 'node:test';
+import { node } from '../../adapters/ecosystems/node/node.ts';
 import { python } from '../../adapters/ecosystems/python/python.ts';
 import { openBench } from '../../domain/bench/bench.ts';
 import { CommitQueue } from '../../domain/mining/commit-queue.ts';
@@ -81,6 +82,7 @@ describe('the toolchain for a commit', async () => {
   write(root, { 'versions/3.7.9/bin/python3': '', 'versions/3.9.1/bin/python3': '' });
   Object.assign(process.env, {
     PYENV_ROOT: root,
+    NVM_DIR: root,
     MISE_DATA_DIR: root,
     ASDF_DATA_DIR: root,
     UV_PYTHON_INSTALL_DIR: root,
@@ -102,6 +104,17 @@ describe('the toolchain for a commit', async () => {
     const { remedy } = explainRejection({ reason: 'red-at-fix', log: 'TypeError: no' }, advice);
     assert.deepEqual(advice.ofItsDay, { python: '3.9' });
     assert.match(remedy, /made with Python 3\.8\. Install it/);
+  });
+
+  test('is not said to be the oldest that bakeoff can use, if it was older still', async () => {
+    const advice = await adviseToolchain(
+      { ...project, settings: { toolchain: { node: '99' } } },
+      node,
+      { cwd: '.', files: new Map() },
+      new Date('2014-06-01'),
+    );
+    const { remedy } = explainRejection({ reason: 'red-at-fix', log: 'TypeError: no' }, advice);
+    assert.match(remedy, /^These commits predate Node 12, .* Installing it may rescue some/);
   });
 });
 
