@@ -12,6 +12,7 @@ const write = (line) => appendFileSync(process.env.BAKEOFF_REPORT, `${JSON.strin
 const tape = createRequire(resolve(file))('tape');
 const tests = new Map();
 let isFinished = false;
+let thrown;
 
 function follow(row) {
   if (row.type === 'test') {
@@ -28,16 +29,27 @@ function follow(row) {
     test.failure ??= failureOf(row);
     process.exitCode = 1;
   }
-  const title = test?.titles.join(' > ');
-  if (test && row.type === 'end' && new RegExp(match).test(title)) {
+  if (test && row.type === 'end') end(test);
+}
+
+function end(test) {
+  test.hasEnded = true;
+  const title = test.titles.join(' > ');
+  if (new RegExp(match).test(title))
     write({ id: `${file}::${title}`, status: test.status, failure: test.failure });
-  }
+}
+
+/** Tape does not catch what a test throws. It ends the process, within that test and its parents. */
+function failRunningTests() {
+  const running = [...tests.values()].filter(({ hasEnded }) => !hasEnded).reverse();
+  for (const test of running)
+    end({ ...test, status: 'failed', failure: test.failure ?? describeFailure(thrown.error) });
 }
 
 /** Tape's own error has the assertion's title as its message, and a thrown one is `actual`. */
 function failureOf(row) {
-  const thrown = row.actual instanceof Error ? row.actual : '';
-  return { ...describeFailure(thrown, row), trace: `${row.at}\n${row.error?.stack}` };
+  const error = row.actual instanceof Error ? row.actual : '';
+  return { ...describeFailure(error, row), trace: `${row.at}\n${row.error?.stack}` };
 }
 
 /** Tape has no filter of its own. It starts its tests only after the file has loaded. */
@@ -52,9 +64,13 @@ tape.createStream({ objectMode: true }).on('data', follow);
 tape.onFinish(() => {
   isFinished = true;
 });
+process.on('uncaughtExceptionMonitor', (error) => {
+  thrown = { error };
+});
 // Tape's own exit handler ends the process, so this one must come first.
-process.prependListener('exit', () =>
-  write(isFinished ? { done: true } : { broken: true, unloaded: file }),
-);
+process.prependListener('exit', () => {
+  if (thrown && !isFinished) failRunningTests();
+  write(isFinished ? { done: true } : { broken: true, unloaded: file });
+});
 require(resolve(file));
 if (onlyTitles) skipAllBut(JSON.parse(onlyTitles));

@@ -76,6 +76,19 @@ async function testRunner(t, one, installed) {
       const report = await project.runWith({ 'a.test.js': text }, { ids });
       assert.ok(executed(report).includes('a.test.js::setup'));
     });
+
+    await t.test('a test that throws has failed, and says with what', async () => {
+      const throws = "it('outer', (t) => t.test('inner', () => null.size));";
+      const changes = { 'a.test.js': `${header}\n${other}\n${throws}` };
+      const { tests: results } = await project.runWith(changes, { files: ['a.test.js'] });
+      assert.deepEqual(
+        results.map(({ id, status }) => `${id} ${status}`),
+        ['elsewhere passed', 'outer > inner failed', 'outer failed'].map(
+          (one) => `a.test.js::${one}`,
+        ),
+      );
+      assert.match(results[1].failure.message, /^TypeError: Cannot read properties of null/);
+    });
   }
 
   if (one.stopsAtLoadError) return;
