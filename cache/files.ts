@@ -7,6 +7,7 @@ import {
   readFileSync,
   renameSync,
   rmSync,
+  unlinkSync,
   writeFileSync,
 } from 'node:fs';
 import { dirname, join } from 'node:path';
@@ -67,7 +68,10 @@ export function writeIfChanged(path: string, text: string): void {
  */
 export function writeOnce(path: string, content: Content, { flush } = { flush: true }): boolean {
   try {
-    withDraft(path, { content, flush }, (draft) => linkSync(draft, path));
+    withDraft(path, { content, flush }, (draft) => {
+      linkSync(draft, path);
+      unlinkSync(draft);
+    });
     return true;
   } catch (error) {
     if (hasCode(error, 'EEXIST')) return false;
@@ -75,6 +79,7 @@ export function writeOnce(path: string, content: Content, { flush } = { flush: t
   }
 }
 
+/** `publish` must leave no draft behind. */
 function withDraft(
   path: string,
   file: { content: Content; flush: boolean },
@@ -85,8 +90,9 @@ function withDraft(
   try {
     writeFileSync(draft, file.content, { flush: file.flush });
     publish(draft);
-  } finally {
+  } catch (error) {
     rmSync(draft, { force: true });
+    throw error;
   }
 }
 

@@ -90,8 +90,9 @@ export interface Published {
 }
 
 export async function writeReports(request: ReportRequest): Promise<Published> {
-  const { summary, cells } = reportFor(request);
-  for (const cell of cells) writeResult(cell);
+  const { summary, cells, evidence } = reportFor(request);
+  const byCell = new Map(evidence.map((one) => [one.cell, one]));
+  for (const cell of cells) writeResult(cell, byCell.get(cell));
   for (const [path, text] of await renderFiles(request)) writeIfChanged(path, text);
   const text = [...summary.advice, ...summary.warnings, summary.headline].join('\n');
   return { text, recommendation: summary.recommendation };
