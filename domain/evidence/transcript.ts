@@ -4,13 +4,39 @@ import type { Entry } from '../../cache/ledger.ts';
 import { FILES } from './documents.ts';
 
 export function readTranscript(entry: Entry): TranscriptEvent[] {
-  const lines = (entry.bytes(FILES.transcript) ?? '').toString().split('\n');
-  return lines.flatMap((line) => parseJsonLine<TranscriptEvent>(line) ?? []);
+  return eventsIn(bytesOf(entry));
 }
 
 /** An attempt's transcript so far, as text. */
 export function transcriptText(entry: Entry): string {
-  return readTranscript(entry).flatMap(textOf).join('\n');
+  return textIn(bytesOf(entry));
+}
+
+/**
+ * As `transcriptText`, but only the first and the last `length` characters are sure to be there.
+ * Most of a long transcript is then never parsed.
+ */
+export function transcriptEnds(entry: Entry, length: number): string {
+  const bytes = bytesOf(entry);
+  for (let size = Math.ceil(length) + 1; 4 * size < bytes.length; size *= 2) {
+    const ends = [bytes.subarray(0, 2 * size), bytes.subarray(-2 * size)].map(textIn);
+    if (ends.every((text) => text.length >= length)) return ends.join('\n');
+  }
+  return textIn(bytes);
+}
+
+function bytesOf(entry: Entry): Buffer {
+  return entry.bytes(FILES.transcript) ?? Buffer.alloc(0);
+}
+
+/** A line that is cut off is left out. */
+function eventsIn(bytes: Buffer): TranscriptEvent[] {
+  const lines = bytes.toString().split('\n');
+  return lines.flatMap((line) => parseJsonLine<TranscriptEvent>(line) ?? []);
+}
+
+function textIn(bytes: Buffer): string {
+  return eventsIn(bytes).flatMap(textOf).join('\n');
 }
 
 function textOf(event: TranscriptEvent): string[] {

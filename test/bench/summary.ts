@@ -2,11 +2,19 @@ import { readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { seal, unseal } from '../../cache/sealed.ts';
 import { Bench, FIX, OUT, reportUsage } from '../rig/bench.ts';
+import { BIN } from '../rig/cli.ts';
 import { write } from '../rig/repo.ts';
-import { cli, race, report } from './measure.ts';
+import { race, timed } from './measure.ts';
 
 const BUGS = 300;
 const ADDS_LINES = "seq -f 'exports.n%g = 1;' 20 >> lib.js";
+
+/** In one step an agent says something, calls a tool, and is shown forty lines. */
+const STEP = [
+  { type: 'message', text: 'The sum is wrong, so I will read the code that computes it.' },
+  { type: 'tool', name: 'Read', text: '{"file_path":"lib.js"}' },
+  { type: 'output', text: "  if (count < limit) total = add(total, values['next']);\n".repeat(40) },
+];
 
 /** Five candidates on one bug, whose attempts are then copied to the other bugs. */
 async function scoredBench() {
@@ -39,13 +47,29 @@ function forBug(sealed, id) {
   return seal(JSON.parse(JSON.stringify(unseal(sealed)).replaceAll('calc/b1/', `calc/${id}/`)));
 }
 
+function writeTranscripts(bench, steps) {
+  const text = STEP.map((event) => `${JSON.stringify(event)}\n`)
+    .join('')
+    .repeat(steps);
+  const attempts = bench.path('.artifacts/attempts');
+  for (const path of readdirSync(attempts, { recursive: true }))
+    if (path.endsWith('transcript.jsonl')) write(attempts, { [path]: text });
+}
+
+/** BAKEOFF_PEER may name another build's bakeoff.js, to be raced on the same bench. */
 export async function summary() {
   const bench = await scoredBench();
-  const [{ seconds, megabytes }] = race(5, () => {
-    rmSync(bench.path(OUT), { recursive: true });
-    return cli(bench, 'summarize', '--stored');
-  });
-  const { cells } = bench.readJson(`${OUT}/report/summary.json`);
-  const figure = `${seconds.toFixed(2)} s, ${Math.round(megabytes)} MB`;
-  report(`\`summarize --stored\`, ${cells.length} scored cells`, figure);
+  const peer = process.env.BAKEOFF_PEER;
+  const summarizeWith = (program) => () => {
+    for (const folder of [OUT, '.artifacts/cache/results'])
+      rmSync(bench.path(folder), { recursive: true, force: true });
+    return timed(bench.folder, [process.execPath, program, 'summarize', '--stored']);
+  };
+  for (const steps of [1, 40]) {
+    writeTranscripts(bench, steps);
+    const [ours, theirs] = race(5, ...[BIN, peer].filter(Boolean).map(summarizeWith));
+    const work = `\`summarize --stored\`, ${BUGS} bugs by 5, ${steps}-step transcripts`;
+    if (theirs) reportRatio(work, ours, theirs, 'the peer', 0.5);
+    else report(work, `${ours.seconds.toFixed(2)} s, ${Math.round(ours.megabytes)} MB`);
+  }
 }

@@ -1,8 +1,9 @@
+import type { Entry } from '../../../../cache/ledger.ts';
 import type { Cell } from '../../../bench/cell.ts';
 import type { Bug } from '../../../bench/project.ts';
 import type { Evidence } from '../../../evidence/cell-state.ts';
 import { FILES, type StoredProof } from '../../../evidence/documents.ts';
-import { transcriptText } from '../../../evidence/transcript.ts';
+import { transcriptEnds } from '../../../evidence/transcript.ts';
 import { attemptLines, testsOf } from '../../attempt-text.ts';
 import { patchLines } from '../../patch-text.ts';
 import { bugAnchor, cellAnchor, rowAnchor } from './addresses.ts';
@@ -44,7 +45,11 @@ function attemptPanel(evidence: Evidence, maxBytes: number): Html {
   return html`<div class="attempt" id="${cellAnchor(cell)}" data-attempt="${attemptId(cell)}">
 <h3>${titleOf(evidence)}</h3>${patch}<ul>${facts.map((fact) => html`<li>${fact}</li>`)}</ul>
 <div class="more"><h4>Tests</h4>${excerpt(testsOf(evidence).join('\n'), share(0.2))}
-<h4>Transcript</h4>${excerpt(transcriptText(entry), share(0.25))}</div></div>\n`;
+<h4>Transcript</h4>${transcriptExcerpt(entry, share(0.25))}</div></div>\n`;
+}
+
+function transcriptExcerpt(entry: Entry, room: Room): Html {
+  return excerpt(transcriptEnds(entry, room.maxBytes / 2), room);
 }
 
 function titleOf(evidence: Evidence): string {
