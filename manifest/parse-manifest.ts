@@ -9,6 +9,7 @@ import type {
   TestSettings,
   TicketSource,
 } from './types.ts';
+import { DEFAULT_TEST_TIMEOUT_MS } from './types.ts';
 import { validate } from './validate.ts';
 import {
   checkKnown,
@@ -88,7 +89,7 @@ interface WrittenBug extends WrittenSettings {
 const DEFAULTS: TestSettings = {
   cwd: '.',
   env: {},
-  timeoutMs: 600_000,
+  timeoutMs: DEFAULT_TEST_TIMEOUT_MS,
   repeats: 3,
   protect: [],
   suite: true,

@@ -1,3 +1,5 @@
+export const DEFAULT_TEST_TIMEOUT_MS = 600_000;
+
 export interface ReportSpec {
   format: 'junit' | 'tap';
   path: string;

@@ -9,7 +9,7 @@ import { testGates, testNeeds } from './arm.ts';
 /** Runs a commit's own tests once, so that `init` can tell whether its settings work. */
 export const checkSuite = defineRule({
   name: 'test',
-  version: 3,
+  version: 4,
   id: (bug: Bug) => bug.name,
   needs: testNeeds,
   gates: testGates,
@@ -19,5 +19,9 @@ export const checkSuite = defineRule({
     install: layer.key,
     tools: digestTools(bug.project),
   }),
-  run: async (bug, inputs, context) => suiteCheckOf(await runPlainSuite({ bug, inputs, context })),
+  async run(bug, inputs, context) {
+    const began = performance.now();
+    const run = await runPlainSuite({ bug, inputs, context });
+    return suiteCheckOf(run, Math.round((performance.now() - began) / 1000));
+  },
 });

@@ -8,6 +8,7 @@ import { estimateSecondsLeft, groupRejections } from '../../domain/mining/funnel
 import { Neighbours } from '../../domain/mining/neighbours.ts';
 import { kindOf } from '../../domain/mining/rank.ts';
 import { explainRejection } from '../../domain/mining/rejections.ts';
+import { timeoutFor } from '../../domain/mining/suite-check.ts';
 import { adviseToolchain } from '../../domain/mining/toolchain-advice.ts';
 import { scratch, write } from '../rig/repo.ts';
 
@@ -135,4 +136,9 @@ test('the time left ends at the limit, or with the commits', () => {
   const left = (waiting) =>
     estimateSecondsLeft({ tried: 4, armed: 2 }, { seconds: 40, room: 3, waiting });
   assert.deepEqual([left(100), left(2)], [60, 20]);
+});
+
+test('a slow suite gets a timeout that leaves room for a busy machine', () => {
+  const timeouts = [3, 120, 121, 310, 590].map((seconds) => timeoutFor(seconds));
+  assert.deepEqual(timeouts, [undefined, undefined, '20m', '30m', '50m']);
 });

@@ -21,7 +21,12 @@ import {
   manifestText,
 } from '../../domain/mining/starter-files.ts';
 import type { CheckedSuite } from '../../domain/mining/suite-check.ts';
-import { bugForCommit, notRun, type SuiteCheck } from '../../domain/mining/suite-check.ts';
+import {
+  bugForCommit,
+  notRun,
+  type SuiteCheck,
+  timeoutFor,
+} from '../../domain/mining/suite-check.ts';
 import { InputError } from '../../manifest/input-error.ts';
 import { Build } from '../../pipeline/build.ts';
 import { outputOf } from '../../pipeline/outcome.ts';
@@ -41,7 +46,7 @@ export interface InitChoices {
 }
 
 interface Tested extends SuiteCheck {
-  settings?: DetectedSettings & Adjustment;
+  settings?: DetectedSettings & Adjustment & { timeout?: string };
 }
 
 export interface InitResult extends Tested {
@@ -118,7 +123,16 @@ async function bestSettings(
     const built = withBuild(situation, last.adjustment);
     if (built.build !== last.adjustment.build) results.push((await trial(built)).result);
   }
-  return results.reduce((best, one) => (one.passed > best.passed ? one : best));
+  return withTimeout(results.reduce((best, one) => (one.passed > best.passed ? one : best)));
+}
+
+function withTimeout(tested: Tested): Tested {
+  const { settings, seconds, warnings } = tested;
+  const timeout = timeoutFor(seconds);
+  if (!settings || !timeout) return tested;
+  const took = `The tests took ${Math.round(seconds / 60)} min, so timeout is set to ${timeout}.`;
+  const warning = `${took} They run once to arm each bug, and once to score each fix.`;
+  return { ...tested, settings: { ...settings, timeout }, warnings: [...warnings, warning] };
 }
 
 function idOf(source: string): string {
