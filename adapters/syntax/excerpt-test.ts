@@ -43,15 +43,20 @@ export function excerptTest(
   });
 }
 
-/** With no line of a test in the trace, the test is found by its name. */
+/**
+ * With no line of a test in the trace, the test is found by its name. A parent that runs its
+ * subtests is in their traces too, so the lines of the named test come first.
+ */
 function findTest(
   syntax: Syntax,
   root: Node,
   { lines, id }: FailurePlace,
 ): { body: Node; line?: number } | undefined {
   const tests = nodesOf(root, syntax.nodes.functions).filter((node) => syntax.tests.nameOf(node));
-  const line = lines.findLast((one) => tests.some((test) => holdsLine(test, one)));
   const named = tests.filter((test) => id.endsWith(syntax.tests.nameOf(test) ?? ''));
+  const outermostLineIn = (some: Node[]): number | undefined =>
+    lines.findLast((one) => some.some((test) => holdsLine(test, one)));
+  const line = outermostLineIn(named) ?? outermostLineIn(tests);
   const candidates = line ? tests.filter((test) => holdsLine(test, line)) : named;
   const body = candidates.at(-1)?.childForFieldName('body');
   return body && (line || named.length === 1) ? { body, line } : undefined;

@@ -145,6 +145,17 @@ for (const [path, [source, code, expected]] of Object.entries(CASES)) {
   });
 }
 
+test("a subtest's failure is its own, though its parent is in the trace too", async () => {
+  const source = `test('outer', (t) => {
+  t.test('inner', (st) => {
+    st.equal(parse('x'), 0);
+  });
+  t.end();
+});`;
+  const excerpt = await excerptOf('a.js', source, { lines: [3, 5], id: 'a.js::outer > inner' });
+  assert.equal(excerpt.code, "parse('x')");
+});
+
 test('it tells whether checks are left', async () => {
   const left = async (path) => (await excerptOf(path, CASES[path][0])).leavesChecks;
   assert.deepEqual([await left('a.py'), await left('tape.js')], [true, false]);
