@@ -146,7 +146,7 @@ class TestReader {
     if (!last) return [];
     const steps = [last, ...this.findTriggers(last)];
     const needed = new Set(steps.flatMap((step) => this.namesIn(step)));
-    for (const step of earlier.filter((one) => !this.isOnlyCheck(one))) {
+    for (const step of earlier.filter((one) => !this.isOnlyCheck(one) && !this.holdsTest(one))) {
       const isForEffect = DISCARDS.test(step.text) || this.checkAt(step) !== undefined;
       const set = isForEffect ? [] : (step.text.match(ASSIGNMENT)?.[1]?.split(/, */) ?? []);
       if (set.length > 0 && !set.some((name) => needed.has(name))) continue;
@@ -176,6 +176,11 @@ class TestReader {
   private isOnlyCheck(statement: Node): boolean {
     const check = this.checkAt(statement);
     return check !== undefined && !check.step;
+  }
+
+  private holdsTest(statement: Node): boolean {
+    const { nodes, tests } = this.syntax;
+    return nodesOf(statement, nodes.functions).some((node) => tests.nameOf(node));
   }
 
   private namesIn(node: Node): string[] {

@@ -44,6 +44,14 @@ const CASES = {
     "const options = { a: 1 };\nparse('y', options)",
     '`[1]`',
   ],
+  'subtests.js': [
+    `test('outer', (t) => {
+  t.test('secret', (st) => { st.ok(parse('x')); });
+  t.equal(parse('y'), 1);!!
+});`,
+    "parse('y')",
+    '`1`',
+  ],
   'one-line.js': [
     "test('secret', (t) => { t.ok(parse('x')); t.ok(parse('y')); t.end(); });!!",
     "parse('x')",
