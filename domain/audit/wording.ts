@@ -8,20 +8,22 @@ const FEWEST_WORDS = 7;
 const CHANGE_VERBS =
   `add adjust align append apply assign avoid bump cache call cast change check clean clone
 compare compile consolidate convert copy create declare defer define delete deprecate disable drop
-enable ensure escape extract factor guard implement import improve initiali[sz]e inline introduce iterate
+enable enforce ensure escape extract factor guard implement import improve initiali[sz]e inline introduce iterate
 load lock make mark merge modify move optimi[sz]e pass patch pin pop port prefer push refactor
 reimplement remove rename reorder replace reset restore restructure return revert rework rewrite
-set simplify skip sort split store swap switch sync test tweak unify update upgrade use wrap write`.split(
+set simplify skip sort split store swap switch sync test thread tweak unify update upgrade use wrap write`.split(
     /\s+/,
   );
 
+/** What many projects put before a commit's subject, such as "parser: ". */
+const SCOPE = '(?:\\S+(?:(?:,| /| and) \\S+)*: )*';
 const LEAD_IN = '(?:(?:also|always|now|only|just|instead|so|and|properly|correctly),? )*';
 const VERB_ENDING = '(?:e?[ds]|[a-z]?ed)?';
 /** Before one of these the word is a noun, as in "Import fails". */
 const NOT_A_NOUN = '(?!(?:is|are|was|were|does|did|fails?|crashes)\\b)';
 
 const ORDERS_A_CHANGE = new RegExp(
-  `^${LEAD_IN}(?:${CHANGE_VERBS.join('|')})${VERB_ENDING} ${NOT_A_NOUN}`,
+  `^${SCOPE}${LEAD_IN}(?:${CHANGE_VERBS.join('|')})${VERB_ENDING} ${NOT_A_NOUN}`,
   'i',
 );
 
@@ -29,7 +31,7 @@ const TELLS_THE_FIX = [
   /\b(this|the|my) (commit|change|patch|PR|pull request|fix|solution|workaround)\b/i,
   /\b(fix\w*|solve\w*|avoid\w*|prevent\w*|address\w*|handle\w*|done)\b.* by (not )?\w+ing\b/i,
   /\b(we|I|let's) (now|need to|should|can|must|have to|use|add|check|just)\b/i,
-  /\b(root cause|caused by|the (cause|reason) (is|was)|internally|under the hood|unit ?tests?|test cases?)\b/i,
+  /\b(root cause|caused by|the (cause|reason) (is|was)|internally|under the hood|(unit ?|regression )tests?|test cases?)\b/i,
 ];
 
 const SYMPTOM_STEMS = [
@@ -43,10 +45,17 @@ const SYMPTOM = new RegExp(`\\b(${SYMPTOM_STEMS.join('|')})|n't\\b`, 'i');
 const WANTED_BEHAVIOUR =
   /^(fix\w*|allow|support|handle|accept|preserve|keep|respect|honou?r|prevent|do not|don't|reject|treat|correct\w*)\b/i;
 
+/** In a commit message, that is the code after the fix. */
+const AFTERWARDS = /\bnow\b/i;
+
 export const SENTENCE_END = /(?<=[.!?])(?<!\b(?:e\.g|i\.e|etc|vs)\.) +(?=[\p{Lu}`]|\w+\W?[a-z])/u;
 
 export function dictatesChange(sentence: string): boolean {
-  return ORDERS_A_CHANGE.test(sentence) || TELLS_THE_FIX.some((pattern) => pattern.test(sentence));
+  return ORDERS_A_CHANGE.test(sentence) || tellsTheFix(sentence);
+}
+
+function tellsTheFix(sentence: string): boolean {
+  return TELLS_THE_FIX.some((pattern) => pattern.test(sentence));
 }
 
 export function tellsSymptom(sentence: string): boolean {
@@ -57,19 +66,23 @@ export function tellsWantedBehaviour(sentence: string): boolean {
   return WANTED_BEHAVIOUR.test(sentence) && !dictatesChange(sentence);
 }
 
+export function tellsOfFixedCode(sentenceOfCommit: string): boolean {
+  return AFTERWARDS.test(sentenceOfCommit);
+}
+
 /** What is wrong with how a ticket is put, if anything. */
 export function findWordingFault({
   title,
   ticket,
-}: Pick<Bug, 'title' | 'ticket'>): { name: string; reason: string } | undefined {
+  ticketSource,
+}: Pick<Bug, 'title' | 'ticket' | 'ticketSource'>): { name: string; reason: string } | undefined {
   const prose = ticket.replace(/(`{3,})[\s\S]*?\1/g, '');
   const [heading = '', ...sentences] = [title, ...prose.split(/\n\s*\n/)].flatMap((paragraph) =>
     paragraph.replace(/\s+/g, ' ').trim().split(SENTENCE_END),
   );
-  // In the body, an order is as likely to be a step that reproduces the bug.
-  const order = dictatesChange(heading)
-    ? heading
-    : sentences.find((one) => TELLS_THE_FIX.some((pattern) => pattern.test(one)));
+  // In a body that a person wrote for users, an order may be a step that reproduces the bug.
+  const dictates = ticketSource === 'commit' ? dictatesChange : tellsTheFix;
+  const order = dictatesChange(heading) ? heading : sentences.find(dictates);
   if (order)
     return { name: 'dictates-change', reason: `The ticket dictates the change: "${order}"` };
   if ([heading, ...sentences].some(tellsSymptom) && !isThin(`${title} ${ticket}`, FEWEST_WORDS))

@@ -53,6 +53,11 @@ for (const [message, title] of Object.entries({
   'push saved items in the right order': undefined,
   'Fixed the crash by copying the list': undefined,
   'Fix innerState being wrong': undefined,
+  '[Fix] `parseQuery`: mark the lists that overflow': undefined,
+  'query, lists: use a loop, so that it does not hang': undefined,
+  'Handle nested lists and add regression tests': undefined,
+  'It crashes\n\nBoth branches now truncate the list.': 'It crashes',
+  'Warning: import fails with no list': 'Warning: import fails with no list',
   'Fix parseQuery failing on empty input': 'Fix parseQuery failing on empty input',
   'Use a map\n\nDuplicate keys were lost. This commit keeps them.': 'Duplicate keys were lost.',
 })) {
@@ -82,6 +87,7 @@ test('an issue comes before a changelog, and that before the commit', () => {
 
 for (const [message, reason] of Object.entries({
   'Replace the regular expression with a loop over the characters': /dictates the change: "Replace/,
+  'The innerState of a list is lost on empty input. Copy it first.': /the change: "Copy it first/,
   'Second attempt at dates and times in the parser': /does not say what goes wrong/,
 })) {
   test(`with no example, "${message}" is marked`, () => {

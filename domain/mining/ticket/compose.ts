@@ -2,7 +2,12 @@ import type { Issue } from '../../../adapters/github.ts';
 import type { BugEntry } from '../../../manifest/edit.ts';
 import type { TicketSource } from '../../../manifest/types.ts';
 import type { Solution } from '../../audit/solution.ts';
-import { dictatesChange, tellsSymptom, tellsWantedBehaviour } from '../../audit/wording.ts';
+import {
+  dictatesChange,
+  tellsOfFixedCode,
+  tellsSymptom,
+  tellsWantedBehaviour,
+} from '../../audit/wording.ts';
 import type { Bug } from '../../bench/project.ts';
 import type { ResolvedBug } from '../../bench/resolved-bug.ts';
 import type { Armed } from '../../judge/arming.ts';
@@ -54,7 +59,7 @@ function fromRepository(
   const ofCommit = wholeSentences(withoutMergeLine(message), solution);
   const told: [TicketSource, string[]][] = [
     ['changelog', wholeSentences(changelog, solution).filter((one) => !dictatesChange(one))],
-    ['commit', ofCommit.filter((one) => isOfBehaviour(one, solution))],
+    ['commit', ofCommit.filter((one) => isOfBehaviour(one, solution) && !tellsOfFixedCode(one))],
   ];
   // With no example, a reviewer needs whatever there is to start from.
   const [ticketSource, sentences] =
