@@ -15,8 +15,8 @@ set simplify skip sort split store swap switch sync test thread tweak unify upda
     /\s+/,
   );
 
-/** What many projects put before a commit's subject, such as "parser: ". */
-const SCOPE = '(?:\\S+(?:(?:,| /| and) \\S+)*: )*';
+/** What many projects put before a commit's subject, such as "parser: ", but no error's name. */
+const SCOPE = '(?!\\w*(?:error|exception|warning|panic):)(?:\\S+(?:(?:,| /| and) \\S+)*: )*';
 const LEAD_IN = '(?:(?:also|always|now|only|just|instead|so|and|properly|correctly),? )*';
 const VERB_ENDING = '(?:e?[ds]|[a-z]?ed)?';
 /** Before one of these the word is a noun, as in "Import fails". */

@@ -57,7 +57,7 @@ for (const [message, title] of Object.entries({
   'query, lists: use a loop, so that it does not hang': undefined,
   'Handle nested lists and add regression tests': undefined,
   'It crashes\n\nBoth branches now truncate the list.': 'It crashes',
-  'Warning: import fails with no list': 'Warning: import fails with no list',
+  'Error: use of a closed list': 'Error: use of a closed list',
   'Fix parseQuery failing on empty input': 'Fix parseQuery failing on empty input',
   'Use a map\n\nDuplicate keys were lost. This commit keeps them.': 'Duplicate keys were lost.',
 })) {
