@@ -78,6 +78,14 @@ test('sentences of several paragraphs do not run together', () => {
   assert.match(ticket, /^Zero fails\. One hangs\.\n/);
 });
 
+test('beside an example, only the start of a long message is kept', () => {
+  const causes = [1, 2, 3].map((step) => `Step ${step} fails${' and then fails'.repeat(15)}.`);
+  const message = ['It crashes', ...causes].join('\n\n');
+  const steps = (sources) => ticketOf({ message, ...sources }).ticket.match(/Step \d/g);
+  assert.deepEqual(steps({ example: EXAMPLE }), ['Step 1']);
+  assert.deepEqual(steps({}), ['Step 1', 'Step 2', 'Step 3']);
+});
+
 test('an issue comes before a changelog, and that before the commit', () => {
   const sources = { message: 'It crashes.', changelog: 'It no longer hangs.', example: EXAMPLE };
   const issue = { title: 'It is slow', body: 'With ten items it takes an hour.' };

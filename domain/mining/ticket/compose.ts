@@ -28,6 +28,7 @@ export interface TicketSources {
 }
 
 const LONGEST_TITLE = 120;
+const LONGEST_OPENING = 400;
 const CODE_NAME = /`([\w.]+)(?:\(\))?`|\b(\w*(?:[a-z][A-Z]|_)\w+)/g;
 /** A call with a literal in it, and then what it gives. */
 const HAS_EXAMPLE = /`[^`]*\(['"\d[{][^`]*`.* (instead of|but) .*`/;
@@ -57,9 +58,12 @@ function fromRepository(
   solution: Solution,
 ): Ticket {
   const ofCommit = wholeSentences(withoutMergeLine(message), solution);
+  const ofBehaviour = ofCommit.filter(
+    (one) => isOfBehaviour(one, solution) && !tellsOfFixedCode(one),
+  );
   const told: [TicketSource, string[]][] = [
     ['changelog', wholeSentences(changelog, solution).filter((one) => !dictatesChange(one))],
-    ['commit', ofCommit.filter((one) => isOfBehaviour(one, solution) && !tellsOfFixedCode(one))],
+    ['commit', example ? openingOf(ofBehaviour) : ofBehaviour],
   ];
   // With no example, a reviewer needs whatever there is to start from.
   const [ticketSource, sentences] =
@@ -78,6 +82,12 @@ function fromRepository(
     exampleFrom: isShown ? example.from : undefined,
     exampleIsAll: isShown && example.isAll,
   };
+}
+
+/** A long commit message starts with the symptom, and goes on to the cause and the work. */
+function openingOf(sentences: string[]): string[] {
+  const lengthUpTo = (index: number): number => sentences.slice(0, index + 1).join(' ').length;
+  return sentences.filter((_, index) => index === 0 || lengthUpTo(index) <= LONGEST_OPENING);
 }
 
 function withFullStop(sentence: string): string {
