@@ -4,7 +4,7 @@ import { seal, unseal } from '../../cache/sealed.ts';
 import { Bench, FIX, OUT, reportUsage } from '../rig/bench.ts';
 import { BIN } from '../rig/cli.ts';
 import { write } from '../rig/repo.ts';
-import { race, timed } from './measure.ts';
+import { race, report, reportRatio, timed } from './measure.ts';
 
 const BUGS = 300;
 const ADDS_LINES = "seq -f 'exports.n%g = 1;' 20 >> lib.js";
