@@ -84,6 +84,18 @@ test('a commit that needs the Python packages of its day', needs('python3'), asy
   assert.deepEqual([project.packages_before, bugs[0].packages_before], [undefined, '2021-12-02']);
 });
 
+test('a Python package of 2017 that has no wheel is built', needs('python3'), async () => {
+  const source = (value) => ({
+    'calc.py': `from markupsafe import soft_unicode\nfive = ${value}\n`,
+  });
+  const repo = new Repo();
+  repo.commitOn('2017-08-01', { ...source(4), 'requirements.txt': 'markupsafe\n' });
+  const tests = { 'test_calc.py': 'import calc\ndef test_five(): assert calc.five == 5\n' };
+  repo.commitOn('2017-09-01', { ...source(5), ...tests }, 'Fix five being four');
+  repo.commit({ 'calc.py': 'five = 5\n' });
+  assert.equal((await initAndMine(repo)).bugs.length, 1);
+});
+
 test('an old package loads where warnings are errors', needs('python3'), async () => {
   // blinker 1.4 warns of an invalid escape when it is compiled, which pip does as it installs.
   const source = (value) => ({

@@ -23,6 +23,9 @@ index=\${PIP_INDEX_URL:-$(pip config get global.index-url 2>/dev/null)}
 /** An older pytest does not run on that Python, or with our reporter. */
 const USABLE_PYTEST = ['pytest>=4', 'pytest>=6.2.5; python_version >= "3.10"'];
 
+/** An older setuptools cannot build for uv, and the next dropped what many setup.py files used. */
+const OLDEST_BUILD_TOOLS = '2020-03-01';
+
 export function isLocked(tree: Dependencies): boolean {
   return findUp(tree, ['uv.lock']) !== undefined;
 }
@@ -43,7 +46,13 @@ export function installCommand(tree: Dependencies, wishes: InstallWishes): strin
   const wanted = ['pytest', ...named, ...lists.flatMap((path) => ['-r', path])];
   if (!packagesBefore) return `pip install ${shellWords([...wanted, ...forBuild])}`;
   const undated = [...USABLE_PYTEST, ...forBuild, ...keepPkgResources(forBuild, packagesBefore)];
-  return `${UV_PIP} ${shellWords(wanted)} && pip install ${shellWords(undated)}`;
+  const dated = [...buildToolFlags(packagesBefore), ...wanted];
+  return `${UV_PIP} ${shellWords(dated)} && pip install ${shellWords(undated)}`;
+}
+
+function buildToolFlags(packagesBefore: string): string[] {
+  const tools = packagesBefore < OLDEST_BUILD_TOOLS ? ['setuptools', 'wheel'] : [];
+  return tools.map((name) => `--exclude-newer-package=${name}=${OLDEST_BUILD_TOOLS}`);
 }
 
 /** Old code imports pkg_resources without declaring it. setuptools 82 dropped it, in February 2026. */
