@@ -117,7 +117,8 @@ test('an old package that imports pkg_resources is mined', needs('python3'), asy
   const source = (value) => ({ 'calc.py': `import pkg_resources\nfive = ${value}\n` });
   const setup = 'import setuptools\nsetuptools.setup(name="calc", py_modules=["calc"])\n';
   const repo = new Repo();
-  repo.commitOn('2021-11-01', { ...source(4), 'setup.py': setup });
+  const strict = { 'pytest.ini': '[pytest]\nfilterwarnings = error:pkg_resources\n' };
+  repo.commitOn('2021-11-01', { ...source(4), ...strict, 'setup.py': setup });
   const tests = { 'test_calc.py': 'import calc\ndef test_five(): assert calc.five == 5\n' };
   repo.commitOn('2021-12-01', { ...source(5), ...tests }, 'Fix five being four');
   repo.commit({ 'calc.py': 'five = 5\n' });

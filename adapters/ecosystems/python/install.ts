@@ -26,6 +26,13 @@ const USABLE_PYTEST = ['pytest>=4', 'pytest>=6.2.5; python_version >= "3.10"'];
 /** An older setuptools cannot build for uv, and the next dropped what many setup.py files used. */
 const OLDEST_BUILD_TOOLS = '2020-03-01';
 
+/** The releases of setuptools that deprecated pkg_resources, warned every user, and dropped it. */
+const PKG_RESOURCES_CHANGES = [
+  { month: '2023-03', version: '67.5' },
+  { month: '2025-05', version: '80.9' },
+  { month: '2026-02', version: '82' },
+];
+
 export function isLocked(tree: Dependencies): boolean {
   return findUp(tree, ['uv.lock']) !== undefined;
 }
@@ -55,10 +62,11 @@ function buildToolFlags(packagesBefore: string): string[] {
   return tools.map((name) => `--exclude-newer-package=${name}=${OLDEST_BUILD_TOOLS}`);
 }
 
-/** Old code imports pkg_resources without declaring it. setuptools 82 dropped it, in February 2026. */
+/** Old code imports pkg_resources without declaring it, and may make an error of any warning. */
 function keepPkgResources(forBuild: string[], packagesBefore: string): string[] {
   const hasSetuptools = forBuild.some((one) => one.startsWith('setuptools'));
-  return hasSetuptools && packagesBefore < '2026-02' ? ['setuptools<82'] : [];
+  const next = PKG_RESOURCES_CHANGES.find(({ month }) => packagesBefore < month);
+  return hasSetuptools && next ? [`setuptools<${next.version}`] : [];
 }
 
 export function optionalBuild(tree: Dependencies): string | undefined {
