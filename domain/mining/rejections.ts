@@ -4,6 +4,8 @@ import type { ToolchainAdvice } from './toolchain-advice.ts';
 
 const LONGEST_ERROR = 160;
 
+/** Absolute paths and line numbers, which differ between commits. */
+const PLACE = / \(\/.*\)$| from '?\/\S+|(?<=\.[a-z]+)(:\d+)+(?=:)/g;
 const NOT_FOUND = /No module named|Cannot find (module|package)|not found$|Failed to resolve/;
 /** The test ran, and its own check failed. */
 const OWN_CHECK = /^(AssertionError|assert |not ok|FAIL|--- FAIL|×)/;
@@ -33,7 +35,7 @@ export function explainRejection(
   const hasError = ['red-at-fix', 'install-failed', 'suite-failed', 'error'].includes(reason);
   const line = hasError ? (firstErrorLine(log) ?? log.match(/^[^$[\n].*/m)?.[0]) : undefined;
   if (!line || OWN_CHECK.test(line)) return { remedy: remedyFor(reason) };
-  const error = line.replace(/ \(\/.*\)$| from '?\/\S+/g, '').slice(0, LONGEST_ERROR);
+  const error = line.replace(PLACE, '').slice(0, LONGEST_ERROR);
   if (NOT_FOUND.test(line)) return { error, remedy: 'Set install or build so that it is there.' };
   const ofToolchain =
     missing && `These commits were made with ${missing}. Install it, and mine again.`;

@@ -132,6 +132,13 @@ test('rejections with the same first error line are one group', () => {
   assert.deepEqual(groups, [["ImportError: cannot import name 'x' from 'y'", ['/a', '/b']]]);
 });
 
+test('an error is the same on another line of its file', () => {
+  const errors = ['./a_test.go:4:9: undefined: x', './a_test.go:70:2: undefined: x'].map(
+    (log) => explainRejection({ reason: 'red-at-fix', log }, {}).error,
+  );
+  assert.deepEqual(errors, ['./a_test.go: undefined: x', './a_test.go: undefined: x']);
+});
+
 test('the time left ends at the limit, or with the commits', () => {
   const left = (waiting) =>
     estimateSecondsLeft({ tried: 4, armed: 2 }, { seconds: 40, room: 3, waiting });
