@@ -70,58 +70,45 @@ def test_five(): assert calc.five == 5
   assert.equal((await initAndMine(repo)).bugs.length, 1);
 });
 
-test('a commit that needs the Python packages of its day', needs('python3'), async () => {
-  // MarkupSafe 2.1 dropped this name.
-  const source = (value) => ({
-    'calc.py': `from markupsafe import soft_unicode\nfive = ${value}\n`,
-  });
-  const repo = new Repo();
-  repo.commitOn('2021-11-01', { ...source(4), 'requirements.txt': 'markupsafe\n' });
+/** MarkupSafe 2.1 dropped this name. */
+const OLD_IMPORT = 'from markupsafe import soft_unicode';
+
+/** A bug that was fixed on 1 December of `year`, when the code had imports that it has since lost. */
+function oldPythonBug(year, imports, files) {
+  const source = (value) => ({ 'calc.py': `${imports}\nfive = ${value}\n` });
   const tests = { 'test_calc.py': 'import calc\ndef test_five(): assert calc.five == 5\n' };
-  repo.commitOn('2021-12-01', { ...source(5), ...tests }, 'Fix five being four');
+  const repo = new Repo();
+  repo.commitOn(`${year}-11-01`, { ...source(4), ...files });
+  repo.commitOn(`${year}-12-01`, { ...source(5), ...tests }, 'Fix five being four');
   repo.commit({ 'calc.py': 'five = 5\n' });
+  return repo;
+}
+
+test('a commit that needs the Python packages of its day', needs('python3'), async () => {
+  const repo = oldPythonBug(2021, OLD_IMPORT, { 'requirements.txt': 'markupsafe\n' });
   const { project, bugs } = await initAndMine(repo);
   assert.deepEqual([project.packages_before, bugs[0].packages_before], [undefined, '2021-12-02']);
 });
 
 test('a Python package of 2017 that has no wheel is built', needs('python3'), async () => {
-  const source = (value) => ({
-    'calc.py': `from markupsafe import soft_unicode\nfive = ${value}\n`,
-  });
-  const repo = new Repo();
-  repo.commitOn('2017-08-01', { ...source(4), 'requirements.txt': 'markupsafe\n' });
-  const tests = { 'test_calc.py': 'import calc\ndef test_five(): assert calc.five == 5\n' };
-  repo.commitOn('2017-09-01', { ...source(5), ...tests }, 'Fix five being four');
-  repo.commit({ 'calc.py': 'five = 5\n' });
+  const repo = oldPythonBug(2017, OLD_IMPORT, { 'requirements.txt': 'markupsafe\n' });
   assert.equal((await initAndMine(repo)).bugs.length, 1);
 });
 
 test('an old package loads where warnings are errors', needs('python3'), async () => {
   // blinker 1.4 warns of an invalid escape when it is compiled, which pip does as it installs.
-  const source = (value) => ({
-    'calc.py': `import blinker\nfrom markupsafe import soft_unicode\nfive = ${value}\n`,
-  });
-  const repo = new Repo();
-  repo.commitOn('2021-11-01', {
-    ...source(4),
+  const repo = oldPythonBug(2021, `import blinker\n${OLD_IMPORT}`, {
     'requirements.txt': 'markupsafe\nblinker\n',
     'pytest.ini': '[pytest]\nfilterwarnings = error:invalid escape\n',
   });
-  const tests = { 'test_calc.py': 'import calc\ndef test_five(): assert calc.five == 5\n' };
-  repo.commitOn('2021-12-01', { ...source(5), ...tests }, 'Fix five being four');
-  repo.commit({ 'calc.py': 'five = 5\n' });
   assert.equal((await initAndMine(repo)).bugs.length, 1);
 });
 
 test('an old package that imports pkg_resources is mined', needs('python3'), async () => {
-  const source = (value) => ({ 'calc.py': `import pkg_resources\nfive = ${value}\n` });
-  const setup = 'import setuptools\nsetuptools.setup(name="calc", py_modules=["calc"])\n';
-  const repo = new Repo();
-  const strict = { 'pytest.ini': '[pytest]\nfilterwarnings = error:pkg_resources\n' };
-  repo.commitOn('2021-11-01', { ...source(4), ...strict, 'setup.py': setup });
-  const tests = { 'test_calc.py': 'import calc\ndef test_five(): assert calc.five == 5\n' };
-  repo.commitOn('2021-12-01', { ...source(5), ...tests }, 'Fix five being four');
-  repo.commit({ 'calc.py': 'five = 5\n' });
+  const repo = oldPythonBug(2021, 'import pkg_resources', {
+    'setup.py': 'import setuptools\nsetuptools.setup(name="calc", py_modules=["calc"])\n',
+    'pytest.ini': '[pytest]\nfilterwarnings = error:pkg_resources\n',
+  });
   assert.equal((await initAndMine(repo)).bugs.length, 1);
 });
 
