@@ -18,8 +18,8 @@ export function transcriptText(entry: Entry): string {
  */
 export function transcriptEnds(entry: Entry, length: number): string {
   const bytes = bytesOf(entry);
-  for (let size = Math.ceil(length) + 1; 4 * size < bytes.length; size *= 2) {
-    const ends = [bytes.subarray(0, 2 * size), bytes.subarray(-2 * size)].map(textIn);
+  for (let size = 2 * Math.ceil(length + 1); 2 * size < bytes.length; size *= 2) {
+    const ends = [bytes.subarray(0, size), bytes.subarray(-size)].map(textIn);
     if (ends.every((text) => text.length >= length)) return ends.join('\n');
   }
   return textIn(bytes);
