@@ -31,7 +31,8 @@ export class LineSplitter {
 
 /** Undefined for text that is not a JSON object. */
 export function parseJsonLine<Shape>(line: string): Shape | undefined {
-  if (!line.trimStart().startsWith('{')) return undefined;
+  const text = line.trim();
+  if (!text.startsWith('{') || !text.endsWith('}')) return undefined;
   try {
     return JSON.parse(line) as Shape;
   } catch {

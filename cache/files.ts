@@ -1,10 +1,14 @@
 import { randomUUID } from 'node:crypto';
 import {
+  closeSync,
   existsSync,
+  fstatSync,
   linkSync,
   mkdirSync,
+  openSync,
   readdirSync,
   readFileSync,
+  readSync,
   renameSync,
   rmSync,
   unlinkSync,
@@ -42,6 +46,26 @@ export function readText(path: string): string | undefined {
 export function readBytes(path: string): Buffer | undefined {
   noteRead(path);
   return unlessAbsent(() => readFileSync(path));
+}
+
+/** A file's first and last `length` bytes, or all of it in one piece if there is no more. */
+export function readEnds(path: string, length: number): Buffer[] | undefined {
+  noteRead(path);
+  return unlessAbsent(() => {
+    const file = openSync(path, 'r');
+    try {
+      const { size } = fstatSync(file);
+      if (size <= 2 * length) return [readAt(file, 0, size)];
+      return [readAt(file, 0, length), readAt(file, size - length, length)];
+    } finally {
+      closeSync(file);
+    }
+  });
+}
+
+function readAt(file: number, position: number, length: number): Buffer {
+  const buffer = Buffer.allocUnsafe(length);
+  return buffer.subarray(0, readSync(file, buffer, 0, length, position));
 }
 
 export function listFolder(path: string): string[] {

@@ -1,5 +1,6 @@
 import type { TranscriptEvent } from '../../adapters/agents/agent.ts';
 import { parseJsonLine } from '../../adapters/lines.ts';
+import { readEnds } from '../../cache/files.ts';
 import type { Entry } from '../../cache/ledger.ts';
 import { FILES } from './documents.ts';
 
@@ -14,15 +15,13 @@ export function transcriptText(entry: Entry): string {
 
 /**
  * As `transcriptText`, but only the first and the last `length` characters are sure to be there.
- * Most of a long transcript is then never parsed.
+ * Most of a long transcript is then never read.
  */
 export function transcriptEnds(entry: Entry, length: number): string {
-  const bytes = bytesOf(entry);
-  for (let size = 2 * Math.ceil(length + 1); 2 * size < bytes.length; size *= 2) {
-    const ends = [bytes.subarray(0, size), bytes.subarray(-size)].map(textIn);
-    if (ends.every((text) => text.length >= length)) return ends.join('\n');
+  for (let size = 4 * Math.ceil(length + 1); ; size *= 4) {
+    const ends = (readEnds(entry.pathOf(FILES.transcript), size) ?? []).map(textIn);
+    if (ends.length < 2 || ends.every((text) => text.length >= length)) return ends.join('\n');
   }
-  return textIn(bytes);
 }
 
 function bytesOf(entry: Entry): Buffer {
