@@ -1,6 +1,4 @@
 import { rmSync } from 'node:fs';
-import { join } from 'node:path';
-import { quickHash } from '../../cache/digest.ts';
 import { fileExists, readText, toJson, writeAtomic } from '../../cache/files.ts';
 import { setAside } from '../bench/bench.ts';
 import type { Candidate } from '../bench/candidates.ts';
@@ -8,6 +6,7 @@ import { type Cell, resultPath, treatmentOf } from '../bench/cell.ts';
 import { type CellState, isLive, readEvidence } from '../evidence/cell-state.ts';
 import { costOf, tokensOf } from '../evidence/cost.ts';
 import type { Attempt } from '../evidence/documents.ts';
+import { lastLoggedAttempt, logResult } from './result-log.ts';
 
 const SIGNATURE = '"generated_by": "bakeoff"';
 
@@ -97,14 +96,9 @@ export function isResultCurrent(cellState: CellState): boolean {
 export function isResultUntouched(cellState: CellState): boolean {
   if (isResultCurrent(cellState)) return true;
   const { cell, entry } = cellState;
-  const writtenFor = readText(notePath(cell));
+  const writtenFor = lastLoggedAttempt(cell);
   if (writtenFor === undefined) return !fileExists(resultPath(cell));
-  return writtenFor !== String(entry?.number);
-}
-
-/** Holds the number of the attempt that this machine last wrote the cell's result file for. */
-function notePath(cell: Cell): string {
-  return join(cell.bench.artifacts, 'cache/results', quickHash(resultPath(cell)));
+  return writtenFor !== entry?.number;
 }
 
 /**
@@ -116,11 +110,11 @@ export function writeResult(cell: Cell, cellState = readEvidence(cell)): void {
   const [existing, wanted] = [readText(path), resultText(cellState)];
   if (existing === wanted) return;
   const isForeign = existing !== undefined && !existing.includes(SIGNATURE);
-  if (wanted === undefined) {
+  if (!cellState || wanted === undefined) {
     if (!isForeign) rmSync(path);
     return;
   }
   if (isForeign) setAside(cell.bench, path);
   writeAtomic(path, wanted);
-  writeAtomic(notePath(cell), String(cellState?.entry.number));
+  logResult(cell, cellState.entry.number);
 }

@@ -38,9 +38,18 @@ test('two clones drive the same cell, and merge', async (t) => {
   }
   pull(second, first);
 
+  await t.test('a result file of the later attempt is not taken as edited', async () => {
+    assert.deepEqual(states(await second.json('status')), { 'b1 mine': 'solved' });
+  });
+
   await t.test('the earlier attempt counts, and both are spend', async () => {
     assert.deepEqual(states(await second.json('run')), { 'b1 mine': 'solved' });
     assert.equal(second.readJson(SUMMARY).rollup.by_candidate.mine.cost_usd, 4);
+  });
+
+  await t.test('once it is written for the earlier one, its loss is noticed', async () => {
+    rmSync(second.path(`${OUT}/results/cells/calc-b1-mine-single.json`));
+    assert.deepEqual((await second.json('status')).cells[0].changed, ['result file']);
   });
 });
 
