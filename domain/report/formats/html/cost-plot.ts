@@ -1,15 +1,16 @@
-import * as Plot from '@observablehq/plot';
-import { parseHTML } from 'linkedom';
+import { scaleLinear } from 'd3-scale';
 import { formatUsd } from '../../../evidence/cost.ts';
 import { percent } from '../../numbers.ts';
 import type { Summary } from '../../summary.ts';
 import { type Ranked, rankedFigures } from '../../tables/ranked.ts';
-import { Html, html } from './template.ts';
+import { type Html, html } from './template.ts';
 
 const CAPTION = 'Solve rate against cost for each attempt';
 const FRONTIER_NOTE = 'The line is the frontier: nobody solves more for less.';
-const ACCENT = 'var(--accent)';
-const PAGE = 'var(--page)';
+
+/** The drawing, and the edges of its axes inside it. */
+const SIZE = { width: 440, height: 240, left: 50, right: 415, top: 20, bottom: 205 };
+const yOf = scaleLinear([0, 1], [SIZE.bottom, SIZE.top]);
 
 interface Point {
   /** A dot shows this, since a name may be wider than the plot. */
@@ -49,21 +50,26 @@ function legendItem({ key, rate, cost }: Point, isOnFrontier: boolean): Html {
 
 function drawing(points: Point[], frontier: Point[]): Html {
   const highestCost = Math.max(...points.map(({ cost }) => cost)) || 1;
-  const position = { x: 'cost', y: 'rate' };
-  const svg = Plot.plot({
-    document: parseHTML('<html></html>').document,
-    ariaLabel: CAPTION,
-    width: 440,
-    height: 240,
-    marginLeft: 50,
-    style: { fontSize: '13px' },
-    x: { domain: [0, highestCost * 1.1], tickFormat: formatUsd, ticks: 4, label: null },
-    y: { domain: [0, 1], tickFormat: percent, ticks: 5, grid: true, label: null },
-    marks: [
-      Plot.line(frontier, { ...position, sort: 'cost', stroke: ACCENT }),
-      Plot.dot(points, { ...position, r: 10, fill: ACCENT, stroke: PAGE }),
-      Plot.text(points, { ...position, text: 'number', fill: PAGE, fontWeight: 700 }),
-    ],
-  });
-  return new Html(svg.outerHTML);
+  const xOf = scaleLinear([0, highestCost * 1.1], [SIZE.left, SIZE.right]);
+  const placeOf = ({ cost, rate }: Point): string =>
+    `${xOf(cost).toFixed(1)},${yOf(rate).toFixed(1)}`;
+  const line = frontier.toSorted((left, right) => left.cost - right.cost).map(placeOf);
+  return html`<svg role="img" aria-label="${CAPTION}" viewBox="0 0 ${SIZE.width} ${SIZE.height}">
+${yOf.ticks(5).map(rateTick)}${xOf.ticks(4).map((cost) => costTick(cost, xOf(cost)))}
+<polyline points="${line.join(' ')}"/>${points.map((point) => dot(point, placeOf(point)))}</svg>`;
+}
+
+function rateTick(rate: number): Html {
+  return html`<g transform="translate(${SIZE.left},${yOf(rate).toFixed(1)})">
+<line x2="${SIZE.right - SIZE.left}"/><text x="-12" text-anchor="end">${percent(rate)}</text></g>`;
+}
+
+function costTick(cost: number, x: number): Html {
+  return html`<g transform="translate(${x.toFixed(1)},${SIZE.bottom})">
+<line y2="6"/><text y="20">${formatUsd(cost)}</text></g>`;
+}
+
+function dot({ number }: Point, place: string): Html {
+  return html`<g class="dot" transform="translate(${place})">
+<circle r="10"/><text>${number}</text></g>`;
 }

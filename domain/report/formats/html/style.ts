@@ -34,6 +34,12 @@ figcaption { font-weight: 600 }
 .interval { opacity: .35 }
 .point { width: 12px; margin-left: -6px }
 figure ol { margin: 0 }
+svg { display: block; max-width: 440px; font-size: 13px; text-anchor: middle; fill: currentColor }
+svg text { dominant-baseline: central }
+svg line { stroke: var(--line) }
+svg polyline { fill: none; stroke: var(--accent); stroke-width: 1.5 }
+.dot circle { fill: var(--accent); stroke: var(--page) }
+.dot text { fill: var(--page); font-weight: 700 }
 `;
 
 /** On a narrow screen each row is a card, and each value has its column's name beside it. */
