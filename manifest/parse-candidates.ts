@@ -1,4 +1,4 @@
-import schema from './candidates.schema.json' with { type: 'json' };
+import { checkCandidates } from './schema-checks.ts';
 import { type Path, Source } from './source.ts';
 import type { CandidateSpec, CandidatesFile, Count, DecisionSettings, Price } from './types.ts';
 import { validate } from './validate.ts';
@@ -52,7 +52,7 @@ export function parseCandidates(
   agents: readonly string[],
 ): CandidatesFile {
   const source = new Source(text, name);
-  const written = validate<WrittenFile>(source, schema);
+  const written = validate<WrittenFile>(source, checkCandidates);
   const candidates = (written.candidates ?? []).map((candidate, index) => {
     checkKnown(source, ['candidates', index, 'agent'], candidate.agent, [...agents, ...CONTROLS]);
     return readCandidate(source, ['candidates', index], candidate);

@@ -1,4 +1,4 @@
-import schema from './manifest.schema.json' with { type: 'json' };
+import { checkManifest } from './schema-checks.ts';
 import { type Path, Source } from './source.ts';
 import type {
   BugSpec,
@@ -98,7 +98,7 @@ const DEFAULTS: TestSettings = {
 /** Reads manifest.yaml. Defaults are filled in, so that spelling one out changes nothing. */
 export function parseManifest(text: string, name: string, runners: readonly string[]): Manifest {
   const source = new Source(text, name);
-  const written = validate<{ project: WrittenProject; bugs?: WrittenBug[] }>(source, schema);
+  const written = validate<{ project: WrittenProject; bugs?: WrittenBug[] }>(source, checkManifest);
   const project = readProject(source, written.project);
   checkRunner(source, written.project, written.bugs ?? [], runners);
   const bugs = (written.bugs ?? []).map((bug, index) => {

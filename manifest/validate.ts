@@ -1,4 +1,4 @@
-import { Ajv, type ErrorObject } from 'ajv';
+import type { ErrorObject, ValidateFunction } from 'ajv';
 import { nearest, suggest } from './nearest.ts';
 import type { Path, Source } from './source.ts';
 
@@ -20,18 +20,7 @@ const TYPE_WORDS: Record<string, string> = {
 };
 
 /** Checks a file against its schema, and reports every problem at once. */
-export function validate<Shape>(source: Source, schema: object): Shape {
-  const ajv = new Ajv({
-    // Each schema runs once, so optimizing its code would cost more than it saves.
-    code: { optimize: false },
-    validateSchema: false,
-    allErrors: true,
-    verbose: true,
-    coerceTypes: true,
-    allowUnionTypes: true,
-    strictTypes: false,
-  });
-  const check = ajv.compile(schema);
+export function validate<Shape>(source: Source, check: ValidateFunction): Shape {
   check(source.data);
   for (const error of check.errors ?? []) explain(source, error);
   source.throwIfRefused();

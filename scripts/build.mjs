@@ -1,9 +1,19 @@
 // Bundles the CLI into dist/. Each dynamic import becomes a chunk, so a run loads only what it uses.
 import { chmodSync, cpSync, rmSync, writeFileSync } from 'node:fs';
+import standaloneCode from 'ajv/dist/standalone/index.js';
 import { build } from 'esbuild';
+import { tsImport } from 'tsx/esm/api';
 
 const REQUIRE_FOR_COMMONJS = `import { createRequire as makeRequire } from 'node:module';
 const require = makeRequire(import.meta.url);`;
+
+const { ajv } = await tsImport('../manifest/schema-checks.ts', import.meta.url);
+const compiledSchemas = {
+  name: 'compiled-schemas',
+  setup({ onLoad }) {
+    onLoad({ filter: /schema-checks\.ts$/ }, () => ({ contents: standaloneCode(ajv) }));
+  },
+};
 
 rmSync('dist', { recursive: true, force: true });
 const options = {
@@ -19,6 +29,7 @@ const options = {
     // Its main build loads its own files in a way that a bundler cannot follow.
     'jsonc-parser': 'jsonc-parser/lib/esm/main.js',
   },
+  plugins: [compiledSchemas],
   external: ['bullmq', 'ioredis'],
   banner: { js: REQUIRE_FOR_COMMONJS },
   define: { 'process.env.NODE_ENV': '"production"', BUNDLED: 'true' },

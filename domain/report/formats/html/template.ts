@@ -6,12 +6,14 @@ export class Html {
 export type Part = Html | string | number | false | undefined | Part[];
 
 export function html(literals: TemplateStringsArray, ...parts: Part[]): Html {
-  return new Html(literals.map((literal, index) => literal + render(parts[index])).join(''));
+  return new Html(
+    literals.reduce((text, literal, index) => text + literal + render(parts[index]), ''),
+  );
 }
 
 function render(part: Part): string {
   if (part instanceof Html) return part.text;
-  if (Array.isArray(part)) return part.map(render).join('');
+  if (Array.isArray(part)) return part.reduce<string>((text, one) => text + render(one), '');
   if (part === false || part === undefined) return '';
   return String(part).replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
 }
