@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import {
+  appendFileSync,
   closeSync,
   existsSync,
   fstatSync,
@@ -14,7 +15,7 @@ import {
   unlinkSync,
   writeFileSync,
 } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { dirname } from 'node:path';
 import { noteRead } from './read-log.ts';
 
 // Reads are synchronous on purpose: over thousands of small files, promises cost several times the
@@ -80,11 +81,23 @@ export function fileExists(path: string): boolean {
 
 /** Replaces a file in one step: a reader sees the old content or the new, never a part. */
 export function writeAtomic(path: string, content: Content): void {
-  withDraft(path, { content, flush: false }, (draft) => renameSync(draft, path));
+  withDraft(path, (draft) => {
+    writeFileSync(draft, content);
+    renameSync(draft, path);
+  });
 }
 
-export function writeIfChanged(path: string, text: string): void {
-  if (readText(path) !== text) writeAtomic(path, text);
+export function holds(path: string, bytes: Buffer): boolean {
+  return readBytes(path)?.equals(bytes) ?? false;
+}
+
+export function writeIfChanged(path: string, content: Buffer | string): void {
+  const bytes = typeof content === 'string' ? Buffer.from(content) : content;
+  if (!holds(path, bytes)) writeAtomic(path, bytes);
+}
+
+export function appendLine(path: string, line: string): void {
+  withFolder(path, () => appendFileSync(path, `${line}\n`));
 }
 
 /**
@@ -92,7 +105,8 @@ export function writeIfChanged(path: string, text: string): void {
  */
 export function writeOnce(path: string, content: Content, { flush } = { flush: true }): boolean {
   try {
-    withDraft(path, { content, flush }, (draft) => {
+    withDraft(path, (draft) => {
+      writeFileSync(draft, content, { flush });
       linkSync(draft, path);
       unlinkSync(draft);
     });
@@ -103,20 +117,27 @@ export function writeOnce(path: string, content: Content, { flush } = { flush: t
   }
 }
 
-/** `publish` must leave no draft behind. */
-function withDraft(
-  path: string,
-  file: { content: Content; flush: boolean },
-  publish: (draft: string) => void,
-): void {
-  const draft = join(dirname(path), `.${randomUUID()}.tmp`);
-  mkdirSync(dirname(path), { recursive: true });
+/** `write` must leave no draft behind, unless it fails. */
+function withDraft(path: string, write: (draft: string) => void): void {
+  const draft = `${dirname(path)}/.${randomUUID()}.tmp`;
+  withFolder(path, () => {
+    try {
+      write(draft);
+    } catch (error) {
+      rmSync(draft, { force: true });
+      throw error;
+    }
+  });
+}
+
+/** A file's folder is nearly always there, so it is made only when a write misses it. */
+function withFolder(path: string, write: () => void): void {
   try {
-    writeFileSync(draft, file.content, { flush: file.flush });
-    publish(draft);
+    write();
   } catch (error) {
-    rmSync(draft, { force: true });
-    throw error;
+    if (!hasCode(error, 'ENOENT', 'ENOTDIR')) throw error;
+    mkdirSync(dirname(path), { recursive: true });
+    write();
   }
 }
 

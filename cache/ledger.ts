@@ -40,7 +40,7 @@ export class Entry {
   /** A sealed document, or undefined if it is absent or was edited. */
   document<Fields>(name: string): Fields | undefined {
     if (!this.documents.has(name)) {
-      const fields = unseal<{ format: number }>(readText(this.pathOf(name)));
+      const fields = unseal<{ format: number }>(this.text(name));
       if (fields && fields.format > FORMAT) {
         throw new Error(`${this.pathOf(name)} was written by a newer bakeoff. Upgrade to read it.`);
       }
@@ -65,6 +65,10 @@ export class Entry {
 
   bytes(name: string): Buffer | undefined {
     return readBytes(this.pathOf(name));
+  }
+
+  text(name: string): string | undefined {
+    return readText(this.pathOf(name));
   }
 
   addDocument(name: string, fields: object): boolean {

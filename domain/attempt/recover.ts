@@ -43,7 +43,7 @@ async function storeInterrupted(cell: Cell, entry: Entry, claim: Claim): Promise
   await agentWorkspace.workspace.endLeftovers();
   const tokens = recoverLogin(agentWorkspace.workspace.spec.folder);
   const reader = agentNamed(String(claim.key.inputs.agent)).reader(agentWorkspace.workspace.host);
-  reader.read(String(entry.bytes(FILES.stream) ?? ''), 'stdout');
+  reader.read(entry.text(FILES.stream) ?? '', 'stdout');
   const { secrets } = await resolveAccess(cell.candidate);
   secrets.add(tokens);
   const capture = await agentWorkspace.mask(await agentWorkspace.capture(), secrets);

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { quickHash } from '../../cache/digest.ts';
-import { readText, writeIfChanged } from '../../cache/files.ts';
+import { holds, readText, writeIfChanged } from '../../cache/files.ts';
 import type { Bench } from '../bench/bench.ts';
 import { resultPath } from '../bench/cell.ts';
 import { getOrAdd, memoize } from '../bench/maps.ts';
@@ -71,15 +71,16 @@ function destinationsOf({ matrix, projects, isNarrowed, copies }: ReportRequest)
   ];
 }
 
-/** The text that each report file should hold, by its path. */
-async function renderFiles(request: ReportRequest): Promise<[path: string, text: string][]> {
+/** What each report file should hold, by its path. */
+async function renderFiles(request: ReportRequest): Promise<[path: string, bytes: Buffer][]> {
   const { FORMATS } = await import('./formats/index.ts');
   const whole = reportFor(request);
   const reportOf = memoize((project: Project) => partOf(whole, scopeOfProject(request, project)));
-  const texts = new Map<string, string>();
+  const rendered = new Map<string, Buffer>();
   return destinationsOf(request).map(({ name, path, project }) => {
-    const render = (): string => FORMATS[name]?.(project ? reportOf(project) : whole) ?? '';
-    return [path, getOrAdd(texts, `${name} ${project?.id ?? ''}`, render)];
+    const render = (): Buffer =>
+      Buffer.from(FORMATS[name]?.(project ? reportOf(project) : whole) ?? '');
+    return [path, getOrAdd(rendered, `${name} ${project?.id ?? ''}`, render)];
   });
 }
 
@@ -93,7 +94,7 @@ export async function writeReports(request: ReportRequest): Promise<Published> {
   const { summary, cells, evidence } = reportFor(request);
   const byCell = new Map(evidence.map((one) => [one.cell, one]));
   for (const cell of cells) writeResult(cell, byCell.get(cell));
-  for (const [path, text] of await renderFiles(request)) writeIfChanged(path, text);
+  for (const [path, bytes] of await renderFiles(request)) writeIfChanged(path, bytes);
   const text = [...summary.advice, ...summary.warnings, summary.headline].join('\n');
   return { text, recommendation: summary.recommendation };
 }
@@ -104,7 +105,7 @@ export async function differingFiles(request: ReportRequest): Promise<string[]> 
     ? REPORT_FILES.map((name) => reportPath(request.matrix.bench, name))
     : [];
   const reports = (await renderFiles(request)).filter(
-    ([path, text]) => !skipped.includes(path) && readText(path) !== text,
+    ([path, bytes]) => !skipped.includes(path) && !holds(path, bytes),
   );
   const results = reportFor(request).evidence.filter((one) => one.quality && !isResultCurrent(one));
   return [...reports.map(([path]) => path), ...results.map(({ cell }) => resultPath(cell))];

@@ -1,16 +1,13 @@
 // Which attempt this machine last wrote each result file for. A bug's cells share one log, since a
 // line costs far less than a file.
 
-import { appendFileSync, mkdirSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { quickHash } from '../../cache/digest.ts';
-import { readText } from '../../cache/files.ts';
+import { appendLine, readText } from '../../cache/files.ts';
 import { type Cell, resultPath } from '../bench/cell.ts';
 
 export function logResult(cell: Cell, attemptNumber: number): void {
-  const path = logPath(cell);
-  mkdirSync(dirname(path), { recursive: true });
-  appendFileSync(path, `${idOf(cell)} ${attemptNumber}\n`);
+  appendLine(logPath(cell), `${idOf(cell)} ${attemptNumber}`);
 }
 
 export function lastLoggedAttempt(cell: Cell): number | undefined {

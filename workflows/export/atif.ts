@@ -35,7 +35,7 @@ export function exportAtif(cells: Cell[], folder: string): string[] {
 function trajectoryOf(finished: FinishedAttempt): object {
   const { cell, entry, attempt } = finished;
   const { key, agent, model, effort } = cell.candidate;
-  const steps = stepsOf(String(entry.bytes(FILES.prompt) ?? ''), readTranscript(entry));
+  const steps = stepsOf(entry.text(FILES.prompt) ?? '', readTranscript(entry));
   return {
     schema_version: 'ATIF-v1.8',
     session_id: cell.name,
@@ -65,7 +65,7 @@ function outcomeOf({ cell, attempt, entry, verdict }: FinishedAttempt): object {
     ended: attempt.ended,
     verdict: { quality, reason, failed, broke },
     reward: quality && Number(quality === 'solved'),
-    patch: String(entry.bytes(FILES.patch) ?? ''),
+    patch: entry.text(FILES.patch) ?? '',
   };
 }
 

@@ -50,7 +50,7 @@ export class PatchToReview {
   }
 
   get patch(): string {
-    return codeFirst(String(this.first.entry.bytes(FILES.patch) ?? ''));
+    return codeFirst(this.first.entry.text(FILES.patch) ?? '');
   }
 
   get realFix(): string {

@@ -12,7 +12,7 @@ export const DETAILS = {
   overview: (status: CellStatus): string => overviewOf(status).join('\n'),
   prompt: ({ cell }: CellStatus): string => promptOf(cell.bug).trimEnd(),
   transcript: ({ entry }: CellStatus): string => (entry ? transcriptText(entry) : ''),
-  patch: ({ entry }: CellStatus): string => String(entry?.bytes(FILES.patch) ?? '').trimEnd(),
+  patch: ({ entry }: CellStatus): string => entry?.text(FILES.patch)?.trimEnd() ?? '',
   tests: (status: CellStatus): string => testsOf(status).join('\n'),
 };
 

@@ -40,7 +40,7 @@ function attemptPanel(evidence: Evidence, maxBytes: number): Html {
   const trialFlag = cell.trial > 1 ? ` --trial ${cell.trial}` : '';
   const command = `bakeoff show ${cell.bug.name} ${cell.candidate.key}${trialFlag}`;
   const share = (part: number): Room => ({ maxBytes: maxBytes * part, command });
-  const patch = patchExcerpt(String(entry.bytes(FILES.patch) ?? ''), share(0.5));
+  const patch = patchExcerpt(entry.text(FILES.patch) ?? '', share(0.5));
   const facts = [...patchLines(evidence), ...attemptLines(evidence)];
   return html`<div class="attempt" id="${cellAnchor(cell)}" data-attempt="${attemptId(cell)}">
 <h3>${titleOf(evidence)}</h3>${patch}<ul>${facts.map((fact) => html`<li>${fact}</li>`)}</ul>
