@@ -9,7 +9,8 @@ import { printJson, warn } from './views/print.ts';
 for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
 
 try {
-  await program().parseAsync();
+  const root = await program(process.argv.slice(2));
+  await root.parseAsync();
 } catch (error) {
   if (process.exitCode !== EXIT.interrupted) process.exitCode = report(error);
 }

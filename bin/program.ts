@@ -1,56 +1,47 @@
 import { Command } from 'commander';
 import packageJson from '../package.json' with { type: 'json' };
-import { auditCommand } from './commands/audit.ts';
-import { capsulesCommand } from './commands/capsules.ts';
-import { compareCommand } from './commands/compare.ts';
-import { demoCommand } from './commands/demo.ts';
-import { exportCommand } from './commands/export.ts';
-import { gcCommand } from './commands/gc.ts';
-import { initCommand } from './commands/init.ts';
-import { mineCommand } from './commands/mine.ts';
-import { pendingCommand } from './commands/pending.ts';
-import { preflightCommand } from './commands/preflight.ts';
-import { prepareCommand } from './commands/prepare.ts';
-import { completionCommand, readinessCommand } from './commands/readiness.ts';
-import { reviewCommand } from './commands/review.ts';
-import { driveCommand, runCommand } from './commands/run.ts';
-import { scoreCommand } from './commands/score.ts';
-import { showCommand } from './commands/show.ts';
-import { smokeCommand } from './commands/smoke.ts';
-import { statusCommand } from './commands/status.ts';
-import { armCommand, cloneCommand, installCommand } from './commands/steps.ts';
-import { summarizeCommand } from './commands/summarize.ts';
-import { workerCommand } from './commands/worker.ts';
 import { enterBench } from './flags.ts';
 
-const GROUPS: Record<string, (() => Command)[]> = {
-  'Start here:': [
-    demoCommand,
-    initCommand,
-    mineCommand,
-    reviewCommand,
-    runCommand,
-    statusCommand,
-    showCommand,
-    compareCommand,
-  ],
-  'Before spending, and before publishing:': [
-    smokeCommand,
-    preflightCommand,
-    readinessCommand,
-    completionCommand,
-  ],
-  'One step, with all that it needs:': [
-    cloneCommand,
-    installCommand,
-    armCommand,
-    prepareCommand,
-    auditCommand,
-    driveCommand,
-    scoreCommand,
-    summarizeCommand,
-  ],
-  'Housekeeping:': [exportCommand, capsulesCommand, pendingCommand, gcCommand, workerCommand],
+interface Listing {
+  heading: string;
+  name: string;
+  load(): Promise<Command>;
+}
+
+const GROUPS: Record<string, Record<string, Listing['load']>> = {
+  'Start here:': {
+    demo: async () => (await import('./commands/demo.ts')).demoCommand(),
+    init: async () => (await import('./commands/init.ts')).initCommand(),
+    mine: async () => (await import('./commands/mine.ts')).mineCommand(),
+    review: async () => (await import('./commands/review.ts')).reviewCommand(),
+    run: async () => (await import('./commands/run.ts')).runCommand(),
+    status: async () => (await import('./commands/status.ts')).statusCommand(),
+    show: async () => (await import('./commands/show.ts')).showCommand(),
+    compare: async () => (await import('./commands/compare.ts')).compareCommand(),
+  },
+  'Before spending, and before publishing:': {
+    smoke: async () => (await import('./commands/smoke.ts')).smokeCommand(),
+    preflight: async () => (await import('./commands/preflight.ts')).preflightCommand(),
+    readiness: async () => (await import('./commands/readiness.ts')).readinessCommand(),
+    completion: async () => (await import('./commands/readiness.ts')).completionCommand(),
+  },
+  'One step, with all that it needs:': {
+    clone: async () => (await import('./commands/steps.ts')).cloneCommand(),
+    install: async () => (await import('./commands/steps.ts')).installCommand(),
+    arm: async () => (await import('./commands/steps.ts')).armCommand(),
+    prepare: async () => (await import('./commands/prepare.ts')).prepareCommand(),
+    audit: async () => (await import('./commands/audit.ts')).auditCommand(),
+    drive: async () => (await import('./commands/run.ts')).driveCommand(),
+    score: async () => (await import('./commands/score.ts')).scoreCommand(),
+    summarize: async () => (await import('./commands/summarize.ts')).summarizeCommand(),
+  },
+  'Housekeeping:': {
+    export: async () => (await import('./commands/export.ts')).exportCommand(),
+    capsules: async () => (await import('./commands/capsules.ts')).capsulesCommand(),
+    pending: async () => (await import('./commands/pending.ts')).pendingCommand(),
+    gc: async () => (await import('./commands/gc.ts')).gcCommand(),
+    worker: async () => (await import('./commands/worker.ts')).workerCommand(),
+  },
 };
 
 const WORDS = `
@@ -61,7 +52,7 @@ Words:
   candidate  an agent with its model and settings
   cell       one candidate's trial on one bug; to drive it is to run that agent`;
 
-export function program(): Command {
+export async function program(args: string[]): Promise<Command> {
   const root = new Command('bakeoff')
     .description(`${packageJson.description}.\nNothing is spent without your approval.`)
     .version(packageJson.version)
@@ -70,9 +61,16 @@ export function program(): Command {
     .addHelpText('after', WORDS)
     .exitOverride()
     .hook('preAction', () => enterBench(root.opts<{ C?: string }>().C));
-  for (const [heading, commands] of Object.entries(GROUPS)) {
-    for (const command of commands)
-      root.addCommand(command().copyInheritedSettings(root).helpGroup(heading));
-  }
+  for (const { heading, load } of commandsFor(args))
+    root.addCommand((await load()).copyInheritedSettings(root).helpGroup(heading));
   return root;
+}
+
+/** Loading every command would slow each one down, so only help and mistakes get them all. */
+function commandsFor(args: string[]): Listing[] {
+  const all = Object.entries(GROUPS).flatMap(([heading, commands]) =>
+    Object.entries(commands).map(([name, load]) => ({ heading, name, load })),
+  );
+  const named = all.find(({ name }) => name === args[args[0] === '-C' ? 2 : 0]);
+  return named ? [named] : all;
 }

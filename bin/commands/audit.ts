@@ -3,7 +3,7 @@ import type { Command } from 'commander';
 import { writePage } from '../../workflows/readiness/assess.ts';
 import { handoffsOf } from '../../workflows/readiness/handoffs.ts';
 import { handoffsPage } from '../../workflows/readiness/pages.ts';
-import { executeWithLog, showResult } from '../build-target.ts';
+import { executeWithLog, showResult } from '../build.ts';
 import { matrixCommand, matrixFrom, type SharedFlags } from '../flags.ts';
 import { fromUser } from '../views/paths.ts';
 import { print } from '../views/print.ts';

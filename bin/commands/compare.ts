@@ -7,7 +7,7 @@ import { scopeOf } from '../../domain/report/scope.ts';
 import { InputError } from '../../manifest/input-error.ts';
 import type { RunResult } from '../../workflows/run/execute.ts';
 import { EXIT } from '../../workflows/run/exit-codes.ts';
-import { executeWithLog } from '../build-target.ts';
+import { executeWithLog } from '../build.ts';
 import {
   checkSpendingFlags,
   matrixCommand,

@@ -4,7 +4,7 @@ import { counted } from '../../domain/bench/words.ts';
 import { InputError } from '../../manifest/input-error.ts';
 import { type ChosenTasks, chooseTasks } from '../../workflows/export/armed-task.ts';
 import { refuseUnlessEmpty } from '../../workflows/run/by-hand.ts';
-import { executeWithLog } from '../build-target.ts';
+import { executeWithLog } from '../build.ts';
 import { passOrFail } from '../exit.ts';
 import { matrixCommand, matrixFrom, type SharedFlags } from '../flags.ts';
 import { fromUser } from '../views/paths.ts';

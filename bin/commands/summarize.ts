@@ -10,9 +10,9 @@ import { scopeOf } from '../../domain/report/scope.ts';
 import { buildTarget } from '../build-target.ts';
 import { passOrFail } from '../exit.ts';
 import { matrixCommand, matrixFrom, type SharedFlags } from '../flags.ts';
-import { reportText } from '../views/outcome.ts';
 import { fromUser } from '../views/paths.ts';
 import { print, printJson } from '../views/print.ts';
+import { reportText } from '../views/published.ts';
 
 interface Flags extends SharedFlags {
   markdown?: string;

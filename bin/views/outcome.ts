@@ -1,13 +1,12 @@
 import { shellWords } from '../../adapters/shell.ts';
-import { type Bench, findSandbox } from '../../domain/bench/bench.ts';
+import { findSandbox } from '../../domain/bench/bench.ts';
 import { counted } from '../../domain/bench/words.ts';
-import { type Published, reportPath } from '../../domain/report/files.ts';
 import type { BuildRequest, RunResult } from '../../workflows/run/execute.ts';
 import { EXIT } from '../../workflows/run/exit-codes.ts';
 import type { RunCounts } from '../../workflows/run/run.ts';
 import { matrixText } from './matrix.ts';
-import { fromUser } from './paths.ts';
 import { planText } from './plan.ts';
+import { reportText } from './published.ts';
 import { paragraphs } from './text.ts';
 
 const REFUSALS = {
@@ -35,11 +34,6 @@ export async function outcomeText(
     exitCode === EXIT.approval &&
       (request.wasInTui ? 'Nothing was approved.' : await approvalText(result)),
   ]);
-}
-
-export function reportText(bench: Bench, { text }: Published): string {
-  const place = (name: string): string => fromUser(reportPath(bench, name));
-  return `${text}\nReport: ${place('report.md')}\n  Page: ${place('report.html')}`;
 }
 
 function notDrivenText({ plan, isSettled }: RunResult): string {
