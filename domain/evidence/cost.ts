@@ -2,6 +2,7 @@ import type { Usage } from '../../adapters/agents/agent.ts';
 import { sha256 } from '../../cache/digest.ts';
 import type { Price } from '../../manifest/types.ts';
 import type { Candidate } from '../bench/candidates.ts';
+import { memoize } from '../bench/maps.ts';
 import type { Attempt } from './documents.ts';
 
 export interface Cost {
@@ -33,12 +34,14 @@ export function costOf(attempt: Attempt, candidate: Candidate): Cost {
   return calledNoModel && cost.usd === null ? { usd: 0, basis: 'free' } : cost;
 }
 
+const commandDigest = memoize(({ command }: Candidate) => command && sha256(command));
+
 /** A price may be added or corrected later, but says nothing of another model's attempts. */
 function priceOf({ key: { inputs }, price }: Attempt, candidate: Candidate): Price | undefined {
-  const { model, profile, command } = candidate;
+  const { model, profile } = candidate;
   if (inputs.model !== model || inputs.profile !== profile) return price;
   // Where no model is named, another command may call another one.
-  const mayDiffer = model === undefined && inputs.command !== (command && sha256(command));
+  const mayDiffer = model === undefined && inputs.command !== commandDigest(candidate);
   return mayDiffer ? (price ?? candidate.price) : (candidate.price ?? price);
 }
 

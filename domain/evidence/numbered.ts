@@ -2,21 +2,26 @@
 
 import type { Entry, Ledger } from '../../cache/ledger.ts';
 
-type Series = 'verdict' | 'flags' | 'review';
+const NAMES = {
+  verdict: /^verdict-\d+\.json$/,
+  flags: /^flags-\d+\.json$/,
+  review: /^review-\d+\.json$/,
+};
 
-const NUMBERED = /^(\w+)-(\d+)\.json$/;
+type Series = keyof typeof NAMES;
 
 function numbersOf(entry: Entry, series: Series): number[] {
-  const own = entry.names.filter((name) => name.startsWith(`${series}-`));
-  const numbers = own.flatMap((name) => name.match(NUMBERED)?.[2] ?? []).map(Number);
-  return numbers.sort((left, right) => right - left);
+  return entry.names
+    .filter((name) => NAMES[series].test(name))
+    .map((name) => Number.parseInt(name.slice(series.length + 1), 10))
+    .sort((left, right) => right - left);
 }
 
 /** Newest first, without any that was edited. */
 export function readSeries<Fields>(entry: Entry, series: Series): Fields[] {
-  return numbersOf(entry, series).flatMap(
-    (number) => entry.document<Fields>(`${series}-${number}.json`) ?? [],
-  );
+  return numbersOf(entry, series)
+    .map((number) => entry.document<Fields>(`${series}-${number}.json`))
+    .filter((fields) => fields !== undefined);
 }
 
 export function addToSeries({ clone }: Ledger, entry: Entry, series: Series, fields: object): void {

@@ -31,15 +31,15 @@ function bytesOf(entry: Entry): Buffer {
 /** A line that is cut off is left out. */
 function eventsIn(bytes: Buffer): TranscriptEvent[] {
   const lines = bytes.toString().split('\n');
-  return lines.flatMap((line) => parseJsonLine<TranscriptEvent>(line) ?? []);
+  return lines.map(parseJsonLine<TranscriptEvent>).filter((event) => event !== undefined);
 }
 
 function textIn(bytes: Buffer): string {
-  return eventsIn(bytes).flatMap(textOf).join('\n');
+  const shown = eventsIn(bytes).filter((event) => event.type !== 'usage');
+  return shown.map(textOf).join('\n');
 }
 
-function textOf(event: TranscriptEvent): string[] {
-  if (event.type === 'usage') return [];
-  if (event.type === 'tool') return [`→ ${event.name} ${event.text}`];
-  return [event.type === 'error' ? `! ${event.text}` : event.text];
+function textOf(event: Exclude<TranscriptEvent, { type: 'usage' }>): string {
+  if (event.type === 'tool') return `→ ${event.name} ${event.text}`;
+  return event.type === 'error' ? `! ${event.text}` : event.text;
 }

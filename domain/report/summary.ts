@@ -185,7 +185,7 @@ function withoutControls(evidence: Evidence[]): Evidence[] {
 }
 
 function cellRow(evidence: Evidence): object {
-  return { ...resultOf(evidence), ...patchNotesJson(evidence) };
+  return Object.assign(resultOf(evidence) ?? {}, patchNotesJson(evidence));
 }
 
 function unscoredRow({ cell: { bug, candidate, trial }, state, changed }: Evidence): UnscoredRow {

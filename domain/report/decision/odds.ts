@@ -66,10 +66,11 @@ export function oddsOf(entrants: Entrant[], worthUsd: number): Odds {
 /** Each draw weighs the bugs at random, and sees who is then best, and by how much. */
 function addDraws(chances: Chance[], bugs: number): void {
   const nextWeight = randomExponential.source(randomLcg(SEED))(1);
+  const columns = chances.map(({ values }) => Float64Array.from(values));
   const weights = new Float64Array(bugs);
   for (let draw = 0; draw < DRAWS; draw += 1) {
-    for (let bug = 0; bug < bugs; bug += 1) weights[bug] = nextWeight();
-    const means = chances.map(({ values }) => weightedMean(values, weights));
+    const totalWeight = drawWeights(weights, nextWeight);
+    const means = columns.map((values) => weightedSum(values, weights) / totalWeight);
     const best = Math.max(...means);
     for (const [index, chance] of chances.entries()) {
       const loss = best - (means[index] ?? 0);
@@ -79,14 +80,22 @@ function addDraws(chances: Chance[], bugs: number): void {
   }
 }
 
-function weightedMean(values: number[], weights: Float64Array): number {
-  let [total, totalWeight] = [0, 0];
-  for (let index = 0; index < values.length; index += 1) {
-    const weight = weights[index] ?? 0;
-    total += weight * (values[index] ?? 0);
-    totalWeight += weight;
+/** Fills `weights`, and gives their sum. */
+function drawWeights(weights: Float64Array, nextWeight: () => number): number {
+  let total = 0;
+  for (let index = 0; index < weights.length; index += 1) {
+    const weight = nextWeight();
+    weights[index] = weight;
+    total += weight;
   }
-  return total / totalWeight;
+  return total;
+}
+
+function weightedSum(values: Float64Array, weights: Float64Array): number {
+  let total = 0;
+  for (let index = 0; index < values.length; index += 1)
+    total += (weights[index] ?? 0) * (values[index] ?? 0);
+  return total;
 }
 
 /** The exact means decide, so that the choice never turns on the draws. */
