@@ -79,7 +79,7 @@ async function renderFiles(request: ReportRequest): Promise<[path: string, bytes
   const rendered = new Map<string, Buffer>();
   return destinationsOf(request).map(({ name, path, project }) => {
     const render = (): Buffer =>
-      Buffer.from(FORMATS[name]?.(project ? reportOf(project) : whole) ?? '');
+      FORMATS[name]?.(project ? reportOf(project) : whole) ?? Buffer.alloc(0);
     return [path, getOrAdd(rendered, `${name} ${project?.id ?? ''}`, render)];
   });
 }

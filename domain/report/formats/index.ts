@@ -5,10 +5,10 @@ import { slideyDeck } from './deck.ts';
 import { htmlReport } from './html/page.ts';
 import { markdownReport } from './markdown.ts';
 
-export const FORMATS: Record<string, (report: Report) => string> = {
-  'report.md': markdownReport,
+export const FORMATS: Record<string, (report: Report) => Buffer> = {
+  'report.md': (report) => Buffer.from(markdownReport(report)),
   'report.html': htmlReport,
-  'report.csv': csvReport,
-  'deck.slidey.json': slideyDeck,
-  'summary.json': ({ summary }) => toJson(summary),
+  'report.csv': (report) => Buffer.from(csvReport(report)),
+  'deck.slidey.json': (report) => Buffer.from(slideyDeck(report)),
+  'summary.json': ({ summary }) => Buffer.from(toJson(summary)),
 };

@@ -6,16 +6,20 @@ export interface Room {
   command: string;
 }
 
-/** The text, or as much of its start and its end as fits. */
+/** The text, or its start and its end. Those fill half the room at most, since markup needs some. */
 export function excerpt(text: string, room: Room, markUp = (kept: string): Part => kept): Html {
   if (!text) return html`<p>None.</p>`;
-  for (let kept = Math.floor(room.maxBytes / 2); ; kept = Math.floor(kept / 2)) {
-    const head = text.slice(0, kept);
-    const tail = text.slice(text.length - kept);
-    const cut = `${head}\n[cut: "${room.command}" has the rest]\n${tail}`;
-    const block = html`<pre tabindex="0">${markUp(text.length <= 2 * kept ? text : cut)}</pre>`;
+  const share = text.length <= room.maxBytes ? 1 / 2 : 1 / 4;
+  for (let kept = Math.floor(room.maxBytes * share); ; kept = Math.floor(kept / 2)) {
+    const block = html`<pre tabindex="0">${markUp(keepEnds(text, kept, room))}</pre>`;
     if (kept === 0 || Buffer.byteLength(block.text) <= room.maxBytes + 200) return block;
   }
+}
+
+function keepEnds(text: string, length: number, { command }: Room): string {
+  if (text.length <= 2 * length) return text;
+  const [head, tail] = [text.slice(0, length), text.slice(text.length - length)];
+  return `${head}\n[cut: "${command}" has the rest]\n${tail}`;
 }
 
 export function patchExcerpt(patch: string, room: Room): Html {

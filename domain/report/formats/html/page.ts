@@ -23,10 +23,10 @@ const ANSWERS_WARNING = new Html(
 );
 
 /** One file that asks the network for nothing. */
-export function htmlReport(report: Report): string {
+export function htmlReport(report: Report): Buffer {
   const { summary, evidence, byBug } = report;
   const maxBytes = Math.min(MAX_CELL_BYTES, ALL_EXCERPTS_BYTES / (evidence.length + byBug.size));
-  return html`<!doctype html>
+  const start = html`<!doctype html>
 <html lang="en"><head><meta charset="utf-8">${VIEWPORT}
 <meta http-equiv="Content-Security-Policy" content="${POLICY}">
 <title>${summary.headline}</title><style>${new Html(STYLE)}</style></head>
@@ -34,9 +34,11 @@ export function htmlReport(report: Report): string {
 <section id="figures">${tablesOf(summary).map(tableSection)}</section>
 ${matrixSection(report)}
 </main>
-${[...byBug].map(([bug, own]) => bugView(bug, own, maxBytes))}
-<script>${new Html(SCRIPT)}</script></body></html>
-`.text;
+`;
+  // Bug by bug, since a page of many megabytes is slow to join and encode as one string.
+  const bugs = [...byBug].map(([bug, own]) => Buffer.from(bugView(bug, own, maxBytes).text));
+  const end = `\n<script>${SCRIPT}</script></body></html>\n`;
+  return Buffer.concat([Buffer.from(start.text), ...bugs, Buffer.from(end)]);
 }
 
 /** All that a reader with one minute needs. */
