@@ -96,8 +96,14 @@ export function writeIfChanged(path: string, content: Buffer | string): void {
   if (!holds(path, bytes)) writeAtomic(path, bytes);
 }
 
-export function appendLine(path: string, line: string): void {
-  withFolder(path, () => appendFileSync(path, `${line}\n`));
+/** In place, so only for a file that does no harm if it is found cut short. */
+export function append(path: string, text: string): void {
+  withFolder(path, () => appendFileSync(path, text));
+}
+
+/** As `append`. */
+export function writeInPlace(path: string, text: string): void {
+  withFolder(path, () => writeFileSync(path, text));
 }
 
 /**

@@ -7,7 +7,7 @@ import { getOrAdd, memoize } from '../bench/maps.ts';
 import type { Project } from '../bench/project.ts';
 import { idOf } from '../bench/projects.ts';
 import type { Recommendation } from './decision/recommendation.ts';
-import { isResultCurrent, writeResult } from './results.ts';
+import { isResultCurrent, writeResults } from './results.ts';
 import { type Scope, scopeOfProject } from './scope.ts';
 import { partOf, type Report, readReport } from './summary.ts';
 
@@ -92,8 +92,7 @@ export interface Published {
 
 export async function writeReports(request: ReportRequest): Promise<Published> {
   const { summary, cells, evidence } = reportFor(request);
-  const byCell = new Map(evidence.map((one) => [one.cell, one]));
-  for (const cell of cells) writeResult(cell, byCell.get(cell));
+  writeResults(cells, evidence);
   for (const [path, bytes] of await renderFiles(request)) writeIfChanged(path, bytes);
   const text = [...summary.advice, ...summary.warnings, summary.headline].join('\n');
   return { text, recommendation: summary.recommendation };

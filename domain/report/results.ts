@@ -1,12 +1,12 @@
 import { rmSync } from 'node:fs';
-import { fileExists, readText, toJson, writeAtomic } from '../../cache/files.ts';
+import { fileExists, readText, toJson, writeAtomic, writeInPlace } from '../../cache/files.ts';
 import { setAside } from '../bench/bench.ts';
 import type { Candidate } from '../bench/candidates.ts';
 import { type Cell, resultPath, treatmentOf } from '../bench/cell.ts';
-import { type CellState, isLive, readEvidence } from '../evidence/cell-state.ts';
+import { type CellState, type Evidence, isLive, readEvidence } from '../evidence/cell-state.ts';
 import { costOf, tokensOf } from '../evidence/cost.ts';
 import type { Attempt } from '../evidence/documents.ts';
-import { lastLoggedAttempt, logResult } from './result-log.ts';
+import { lastLoggedAttempt, logResults } from './result-log.ts';
 
 const SIGNATURE = '"generated_by": "bakeoff"';
 
@@ -101,20 +101,28 @@ export function isResultUntouched(cellState: CellState): boolean {
   return writtenFor !== entry?.number;
 }
 
-/**
- * Makes a cell's result file say what the evidence says. A file that bakeoff did not write is
- * moved, never lost.
- */
-export function writeResult(cell: Cell, cellState = readEvidence(cell)): void {
+export function writeResult(cell: Cell): void {
+  writeResults([cell], [readEvidence(cell) ?? []].flat());
+}
+
+/** Makes each cell's result file say what its evidence says. */
+export function writeResults(cells: Cell[], evidence: Evidence[]): void {
+  const byCell = new Map(evidence.map((one) => [one.cell, one]));
+  const written = cells.filter((cell) => replaceResult(cell, resultText(byCell.get(cell))));
+  logResults(written.flatMap((cell) => byCell.get(cell) ?? []));
+}
+
+/** Says whether it wrote. A file that bakeoff did not write is moved, never lost. */
+function replaceResult(cell: Cell, wanted: string | undefined): boolean {
   const path = resultPath(cell);
-  const [existing, wanted] = [readText(path), resultText(cellState)];
-  if (existing === wanted) return;
-  const isForeign = existing !== undefined && !existing.includes(SIGNATURE);
-  if (!cellState || wanted === undefined) {
+  const existing = readText(path);
+  if (existing === wanted) return false;
+  const isForeign = existing && !existing.includes(SIGNATURE);
+  if (wanted === undefined) {
     if (!isForeign) rmSync(path);
-    return;
+    return false;
   }
   if (isForeign) setAside(cell.bench, path);
-  writeAtomic(path, wanted);
-  logResult(cell, cellState.entry.number);
+  (existing === undefined ? writeInPlace : writeAtomic)(path, wanted);
+  return true;
 }
