@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { quickHash } from './digest.ts';
-import { readText, writeAtomic } from './files.ts';
+import { readBytes, readText, writeAtomic } from './files.ts';
 import { Memo } from './memo.ts';
 import { digestPath } from './path-digest.ts';
 import { seal, unseal } from './sealed.ts';
@@ -50,8 +50,8 @@ export class Records {
   /** What an output holds now. Many tasks share a folder, so each is walked once unless `fresh`. */
   fingerprint(path: string, fresh = false): string | undefined {
     if (!fresh && this.folderDigests.has(path)) return this.folderDigests.get(path);
-    const text = readText(path);
-    if (text !== undefined) return quickHash(text);
+    const bytes = readBytes(path);
+    if (bytes) return quickHash(bytes);
     if (!statSync(path, { throwIfNoEntry: false })) return undefined;
     this.folderDigests.set(path, digestPath(path, this.memo));
     return this.folderDigests.get(path);
