@@ -1,3 +1,5 @@
+import escapeHtml from 'escape-html';
+
 /** Text that is already HTML. Anything else that goes into a page is escaped. */
 export class Html {
   constructor(readonly text: string) {}
@@ -15,5 +17,5 @@ function render(part: Part): string {
   if (part instanceof Html) return part.text;
   if (Array.isArray(part)) return part.reduce<string>((text, one) => text + render(one), '');
   if (part === false || part === undefined) return '';
-  return String(part).replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
+  return escapeHtml(String(part));
 }
