@@ -6,6 +6,7 @@ import { memoize } from '../bench/maps.ts';
 import { promptDigest } from '../bench/prompt.ts';
 import type { ResolvedBug } from '../bench/resolved-bug.ts';
 import type { RecordedAttempt } from './attempts.ts';
+import type { Attempt } from './documents.ts';
 import { upgradedInputs } from './exact-digests.ts';
 import { isBaselineOf, readVerdicts } from './verdicts.ts';
 
@@ -51,7 +52,7 @@ export function driveKey(cell: Cell, resolved: ResolvedBug): Key {
 /** Whether the candidate was the same when it made the attempt, whatever the bug was then. */
 export function isByCandidateNow(cell: Cell, recorded: RecordedAttempt): boolean {
   const then = upgradedInputs(cell.candidate, recorded.entry, recorded.attempt);
-  const now = expectedInputs(cell, recorded);
+  const now = withKnownFiles(candidateInputs(cell.candidate), cell.candidate, recorded.attempt);
   return Object.keys(candidateInputs(cell.candidate)).every((name) => then[name] === now[name]);
 }
 
@@ -73,8 +74,11 @@ export function expectedInputs(cell: Cell, { entry, attempt }: RecordedAttempt):
     baseline,
     attempt.commits.fix.startsWith(bug.fixSha) ? attempt.commits.fix : '',
   );
-  // A machine that only reads reports need not have the agents.
-  return lacksPaths(candidate)
-    ? { ...expected, mount: inputs.mount, files: inputs.files }
-    : expected;
+  return withKnownFiles(expected, candidate, attempt);
+}
+
+/** A machine that only reads reports need not have the agents, and takes the attempt's word. */
+function withKnownFiles(inputs: Inputs, candidate: Candidate, { key }: Attempt): Inputs {
+  if (!lacksPaths(candidate)) return inputs;
+  return { ...inputs, mount: key.inputs.mount, files: key.inputs.files };
 }
