@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import {
-  appendFileSync,
   closeSync,
+  constants,
   existsSync,
   fstatSync,
   linkSync,
@@ -23,6 +23,10 @@ import { noteRead } from './read-log.ts';
 
 /** Given as a string, the encoding makes Node copy its default options on every read. */
 const AS_TEXT = { encoding: 'utf8', flag: 'r' } as const;
+
+/** A link is refused: a bench may come from anybody. */
+const TO_APPEND =
+  constants.O_WRONLY | constants.O_APPEND | constants.O_CREAT | constants.O_NOFOLLOW;
 
 export type Content = string | Uint8Array;
 
@@ -96,14 +100,28 @@ export function writeIfChanged(path: string, content: Buffer | string): void {
   if (!holds(path, bytes)) writeAtomic(path, bytes);
 }
 
-/** In place, so only for a file that does no harm if it is found cut short. */
 export function append(path: string, text: string): void {
-  withFolder(path, () => appendFileSync(path, text));
+  withFolder(path, () => {
+    const file = openSync(path, TO_APPEND);
+    try {
+      writeFileSync(file, text);
+    } finally {
+      closeSync(file);
+    }
+  });
 }
 
-/** As `append`. */
-export function writeInPlace(path: string, text: string): void {
-  withFolder(path, () => writeFileSync(path, text));
+/**
+ * As `writeAtomic`, but a new file is written in place, which costs half as much. Use it only where
+ * a file that is found empty does no harm.
+ */
+export function writeQuickly(path: string, text: string): void {
+  try {
+    withFolder(path, () => writeFileSync(path, text, { encoding: 'utf8', flag: 'wx' }));
+  } catch (error) {
+    if (!hasCode(error, 'EEXIST')) throw error;
+    writeAtomic(path, text);
+  }
 }
 
 /**

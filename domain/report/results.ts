@@ -1,5 +1,5 @@
 import { rmSync } from 'node:fs';
-import { fileExists, readText, toJson, writeAtomic, writeInPlace } from '../../cache/files.ts';
+import { fileExists, readText, toJson, writeQuickly } from '../../cache/files.ts';
 import { setAside } from '../bench/bench.ts';
 import type { Candidate } from '../bench/candidates.ts';
 import { type Cell, resultPath, treatmentOf } from '../bench/cell.ts';
@@ -102,7 +102,8 @@ export function isResultUntouched(cellState: CellState): boolean {
 }
 
 export function writeResult(cell: Cell): void {
-  writeResults([cell], [readEvidence(cell) ?? []].flat());
+  const evidence = readEvidence(cell);
+  writeResults([cell], evidence ? [evidence] : []);
 }
 
 /** Makes each cell's result file say what its evidence says. */
@@ -117,12 +118,13 @@ function replaceResult(cell: Cell, wanted: string | undefined): boolean {
   const path = resultPath(cell);
   const existing = readText(path);
   if (existing === wanted) return false;
+  // An empty one may be left by a write that was interrupted.
   const isForeign = existing && !existing.includes(SIGNATURE);
   if (wanted === undefined) {
     if (!isForeign) rmSync(path);
     return false;
   }
   if (isForeign) setAside(cell.bench, path);
-  (existing === undefined ? writeInPlace : writeAtomic)(path, wanted);
+  writeQuickly(path, wanted);
   return true;
 }

@@ -1,5 +1,14 @@
 import assert from 'node:assert/strict';
-import { existsSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  existsSync,
+  lstatSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { stringify } from 'yaml';
@@ -119,6 +128,7 @@ const OUTPUTS = [
 const DAMAGE = {
   edited: (path) => writeFileSync(path, `${readFileSync(path, 'utf8')} `),
   deleted: (path) => rmSync(path),
+  emptied: (path) => writeFileSync(path, ''),
 };
 
 test('damaged outputs', async (t) => {
@@ -139,6 +149,14 @@ test('damaged outputs', async (t) => {
       });
     }
   }
+
+  await t.test('a link in the place of a result file is not written through', async () => {
+    rmSync(handoff.score_result);
+    symlinkSync(bench.path('elsewhere'), handoff.score_result);
+    await bench.json('summarize', '--stored');
+    assert.ok(lstatSync(handoff.score_result).isFile());
+    assert.ok(!existsSync(bench.path('elsewhere')));
+  });
 
   await t.test('an edited worktree is noticed, and made again', async () => {
     writeFileSync(join(handoff.worktree, 'lib.js'), 'my own work');
