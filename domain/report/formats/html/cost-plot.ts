@@ -9,7 +9,7 @@ const CAPTION = 'Solve rate against cost for each attempt';
 const FRONTIER_NOTE = 'The line is the frontier: nobody solves more for less.';
 
 /** The drawing, and the edges of its axes inside it. */
-const SIZE = { width: 440, height: 240, left: 50, right: 415, top: 20, bottom: 205 };
+const SIZE = { width: 440, height: 240, left: 56, right: 415, top: 20, bottom: 205 };
 const yOf = scaleLinear([0, 1], [SIZE.bottom, SIZE.top]);
 
 interface Point {
