@@ -67,7 +67,7 @@ export async function summary() {
   };
   for (const steps of [1, 40]) {
     writeTranscripts(bench, steps);
-    const [ours, theirs] = race(5, ...[BIN, peer].filter(Boolean).map(summarizeWith));
+    const [ours, theirs] = race(15, ...[BIN, peer].filter(Boolean).map(summarizeWith));
     const work = `\`summarize --stored\`, ${BUGS} bugs by 5, ${steps}-step transcripts`;
     if (theirs) reportRatio(work, ours, theirs, 'the peer', 0.5);
     else report(work, `${ours.seconds.toFixed(2)} s, ${Math.round(ours.megabytes)} MB`);
