@@ -111,16 +111,14 @@ export function append(path: string, text: string): void {
   });
 }
 
-/**
- * As `writeAtomic`, but a new file is written in place, which costs half as much. Use it only where
- * a file that is found empty does no harm.
- */
-export function writeQuickly(path: string, text: string): void {
+/** As `writeOnce`, at half the cost. Use it only where a file that is found empty does no harm. */
+export function writeNewInPlace(path: string, text: string): boolean {
   try {
     withFolder(path, () => writeFileSync(path, text, { encoding: 'utf8', flag: 'wx' }));
+    return true;
   } catch (error) {
-    if (!hasCode(error, 'EEXIST')) throw error;
-    writeAtomic(path, text);
+    if (hasCode(error, 'EEXIST')) return false;
+    throw error;
   }
 }
 

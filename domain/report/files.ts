@@ -92,7 +92,7 @@ export interface Published {
 
 export async function writeReports(request: ReportRequest): Promise<Published> {
   const { summary, cells, evidence } = reportFor(request);
-  writeResults(cells, evidence);
+  writeResults(request.matrix.bench, cells, evidence);
   for (const [path, bytes] of await renderFiles(request)) writeIfChanged(path, bytes);
   const text = [...summary.advice, ...summary.warnings, summary.headline].join('\n');
   return { text, recommendation: summary.recommendation };

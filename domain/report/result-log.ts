@@ -1,32 +1,26 @@
-// Which attempt this machine last wrote each result file for. A bug's cells share one log, since a
-// line costs far less than a file.
+// Which attempt this machine last wrote each result file for. Cells share sixteen logs, since a line
+// costs far less than a file, and one log would be slow to search.
 
-import { join } from 'node:path';
 import { quickHash } from '../../cache/digest.ts';
 import { append, readText } from '../../cache/files.ts';
 import { type Cell, resultPath } from '../bench/cell.ts';
 import { groupBy } from '../bench/maps.ts';
-import type { Bug } from '../bench/project.ts';
 import type { Evidence } from '../evidence/cell-state.ts';
 
 export function logResults(written: Evidence[]): void {
-  for (const [bug, own] of groupBy(written, ({ cell }) => cell.bug)) {
-    const lines = own.map(({ cell, entry }) => `${idOf(cell)} ${entry.number}\n`);
-    append(logPath(bug), lines.join(''));
-  }
+  const lines = written.map(({ cell, entry }) => ({ ...placeOf(cell), number: entry.number }));
+  for (const [log, own] of groupBy(lines, (line) => line.log))
+    append(log, own.map(({ id, number }) => `${id} ${number}\n`).join(''));
 }
 
 export function lastLoggedAttempt(cell: Cell): number | undefined {
-  const prefix = `${idOf(cell)} `;
-  const lines = readText(logPath(cell.bug))?.split('\n');
-  const line = lines?.findLast((one) => one.startsWith(prefix));
-  return line ? Number(line.slice(prefix.length)) : undefined;
+  const { log, id } = placeOf(cell);
+  const lines = readText(log)?.split('\n');
+  const line = lines?.findLast((one) => one.startsWith(id));
+  return line ? Number(line.slice(id.length)) : undefined;
 }
 
-function logPath({ bench, name }: Bug): string {
-  return join(bench.artifacts, 'cache/results', quickHash(name));
-}
-
-function idOf(cell: Cell): string {
-  return quickHash(resultPath(cell));
+function placeOf(cell: Cell): { log: string; id: string } {
+  const id = quickHash(resultPath(cell));
+  return { log: `${cell.bench.artifacts}/cache/results/${id[0]}.log`, id };
 }

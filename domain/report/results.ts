@@ -1,6 +1,6 @@
 import { rmSync } from 'node:fs';
-import { fileExists, readText, toJson, writeQuickly } from '../../cache/files.ts';
-import { setAside } from '../bench/bench.ts';
+import { fileExists, readText, toJson, writeAtomic, writeNewInPlace } from '../../cache/files.ts';
+import { type Bench, setAside } from '../bench/bench.ts';
 import type { Candidate } from '../bench/candidates.ts';
 import { type Cell, resultPath, treatmentOf } from '../bench/cell.ts';
 import { type CellState, type Evidence, isLive, readEvidence } from '../evidence/cell-state.ts';
@@ -103,14 +103,21 @@ export function isResultUntouched(cellState: CellState): boolean {
 
 export function writeResult(cell: Cell): void {
   const evidence = readEvidence(cell);
-  writeResults([cell], evidence ? [evidence] : []);
+  writeResults(cell.bench, [cell], evidence ? [evidence] : []);
 }
 
 /** Makes each cell's result file say what its evidence says. */
-export function writeResults(cells: Cell[], evidence: Evidence[]): void {
+export function writeResults(bench: Bench, cells: Cell[], evidence: Evidence[]): void {
   const byCell = new Map(evidence.map((one) => [one.cell, one]));
-  const written = cells.filter((cell) => replaceResult(cell, resultText(byCell.get(cell))));
+  const write = fileExists(bench.results) ? replaceResult : createResult;
+  const written = cells.filter((cell) => write(cell, resultText(byCell.get(cell))));
   logResults(written.flatMap((cell) => byCell.get(cell) ?? []));
+}
+
+/** As `replaceResult`, and quicker where there is nothing to replace, as in a new clone. */
+function createResult(cell: Cell, wanted: string | undefined): boolean {
+  if (wanted === undefined) return false;
+  return writeNewInPlace(resultPath(cell), wanted) || replaceResult(cell, wanted);
 }
 
 /** Says whether it wrote. A file that bakeoff did not write is moved, never lost. */
@@ -125,6 +132,6 @@ function replaceResult(cell: Cell, wanted: string | undefined): boolean {
     return false;
   }
   if (isForeign) setAside(cell.bench, path);
-  writeQuickly(path, wanted);
+  writeAtomic(path, wanted);
   return true;
 }

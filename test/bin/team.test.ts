@@ -26,6 +26,17 @@ test('a bench that was written by hand', async (t) => {
   });
 });
 
+test('a fresh clone writes the same result files', async () => {
+  const bench = Bench.oracleOnly().agent('mine').agent('idle', 'true');
+  await bench.runAll();
+  const clone = cloneOf(putInGit(bench));
+  await clone.json('summarize', '--stored');
+  for (const key of ['mine', 'idle']) {
+    const path = `${OUT}/results/cells/calc-b1-${key}-single.json`;
+    assert.equal(clone.read(path), bench.read(path));
+  }
+});
+
 test('two clones drive the same cell, and merge', async (t) => {
   const script = `${reportUsage({ cost_usd: 2 })}; [ "$WHO" = second ] || { ${FIX}; }`;
   const first = putInGit(
