@@ -81,12 +81,22 @@ export function readAttempt(entry: Entry): Attempt | undefined {
   );
 }
 
+const SHORT_PATCH_BYTES = 4096;
+const shortPatches = new WeakMap<Entry, string>();
+
 const verifiedAttempt = memoize((entry: Entry): Attempt | undefined => {
   const attempt = entry.document<Attempt>(FILES.attempt);
   if (!attempt?.patch) return attempt;
   const patch = entry.bytes(FILES.patch);
-  return patch && sha256(patch) === attempt.patch ? attempt : undefined;
+  if (!patch || sha256(patch) !== attempt.patch) return undefined;
+  if (patch.length <= SHORT_PATCH_BYTES) shortPatches.set(entry, patch.toString());
+  return attempt;
 });
+
+/** A report checks every patch and then shows it, so a short one is kept from that check. */
+export function readPatchText(entry: Entry): string {
+  return shortPatches.get(entry) ?? entry.text(FILES.patch) ?? '';
+}
 
 /** An attempt that a cap cut short says nothing of what the agent does with a higher one. */
 function raisedCaps({ candidate }: Cell, { ended, caps }: Attempt): string[] {

@@ -18,7 +18,7 @@ export function transcriptText(entry: Entry): string {
  * Most of a long transcript is then never read.
  */
 export function transcriptEnds(entry: Entry, length: number): string {
-  for (let size = 4 * Math.ceil(length + 1); ; size *= 4) {
+  for (let size = 3 * Math.ceil(length + 1); ; size *= 4) {
     const ends = (readEnds(entry.pathOf(FILES.transcript), size) ?? []).map(textIn);
     if (ends.length < 2 || ends.every((text) => text.length >= length)) return ends.join('\n');
   }

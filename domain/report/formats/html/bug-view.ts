@@ -1,8 +1,9 @@
 import type { Entry } from '../../../../cache/ledger.ts';
 import type { Cell } from '../../../bench/cell.ts';
 import type { Bug } from '../../../bench/project.ts';
+import { readPatchText } from '../../../evidence/attempts.ts';
 import type { Evidence } from '../../../evidence/cell-state.ts';
-import { FILES, type StoredProof } from '../../../evidence/documents.ts';
+import type { StoredProof } from '../../../evidence/documents.ts';
 import { transcriptEnds } from '../../../evidence/transcript.ts';
 import { attemptLines, testsOf } from '../../attempt-text.ts';
 import { patchLines } from '../../patch-text.ts';
@@ -40,7 +41,7 @@ function attemptPanel(evidence: Evidence, maxBytes: number): Html {
   const trialFlag = cell.trial > 1 ? ` --trial ${cell.trial}` : '';
   const command = `bakeoff show ${cell.bug.name} ${cell.candidate.key}${trialFlag}`;
   const share = (part: number): Room => ({ maxBytes: maxBytes * part, command });
-  const patch = patchExcerpt(entry.text(FILES.patch) ?? '', share(0.5));
+  const patch = patchExcerpt(readPatchText(entry), share(0.5));
   const facts = [...patchLines(evidence), ...attemptLines(evidence)];
   return html`<div class="attempt" id="${cellAnchor(cell)}" data-attempt="${attemptId(cell)}">
 <h3>${titleOf(evidence)}</h3>${patch}<ul>${facts.map((fact) => html`<li>${fact}</li>`)}</ul>
