@@ -65,7 +65,7 @@ export async function summary() {
       rmSync(bench.path(folder), { recursive: true, force: true });
     return timed(bench.folder, [process.execPath, program, 'summarize', '--stored']);
   };
-  for (const steps of [1, 40]) {
+  for (const steps of [1, 40, 80]) {
     writeTranscripts(bench, steps);
     const [ours, theirs] = race(15, ...[BIN, peer].filter(Boolean).map(summarizeWith));
     const work = `\`summarize --stored\`, ${BUGS} bugs by 5, ${steps}-step transcripts`;
