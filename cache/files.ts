@@ -113,25 +113,28 @@ export function append(path: string, text: string): void {
 
 /** As `writeOnce`, at half the cost. Use it only where a file that is found empty does no harm. */
 export function writeNewInPlace(path: string, text: string): boolean {
-  try {
-    withFolder(path, () => writeFileSync(path, text, { encoding: 'utf8', flag: 'wx' }));
-    return true;
-  } catch (error) {
-    if (hasCode(error, 'EEXIST')) return false;
-    throw error;
-  }
+  return unlessTaken(() =>
+    withFolder(path, () => writeFileSync(path, text, { encoding: 'utf8', flag: 'wx' })),
+  );
 }
 
 /**
  * Creates a whole file, unless it exists. Of any number of racing writers exactly one gets `true`.
  */
 export function writeOnce(path: string, content: Content, { flush } = { flush: true }): boolean {
-  try {
+  return unlessTaken(() =>
     withDraft(path, (draft) => {
       writeFileSync(draft, content, { flush });
       linkSync(draft, path);
       unlinkSync(draft);
-    });
+    }),
+  );
+}
+
+/** False if the file that `create` would make exists. */
+function unlessTaken(create: () => void): boolean {
+  try {
+    create();
     return true;
   } catch (error) {
     if (hasCode(error, 'EEXIST')) return false;

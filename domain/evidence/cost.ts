@@ -1,9 +1,8 @@
 import type { Usage } from '../../adapters/agents/agent.ts';
-import { sha256 } from '../../cache/digest.ts';
 import type { Price } from '../../manifest/types.ts';
 import type { Candidate } from '../bench/candidates.ts';
-import { memoize } from '../bench/maps.ts';
 import type { Attempt } from './documents.ts';
+import { commandDigest } from './drive-key.ts';
 
 export interface Cost {
   /** Null is unknown, which is never the same as nothing. */
@@ -33,8 +32,6 @@ export function costOf(attempt: Attempt, candidate: Candidate): Cost {
   const calledNoModel = attempt.origin === 'control' || attempt.ended === 'pending';
   return calledNoModel && cost.usd === null ? { usd: 0, basis: 'free' } : cost;
 }
-
-const commandDigest = memoize(({ command }: Candidate) => command && sha256(command));
 
 /** A price may be added or corrected later, but says nothing of another model's attempts. */
 function priceOf({ key: { inputs }, price }: Attempt, candidate: Candidate): Price | undefined {

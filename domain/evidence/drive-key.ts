@@ -14,14 +14,16 @@ import { isBaselineOf, readVerdicts } from './verdicts.ts';
 
 export const DRIVE = { name: 'drive', version: 1 };
 
+export const commandDigest = memoize(({ command }: Candidate) => command && sha256(command));
+
 const candidateInputs = memoize((candidate: Candidate): Inputs => {
-  const { agent, model, effort, profile, command } = candidate;
+  const { agent, model, effort, profile } = candidate;
   return {
     agent,
     model,
     effort,
     profile,
-    command: command && sha256(command),
+    command: commandDigest(candidate),
     ...loadedFileDigests(candidate),
   };
 });
