@@ -50,6 +50,16 @@ export async function askAll(folder, options = {}) {
   return answers;
 }
 
+/** What people and the flag rule added to the attempts, and whether a run stopped early. */
+export function notesIn(answers) {
+  const { cells, stopped_early, count } = answers['report/summary.json'].json;
+  const byCell = cells.map(({ bug, candidate, trial, flags, regression_test, review }) => [
+    `${bug} ${candidate} t${trial}`,
+    { flags: flags.map(({ kind }) => kind), regression_test, review },
+  ]);
+  return { stopped_early, count, cells: Object.fromEntries(byCell) };
+}
+
 /** Every key of a value, as a path such as "cells[].state". Candidates' names are not keys. */
 export function keyPaths(value, path = '') {
   if (Array.isArray(value)) {

@@ -5,20 +5,20 @@ import { before, describe, test } from 'node:test';
 import { listFiles } from '../../adapters/folders.ts';
 import { states } from '../rig/bench.ts';
 import { needs } from '../rig/cli.ts';
-import { askAll, keyPaths, QUESTIONS } from './commands.ts';
+import { askAll, keyPaths, notesIn, QUESTIONS } from './commands.ts';
 import { copyReleasedBench, fixturePath } from './fixture.ts';
 
 // Users have benches like these. If a test here fails, change the code and never the fixture.
-const FORMATS = [1];
+const RELEASES = ['c901a1d', 'e9f6188'];
 
-for (const format of FORMATS) {
-  describe(`a bench that the release of format ${format} wrote`, needs('bwrap'), () => {
-    const expected = JSON.parse(readFileSync(fixturePath(format, 'expected.json'), 'utf8'));
+for (const release of RELEASES) {
+  describe(`a bench that release ${release} wrote`, needs('bwrap'), () => {
+    const expected = JSON.parse(readFileSync(fixturePath(release, 'expected.json'), 'utf8'));
     let folder;
     let answers;
 
     before(async () => {
-      folder = copyReleasedBench(format);
+      folder = copyReleasedBench(release);
       answers = await askAll(folder);
     });
 
@@ -40,8 +40,21 @@ for (const format of FORMATS) {
       assert.deepEqual([offered, ran.drive], [expected.offered, 0]);
     });
 
+    if (expected.notes) {
+      test('flags, reviews and an early stop reach the report', () => {
+        assert.deepEqual(notesIn(answers), expected.notes);
+      });
+    }
+
+    test('no stored file holds a path of the machine that wrote it', () => {
+      const bench = fixturePath(release, 'bench');
+      for (const path of listFiles(bench)) {
+        assert.doesNotMatch(readFileSync(join(bench, path), 'utf8'), /\/(tmp|home|root)\//, path);
+      }
+    });
+
     test('no stored file is changed or removed', () => {
-      const stored = fixturePath(format, 'bench/dot-artifacts');
+      const stored = fixturePath(release, 'bench/dot-artifacts');
       for (const path of listFiles(stored)) {
         const now = readFileSync(join(folder, '.artifacts', path));
         assert.deepEqual(now, readFileSync(join(stored, path)), path);

@@ -1,16 +1,16 @@
-// Has a release write a bench with a cell in every state, and keeps it in test/fixtures/.
-// Run it once for each format: tsx test/released/write-fixture.ts FORMAT RELEASE/dist/bakeoff.js
+// Has a release write a bench with a cell in every state, and keeps it in benches/.
+// Run it once for each release: tsx test/released/write-fixture.ts COMMIT CHECKOUT/dist/bakeoff.js
 import { appendFileSync, cpSync, existsSync, readdirSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { stringify } from 'yaml';
-import { calcRepo, FIX, states } from '../rig/bench.ts';
+import { calcRepo, FIX, nodeTest, reportUsage, states } from '../rig/bench.ts';
 import { start, until } from '../rig/cli.ts';
 import { scratch, write } from '../rig/repo.ts';
-import { askAll, keyPaths } from './commands.ts';
-import { fixturePath, STORED_NAMES } from './fixture.ts';
+import { askAll, keyPaths, notesIn } from './commands.ts';
+import { copyReleasedBench, fixturePath, STORED_NAMES } from './fixture.ts';
 
-const [format, release] = process.argv.slice(2);
-const options = { command: [process.execPath, release] };
+const [release, program] = process.argv.slice(2);
+const options = { command: [process.execPath, program] };
 const folder = join(scratch(), 'bench');
 
 const costs = (usd) =>
@@ -33,6 +33,18 @@ const CANDIDATES = {
   noted: { command: FIX },
   untried: { command: FIX },
   writer: { command: 'printf "Sums are wrong\\n\\nTwo and three give minus one." > TICKET.md' },
+  noisy: { command: `${FIX}; echo "console.log('here');" >> lib.js` },
+  tested: { command: `${FIX}; cp OWN.js test/own.test.js`, files: { 'OWN.js': 'own-test.txt' } },
+  priced: {
+    command: `${FIX}; ${reportUsage({ input_tokens: 9000, output_tokens: 900 })}`,
+    model: 'large',
+    price: { input: 3, output: 15 },
+    files: { 'AGENTS.md': null },
+  },
+  latin: { command: `${FIX}; printf '// caf\\351\\n' >> lib.js` },
+  installs: { command: `${FIX}; mkdir -p node_modules/extra; touch node_modules/extra/index.js` },
+  early: { command: `${FIX}; ${costs(0.75)}` },
+  late: { command: `${FIX}; ${costs(0.75)}` },
   person: { agent: 'manual' },
 };
 
@@ -40,7 +52,8 @@ function writeCandidates() {
   const candidates = Object.entries(CANDIDATES).map(([key, settings]) => {
     return { key, max_cost_usd: 1, ...settings };
   });
-  write(folder, { 'candidates.yaml': stringify({ candidates }, { lineWidth: 0 }) });
+  const decision = { worth_usd: 80, baseline: 'right', bugs_per_month: 20, count: 'clean' };
+  write(folder, { 'candidates.yaml': stringify({ candidates, decision }, { lineWidth: 0 }) });
 }
 
 function begin(words) {
@@ -48,7 +61,9 @@ function begin(words) {
 }
 
 async function cli(words) {
-  console.log(`$ ${words}\n${(await begin(words).done).stdout}`);
+  const { stdout, text } = await begin(words).done;
+  console.log(`$ ${words}\n${text}`);
+  return stdout;
 }
 
 function attemptFile(candidate, name) {
@@ -78,12 +93,24 @@ async function writeProject() {
   write(folder, manifest());
 }
 
+/** The flagged patch is listed first. It is accepted, and then rejected after all. */
+async function writeReviews() {
+  const [flagged, plain] = JSON.parse(await cli('review --patches --json')).patches;
+  await cli(`review --patches --accept ${plain.id}`);
+  await cli(`review --patches --accept ${flagged.id}`);
+  await cli(`review --patches --reject ${flagged.id} --reason Noisy`);
+}
+
 async function writeAttempts() {
   const approved = '--bug b1 --yes --max-cost 50 --candidate';
   await cli(
     `run ${approved} brings,breaks,wrong,slow,costly,offline,changed,edited,reference,noop`,
   );
   await cli(`run --trials 2 ${approved} right`);
+  await cli(`run ${approved} noisy,tested,priced,latin,installs`);
+  await cli('run --until-decided --bug b1 --yes --max-cost 1 --candidate early,late');
+  await cli('arm --strength --bug b1');
+  await writeReviews();
   await cli('pending --bug b1 --candidate noted --reason unconfigured');
   await cli('prepare --bug b1 --candidate person --to by-hand');
   appendFileSync(join(folder, 'by-hand/lib.js'), 'exports.add = (one, two) => one + two;\n');
@@ -101,7 +128,7 @@ async function writeAttempts() {
 
 /** Only what a team would commit. */
 function keepBench() {
-  const kept = fixturePath(format, 'bench');
+  const kept = fixturePath(release, 'bench');
   rmSync(kept, { recursive: true, force: true });
   const generated = readdirSync(join(folder, '.artifacts')).filter((name) => name !== 'attempts');
   const filter = (path) => !generated.some((name) => path.endsWith(`.artifacts/${name}`));
@@ -112,7 +139,7 @@ function keepBench() {
 }
 
 async function keepAnswers() {
-  const answers = await askAll(folder, options);
+  const answers = await askAll(copyReleasedBench(release), options);
   const { json } = answers.run;
   const questions = Object.entries(answers).map(([question, { code, json }]) => {
     return [question, { code, keys: keyPaths(json).sort().join(' ') }];
@@ -123,13 +150,15 @@ async function keepAnswers() {
       json.cells.map((one) => [`${one.bug} ${one.candidate}`, one.cost_usd]),
     ),
     offered: json.plan.cells.map(({ bug, candidate }) => `${bug} ${candidate}`),
+    notes: notesIn(answers),
     answers: Object.fromEntries(questions),
   };
-  write(fixturePath(format, ''), { 'expected.json': `${JSON.stringify(expected, null, 2)}\n` });
+  write(fixturePath(release, ''), { 'expected.json': `${JSON.stringify(expected, null, 2)}\n` });
 }
 
 write(folder, {
   'rules.md': 'Be brief.\r\nRun the tests.\r\n',
+  'own-test.txt': nodeTest(['adds one and one', 'lib.add(1, 1) === 2']),
   'tools/notes.txt': 'mounted\r\n',
   'tools/bin/hello': '#!/bin/sh\necho hello\n',
   'tools/.git/FETCH_HEAD': 'fetched\n',
