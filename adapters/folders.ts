@@ -113,10 +113,20 @@ export async function removeFolder(path: string): Promise<void> {
   ]);
 }
 
-/** Touches only what cannot be read, since a file's change time tells whether it was edited. */
+/**
+ * Makes `folder` a real folder, all of which can be read. It touches nothing else, since a file's
+ * change time tells whether it was edited.
+ */
 export async function makeReadable(folder: string): Promise<void> {
-  const unreadable = '( -type d ! -perm -500 -o -type f ! -perm -400 )'.split(' ');
-  await call('find', [folder, ...unreadable, '-exec', 'chmod', 'u+rX', '{}', ';']);
+  removeUnlessFolder(folder);
+  mkdirSync(folder, { recursive: true });
+  const repairs = [
+    '-type d ! -perm -700 -exec chmod u+rwx {} ;',
+    '-type f ! -perm -400 -exec chmod u+r {} ;',
+    // git would wait for ever to read it.
+    '-type p -name .gitattributes -exec rm {} ;',
+  ];
+  await call('find', [folder, ...repairs.join(' -o ').split(' ')]);
 }
 
 /** Its path holds no link, since tools report real paths and test ids are made from those. */

@@ -1,4 +1,3 @@
-import { join } from 'node:path';
 import { findPathProblem } from '../folders.ts';
 import { findIgnored } from './capture/ignored.ts';
 import { type LeftOut, listLeftOut } from './capture/left-out.ts';
@@ -26,12 +25,11 @@ export async function capturePatch(
   baseline: string,
   folder: string,
   foreign: string[],
-  gitFolder = join(folder, '.git'),
 ): Promise<Capture> {
   const work = await readWork(repository, baseline, folder, foreign);
   const reasons = await findOutput(work);
   const remaining = (): string[] => work.newFiles.filter((path) => !reasons.has(path));
-  for (const path of await findIgnored(work, remaining(), gitFolder))
+  for (const path of await findIgnored(work, remaining()))
     reasons.set(path, 'ignored by the repository');
   const { patch, oversized } = await fitPatch(work, remaining());
   for (const path of oversized) reasons.set(path, `past the ${MAX_PATCH_MB} MB limit of a patch`);

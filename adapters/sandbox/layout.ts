@@ -28,6 +28,11 @@ export function placesIn(folder: string): Places {
   };
 }
 
+/** If not, the place is a real folder with all of its content. */
+export function isOverlaid({ sandbox, copiesTree }: WorkspaceSpec, place: keyof Places): boolean {
+  return sandbox.overlay && !(copiesTree && place === 'workspace');
+}
+
 /** Lowest first. The snapshot lies on top, so that no layer can change a tracked file. */
 export function lowersOf(spec: WorkspaceSpec, place: keyof Places): string[] {
   const layers = spec.layers.map((layer) => join(layer, place)).filter((path) => existsSync(path));

@@ -26,6 +26,8 @@ export interface WorkspaceSpec {
   /** A new, empty folder. The caller removes it. */
   folder: string;
   snapshot?: string;
+  /** The tree is a real copy even where overlays work. An overlay cannot rename a folder. */
+  copiesTree?: boolean;
   /** Read-only folders that each hold a workspace/ and a deps/, lowest first. */
   layers: string[];
   /** Host folders to show beside the toolchains. */

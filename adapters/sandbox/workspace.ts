@@ -1,13 +1,13 @@
-import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { basename, delimiter, join } from 'node:path';
 import type { Readable } from 'node:stream';
 import { toolEnvironment } from '../ecosystems/index.ts';
-import { copyFolder, type Edits, LONGEST_PATH, makeReadable, writeFiles } from '../folders.ts';
+import { copyFolder, type Edits, makeReadable, removeFolder, writeFiles } from '../folders.ts';
 import { joinFields } from '../git/git.ts';
 import type { Environment, Exit, Supervision } from '../process.ts';
 import { shellWords } from '../shell.ts';
 import { SANDBOXES } from './index.ts';
-import { LAYERED, lowersOf, placesIn, relocateInstalled, SANDBOXED } from './layout.ts';
+import { isOverlaid, LAYERED, lowersOf, placesIn, relocateInstalled, SANDBOXED } from './layout.ts';
 import type { Mount, Places, Sandbox, SandboxedProcess, WorkspaceSpec } from './sandbox.ts';
 
 /** Tests and agents make commits, which git refuses from nobody. */
@@ -65,18 +65,14 @@ export class Workspace {
     writeFiles(this.host.workspace, edits);
   }
 
-  /** A plain folder with the tree as commands see it, less its .git and the paths in `without`. */
-  async flatten(without: string[]): Promise<string> {
+  /** A plain folder with the tree as commands left it, all of which can be read. */
+  async exposeTree(): Promise<string> {
     await makeReadable(this.host.workspace);
-    if (!this.spec.sandbox.overlay) return this.host.workspace;
+    if (!isOverlaid(this.spec, 'workspace')) return this.host.workspace;
     const flat = join(this.spec.folder, 'flat');
-    rmSync(flat, { recursive: true, force: true });
+    await removeFolder(flat);
     mkdirSync(flat);
-    const excludes = shellWords(['.git', ...without].map((path) => `--exclude=./${path}`));
-    // Enough of a path that is too long stays for it to be listed.
-    const tooDeep = `--exclude='./${'?'.repeat(LONGEST_PATH)}*/*'`;
-    const pack = `tar --sparse --anchored --wildcards ${tooDeep} --no-wildcards ${excludes} -cf - .`;
-    await this.runTrusted(`set -o pipefail; ${pack} | tar -xmf - -C /flat`, {
+    await this.runTrusted('cp -RPp . /flat', {
       mounts: [{ from: flat, to: '/flat', writable: true }],
     });
     return flat;
@@ -115,11 +111,11 @@ export class Workspace {
   }
 
   private async populate(): Promise<void> {
-    const { folder, sandbox } = this.spec;
+    const { folder } = this.spec;
     for (const path of Object.values(this.host)) mkdirSync(path, { recursive: true });
     writeFileSync(join(this.host.home, '.gitconfig'), GIT_IDENTITY);
     for (const place of LAYERED) {
-      if (sandbox.overlay) mkdirSync(join(folder, `${place}.work`));
+      if (isOverlaid(this.spec, place)) mkdirSync(join(folder, `${place}.work`));
       else
         for (const lower of lowersOf(this.spec, place)) await copyFolder(lower, this.host[place]);
     }

@@ -6,6 +6,7 @@ import { listFiles, makeScratch, parentsOf, removeFolder } from '../../adapters/
 import type { LeftOut } from '../../adapters/git/capture/left-out.ts';
 import { isCache } from '../../adapters/git/capture/work.ts';
 import { type Capture, capturePatch } from '../../adapters/git/capture.ts';
+import { isOverlaid } from '../../adapters/sandbox/layout.ts';
 import type { WorkspaceSpec } from '../../adapters/sandbox/sandbox.ts';
 import { Workspace } from '../../adapters/sandbox/workspace.ts';
 import { readText, toJson, writeAtomic } from '../../cache/files.ts';
@@ -72,7 +73,7 @@ export class AgentWorkspace {
       (await findSandbox(cell.bench)).isolation === 'none' ? tmpdir() : home,
     );
     const contents = { tree: baseline, layers, agentLayer };
-    const spec = await workspaceSpec(cell.bug, contents, folder);
+    const spec = { ...(await workspaceSpec(cell.bug, contents, folder)), copiesTree: true };
     await Workspace.create(spec);
     const agentWorkspace = new AgentWorkspace(cell, { spec, home, baseline, layers, foreign: [] });
     await agentWorkspace.populate(signal);
@@ -89,7 +90,9 @@ export class AgentWorkspace {
     const folder = saved.spec.folder.replace(saved.home, () => home);
     if (!existsSync(folder)) return undefined;
     const snapshot = snapshotPath(cell.bench.cache, saved.baseline);
-    if (!existsSync(snapshot)) await makeSnapshot(cell.bug.mirror, saved.baseline, snapshot);
+    // Some stored workspaces of format 1 hold only what changed.
+    if (isOverlaid(saved.spec, 'workspace') && !existsSync(snapshot))
+      await makeSnapshot(cell.bug.mirror, saved.baseline, snapshot);
     return new AgentWorkspace(cell, {
       ...saved,
       home,
@@ -99,9 +102,8 @@ export class AgentWorkspace {
 
   async capture(): Promise<Capture> {
     const { baseline, foreign } = this.saved;
-    const folder = await this.workspace.flatten(foreign);
-    const gitFolder = join(this.workspace.host.workspace, '.git');
-    const capture = await capturePatch(this.cell.bug.mirror, baseline, folder, foreign, gitFolder);
+    const folder = await this.workspace.exposeTree();
+    const capture = await capturePatch(this.cell.bug.mirror, baseline, folder, foreign);
     const leftOut = [...this.changedDependencies(), ...(capture.leftOut ?? [])];
     return keepOversized(this.cell.bench, folder, { ...capture, leftOut });
   }

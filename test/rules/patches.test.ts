@@ -17,10 +17,12 @@ const ATTEMPTS = {
   latin: `${FIX}; touch "$(printf 'caf\\351.txt')"`,
   deep: `${FIX}; mkdir -p ${`${LONG_NAME}/`.repeat(30)}`,
   folder: `${FIX}; rm notes; mkdir notes; echo 1 > notes/a`,
+  moved: `${FIX}; mkdir docs; mv notes docs/`,
+  renamed: `git mv guide manual && ${FIX}`,
 };
 
 test('right fixes, with other things left beside them', needs('bwrap'), async (t) => {
-  const files = { '.gitignore': 'hidden\n', notes: 'old\n' };
+  const files = { '.gitignore': 'hidden\n', notes: 'old\n', 'guide/a': 'old\n' };
   const bench = Bench.oracleOnly({ sandbox: 'bubblewrap', files });
   for (const [key, script] of Object.entries(ATTEMPTS)) bench.agent(key, script);
   const result = await bench.runAll();
@@ -48,6 +50,8 @@ test('right fixes, with other things left beside them', needs('bwrap'), async (t
       ['huge'],
       ['caf\uFFFD.txt'],
       [Array(4).fill(LONG_NAME).join('/')],
+      [],
+      [],
       [],
     ]);
   });

@@ -8,19 +8,15 @@ import { readText, type Work } from './work.ts';
 
 /**
  * Those of `paths` that the baseline's rules ignore and that the agent did not ask for: by changing
- * the rules, by adding them to its index in `gitFolder`, or by naming them in its source.
+ * the rules, by adding them to its index, or by naming them in its source.
  */
-export async function findIgnored(
-  work: Work,
-  paths: string[],
-  gitFolder: string,
-): Promise<string[]> {
+export async function findIgnored(work: Work, paths: string[]): Promise<string[]> {
   if (paths.length === 0) return [];
   const before = await work.repository.files(work.entries.filter(isIgnoreFile));
   const ignoredBefore = await ignoredBy(work, before, paths);
   if (ignoredBefore.length === 0) return [];
   const stillIgnored = await ignoredBy(work, await rulesAfter(work, before), ignoredBefore);
-  const added = await readIndex(work, gitFolder);
+  const added = await readIndex(work);
   const unasked = new Set(stillIgnored.filter((path) => !added.has(path)));
   const kept = paths.filter((path) => !unasked.has(path));
   const named = await findNamed(work, kept, [...unasked]);
@@ -55,7 +51,8 @@ async function ignoredBy({ repository }: Work, rules: Edits, paths: string[]): P
 }
 
 /** Only the index is read, and with our own repository's settings. A damaged one lists nothing. */
-async function readIndex({ repository }: Work, gitFolder: string): Promise<Set<string>> {
+async function readIndex({ repository, folder }: Work): Promise<Set<string>> {
+  const gitFolder = resolve(folder, '.git');
   const index = resolve(gitFolder, 'index');
   if (!lstatSync(gitFolder, { throwIfNoEntry: false })?.isDirectory()) return new Set();
   if (!lstatSync(index, { throwIfNoEntry: false })?.isFile()) return new Set();

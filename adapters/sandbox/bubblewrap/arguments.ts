@@ -2,7 +2,7 @@ import { existsSync, lstatSync, readdirSync, readlinkSync } from 'node:fs';
 import { ECOSYSTEMS, TOOLCHAINS } from '../../ecosystems/index.ts';
 import { GUEST_FOLDER } from '../../guest-folder.ts';
 import { installedToolchains } from '../../toolchains.ts';
-import { LAYERED, lowersOf, placesIn, SANDBOXED, SANDBOXED_GUEST } from '../layout.ts';
+import { isOverlaid, LAYERED, lowersOf, placesIn, SANDBOXED, SANDBOXED_GUEST } from '../layout.ts';
 import { accountMounts, findExposed, mountOf, outermostFirst } from '../mounts.ts';
 import type { Mount, Places, WorkspaceSpec } from '../sandbox.ts';
 import { isSystemPath, SYSTEM_FOLDERS } from '../system-folders.ts';
@@ -99,7 +99,7 @@ export async function sandboxArguments(
 }
 
 function layerArguments(spec: WorkspaceSpec, place: keyof Places): string[] {
-  const lowers = spec.sandbox.overlay ? lowersOf(spec, place) : [];
+  const lowers = isOverlaid(spec, place) ? lowersOf(spec, place) : [];
   if (lowers.length === 0) return mountArguments([mountOf(spec, place)], []);
   const upper = placesIn(spec.folder)[place];
   const sources = lowers.flatMap((path) => ['--overlay-src', path]);
