@@ -13,7 +13,7 @@ import { flag } from './flag.ts';
 /** Renders every report, and each cell's result file, from the stored evidence. */
 export const summarize = defineRule({
   name: 'summarize',
-  version: 5,
+  version: 6,
   quiet: true,
   id: (request: ReportRequest) => idOf(request.projects),
   // A cell that cannot be scored is reported as such, and must not hold back the report.

@@ -2,7 +2,8 @@ import type { Command } from 'commander';
 import type { Candidate } from '../../domain/bench/candidates.ts';
 import type { Matrix } from '../../domain/bench/matrix.ts';
 import { idOf } from '../../domain/bench/projects.ts';
-import { readComparison } from '../../domain/report/comparison.ts';
+import { readComparison, readLostIn } from '../../domain/report/comparison.ts';
+import { lostSentence } from '../../domain/report/decision/lost.ts';
 import { scopeOf } from '../../domain/report/scope.ts';
 import { InputError } from '../../manifest/input-error.ts';
 import type { RunResult } from '../../workflows/run/execute.ts';
@@ -44,19 +45,29 @@ async function compare(a: string, b: string, flags: Flags): Promise<void> {
   const result = flags.stored ? undefined : await executeWithLog(matrix, request);
   const scope = scopeOf(matrix, true);
   const comparison = readComparison(scope, candidateOf(matrix, a), candidateOf(matrix, b));
+  const lost = readLostIn(scope);
   const exitCode = exitCodeOf(result, comparison !== undefined);
   process.exitCode = exitCode;
   if (flags.json) {
     const plan = result && { ...planJson(result.plan), refusal: result.refusal };
     const project = idOf(matrix.projects);
-    return printJson({ ok: exitCode === EXIT.done, project, a, b, bugs: 0, ...comparison, plan });
+    return printJson({
+      ok: exitCode === EXIT.done,
+      project,
+      a,
+      b,
+      bugs: 0,
+      ...comparison,
+      lost,
+      plan,
+    });
   }
   print(
     paragraphs([
       result?.exitCode === EXIT.failed && matrixText(result.status),
       comparison
-        ? comparisonText(comparison, matrix.projects)
-        : `${a} and ${b} have no scored bug in common yet.`,
+        ? comparisonText(comparison, lost, matrix.projects)
+        : paragraphs([`${a} and ${b} have no scored bug in common yet.`, lostSentence(lost)]),
       result?.exitCode === EXIT.approval && (await approvalText(result)),
     ]),
   );

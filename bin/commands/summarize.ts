@@ -51,6 +51,7 @@ async function writeStored(request: ReportRequest, flags: Flags): Promise<void> 
     printJson({
       ok: true,
       recommendation: published.recommendation,
+      lost: published.lost,
       report: reportPath(bench, 'report.md'),
     });
   else print(reportText(bench, published));

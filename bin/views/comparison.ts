@@ -2,13 +2,16 @@ import { counted, someOf } from '../../domain/bench/words.ts';
 import { formatUsd } from '../../domain/evidence/cost.ts';
 import type { Comparison } from '../../domain/report/comparison.ts';
 import type { Gap } from '../../domain/report/decision/difference.ts';
+import { type Lost, lostSentence } from '../../domain/report/decision/lost.ts';
 import { percent, pValueText, signedPoints, signedUsd } from '../../domain/report/numbers.ts';
+import { LOST_CELLS_MAY_EXPLAIN } from '../../domain/report/pairs.ts';
 import { shortName } from '../../domain/report/scope.ts';
+import { SIGNIFICANCE } from '../../domain/report/statistics.ts';
 import { indent, paragraphs, table } from './text.ts';
 
 const MOST_BUGS_NAMED = 30;
 
-export function comparisonText(comparison: Comparison, projects: unknown[]): string {
+export function comparisonText(comparison: Comparison, lost: Lost, projects: unknown[]): string {
   const { a, b, rate, cost_usd: cost, only_a, only_b } = comparison;
   const figures = table([
     ['', a, b, 'Difference', '95% interval'],
@@ -22,6 +25,7 @@ export function comparisonText(comparison: Comparison, projects: unknown[]): str
     ) || 'none';
   return paragraphs([
     conclusion(comparison),
+    lost.cells > 0 && `${lostSentence(lost)} The figures below leave them out.`,
     settingsText(comparison),
     figures,
     [
@@ -35,9 +39,10 @@ function conclusion({ a, b, bugs, wins, losses, p, winner }: Comparison): string
   const record = `${a} won ${wins} and lost ${losses} of ${counted(bugs, 'shared bug')}`;
   if (p === null) return `${record}. A run stopped early by its results, so no p-value is given.`;
   const evidence = `${record}; the sign test's p is ${pValueText(p)}`;
+  const caveat = p < SIGNIFICANCE ? `, but ${LOST_CELLS_MAY_EXPLAIN}` : '';
   return winner
     ? `${winner} fixes more than ${winner === a ? b : a}: ${evidence}.`
-    : `We cannot tell yet whether ${a} or ${b} fixes more: ${evidence}.`;
+    : `We cannot tell yet whether ${a} or ${b} fixes more: ${evidence}${caveat}.`;
 }
 
 function settingsText({ a, b, differs }: Comparison): string {

@@ -30,6 +30,7 @@ export function resultJson({
     plan: { ...planJson(plan), refusal },
     settled: isSettled,
     recommendation: published?.recommendation,
+    lost: published?.lost,
     errors: [...run.errors].map(({ message }) => message),
     report: published && reportPath(run.matrix.bench, 'report.md'),
   };

@@ -2,13 +2,14 @@
 
 import { digestOf, sha256 } from '../../cache/digest.ts';
 import { type Candidate, loadedFileDigests } from '../bench/candidates.ts';
-import { readEvidence } from '../evidence/cell-state.ts';
+import { type Evidence, readEvidence } from '../evidence/cell-state.ts';
 import { type Difference, differenceOf } from './decision/difference.ts';
 import { countSkippedCells } from './decision/early-stop.ts';
+import { type Lost, readLost } from './decision/lost.ts';
 import { type Entrant, entrantOf } from './decision/outcomes.ts';
+import { pairOf } from './pairs.ts';
 import { recordedCells, type Scope } from './scope.ts';
 import { type CandidateRow, candidateRow, filesText } from './set-up.ts';
-import { rounded, SIGNIFICANCE, signTest } from './statistics.ts';
 
 export interface Setting {
   name: string;
@@ -32,23 +33,22 @@ export function readComparison(scope: Scope, a: Candidate, b: Candidate): Compar
   const [first, second] = [readSide(scope, a), readSide(scope, b)];
   const difference = differenceOf(first.entrant, second.entrant, scope.matrix.decision);
   if (!difference) return undefined;
-  const [wins, losses] = [difference.only_a.length, difference.only_b.length];
-  const p = countSkippedCells(scope.bugs, [a, b]) > 0 ? null : signTest(wins, losses);
-  const ahead = wins > losses ? a : b;
-  return {
-    ...difference,
-    differs: differingSettings(settingsOf(a, first.row), settingsOf(b, second.row)),
-    wins,
-    losses,
-    ties: difference.bugs - wins - losses,
-    p: p === null ? null : rounded(p, 8),
-    winner: p !== null && p < SIGNIFICANCE ? ahead.key : null,
-  };
+  const isTestValid = countSkippedCells(scope.bugs, [a, b]) === 0;
+  const { wins, losses, ties, p, winner } = pairOf(first.entrant, second.entrant, 1, isTestValid);
+  const differs = differingSettings(settingsOf(a, first.row), settingsOf(b, second.row));
+  return { ...difference, differs, wins, losses, ties, p, winner };
+}
+
+export function readLostIn(scope: Scope): Lost {
+  return readLost(readEvidenceIn(scope));
+}
+
+function readEvidenceIn(scope: Scope): Evidence[] {
+  return recordedCells(scope).flatMap((cell) => readEvidence(cell) ?? []);
 }
 
 function readSide(scope: Scope, candidate: Candidate): { entrant: Entrant; row: CandidateRow } {
-  const cells = recordedCells({ ...scope, candidates: [candidate] });
-  const evidence = cells.flatMap((cell) => readEvidence(cell) ?? []);
+  const evidence = readEvidenceIn({ ...scope, candidates: [candidate] });
   return { entrant: entrantOf(candidate.key, evidence), row: candidateRow(candidate, evidence) };
 }
 

@@ -1,16 +1,15 @@
 import { type Candidate, isControl } from '../bench/candidates.ts';
 import type { Cell } from '../bench/cell.ts';
 import type { Bug } from '../bench/project.ts';
-import { readAttempt } from '../evidence/attempts.ts';
 import { type Evidence, isLive } from '../evidence/cell-state.ts';
-import { costOf, roundUsd, tokensOf } from '../evidence/cost.ts';
-import { isByCandidateNow } from '../evidence/drive-key.ts';
+import { roundUsd, tokensOf } from '../evidence/cost.ts';
 import type { BugRow } from './bug-row.ts';
 import { candidateCaveats } from './caveats.ts';
 import { countFailures, type FailureKind } from './failures.ts';
 import { type PatchFigures, patchFiguresOf } from './patch-figures.ts';
 import type { PartRates, Rate, TrialCounts } from './rates.ts';
 import { partRatesOf, rateOf, trialsByBug } from './rates.ts';
+import { type Payment, paymentsOf, type Spend, spendOf } from './spend.ts';
 import { median, passAll, passAny, rounded, sum } from './statistics.ts';
 
 export interface Rollup {
@@ -21,13 +20,6 @@ export interface Rollup {
   pending: number;
   attempted: number;
   solve_rate: number;
-}
-
-interface Spend {
-  /** Null if the cost of any attempt is unknown. */
-  cost_usd: number | null;
-  known_cost_usd: number;
-  unknown_cost_attempts: number;
 }
 
 /** All that is said of one candidate. */
@@ -120,33 +112,7 @@ function meanAt(k: number, trialCounts: TrialCounts[], estimate: typeof passAny)
   );
 }
 
-interface Payment {
-  usd: number | null;
-  /** False if the candidate has since got another model, command or file. */
-  isByCandidateNow: boolean;
-}
-
-/** Every attempt was paid for, whether or not it still counts. */
-function paymentsOf(cell: Cell): Payment[] {
-  return cell.slot.entries.map((entry) => {
-    const attempt = readAttempt(entry);
-    if (!attempt) return { usd: null, isByCandidateNow: true };
-    const { usd } = costOf(attempt, cell.candidate);
-    return { usd, isByCandidateNow: isByCandidateNow(cell, { entry, attempt }) };
-  });
-}
-
 function costPerSolve(payments: Payment[], solved: number): number | null {
   const { cost_usd: usd } = spendOf(payments.filter((payment) => payment.isByCandidateNow));
   return usd !== null && solved > 0 ? roundUsd(usd / solved) : null;
-}
-
-function spendOf(payments: Payment[]): Spend {
-  const known = roundUsd(sum(payments.map(({ usd }) => usd ?? 0)));
-  const unknown = payments.filter(({ usd }) => usd === null).length;
-  return {
-    cost_usd: unknown > 0 ? null : known,
-    known_cost_usd: known,
-    unknown_cost_attempts: unknown,
-  };
 }

@@ -6,6 +6,7 @@ import { resultPath } from '../bench/cell.ts';
 import { getOrAdd, memoize } from '../bench/maps.ts';
 import type { Project } from '../bench/project.ts';
 import { idOf } from '../bench/projects.ts';
+import type { Lost } from './decision/lost.ts';
 import type { Recommendation } from './decision/recommendation.ts';
 import { isResultCurrent, writeResults } from './results.ts';
 import { type Scope, scopeOfProject } from './scope.ts';
@@ -88,6 +89,7 @@ async function renderFiles(request: ReportRequest): Promise<[path: string, bytes
 export interface Published {
   text: string;
   recommendation: Recommendation | null;
+  lost: Lost;
 }
 
 export async function writeReports(request: ReportRequest): Promise<Published> {
@@ -95,7 +97,7 @@ export async function writeReports(request: ReportRequest): Promise<Published> {
   writeResults(request.matrix.bench, cells, evidence);
   for (const [path, bytes] of await renderFiles(request)) writeIfChanged(path, bytes);
   const text = [...summary.advice, ...summary.warnings, summary.headline].join('\n');
-  return { text, recommendation: summary.recommendation };
+  return { text, recommendation: summary.recommendation, lost: summary.lost };
 }
 
 /** The files on disk that are not what the evidence gives. */

@@ -1,6 +1,8 @@
 import { counted } from '../bench/words.ts';
-import type { TrialsByBug } from './rates.ts';
+import { type Entrant, withLostAsFailed } from './decision/outcomes.ts';
 import { rounded, SIGNIFICANCE, signTest } from './statistics.ts';
+
+export const LOST_CELLS_MAY_EXPLAIN = "the leader's lost cells may explain that";
 
 /** Two candidates on the bugs that both attempted. Wins are those of `a`. */
 export interface Pair {
@@ -17,47 +19,56 @@ export interface Pair {
   sentence: string;
 }
 
-export function pairsOf(candidates: [key: string, TrialsByBug][], isTestValid = true): Pair[] {
-  const count = (candidates.length * (candidates.length - 1)) / 2;
-  return candidates.flatMap((first, index) =>
-    candidates.slice(index + 1).map((second) => compare(first, second, count, isTestValid)),
+interface Tally {
+  wins: number;
+  losses: number;
+  ties: number;
+}
+
+export function pairsOf(entrants: Entrant[], isTestValid = true): Pair[] {
+  const count = (entrants.length * (entrants.length - 1)) / 2;
+  return entrants.flatMap((first, index) =>
+    entrants.slice(index + 1).map((second) => pairOf(first, second, count, isTestValid)),
   );
 }
 
-function compare(
-  [a, ofA]: [string, TrialsByBug],
-  [b, ofB]: [string, TrialsByBug],
-  pairs: number,
-  isTestValid: boolean,
-): Pair {
-  const signs = [...ofA].flatMap(([bug, own]) => {
-    const other = ofB.get(bug);
-    return other ? Math.sign(own.passes * other.trials - other.passes * own.trials) : [];
-  });
-  const [wins = 0, losses = 0, ties = 0] = [1, -1, 0].map(
-    (wanted) => signs.filter((sign) => sign === wanted).length,
-  );
+/** `pairs` is how many are tested. A win must stand with the winner's lost cells as failures too. */
+export function pairOf(first: Entrant, second: Entrant, pairs: number, isTestValid: boolean): Pair {
+  const { wins, losses, ties } = tallyOf(first, second);
   const p = signTest(wins, losses);
-  const corrected = Math.min(1, p * pairs);
-  const [ahead, behind] = wins >= losses ? [a, b] : [b, a];
-  const winner = isTestValid && corrected < SIGNIFICANCE ? ahead : null;
-  const shared = counted(signs.length, 'shared bug');
-  const won = Math.max(wins, losses);
-  const lost = Math.min(wins, losses);
-  const record = `${ahead} won ${won} and lost ${lost} of ${shared}`;
-  const doubt = isTestValid ? `${a} or ${b}: cannot tell yet; ` : '';
-  const sentence = winner ? `${ahead} fixes more than ${behind}: ${record}.` : `${doubt}${record}.`;
+  const [ahead, behind] = wins >= losses ? [first, second] : [second, first];
+  const beatsOther = (one: Entrant): boolean => {
+    const tally = tallyOf(one, behind);
+    return tally.wins > tally.losses && signTest(tally.wins, tally.losses) * pairs < SIGNIFICANCE;
+  };
+  const isSignificant = isTestValid && beatsOther(ahead);
+  const stands = isSignificant && beatsOther(withLostAsFailed(ahead, [behind]));
+  const shared = counted(wins + losses + ties, 'shared bug');
+  const record = `${ahead.key} won ${Math.max(wins, losses)} and lost ${Math.min(wins, losses)} of ${shared}`;
+  const doubt = isTestValid ? `${first.key} or ${second.key}: cannot tell yet; ` : '';
+  const caveat = isSignificant ? `, but ${LOST_CELLS_MAY_EXPLAIN}` : '';
   return {
-    a,
-    b,
+    a: first.key,
+    b: second.key,
     wins,
     losses,
     ties,
     p: isTestValid ? rounded(p, 8) : null,
-    p_corrected: isTestValid ? rounded(corrected, 8) : null,
-    winner,
-    sentence,
+    p_corrected: isTestValid ? rounded(Math.min(1, p * pairs), 8) : null,
+    winner: stands ? ahead.key : null,
+    sentence: stands
+      ? `${ahead.key} fixes more than ${behind.key}: ${record}.`
+      : `${doubt}${record}${caveat}.`,
   };
+}
+
+function tallyOf(first: Entrant, second: Entrant): Tally {
+  const signs = [...first.outcomes].flatMap(([bug, own]) => {
+    const other = second.outcomes.get(bug);
+    return other ? Math.sign(own.solved - other.solved) : [];
+  });
+  const count = (wanted: number): number => signs.filter((sign) => sign === wanted).length;
+  return { wins: count(1), losses: count(-1), ties: count(0) };
 }
 
 /** Who fixes most, by the sign tests. `ranked` are the candidates that have a rate, best first. */

@@ -4,6 +4,7 @@ import type { Bug } from '../bench/project.ts';
 import { capsulesOf } from '../bench/projects.ts';
 import type { Evidence } from '../evidence/cell-state.ts';
 import type { BugRow } from './bug-row.ts';
+import { isLost } from './decision/lost.ts';
 import { isFixedAfter } from './rates.ts';
 
 const FEWEST_BUGS = 5;
@@ -16,7 +17,10 @@ export function findSaturation(evidence: Evidence[], rows: Map<Bug, BugRow>): st
     ({ cell, state }) => state === 'scored' && !isControl(cell.candidate),
   );
   const byBug = [...groupBy(scored, ({ cell }) => cell.bug)];
-  const easy = byBug.filter(([, own]) => own.every(({ quality }) => quality === 'solved'));
+  const withLostCell = new Set(evidence.filter(isLost).map(({ cell }) => cell.bug));
+  const easy = byBug.filter(
+    ([bug, own]) => !withLostCell.has(bug) && own.every(({ quality }) => quality === 'solved'),
+  );
   if (byBug.length < FEWEST_BUGS || easy.length < MOST_SOLVED_BY_ALL * byBug.length)
     return undefined;
 

@@ -8,11 +8,11 @@ import { patchNotesJson } from '../evidence/patch-notes.ts';
 import { type BugRow, readBugRow } from './bug-row.ts';
 import { type CountedDecision, decideOn } from './decision/counts.ts';
 import { countSkippedCells } from './decision/early-stop.ts';
+import { entrantOf } from './decision/outcomes.ts';
 import { earlyStopSentence } from './decision/sentences.ts';
 import { type Figures, figuresOf, rollupOf } from './figures.ts';
 import { conclusionOf, type Pair, pairsOf } from './pairs.ts';
 import { powerSentence } from './power.ts';
-import { type TrialsByBug, trialsByBug } from './rates.ts';
 import { resultOf } from './results.ts';
 import { findSaturation } from './saturation.ts';
 import { recordedCells, type Scope } from './scope.ts';
@@ -155,15 +155,12 @@ function rank(
 function signTestsOf(ranked: RankedCandidate[], stoppedEarly: boolean): SignTests {
   const rated = ranked
     .filter(({ candidate, figures }) => !isControl(candidate) && figures.rate !== null)
-    .map(({ candidate, evidence }): [string, TrialsByBug] => [
-      candidate.key,
-      trialsByBug(evidence),
-    ]);
+    .map(({ candidate, evidence }) => entrantOf(candidate.key, evidence));
   const pairs = pairsOf(rated, !stoppedEarly);
-  const bugs = new Set(rated.flatMap(([, trialCounts]) => [...trialCounts.keys()]));
+  const bugs = new Set(rated.flatMap(({ outcomes }) => [...outcomes.keys()]));
   return {
     verdict: conclusionOf(
-      rated.map(([key]) => key),
+      rated.map(({ key }) => key),
       pairs,
     ),
     power: powerSentence(bugs.size, rated.length),

@@ -87,6 +87,8 @@ export function storeVerdict(cell, entry, quality, reason = 'judged', fields = {
     commits: COMMITS,
     quality,
     reason,
+    failed: [],
+    broke: [],
     ignored_changes: [],
     ...fields,
   });

@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { decisionOf } from '../../domain/report/decision/decision.ts';
 import { nextBugs, standingOf } from '../../domain/report/decision/rounds.ts';
+import { standingText } from '../../domain/report/decision/sentences.ts';
 import { assertFields } from '../rig/fields.ts';
 
 /** A character for each bug: 1 is solved, 0 is not, and "." was not attempted. */
@@ -65,11 +66,42 @@ test('the choice flips at the worth that is stated', () => {
 
 test('one unknown cost leaves all costs out, and the advice says so', () => {
   const { recommendation, advice } = decide([
-    entrant('a', all(6), 900),
+    entrant('a', all(6), 45),
     entrant('b', none(6), null),
   ]);
   assertFields(recommendation, { candidate: 'a', costs_counted: false, break_even_usd: null });
   assert.match(advice.join(), /Costs are left out/);
+});
+
+test('where nobody solved anything, nobody is recommended', () => {
+  const field = [entrant('idle', none(8), 0.01), entrant('tries', none(8), 15)];
+  assertFields(decide(field), {
+    recommendation: null,
+    advice: ['No candidate is recommended: none solved any of the 8 shared bugs.'],
+  });
+  assert.match(standingText(standingOf(field, 50)), /no candidate is worth its cost/);
+});
+
+test('nobody is recommended whose fixes cost more than they are worth', () => {
+  const field = [entrant('a', '11110000', 30), entrant('b', '10000000', 9)];
+  const { recommendation, advice } = decide(field);
+  assert.equal(recommendation, null);
+  assert.match(advice.join('\n'), /a solved 50% of them, at \$60.00 a fix/);
+  assert.equal(decide(field, { worthUsd: 65 }).recommendation.candidate, 'a');
+});
+
+test("a rival's unknown cost does not excuse one that is known to be too high", () => {
+  const field = [entrant('a', all(6), 900), entrant('b', none(6), null)];
+  assert.equal(decide(field).recommendation, null);
+});
+
+test('one that solved nothing is passed over, however good its odds', () => {
+  const { recommendation, advice } = decide([
+    entrant('idle', none(8), 0.01),
+    entrant('tries', '10000000', 6),
+  ]);
+  assertFields(recommendation, { candidate: 'tries', decided: false, break_even_usd: null });
+  assert.match(advice.at(-1), /idle has better odds, but it solved nothing/);
 });
 
 test("one that has attempted few bugs does not shrink the others' sample", () => {

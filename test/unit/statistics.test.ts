@@ -56,8 +56,8 @@ for (const [values, middle] of [
 
 /** A candidate that passed so many of three trials on each of six bugs. */
 function onSixBugs(key, passes) {
-  const tallies = [...'123456'].map((bug) => [bug, { passes, trials: 3 }]);
-  return [key, new Map(tallies)];
+  const outcomes = [...'123456'].map((bug) => [bug, { solved: passes / 3, cost: null }]);
+  return { key, outcomes: new Map(outcomes) };
 }
 
 const threeCandidates = () => pairsOf([onSixBugs('a', 2), onSixBugs('b', 1), onSixBugs('c', 1)]);

@@ -1,4 +1,4 @@
-import { type Odds, oddsOf } from './odds.ts';
+import { leaderOf, type Odds, oddsOf } from './odds.ts';
 import { type Entrant, sharedBugs } from './outcomes.ts';
 
 /** Under this many shared bugs there is no recommendation. */
@@ -43,9 +43,13 @@ export function contestOf(entrants: Entrant[], worthUsd: number, waitsForAll = f
 }
 
 /** The keys of those that still have a chance worth paying for. */
-export function contendersOf({ bugs, chances }: Odds): string[] {
+export function contendersOf(odds: Odds): string[] {
+  const { bugs, chances } = odds;
+  const leader = leaderOf(odds);
   return chances
-    .filter(({ probability }) => bugs < FEWEST_BUGS_TO_DROP || probability >= LEAST_PROBABILITY)
+    .filter(
+      (one) => bugs < FEWEST_BUGS_TO_DROP || one === leader || one.probability >= LEAST_PROBABILITY,
+    )
     .map(({ key }) => key);
 }
 

@@ -7,7 +7,8 @@ import type { Evidence } from '../../evidence/cell-state.ts';
 import { IS_FIX, readReview } from '../../evidence/patch-notes.ts';
 import { LEAST_SHARE } from './contest.ts';
 import { type Decision, decisionOf } from './decision.ts';
-import { entrantsOf } from './outcomes.ts';
+import { isLost, type Lost, lostSentence, readLost } from './lost.ts';
+import { entrantsOf, isScored } from './outcomes.ts';
 import { chanceText } from './sentences.ts';
 
 const COUNTING: Record<Count, string> = {
@@ -17,6 +18,8 @@ const COUNTING: Record<Count, string> = {
 };
 
 export interface CountedDecision extends Decision {
+  /** The agents' cells that are interrupted or in error. */
+  lost: Lost;
   count: Count;
   /** The other ways of counting by which another candidate is best. */
   other_counts: OtherCount[];
@@ -30,10 +33,12 @@ interface OtherCount {
 
 export function decideOn(all: Evidence[], settings: DecisionSettings): CountedDecision {
   const evidence = all.filter(
-    ({ cell, state }) => state === 'scored' && !isControl(cell.candidate),
+    (one) => (isScored(one) || isLost(one)) && !isControl(one.cell.candidate),
   );
+  const lost = readLost(evidence);
   const { count = 'solved' } = settings;
   const { advice, ...decision } = decideBy(count, evidence, settings);
+  const [answer, ...reasons] = advice;
   const best = decision.recommendation?.candidate;
   const others = (Object.keys(COUNTING) as Count[])
     .filter((other) => best && evidence.some((one) => IS_FIX[other](one) !== IS_FIX[count](one)))
@@ -42,7 +47,14 @@ export function decideOn(all: Evidence[], settings: DecisionSettings): CountedDe
   const method = best && count !== 'solved' ? [`This counts ${COUNTING[count]}.`] : [];
   return {
     ...decision,
-    advice: [...advice, ...method, ...others.map(otherCountSentence)],
+    advice: [
+      answer,
+      lostSentence(lost),
+      ...reasons,
+      ...method,
+      ...others.map(otherCountSentence),
+    ].filter((line) => line !== undefined),
+    lost,
     count,
     other_counts: others,
   };
@@ -57,7 +69,7 @@ function decideBy(count: Count, evidence: Evidence[], settings: DecisionSettings
   const reviewed = evidence.filter(({ cell }) => !unfinished.has(cell.bug));
   const patches = counted(waiting.length, 'solved patch', 'solved patches');
   const remedy = `"bakeoff review --patches" has ${patches} to go.`;
-  if (reviewed.length < LEAST_SHARE * evidence.length) {
+  if (reviewed.filter(isScored).length < LEAST_SHARE * evidence.filter(isScored).length) {
     const advice = [`We cannot tell yet which to use, counting ${COUNTING[count]}.`, remedy];
     return { recommendation: null, advice, against_baseline: [] };
   }

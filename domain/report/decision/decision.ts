@@ -1,11 +1,17 @@
 import type { DecisionSettings } from '../../../manifest/types.ts';
 import { counted } from '../../bench/words.ts';
-import { contestOf, FEWEST_BUGS } from './contest.ts';
+import { type Contest, contestOf, FEWEST_BUGS } from './contest.ts';
 import { type Difference, differenceOf } from './difference.ts';
 import { DEFAULT_WORTH_USD } from './odds.ts';
 import { type Entrant, sharedBugs } from './outcomes.ts';
 import { type Recommendation, recommendationOf } from './recommendation.ts';
-import { firstSentence, reasonsFor, switchSentence } from './sentences.ts';
+import {
+  firstSentence,
+  nobodySentences,
+  overturnedSentences,
+  reasonsFor,
+  switchSentence,
+} from './sentences.ts';
 
 /** The answer to "which agent should we use?". */
 export interface Decision {
@@ -18,16 +24,26 @@ export interface Decision {
 
 export function decisionOf(entrants: Entrant[], settings: DecisionSettings): Decision {
   const contest = contestOf(entrants, settings.worthUsd ?? DEFAULT_WORTH_USD);
-  const recommendation = recommendationOf(contest, settings);
+  const recommendation = recommendationOf(entrants, contest, settings);
   const differences = againstBaseline(entrants, settings);
   const advice = recommendation
-    ? [
-        firstSentence(recommendation),
-        ...reasonsFor(recommendation, settings.bugsPerMonth),
-        ...baselineSentences(recommendation.candidate, differences, settings.baseline),
-      ]
-    : [whyNoRecommendation(entrants)];
+    ? adviceFor(recommendation, differences, settings)
+    : whyNoRecommendation(entrants, contest);
   return { recommendation, advice, against_baseline: differences };
+}
+
+function adviceFor(
+  recommendation: Recommendation,
+  differences: Difference[],
+  { bugsPerMonth, baseline }: DecisionSettings,
+): string[] {
+  const { candidate, if_lost_failed: other } = recommendation;
+  if (other && other.candidate !== candidate) return overturnedSentences(recommendation, other);
+  return [
+    firstSentence(recommendation),
+    ...reasonsFor(recommendation, bugsPerMonth),
+    ...baselineSentences(candidate, differences, baseline),
+  ];
 }
 
 function againstBaseline(entrants: Entrant[], settings: DecisionSettings): Difference[] {
@@ -48,7 +64,11 @@ function baselineSentences(best: string, differences: Difference[], baseline?: s
   ];
 }
 
-function whyNoRecommendation(entrants: Entrant[]): string {
+function whyNoRecommendation(entrants: Entrant[], { odds, apart }: Contest): string[] {
+  return odds ? nobodySentences(odds, apart) : [whyNoComparison(entrants)];
+}
+
+function whyNoComparison(entrants: Entrant[]): string {
   const [first, second] = entrants;
   if (!first) return 'No agent has a scored attempt yet.';
   if (!second) return `Only ${first.key} has been scored, so there is nothing to compare it with.`;

@@ -26,6 +26,8 @@ export interface Chance {
   expectedRate: number;
   /** For each bug. Null if costs are left out. */
   costUsd: number | null;
+  /** As observed, it solved something, and cost no more than that is worth. */
+  isWorthPaying: boolean;
   /** Its value on each shared bug, and then on each imagined one. */
   values: number[];
 }
@@ -33,7 +35,7 @@ export interface Chance {
 export interface Odds {
   bugs: number;
   worthUsd: number;
-  /** The best expected value first. */
+  /** Those that are worth paying first, and then by expected value. */
   chances: Chance[];
 }
 
@@ -46,21 +48,33 @@ export function oddsOf(entrants: Entrant[], worthUsd: number): Odds {
   const imagined = entrants.flatMap((owner) => Array<Entrant>(IMAGINED_BUGS).fill(owner));
   const chances = entrants.map((entrant): Chance => {
     const real = outcomesOn(entrant, bugs);
+    const rate = mean(real.map(({ solved }) => solved));
     const costUsd = hasCosts ? meanIfKnown(real.map(({ cost }) => cost)) : null;
+    const leastCost = mean(real.map(({ cost }) => cost ?? 0));
     const prior = imagined.map((owner) => ({ solved: owner === entrant ? 1 : 0, cost: costUsd }));
     const all = [...real, ...prior];
     return {
       key: entrant.key,
       probability: 0,
       lossUsd: 0,
-      rate: mean(real.map(({ solved }) => solved)),
+      rate,
       expectedRate: mean(all.map(({ solved }) => solved)),
       costUsd,
+      isWorthPaying: isWorthPaying(rate, leastCost, worthUsd),
       values: all.map(({ solved, cost }) => worthUsd * solved - (hasCosts ? (cost ?? 0) : 0)),
     };
   });
   addDraws(chances, bugs.length + imagined.length);
-  return { bugs: bugs.length, worthUsd, chances: chances.sort(byExpectedValue) };
+  return { bugs: bugs.length, worthUsd, chances: chances.sort(byMerit) };
+}
+
+export function isWorthPaying(rate: number, costUsd: number, worthUsd: number): boolean {
+  return rate > 0 && costUsd <= worthUsd * rate + TOLERANCE;
+}
+
+/** The one to recommend. Undefined if nobody is worth paying. */
+export function leaderOf(odds: Odds | undefined): Chance | undefined {
+  return odds?.chances.find((chance) => chance.isWorthPaying);
 }
 
 /** Each draw weighs the bugs at random, and sees who is then best, and by how much. */
@@ -99,7 +113,8 @@ function weightedSum(values: Float64Array, weights: Float64Array): number {
 }
 
 /** The exact means decide, so that the choice never turns on the draws. */
-function byExpectedValue(left: Chance, right: Chance): number {
+function byMerit(left: Chance, right: Chance): number {
+  if (left.isWorthPaying !== right.isWorthPaying) return left.isWorthPaying ? -1 : 1;
   const difference = mean(right.values) - mean(left.values);
   return Math.abs(difference) > TOLERANCE ? difference : right.probability - left.probability;
 }

@@ -4,7 +4,9 @@ import { groupBy } from '../../bench/maps.ts';
 import type { Evidence } from '../../evidence/cell-state.ts';
 import { costOf } from '../../evidence/cost.ts';
 import { IS_FIX } from '../../evidence/patch-notes.ts';
+import { currentSpendOf } from '../spend.ts';
 import { mean } from '../statistics.ts';
+import { isLost } from './lost.ts';
 
 /** How a candidate did on one bug: the mean of its scored trials. */
 export interface Outcome {
@@ -17,6 +19,8 @@ export interface Outcome {
 export interface Entrant {
   key: string;
   outcomes: Map<string, Outcome>;
+  /** Its outcomes on the bugs where it lost a cell, if that counts as a failure at its cost. */
+  ifLostFailed?: Map<string, Outcome>;
 }
 
 /** The agents that have a scored attempt, in the order of their keys. */
@@ -29,19 +33,71 @@ export function entrantsOf(evidence: Evidence[], count?: Count): Entrant[] {
 }
 
 export function entrantOf(key: string, evidence: Evidence[], count: Count = 'solved'): Entrant {
-  const scored = evidence.filter(({ state }) => state === 'scored');
-  const byBug = [...groupBy(scored, ({ cell }) => cell.bug.name)];
-  return { key, outcomes: new Map(byBug.map(([bug, trials]) => [bug, outcomeOf(trials, count)])) };
+  const outcomes = new Map<string, Outcome>();
+  const ifLostFailed = new Map<string, Outcome>();
+  const usualCost = meanIfKnown(
+    evidence.filter(isScored).flatMap((one) => trialOf(one, count).cost ?? []),
+  );
+  for (const [bug, own] of groupBy(evidence, ({ cell }) => cell.bug.name)) {
+    const scored = own.filter(isScored).map((one) => trialOf(one, count));
+    const lost = own.filter(isLost).map((one) => failureOf(one, usualCost));
+    if (scored.length > 0) outcomes.set(bug, meanOutcome(scored));
+    if (lost.length > 0) ifLostFailed.set(bug, meanOutcome([...scored, ...lost]));
+  }
+  return { key, outcomes, ifLostFailed };
 }
 
-function outcomeOf(trials: Evidence[], count: Count): Outcome {
-  const costs = trials.map(({ attempt, cell }) =>
-    attempt ? costOf(attempt, cell.candidate).usd : null,
-  );
+export function isScored({ state }: Evidence): boolean {
+  return state === 'scored';
+}
+
+function trialOf(trial: Evidence, count: Count): Outcome {
+  const { attempt, cell } = trial;
   return {
-    solved: mean(trials.map((trial) => Number(IS_FIX[count](trial)))),
-    cost: meanIfKnown(costs),
+    solved: Number(IS_FIX[count](trial)),
+    cost: attempt ? costOf(attempt, cell.candidate).usd : null,
   };
+}
+
+/** A killed agent often reports no cost, and one unknown cost would leave all the others out. */
+function failureOf({ cell }: Evidence, usualCost: number | null): Outcome {
+  const spend = currentSpendOf([cell]);
+  const estimate = usualCost === null ? null : spend.known_cost_usd + usualCost;
+  return { solved: 0, cost: spend.cost_usd ?? estimate };
+}
+
+function meanOutcome(trials: Outcome[]): Outcome {
+  return {
+    solved: mean(trials.map(({ solved }) => solved)),
+    cost: meanIfKnown(trials.map(({ cost }) => cost)),
+  };
+}
+
+/**
+ * The fields in which a leader must lead too: with its own lost cells as failures, and with
+ * everybody's, since a rival's also hide bugs from the comparison. A cell counts only where a rival
+ * was scored. Empty if there is no such cell.
+ */
+export function fieldsWithLostCells(entrants: Entrant[], leader: string): Entrant[][] {
+  const failed = entrants.map((one) => withLostAsFailed(one, entrants));
+  const losers = failed.filter((one) => !entrants.includes(one)).map(({ key }) => key);
+  const ofLeader = entrants.map((one) =>
+    one.key === leader ? withLostAsFailed(one, entrants) : one,
+  );
+  return [
+    ...(losers.includes(leader) ? [ofLeader] : []),
+    ...(losers.some((key) => key !== leader) ? [failed] : []),
+  ];
+}
+
+/** The entrant itself, if it lost no cell where a rival was scored. */
+export function withLostAsFailed(entrant: Entrant, field: Entrant[]): Entrant {
+  const rivals = field.filter((other) => other !== entrant);
+  const lost = [...(entrant.ifLostFailed ?? [])].filter(([bug]) =>
+    rivals.some(({ outcomes }) => outcomes.has(bug)),
+  );
+  if (lost.length === 0) return entrant;
+  return { key: entrant.key, outcomes: new Map([...entrant.outcomes, ...lost]) };
 }
 
 export function meanIfKnown(costs: (number | null)[]): number | null {

@@ -3,7 +3,7 @@
 import { sha256 } from '../../../cache/digest.ts';
 import { contendersOf, contestOf, FEWEST_BUGS_TO_DROP } from './contest.ts';
 import type { Odds } from './odds.ts';
-import type { Entrant } from './outcomes.ts';
+import { type Entrant, fieldsWithLostCells } from './outcomes.ts';
 
 export const BUGS_IN_A_ROUND = 5;
 
@@ -15,10 +15,30 @@ export interface Standing {
   /** The keys of the candidates that are still worth paying for. */
   contenders: string[];
   isSettled: boolean;
+  hasLostCells?: boolean;
+}
+
+/** Nobody is dropped, and nothing is settled, unless that holds with lost cells as failures too. */
+export function standingOf(entrants: Entrant[], worthUsd: number): Standing {
+  const scored = standingIn(entrants, worthUsd);
+  const first = firstOf(scored);
+  if (!first) return scored;
+  const others = fieldsWithLostCells(entrants, first).map((field) => standingIn(field, worthUsd));
+  const all = [scored, ...others];
+  return {
+    odds: scored.odds,
+    contenders: [...new Set(all.flatMap(({ contenders }) => contenders))],
+    isSettled: all.every((one) => one.isSettled && firstOf(one) === first),
+    hasLostCells: others.length > 0,
+  };
+}
+
+function firstOf({ odds }: Standing): string | undefined {
+  return odds?.chances[0]?.key;
 }
 
 /** A candidate that has attempted few bugs is waited for, since its drives are still to come. */
-export function standingOf(entrants: Entrant[], worthUsd: number): Standing {
+function standingIn(entrants: Entrant[], worthUsd: number): Standing {
   const { odds } = contestOf(entrants, worthUsd, true);
   if (!odds) return { contenders: entrants.map(({ key }) => key), isSettled: false };
   const contenders = contendersOf(odds);

@@ -3,7 +3,13 @@ import { formatUsd } from '../../evidence/cost.ts';
 import { percent, signedPoints, signedUsd } from '../numbers.ts';
 import type { Apart } from './contest.ts';
 import type { Difference } from './difference.ts';
-import { MOST_MORE_BUGS, type Recommendation } from './recommendation.ts';
+import { leaderOf, type Odds } from './odds.ts';
+import {
+  type CandidateOdds,
+  MOST_MORE_BUGS,
+  type OtherAnswer,
+  type Recommendation,
+} from './recommendation.ts';
 import type { Standing } from './rounds.ts';
 
 /** A choice that gives up less than this share of a fix's worth hardly matters. */
@@ -28,11 +34,60 @@ export function reasonsFor(recommendation: Recommendation, bugsPerMonth?: number
     costSentence(recommendation, bugsPerMonth),
     `The risk that another is better costs an expected ${loss} a bug.`,
     worthSentence(recommendation),
+    ...passedOver(recommendation).map(passedOverSentence),
     ...recommendation.apart.map(apartSentence),
   ];
 }
 
+/** In place of all other advice, where the lead is owed to lost cells. */
+export function overturnedSentences(
+  { candidate, bugs }: Recommendation,
+  other: OtherAnswer,
+): string[] {
+  const lead = `${candidate} leads on ${counted(bugs, 'bug')}, but only while lost cells are left out`;
+  return [`We cannot tell yet which to use: ${lead}.`, otherAnswerSentence(other)];
+}
+
+function otherAnswerSentence({ candidate, probability, bugs }: OtherAnswer): string {
+  const answer = candidate
+    ? `${candidate} is ${chanceText(probability ?? 0)} likely to be the best value`
+    : 'no candidate is worth its cost';
+  const assumed = 'If lost cells count as failures, at their cost';
+  return `${assumed}, ${answer}, on ${counted(bugs, 'bug')}. "bakeoff status" says why each was lost.`;
+}
+
+/** In place of a recommendation, where nobody is worth paying. */
+export function nobodySentences({ chances, bugs, worthUsd }: Odds, apart: Apart[]): string[] {
+  const shared = counted(bugs, 'shared bug');
+  const solvers = chances.filter(({ rate }) => rate > 0);
+  const records = solvers.map(({ key, rate, costUsd }) => {
+    const price = costUsd === null ? '' : `, at ${formatUsd(costUsd / rate)} a fix`;
+    return `${key} solved ${percent(rate)} of them${price}.`;
+  });
+  const why =
+    solvers.length === 0
+      ? `none solved any of the ${shared}`
+      : `on the ${shared}, each cost more than its fixes are worth`;
+  const worth = `A fix is taken to be worth ${formatUsd(worthUsd)}. Set decision.worth_usd in candidates.yaml if it is worth more to you.`;
+  return [
+    `No candidate is recommended: ${why}.`,
+    ...(solvers.length > 0 ? [...records, worth] : []),
+    ...apart.map(apartSentence),
+  ];
+}
+
+/** Those that have better odds than the recommended one, and are not worth paying. */
+function passedOver({ odds, probability }: Recommendation): CandidateOdds[] {
+  return odds.filter((one) => !one.worth_paying && one.probability > probability);
+}
+
+function passedOverSentence({ candidate, rate }: CandidateOdds): string {
+  const why = rate === 0 ? 'solved nothing' : 'cost more than its fixes are worth';
+  return `${candidate} has better odds, but it ${why}.`;
+}
+
 function whatWouldDecide(recommendation: Recommendation): string {
+  if (recommendation.if_lost_failed) return otherAnswerSentence(recommendation.if_lost_failed);
   const { odds, more_bugs: bugs, more_usd: usd, expected_loss_usd, worth_usd } = recommendation;
   const leaders = `${odds[0]?.candidate} and ${odds[1]?.candidate}`;
   if (expected_loss_usd < SLIGHT_LOSS * worth_usd) return `${leaders} are too close to matter.`;
@@ -57,7 +112,7 @@ function worthSentence(recommendation: Recommendation): string {
   const assumed = `A fix is taken to be worth ${formatUsd(worth)}`;
   if (!recommendation.costs_counted)
     return `${assumed}. Costs are left out, since some are unknown.`;
-  if (flip === null) return `${assumed}, and the choice is the same at any worth.`;
+  if (flip === null) return `${assumed}, and no other is the better choice at any worth.`;
   const side = flip < worth ? 'Below' : 'Above';
   return `${assumed}. ${side} ${formatUsd(flip)}, ${other} is the better choice.`;
 }
@@ -65,7 +120,7 @@ function worthSentence(recommendation: Recommendation): string {
 function apartSentence({ candidate, bugs, reason }: Apart): string {
   return reason === 'out-of-the-running'
     ? `${candidate} was out of the running after ${counted(bugs, 'bug')}.`
-    : `${candidate} has attempted only ${counted(bugs, 'bug')}, so it is not compared yet.`;
+    : `${candidate} has been scored on only ${counted(bugs, 'bug')}, so it is not compared yet.`;
 }
 
 export function switchSentence(difference: Difference): string {
@@ -78,12 +133,15 @@ export function switchSentence(difference: Difference): string {
 }
 
 /** The odds so far, in one line. */
-export function standingText({ odds, contenders }: Standing): string | undefined {
+export function standingText({ odds, contenders, hasLostCells }: Standing): string | undefined {
   if (!odds) return undefined;
+  const bugs = counted(odds.bugs, 'bug');
+  if (!leaderOf(odds)) return `After ${bugs}, no candidate is worth its cost`;
   const chances = odds.chances
     .filter(({ key }) => contenders.includes(key))
     .map(({ key, probability }) => `${key} ${chanceText(probability)}`);
-  return `Best value after ${counted(odds.bugs, 'bug')}: ${chances.join(', ')}`;
+  const caveat = hasLostCells ? ', with lost cells left out' : '';
+  return `Best value after ${bugs}${caveat}: ${chances.join(', ')}`;
 }
 
 export function earlyStopSentence(skipped: number): string {

@@ -28,11 +28,12 @@ export function decisionTables(summary: Summary): Table[] {
   return recommendation ? [oddsTable(recommendation), baseline] : [baseline];
 }
 
-function oddsTable({ odds, bugs, worth_usd }: Recommendation): Table {
+function oddsTable({ odds, bugs, worth_usd, if_lost_failed }: Recommendation): Table {
+  const caveat = if_lost_failed ? ' Lost cells are left out, and would change these odds.' : '';
   const value = `Value is ${formatUsd(worth_usd)} for a solved bug, less the cost`;
   return {
     title: 'Who is the best value',
-    note: `${value}. All are compared on the same ${bugs} bugs, by a Bayesian bootstrap.`,
+    note: `${value}. All are compared on the same ${bugs} bugs, by a Bayesian bootstrap.${caveat}`,
     columns: [
       'Candidate',
       'Chance of being best',
