@@ -4,7 +4,7 @@ import type { Evidence } from '../evidence/cell-state.ts';
 import type { StoredProof } from '../evidence/documents.ts';
 import type { Size } from '../judge/size.ts';
 import { sizeOfDiff } from '../judge/size.ts';
-import { bugCaveats } from './caveats.ts';
+import { bugCaveats, runsSuite } from './caveats.ts';
 
 /** What reports say of a bug. */
 export interface BugRow {
@@ -15,6 +15,8 @@ export interface BugRow {
   /** Both are null until one of its attempts is scored. */
   size: Size | null;
   fixed_at: string | null;
+  /** False if no test outside the oracle's files is run. */
+  suite: boolean;
   caveats: string[];
 }
 
@@ -30,6 +32,7 @@ export function readBugRow(bug: Bug, evidence: Evidence[], agents: number): BugR
     ticket_source: bug.ticketSource,
     size: proof ? sizeOfDiff(proof.real_fix) : null,
     fixed_at: verdicts.find(({ fixed_at }) => fixed_at)?.fixed_at ?? null,
+    suite: runsSuite(bug),
     caveats: bugCaveats(bug, evidence, agents, proof),
   };
 }

@@ -63,12 +63,26 @@ export function bugCaveats(
     bug.exampleIsAll && "the ticket's example is all that the oracle checks",
     bug.ticketSource === 'agent' && 'ticket written by an agent',
     scored.some(({ verdict }) => verdict?.evidence === 'exit-code') && 'exit-code evidence',
+    !runsSuite(bug) && 'suite off',
     unneeded && `weak oracle: ${counted(unneeded, 'hunk')} of the fix not needed`,
     unguarded && unguarded.length > 0 && describeUnguarded(unguarded),
     waivers.length > 0 && `waived: ${waivers.join(', ')}`,
     isContest && agents.every(({ quality }) => quality === 'solved') && 'everybody solved it',
     isContest && agents.every(({ quality }) => quality !== 'solved') && 'nobody solved it',
   ].filter((caveat) => typeof caveat === 'string');
+}
+
+/** A verdict that was reached with other settings is stale, so the manifest tells. */
+export function runsSuite({ settings: { suite, suiteCommand, runner } }: Bug): boolean {
+  return suite && Boolean(suiteCommand ?? runner);
+}
+
+/** Undefined if the suite guards every one of these bugs. */
+export function suiteOffSentence(bugs: { suite: boolean }[]): string | undefined {
+  const off = bugs.filter(({ suite }) => !suite).length;
+  if (off === 0) return undefined;
+  const where = `The test suite was off for ${off} of ${counted(bugs.length, 'bug')}`;
+  return `${where}, so a patch that breaks a test outside the oracle's files still counts as solved.`;
 }
 
 function describeUnguarded(tests: string[]): string {

@@ -6,6 +6,7 @@ import { idOf, titleOf } from '../bench/projects.ts';
 import { type Evidence, readEvidence } from '../evidence/cell-state.ts';
 import { patchNotesJson } from '../evidence/patch-notes.ts';
 import { type BugRow, readBugRow } from './bug-row.ts';
+import { suiteOffSentence } from './caveats.ts';
 import { type CountedDecision, decideOn } from './decision/counts.ts';
 import { countSkippedCells } from './decision/early-stop.ts';
 import { entrantOf } from './decision/outcomes.ts';
@@ -106,7 +107,11 @@ function reportOf(scope: Scope, cells: Cell[], evidence: Evidence[]): Report {
   const rows = new Map([...byBug].map(([bug, own]) => [bug, readBugRow(bug, own, agents.size)]));
   const ranked = rank(cells, evidence, rows, bugs.length);
   const skipped = countSkippedCells(bugs, candidates);
-  const warnings = [skipped > 0 && earlyStopSentence(skipped), findSaturation(evidence, rows)];
+  const warnings = [
+    skipped > 0 && earlyStopSentence(skipped),
+    suiteOffSentence([...rows.values()]),
+    findSaturation(evidence, rows),
+  ];
   const decision = decideOn(evidence, matrix.decision);
   if (ranked.some(({ figures }) => figures.kind === 'rehearsal')) decision.advice.push(REHEARSALS);
   const summary: Summary = {

@@ -82,3 +82,17 @@ test('the newest review counts, and only for the patch that it saw', async () =>
   assert.equal(readReview(evidence).decision, 'accepted');
   assert.equal(readReview({ ...evidence, attempt: { patch: 'another' } }), undefined);
 });
+
+test('a report says when the suite was off, and only then', async () => {
+  const reportWith = async (bug) => {
+    const matrix = await loadBench({ bug });
+    storeScored(matrix.cells[0], 'solved');
+    storeScored(matrix.cells[1], 'partial');
+    return markdownReport(readReport(scopeOf(matrix, false)));
+  };
+  assert.match(
+    await reportWith({ suite: false }),
+    /suite was off for 2 of 2 bugs.*"Broke other tests" counts only.*\| suite off \|/s,
+  );
+  assert.doesNotMatch(await reportWith({}), /suite/);
+});

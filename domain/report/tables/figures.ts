@@ -15,6 +15,7 @@ const TRIALS_NOTE =
   'pass@k is the chance that one of k tries solves a bug, and pass^k that all of them do.';
 const PARTS_NOTE =
   'A small fix changes under 10 lines of code, and a large one 40 lines or three files. A model may have seen a fix from before its cutoff.';
+const SUITE_OFF_NOTE = `Where the suite was off, "Broke other tests" counts only those in the oracle's files.`;
 const PAIRS_NOTE = 'An exact sign test on shared bugs, corrected for the number of pairs.';
 
 export function figureTables(summary: Summary): Table[] {
@@ -39,6 +40,7 @@ export function figureTables(summary: Summary): Table[] {
     ...projectTables(summary, rated),
     {
       title: 'Why cells failed',
+      note: summary.bugs.every(({ suite }) => suite) ? undefined : SUITE_OFF_NOTE,
       columns: [
         'Candidate',
         'No change',
