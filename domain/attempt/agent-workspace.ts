@@ -2,7 +2,13 @@ import { existsSync, lstatSync, statSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { isInstalledPath } from '../../adapters/ecosystems/index.ts';
-import { listFiles, makeScratch, parentsOf, removeFolder } from '../../adapters/folders.ts';
+import {
+  isWritable,
+  listFiles,
+  makeScratch,
+  parentsOf,
+  removeFolder,
+} from '../../adapters/folders.ts';
 import type { LeftOut } from '../../adapters/git/capture/left-out.ts';
 import { isCache } from '../../adapters/git/capture/work.ts';
 import { type Capture, capturePatch } from '../../adapters/git/capture.ts';
@@ -10,7 +16,6 @@ import { isOverlaid } from '../../adapters/sandbox/layout.ts';
 import type { WorkspaceSpec } from '../../adapters/sandbox/sandbox.ts';
 import { Workspace } from '../../adapters/sandbox/workspace.ts';
 import { readText, toJson, writeAtomic } from '../../cache/files.ts';
-import type { Slot } from '../../cache/ledger.ts';
 import { findSandbox, setAside } from '../bench/bench.ts';
 import {
   candidateFilePaths,
@@ -23,6 +28,7 @@ import { type Layer, layerPaths, listLayerRoots } from '../environment/layer.ts'
 import { makeSnapshot, snapshotPath } from '../environment/snapshot.ts';
 import { workspaceSpec } from '../environment/workspaces.ts';
 import { isUnfinished } from '../evidence/attempts.ts';
+import { reserveNote, WORKSPACE_FILE } from '../evidence/kept-work.ts';
 import { readSecrets, saveSecrets } from '../evidence/private-files.ts';
 import { Secrets } from '../evidence/secrets.ts';
 import { obtainAgentLayer } from './agent-layer.ts';
@@ -30,8 +36,6 @@ import { keepOversized } from './oversized.ts';
 import type { SafeCapture } from './safe-patch.ts';
 import { maskCapture } from './safe-patch.ts';
 
-/** The name is that of format 1, whose crashed drives must still be found. */
-const STATE_FILE = 'desk.json';
 const SECRETS_FOLDER = 'private';
 
 /** All that it takes to find an agent's work again, even after a crash. */
@@ -67,24 +71,24 @@ export class AgentWorkspace {
   ): Promise<AgentWorkspace> {
     const agentLayer = await obtainAgentLayer(cell.candidate, cell.bug, signal);
     const home = cell.slot.workFolder;
-    if (holdsUnstoredWork(cell.slot)) setAside(cell.bench, home);
-    await removeFolder(home);
+    await clearWorkFolder(cell);
     const folder = makeScratch(
-      (await findSandbox(cell.bench)).isolation === 'none' ? tmpdir() : home,
+      (await findSandbox(cell.bench)).isolation === 'none' ? findLastingTemp() : home,
     );
     const contents = { tree: baseline, layers, agentLayer };
     const spec = { ...(await workspaceSpec(cell.bug, contents, folder)), copiesTree: true };
     await Workspace.create(spec);
     const agentWorkspace = new AgentWorkspace(cell, { spec, home, baseline, layers, foreign: [] });
     await agentWorkspace.populate(signal);
-    writeAtomic(join(home, STATE_FILE), toJson(agentWorkspace.saved));
+    writeAtomic(join(home, WORKSPACE_FILE), toJson(agentWorkspace.saved));
+    reserveNote(cell.slot);
     return agentWorkspace;
   }
 
   /** The workspace that a crashed drive left, if it is still there. */
   static async find(cell: Cell): Promise<AgentWorkspace | undefined> {
     const home = cell.slot.workFolder;
-    const text = readText(join(home, STATE_FILE));
+    const text = readText(join(home, WORKSPACE_FILE));
     if (!text) return undefined;
     const saved = JSON.parse(text) as SavedState;
     const folder = saved.spec.folder.replace(saved.home, () => home);
@@ -114,7 +118,7 @@ export class AgentWorkspace {
    */
   private changedDependencies(): LeftOut[] {
     const root = this.workspace.host.workspace;
-    const began = statSync(join(this.saved.home, STATE_FILE)).mtimeMs;
+    const began = statSync(join(this.saved.home, WORKSPACE_FILE)).mtimeMs;
     const foreign = new Set(this.saved.foreign);
     const wasInstalled = (path: string): boolean =>
       isInstalledPath(path) && [path, ...parentsOf(path)].some((place) => foreign.has(place));
@@ -159,10 +163,17 @@ export class AgentWorkspace {
   }
 }
 
-/** Whether a crashed drive left a workspace that could not be recovered. */
-function holdsUnstoredWork(slot: Slot): boolean {
-  const entry = slot.lastOwnEntry;
-  return (
-    entry !== undefined && isUnfinished(entry) && existsSync(join(slot.workFolder, STATE_FILE))
-  );
+/**
+ * Before a new drive, so that it is never given an earlier one's work. Work that was never stored,
+ * because an imported attempt came after it, is set aside.
+ */
+export async function clearWorkFolder({ bench, slot }: Cell): Promise<void> {
+  const hasWork = existsSync(join(slot.workFolder, WORKSPACE_FILE));
+  if (hasWork && slot.entries.some(isUnfinished)) setAside(bench, slot.workFolder);
+  await removeFolder(slot.workFolder);
+}
+
+/** Unconfined tools search upwards, so it is outside the bench. A restart may empty /tmp. */
+function findLastingTemp(): string {
+  return tmpdir() === '/tmp' && isWritable('/var/tmp') ? '/var/tmp' : tmpdir();
 }

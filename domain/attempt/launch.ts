@@ -7,12 +7,14 @@ import type { Layer } from '../environment/layer.ts';
 import type { WorkContext } from '../environment/work-context.ts';
 import { type AttemptStatus, readStoredAttempt } from '../evidence/attempts.ts';
 import type { Claim } from '../evidence/documents.ts';
+import { addToNote } from '../evidence/kept-work.ts';
 import { secretsIn } from '../evidence/secret-variables.ts';
 import { resolveAccess } from './access.ts';
 import { installAgent, readAgentVersion } from './agent-job.ts';
 import { AgentWorkspace } from './agent-workspace.ts';
 import { claimOf, closeEntry, NO_CHANGE, openEntry, withCellLock } from './record.ts';
 import { runAgent } from './run-agent.ts';
+import { notingFault, storeWork } from './store-work.ts';
 
 /** What the agent is asked, and the tree that it starts from. */
 export interface LaunchSpec {
@@ -79,9 +81,10 @@ async function runAndRecord(cell: Cell, spec: LaunchSpec, context: LaunchContext
   const claim = { ...spec.claim, cli_version: await readAgentVersion(task, signal) };
   signal.throwIfAborted();
   const entry = openEntry(cell, claim, approved.attempt, spec.prompt);
-  const { result, capture } = await runAgent(task, { agentWorkspace, entry, signal });
-  closeEntry(entry, claim, result, await agentWorkspace.mask(capture, access.secrets));
-  await agentWorkspace.remove();
+  const endings = await runAgent(task, { entry, signal });
+  addToNote(cell.slot, { endings });
+  const ended = { entry, claim, endings, secrets: access.secrets };
+  await notingFault(cell, () => storeWork(agentWorkspace, ended));
 }
 
 /** A long plan leaves time for things to change between its approval and a drive's turn. */

@@ -1,53 +1,46 @@
 import type { Ending } from '../../adapters/agents/agent.ts';
 import { agentNamed } from '../../adapters/agents/index.ts';
 import { Clock } from '../../adapters/clock.ts';
-import type { Capture } from '../../adapters/git/capture.ts';
 import type { Exit } from '../../adapters/process.ts';
 import type { Gateway } from '../../adapters/sandbox/gateway.ts';
 import type { Entry } from '../../cache/ledger.ts';
 import type { Result } from '../evidence/documents.ts';
+import type { Endings } from '../evidence/kept-work.ts';
 import { type AgentTask, createAgentJob } from './agent-job.ts';
-import type { AgentWorkspace } from './agent-workspace.ts';
 import { watchLimits } from './limits.ts';
 import { type SharedLogin, shareLogin } from './login/share.ts';
 import { Recorder } from './transcript.ts';
 
 export interface RunContext {
-  agentWorkspace: AgentWorkspace;
   entry: Entry;
   signal: AbortSignal;
 }
 
-export interface AgentRun {
-  result: Result;
-  capture: Capture;
-}
-
 const STOPPED = 'stopped by the operator';
 
-/** Runs the agent to its end, and takes what it left. */
-export async function runAgent(task: AgentTask, context: RunContext): Promise<AgentRun> {
-  const { agentWorkspace, signal } = context;
+/** Runs the agent to its end. */
+export async function runAgent(task: AgentTask, context: RunContext): Promise<Endings> {
+  const { signal } = context;
   const { loginFile, secrets } = task.access;
-  if (!loginFile) return runAndCapture(task, context);
+  if (!loginFile) return runToEnd(task, context);
 
   const { timeoutMs } = task.candidate;
   const { folder } = task.workspace.spec;
   const login = await shareLogin(loginFile, { folder, timeoutMs, secrets, signal });
   try {
-    if (!signal.aborted) return await runAndCapture(task, context, login);
+    if (!signal.aborted) return await runToEnd(task, context, login);
     const result: Result = { ended: 'pending', reason: STOPPED, seconds: null, usage: null };
-    return { result, capture: await agentWorkspace.capture() };
+    return { withPatch: result, withoutPatch: result };
   } finally {
     login.close();
   }
 }
 
-async function runAndCapture(
+async function runToEnd(
   task: AgentTask,
-  { agentWorkspace, entry, signal }: RunContext,
+  { entry, signal }: RunContext,
   login?: SharedLogin,
-): Promise<AgentRun> {
+): Promise<Endings> {
   const { candidate, workspace, access } = task;
   const agent = agentNamed(candidate.agent);
   const reader = agent.reader(workspace.host);
@@ -74,22 +67,22 @@ async function runAndCapture(
     return gateway?.close();
   });
 
-  const capture = await agentWorkspace.capture();
-  const changedFiles = capture.patch.length > 0 || Boolean(capture.oversized?.length);
-  const ending =
-    cutShort(exit, signal, watch.signal) ?? exit.ending ?? reader.ending(exit, changedFiles);
-  // Time that ran out before the model said a word was lost to the provider, and not by the model.
-  const neverBegan = ending.kind === 'timeout' && reader.hasSpoken?.() === false && !changedFiles;
-  const result: Result = {
-    ended: ending.kind === 'blocked' || neverBegan ? 'pending' : ending.kind,
-    reason: access.secrets.mask(
-      neverBegan ? 'the provider did not answer before the timeout' : ending.reason,
-    ),
-    seconds: Math.round(clock.seconds),
-    usage: reader.usage() ?? null,
-    refused_hosts: [...(gateway?.refused ?? [])].map(access.secrets.mask).sort(),
+  const resultIf = (changedFiles: boolean): Result => {
+    const ending =
+      cutShort(exit, signal, watch.signal) ?? exit.ending ?? reader.ending(exit, changedFiles);
+    // Time that ran out before the model said a word was lost to the provider, and not by the model.
+    const neverBegan = ending.kind === 'timeout' && reader.hasSpoken?.() === false && !changedFiles;
+    return {
+      ended: ending.kind === 'blocked' || neverBegan ? 'pending' : ending.kind,
+      reason: access.secrets.mask(
+        neverBegan ? 'the provider did not answer before the timeout' : ending.reason,
+      ),
+      seconds: Math.round(clock.seconds),
+      usage: reader.usage() ?? null,
+      refused_hosts: [...(gateway?.refused ?? [])].map(access.secrets.mask).sort(),
+    };
   };
-  return { result, capture };
+  return { withPatch: resultIf(true), withoutPatch: resultIf(false) };
 }
 
 async function gatewayFor({

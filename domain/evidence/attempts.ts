@@ -7,6 +7,7 @@ import { memoize } from '../bench/maps.ts';
 import type { Bug } from '../bench/project.ts';
 import { type Attempt, type Claim, FILES } from './documents.ts';
 import { upgradedInputs } from './exact-digests.ts';
+import { findKeptWork, type KeptWork } from './kept-work.ts';
 
 export interface RecordedAttempt {
   entry: Entry;
@@ -17,6 +18,7 @@ export interface RecordedAttempt {
 export type AttemptStatus =
   | ({ status: 'usable' | 'interrupted' | 'pending' | 'running' } & RecordedAttempt)
   | ({ status: 'stale'; changed: string[] } & RecordedAttempt)
+  | ({ status: 'unstored'; work: KeptWork } & RecordedAttempt)
   | { status: 'damaged'; entry: Entry };
 
 /**
@@ -35,7 +37,10 @@ export function readAttemptStatus(
   // real work.
   const complete = newestFirst.filter(({ status }) => status === 'usable' || status === 'damaged');
   const best =
-    first('running') ?? earliestUnreplaced(complete) ?? first('interrupted') ?? first('pending');
+    first('running', 'unstored') ??
+    earliestUnreplaced(complete) ??
+    first('interrupted') ??
+    first('pending');
   return (
     best ?? newestFirst.find((one) => one.status === 'stale' && one.attempt.ended !== 'pending')
   );
@@ -57,6 +62,10 @@ function classify(
   if (!attempt) return { status: 'damaged', entry };
   const recorded = { entry, attempt };
   if (isUnfinished(entry) && cell.slot.isLocked) return { status: 'running', ...recorded };
+  // Even with other inputs now, no new drive may take its place before it is stored.
+  const work = isUnfinished(entry) && findKeptWork(cell.slot, entry);
+  if (work)
+    return { status: 'unstored', work, entry, attempt: { ...attempt, ...work.endings?.withPatch } };
   const changed = [
     ...changedInputs(upgradedInputs(cell.candidate, entry, attempt), inputsFor(recorded)),
     ...raisedCaps(cell, attempt),

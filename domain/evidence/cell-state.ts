@@ -2,9 +2,10 @@ import type { Entry } from '../../cache/ledger.ts';
 import { shownPath } from '../bench/bench.ts';
 import { isControl, MANUAL } from '../bench/candidates.ts';
 import type { Cell } from '../bench/cell.ts';
-import { readAttemptStatus } from './attempts.ts';
+import { isUnfinished, readAttemptStatus } from './attempts.ts';
 import type { Attempt, Quality, Verdict } from './documents.ts';
 import { expectedInputs } from './drive-key.ts';
+import { describeUncollected, describeUnstored, type KeptWork } from './kept-work.ts';
 import { bestVerdict, changedSince } from './verdicts.ts';
 
 export type State =
@@ -102,6 +103,8 @@ function readStoredState(cell: Cell): CellState {
       return { ...base, needsDrive: false, ...readVerdictState(cell, entry) };
     case 'running':
       return { ...base, needsDrive: false, state: 'running', detail: 'being driven now' };
+    case 'unstored':
+      return { ...base, ...stateOfKeptWork(cell, entry, stored.work) };
     case 'stale':
       return {
         ...base,
@@ -114,6 +117,15 @@ function readStoredState(cell: Cell): CellState {
     case 'interrupted':
       return { ...base, state: 'interrupted' };
   }
+}
+
+function stateOfKeptWork(cell: Cell, entry: Entry, work: KeptWork): Partial<CellState> {
+  const error = { state: 'error', needsDrive: false } as const;
+  if (work.place === 'worker') return { ...error, detail: describeUncollected(cell, entry) };
+  if (work.fault) return { ...error, detail: describeUnstored(cell, work.fault) };
+  if (!work.endings) return { state: 'interrupted' };
+  const detail = 'driven, and its patch is to be stored at the next run, for free';
+  return { state: 'stale', changed: ['attempt'], detail, needsDrive: false };
 }
 
 function describeDamage(folder: string): string {
@@ -131,9 +143,12 @@ function readVerdictState({ bug }: Cell, entry: Entry): Partial<CellState> {
   return { state: quality ? 'scored' : 'error', quality, detail: reason, verdict };
 }
 
-function afterDrive({ state, attempt }: CellState, graph: GraphFindings): Partial<CellState> {
+function afterDrive(
+  { state, entry, attempt }: CellState,
+  graph: GraphFindings,
+): Partial<CellState> {
   const { bugProblem, scoreError, changedSinceScored: changed = [] } = graph;
-  if (state === 'running' || !attempt) return {};
+  if (!entry || !attempt || isUnfinished(entry)) return {};
   if (state === 'scored') {
     return changed.length > 0
       ? { state: 'stale', quality: null, changed, detail: SCORE_AGAIN }

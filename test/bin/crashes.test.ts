@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
 import { randomInt } from 'node:crypto';
-import { existsSync, readdirSync } from 'node:fs';
+import { mkdirSync, readdirSync, rmSync } from 'node:fs';
 import { test } from 'node:test';
 import { Bench, FIX, reportUsage, states } from '../rig/bench.ts';
 import { BIN, bakeoff, needs, until } from '../rig/cli.ts';
@@ -81,8 +81,8 @@ function runKilledBefore(file, bench, args) {
 const CRASHES = [
   { file: 'claim.json', launches: 1, state: 'solved' },
   { file: 'prompt.md', launches: 0, state: 'interrupted' },
-  { file: 'patch.diff', launches: 1, state: 'interrupted' },
-  { file: 'attempt.json', launches: 1, state: 'interrupted' },
+  { file: 'patch.diff', launches: 1, state: 'solved' },
+  { file: 'attempt.json', launches: 1, state: 'solved' },
   { file: 'verdict-1.json', launches: 1, state: 'solved' },
 ];
 
@@ -112,47 +112,78 @@ test('three runs at once with one approval launch each cell once', async () => {
   assert.deepEqual(bench.launches.sort(), ['one', 'one', 'two', 'two']);
 });
 
-test('a full disk loses no attempt', needs('bwrap'), async () => {
-  const bench = Bench.oracleOnly();
-  const disk = bench.path('.artifacts/attempts');
-  bench.agent('mine', `${FIX}; cat /dev/zero > '${disk}/filler'; echo done`);
-  const { plan } = await bench.json('run');
-  const run = `node '${BIN}' run --sandbox none --approve ${plan.digest}`;
-  const score = `node '${BIN}' score --sandbox none --accept-interrupted`;
-  const script = `${run}; rm '${disk}/filler'; ${score}`;
-  const command = [
-    'bwrap',
-    '--dev-bind',
-    '/',
-    '/',
-    '--size',
-    '1000000',
-    '--tmpfs',
-    disk,
-    'sh',
-    '-c',
-  ];
-  const { text } = await bakeoff(bench.folder, [script], { command, env: bench.variables });
-  assert.match(text, /ENOSPC[\s\S]*✓ solved/);
-  assert.deepEqual([bench.launches, existsSync(`${disk}/filler`)], [['mine'], false]);
-});
+for (const folder of ['.artifacts/attempts', '.artifacts']) {
+  test(`a full disk under ${folder} loses no attempt`, needs('bwrap'), async () => {
+    const bench = Bench.oracleOnly();
+    const disk = bench.path(folder);
+    mkdirSync(disk, { recursive: true });
+    bench.agent('mine', `${FIX}; cat /dev/zero > '${disk}/filler'; echo done`, { max_cost_usd: 1 });
+    bench.save();
+    const run = `node '${BIN}' run --sandbox none --yes --max-cost 1`;
+    const script = `${run}; rm '${disk}/filler'; ${run}`;
+    const smallDisk = ['--size', '5000000', '--tmpfs', disk];
+    const command = ['bwrap', '--dev-bind', '/', '/', ...smallDisk, 'sh', '-c'];
+    const { text } = await bakeoff(bench.folder, [script], { command, env: bench.variables });
+    assert.match(text, /(ENOSPC|No space left)[\s\S]*✓ solved/);
+    assert.deepEqual(bench.launches, ['mine']);
+  });
+}
 
-test('a crashed drive that cannot be recovered', async (t) => {
-  const bench = Bench.oracleOnly().agent('crashed');
+/** A bench whose agent has finished, and whose bakeoff died before it had stored the patch. */
+async function benchWithKeptWork(options) {
+  const bench = Bench.oracleOnly(options).agent('mine', `${FIX}; ${reportUsage({ cost_usd: 2 })}`);
   const { plan } = await bench.json('run');
   await runKilledBefore('patch.diff', bench, ['run', '--approve', plan.digest]);
-  const [work] = readdirSync(bench.path('.artifacts/running')).filter(
-    (name) => !name.includes('.'),
-  );
-  bench.write({ [`.artifacts/running/${work}/desk.json`]: '{' });
+  const work = readdirSync(bench.path('.artifacts/running')).find((name) => !name.includes('.'));
+  return { bench, work: `.artifacts/running/${work}` };
+}
+
+test('a finished drive whose patch is not stored yet', async (t) => {
+  const files = { 'large/data': 'left out' };
+  const { bench } = await benchWithKeptWork({ files, project: { leave_out: ['large'] } });
+
+  await t.test('status shows its cost, and that no drive is needed', async () => {
+    const [cell] = (await bench.json('status')).cells;
+    assert.deepEqual([cell.state, cell.changed, cell.cost_usd], ['stale', ['attempt'], 2]);
+  });
+
+  await t.test('it outlasts the whole cache, and is scored with no approval', async () => {
+    assert.equal((await bench.raw('gc', '--all')).code, 0);
+    const result = await bench.json('run');
+    assert.deepEqual([result.code, states(result)], [0, { 'b1 mine': 'solved' }]);
+    assert.deepEqual([bench.attempt('mine').reason, bench.launches], ['exit 0', ['mine']]);
+  });
+});
+
+test('a patch that cannot be stored at the next run either', async (t) => {
+  const { bench, work } = await benchWithKeptWork();
+  const state = bench.read(`${work}/desk.json`);
+  bench.write({ [`${work}/desk.json`]: '{' });
   const result = await bench.agent('other').runAll();
 
-  await t.test('it is named, and stops no drive', () => {
-    assert.match(result.errors[0], /^b1 × crashed: /);
-    assert.deepEqual(states(result), { 'b1 crashed': 'solved', 'b1 other': 'solved' });
+  await t.test('its cell is an error, and stops no other drive', () => {
+    assert.deepEqual(
+      [result.code, states(result)],
+      [1, { 'b1 mine': 'error', 'b1 other': 'solved' }],
+    );
   });
 
-  await t.test('the next drive sets its work aside', () => {
-    assert.equal(bench.read(`.artifacts/set-aside/1-${work}/desk.json`), '{');
+  await t.test('status gives the cause and the remedy', async () => {
+    const { detail } = (await bench.json('status')).cells[0];
+    assert.match(detail, new RegExp(`JSON[^]*run again[^]*delete ${work}`));
   });
+
+  await t.test('it is not driven again, and is scored once the cause is gone', async () => {
+    bench.write({ [`${work}/desk.json`]: state });
+    assert.equal(states(await bench.json('run'))['b1 mine'], 'solved');
+    assert.equal(bench.launchesOf('mine'), 1);
+  });
+});
+
+test('deleting kept work lets its cell be driven again', async () => {
+  const { bench, work } = await benchWithKeptWork();
+  const { spec } = bench.readJson(`${work}/desk.json`);
+  for (const folder of [spec.folder, bench.path(work)]) rmSync(folder, { recursive: true });
+  const result = await bench.json('run');
+  assert.deepEqual([result.code, states(result)], [3, { 'b1 mine': 'interrupted' }]);
 });

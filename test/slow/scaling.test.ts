@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { appendFileSync, readdirSync } from 'node:fs';
+import { appendFileSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, test } from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -128,10 +128,28 @@ describe('with a real cache server and Redis', {
     run.child.kill('SIGKILL');
     await run.done;
     letGo();
+    const alone = await bench.json('run');
+    assert.deepEqual([alone.code, states(alone)], [1, { 'b1 mine': 'error' }]);
+    assert.match(alone.cells[0].detail, /Run with --queue to collect it/);
     assert.deepEqual(
       [states(await bench.json('run', ...queue)), bench.launches],
       [{ 'b1 mine': 'solved' }, ['mine']],
     );
+  });
+
+  test('a worker that cannot store a patch says so, and delivers it once it can', async (t) => {
+    const { bench, queue, first, run, letGo } = await midDrive(t);
+    const secrets = listFiles(first.folder).find((path) => path.endsWith('secrets.json.gz'));
+    const content = readFileSync(join(first.folder, secrets));
+    write(first.folder, { [secrets]: 'damaged' });
+    letGo();
+    const failed = JSON.parse((await run.done).stdout);
+    assert.deepEqual(states(failed), { 'b1 mine': 'error' });
+    assert.match(failed.errors[0], /A worker keeps the agent's work.*incorrect header/);
+
+    write(first.folder, { [secrets]: content });
+    await until(async () => states(await bench.json('run', ...queue))['b1 mine'] === 'solved');
+    assert.deepEqual(bench.launches, ['mine']);
   });
 
   test('a Redis that is killed and comes back empty loses no drive', async (t) => {

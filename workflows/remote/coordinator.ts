@@ -5,6 +5,7 @@ import { withScratch } from '../../adapters/folders.ts';
 import { FREE_QUEUE, type JobQueue } from '../../adapters/queue.ts';
 import { Entry } from '../../cache/ledger.ts';
 import type { RemoteCache } from '../../cache/remote.ts';
+import { clearWorkFolder } from '../../domain/attempt/agent-workspace.ts';
 import { createLaunchSpec, type DriveInputs } from '../../domain/attempt/drive.ts';
 import { type LaunchContext, refuseIfOutdated } from '../../domain/attempt/launch.ts';
 import { closeEntry, NO_CHANGE, openEntry, withCellLock } from '../../domain/attempt/record.ts';
@@ -121,6 +122,7 @@ export class Coordinator implements Executor, Workers {
     );
     await withCellLock(cell, async () => {
       if (context.approved) refuseIfOutdated(cell, context.approved.attempt);
+      await clearWorkFolder(cell);
       const entry = openEntry(cell, claim, context.approved?.attempt, prompt);
       await this.queue.send(queueNameOf(cell), claim.order, this.providerJobs);
       await this.waitFor(cell, entry, claim, context.signal);
@@ -137,6 +139,7 @@ export class Coordinator implements Executor, Workers {
     const id = claim.order ?? '';
     let lastSign = Date.now();
     while (!(await this.receive(claim, () => entry))) {
+      await this.throwIfUnstored(id);
       if (await this.mayBeAlive(queueNameOf(cell), id)) lastSign = Date.now();
       if (Date.now() - lastSign > LOST_AFTER_MS) {
         // Taking the worker's claim keeps a slow delivery from starting it after all.
@@ -150,6 +153,14 @@ export class Coordinator implements Executor, Workers {
       }
       await sleep(POLL_MS, undefined, { signal });
     }
+  }
+
+  /** The entry stays open, so the cell is not driven again, and a later run collects it. */
+  private async throwIfUnstored(id: string): Promise<void> {
+    const told = await this.remote.getJson<{ fault: string }>(`fault ${id}`).catch(() => undefined);
+    if (!told) return;
+    const problem = `A worker keeps the agent's work, but could not store its patch: ${told.fault}`;
+    throw new Error(`${problem}\nFix that on the worker, and run again to collect it, for free.`);
   }
 
   /** While Redis cannot be asked, nothing counts as lost. */

@@ -7,6 +7,9 @@ import type { RemoteCache } from '../../cache/remote.ts';
 import { NO_CHANGE, recordWithoutLaunch } from '../../domain/attempt/record.ts';
 import { recover } from '../../domain/attempt/recover.ts';
 import { type Bench, openBench, writeIgnoreRules } from '../../domain/bench/bench.ts';
+import type { Cell } from '../../domain/bench/cell.ts';
+import { isUnfinished } from '../../domain/evidence/attempts.ts';
+import { readNote } from '../../domain/evidence/kept-work.ts';
 import type { RunOptions } from '../run/run.ts';
 import {
   cellOfOrder,
@@ -18,6 +21,8 @@ import type { DriveWork, Order } from './order.ts';
 import { sendFolder } from './transfer.ts';
 
 const ROUND_MS = 1000;
+/** How long a delivery that failed waits for its next try. */
+const RETRY_MS = 5000;
 const ALIVE_S = 5;
 const ORDER_FILE = 'order.json';
 
@@ -30,6 +35,7 @@ export class Worker {
   private readonly busy = new Map<string, Promise<void>>();
   private readonly delivered = new Set<string>();
   private readonly failures = new Map<string, string>();
+  private readonly nextTries = new Map<string, number>();
   private readonly ordersFolder: string;
 
   constructor(
@@ -92,7 +98,8 @@ export class Worker {
 
   private async deliverAll(): Promise<void> {
     for (const id of listFolder(this.ordersFolder)) {
-      if (!this.busy.has(id)) await this.whileBusy(id, () => this.deliver(id));
+      const isDue = Date.now() >= (this.nextTries.get(id) ?? 0);
+      if (isDue && !this.busy.has(id)) await this.whileBusy(id, () => this.deliver(id));
     }
   }
 
@@ -106,7 +113,8 @@ export class Worker {
 
     const order = JSON.parse(text) as Order<DriveWork>;
     const cell = await cellOfOrder(worker, order);
-    await recover(cell);
+    await this.recover(id, cell);
+    if (cell.slot.entries.some(isUnfinished)) return;
     if (cell.slot.entries.length === 0) {
       const reason = `the worker could not start it: ${this.failures.get(id) ?? 'it was stopped'}`;
       recordWithoutLaunch(cell, order.work.claim, { ended: 'pending', reason }, NO_CHANGE);
@@ -114,6 +122,18 @@ export class Worker {
     const parts = await sendFolder(this.remote, cell.slot.entries[0]?.folder ?? '');
     await this.remote.putJson(`result ${id}`, { parts });
     this.delivered.add(id);
+  }
+
+  /** The coordinator is told of a fault, so that it neither waits for ever nor takes us for lost. */
+  private async recover(id: string, cell: Cell): Promise<void> {
+    try {
+      await recover(cell);
+    } catch (error) {
+      this.nextTries.set(id, Date.now() + RETRY_MS);
+      const fault = readNote(cell.slot).fault ?? (error as Error).message;
+      await this.remote.putJson(`fault ${id}`, { fault });
+      throw error;
+    }
   }
 
   /**

@@ -20,6 +20,7 @@ import type { Offer, Plan } from '../../pipeline/plan.ts';
 import type { Task } from '../../pipeline/rule.ts';
 import type { Spending } from '../../pipeline/spend.ts';
 import { clone } from '../../rules/clone.ts';
+import { inspect } from '../../rules/inspect.ts';
 import { summarize } from '../../rules/summarize.ts';
 import { bugStatusOf, type Peek } from '../status/bug.ts';
 import { type MatrixStatus, matrixStatusOf, readGraph } from '../status/matrix.ts';
@@ -192,7 +193,11 @@ export class Run {
     const { collect, signal } = this.options;
     if (collect)
       await Promise.all(cells.map((cell) => this.forEachCell([cell], () => collect(cell, signal))));
-    await this.forEachCell(cells.filter(abandonedEntry), recover);
+    await this.forEachCell(cells.filter(abandonedEntry), async (cell) => {
+      // A mirror that was cloned anew lacks a baseline that has submodules or LFS files filled in.
+      await this.build.resolve(inspect(cell.bug));
+      await recover(cell);
+    });
   }
 
   /** One cell's trouble is noted, and does not stop the others. */

@@ -1,6 +1,7 @@
-import { accessSync, constants, realpathSync } from 'node:fs';
+import { realpathSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { isWritable } from '../../../adapters/folders.ts';
 import { type Release, tryLock } from '../../../cache/lock.ts';
 import type { Secrets } from '../../evidence/secrets.ts';
 import { LoginCopy } from './copy.ts';
@@ -84,13 +85,4 @@ async function lockWhile(
     await sleep(SYNC_MS);
   }
   return undefined;
-}
-
-function isWritable(folder: string): boolean {
-  try {
-    accessSync(folder, constants.W_OK);
-    return true;
-  } catch {
-    return false;
-  }
 }
