@@ -1,0 +1,16 @@
+import { go } from './go.ts';
+import { java } from './java.ts';
+import { javascript } from './javascript.ts';
+import type { Language } from './language.ts';
+import { python } from './python.ts';
+import { rust } from './rust.ts';
+
+const LANGUAGES = [javascript, python, go, rust, java];
+
+/** That of the runner, or else of the first of `paths` that is code. */
+export function languageOf(runner: string | undefined, paths: string[]): Language | undefined {
+  return (
+    LANGUAGES.find(({ commands }) => runner && runner in commands) ??
+    LANGUAGES.find(({ code }) => paths.some((path) => code.test(path)))
+  );
+}
