@@ -96,7 +96,7 @@ async function planInstall(
   const trimmed = (wishes.loaded && own?.loading?.trim?.(dependencies, wishes)) ?? [];
   const files = new Map([...dependencies.files, ...trimmed]);
   const tree = readsOnlyFiles
-    ? await treeOfFiles(bug.mirror, known, { ...dependencies, files })
+    ? await treeOfFiles(bug.mirror, known, { ...dependencies, files }, wholeTree)
     : await bug.mirror.applyEdits(await wholeTree(), editsOf([...trimmed]));
   return {
     ...plan,
@@ -133,6 +133,7 @@ async function treeOfFiles(
   repository: Repository,
   ecosystem: Ecosystem,
   dependencies: Dependencies,
+  wholeTree: () => Promise<string>,
 ): Promise<string> {
   const empty = [
     posix.join(dependencies.cwd, '.bakeoff'),
@@ -142,7 +143,19 @@ async function treeOfFiles(
     ...empty.map((path) => [path, ''] as const),
     ...declared(dependencies, [ecosystem]),
   ];
-  return repository.applyEdits(await repository.stage(undefined, async () => {}), editsOf(texts));
+  const tree = await repository.applyEdits(
+    await repository.stage(undefined, async () => {}),
+    editsOf(texts),
+  );
+  // A file that is not UTF-8 has lost bytes in being read, so it is given as it is.
+  const damaged = texts
+    .filter(([path, text]) => text.includes('\uFFFD') && text === dependencies.files.get(path))
+    .map(([path]) => path);
+  const entries = damaged.length > 0 ? await repository.list(await wholeTree()) : [];
+  return repository.applyEntries(
+    tree,
+    entries.filter(({ path }) => damaged.includes(path)),
+  );
 }
 
 function editsOf(texts: (readonly [path: string, text: string])[]): Edits {

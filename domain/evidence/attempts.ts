@@ -8,6 +8,7 @@ import type { Bug } from '../bench/project.ts';
 import { type Attempt, type Claim, FILES } from './documents.ts';
 import { upgradedInputs } from './exact-digests.ts';
 import { findKeptWork, type KeptWork } from './kept-work.ts';
+import { readableText } from './patch-bytes.ts';
 
 export interface RecordedAttempt {
   entry: Entry;
@@ -98,13 +99,13 @@ const verifiedAttempt = memoize((entry: Entry): Attempt | undefined => {
   if (!attempt?.patch) return attempt;
   const patch = entry.bytes(FILES.patch);
   if (!patch || sha256(patch) !== attempt.patch) return undefined;
-  if (patch.length <= SHORT_PATCH_BYTES) shortPatches.set(entry, patch.toString());
+  if (patch.length <= SHORT_PATCH_BYTES) shortPatches.set(entry, readableText(patch));
   return attempt;
 });
 
 /** A report checks every patch and then shows it, so a short one is kept from that check. */
 export function readPatchText(entry: Entry): string {
-  return shortPatches.get(entry) ?? entry.text(FILES.patch) ?? '';
+  return shortPatches.get(entry) ?? readableText(entry.bytes(FILES.patch) ?? Buffer.alloc(0));
 }
 
 /** An attempt that a cap cut short says nothing of what the agent does with a higher one. */

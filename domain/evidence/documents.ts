@@ -110,6 +110,8 @@ export interface Verdict extends Judgement {
 export interface StoredProof extends Proof {
   commits: Commits;
   real_fix: string;
+  /** The exact bytes, if they are not UTF-8. `real_fix` is then only for reading. */
+  real_fix_base64?: string;
 }
 
 /** What arming showed. It holds no time or log, so the same tests give the same proof. */

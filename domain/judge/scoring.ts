@@ -6,6 +6,7 @@ import type { WorkContext } from '../environment/work-context.ts';
 import type { UsableAttempt } from '../evidence/attempts.ts';
 import { FILES, type Judgement, type StoredProof, type Verdict } from '../evidence/documents.ts';
 import { addToSeries } from '../evidence/numbered.ts';
+import { base64UnlessUtf8, readableText } from '../evidence/patch-bytes.ts';
 import { type ExactPatch, readExactPatch } from '../evidence/private-files.ts';
 import { secretsIn } from '../evidence/secret-variables.ts';
 import { Secrets } from '../evidence/secrets.ts';
@@ -95,7 +96,8 @@ async function storeProof(bug: Bug, resolved: ResolvedBug, arming: Armed): Promi
   const stored: StoredProof = {
     ...arming.proof,
     commits: resolved.commits,
-    real_fix: realFix.toString(),
+    real_fix: readableText(realFix),
+    real_fix_base64: base64UnlessUtf8(realFix),
   };
   bug.proofs.addDocument(`${name}.json`, stored);
   return name;

@@ -4,6 +4,7 @@ import { toJson, writeAtomic } from '../../cache/files.ts';
 import type { Cell } from '../../domain/bench/cell.ts';
 import { costOf } from '../../domain/evidence/cost.ts';
 import { FILES } from '../../domain/evidence/documents.ts';
+import { base64UnlessUtf8 } from '../../domain/evidence/patch-bytes.ts';
 import { readTranscript } from '../../domain/evidence/transcript.ts';
 import { instanceId } from './armed-task.ts';
 import { type FinishedAttempt, finishedAttempts } from './attempts.ts';
@@ -59,13 +60,16 @@ function trajectoryOf(finished: FinishedAttempt): object {
 
 function outcomeOf({ cell, attempt, entry, verdict }: FinishedAttempt): object {
   const { quality = null, reason = 'not scored', failed = [], broke = [] } = verdict ?? {};
+  const patch = entry.bytes(FILES.patch) ?? Buffer.alloc(0);
+  const base64 = base64UnlessUtf8(patch);
   return {
     instance_id: instanceId(cell.bug),
     started_at: attempt.started_at,
     ended: attempt.ended,
     verdict: { quality, reason, failed, broke },
     reward: quality && Number(quality === 'solved'),
-    patch: entry.text(FILES.patch) ?? '',
+    patch: base64 ? null : patch.toString(),
+    patch_base64: base64,
   };
 }
 

@@ -3,6 +3,7 @@ import { isControl } from '../../domain/bench/candidates.ts';
 import { groupBy } from '../../domain/bench/maps.ts';
 import type { Matrix } from '../../domain/bench/matrix.ts';
 import type { Bug } from '../../domain/bench/project.ts';
+import { readPatchText } from '../../domain/evidence/attempts.ts';
 import { type Evidence, readEvidence } from '../../domain/evidence/cell-state.ts';
 import type {
   Flag,
@@ -10,7 +11,6 @@ import type {
   PatchReview,
   StoredProof,
 } from '../../domain/evidence/documents.ts';
-import { FILES } from '../../domain/evidence/documents.ts';
 import { addReview, readFacts, readReview } from '../../domain/evidence/patch-notes.ts';
 import { recordedCells, scopeOf } from '../../domain/report/scope.ts';
 import { Run, type RunOptions } from '../run/run.ts';
@@ -50,7 +50,7 @@ export class PatchToReview {
   }
 
   get patch(): string {
-    return codeFirst(this.first.entry.text(FILES.patch) ?? '');
+    return codeFirst(readPatchText(this.first.entry));
   }
 
   get realFix(): string {

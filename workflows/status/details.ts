@@ -1,7 +1,7 @@
 import { describeFindings } from '../../domain/audit/finding.ts';
 import { labelOf } from '../../domain/bench/cell.ts';
 import { promptOf } from '../../domain/bench/prompt.ts';
-import { FILES } from '../../domain/evidence/documents.ts';
+import { readPatchText } from '../../domain/evidence/attempts.ts';
 import { transcriptText } from '../../domain/evidence/transcript.ts';
 import { attemptLines, testNames, testsOf } from '../../domain/report/attempt-text.ts';
 import { patchLines } from '../../domain/report/patch-text.ts';
@@ -12,7 +12,7 @@ export const DETAILS = {
   overview: (status: CellStatus): string => overviewOf(status).join('\n'),
   prompt: ({ cell }: CellStatus): string => promptOf(cell.bug).trimEnd(),
   transcript: ({ entry }: CellStatus): string => (entry ? transcriptText(entry) : ''),
-  patch: ({ entry }: CellStatus): string => entry?.text(FILES.patch)?.trimEnd() ?? '',
+  patch: ({ entry }: CellStatus): string => (entry ? readPatchText(entry).trimEnd() : ''),
   tests: (status: CellStatus): string => testsOf(status).join('\n'),
 };
 
