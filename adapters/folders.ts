@@ -25,6 +25,10 @@ export interface FileContent {
   content: Buffer;
 }
 
+export function isRegularFile({ mode }: { mode: string }): boolean {
+  return mode === FILE_MODE || mode === PROGRAM_MODE;
+}
+
 /** Changes to a tree, by path. Null deletes. */
 export type Edits = Map<string, FileContent | null>;
 

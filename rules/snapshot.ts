@@ -9,7 +9,7 @@ import { inspect } from './inspect.ts';
  */
 export const snapshot = defineRule({
   name: 'snapshot',
-  version: 1,
+  version: 2,
   quiet: true,
   id: (bug: Bug) => bug.name,
   needs: (bug) => ({ resolved: inspect(bug) }),

@@ -1,5 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
-import { join, posix, resolve } from 'node:path';
+import { join, resolve } from 'node:path';
+import { isAttributesFile } from './attributes.ts';
 import { fields, tryGit } from './git.ts';
 import { askCheckout, isUrl, type Mirror } from './mirror.ts';
 import { removal, SUBMODULE_MODE, type TreeEntry } from './repository.ts';
@@ -93,9 +94,7 @@ async function lfsPointers(
   entries: (TreeEntry & { size: number })[],
   { mirror, isLeftOut }: Filling,
 ): Promise<{ entry: TreeEntry; oid: string }[]> {
-  const attributeFiles = entries
-    .map(({ path }) => path)
-    .filter((path) => posix.basename(path) === '.gitattributes');
+  const attributeFiles = entries.map(({ path }) => path).filter(isAttributesFile);
   const attributes = [...(await mirror.texts(commit, attributeFiles)).values()];
   if (!attributes.some((text) => text.includes('filter=lfs'))) return [];
   const small = entries.filter(({ size, path }) => size > 100 && size < 200 && !isLeftOut(path));

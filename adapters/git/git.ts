@@ -33,9 +33,6 @@ const NEUTRAL_ENVIRONMENT: Environment = {
 const LOCATION_VARIABLE =
   /^GIT_(DIR|WORK_TREE|INDEX_FILE|OBJECT_DIRECTORY|COMMON_DIR|NAMESPACE|PREFIX)$/;
 
-/** Keeps git from converting anything between a repository and its files. */
-export const VERBATIM_ATTRIBUTES = '* -text -eol -filter -ident -working-tree-encoding !diff\n';
-
 function configured(settings: string[]): string[] {
   return settings.flatMap((setting) => ['-c', setting]);
 }
@@ -63,6 +60,11 @@ export function gitAsUser(args: string[], options: Call = {}): Promise<Reply> {
     GIT_OPTIONAL_LOCKS: '0',
   };
   return call('git', [...configured(FIXED), ...args], { ...options, env });
+}
+
+/** The option that makes a new repository for ids like this one. */
+export function objectFormatOf(id: string): string {
+  return `--object-format=${id.length === 64 ? 'sha256' : 'sha1'}`;
 }
 
 export function line(output: Buffer): string {

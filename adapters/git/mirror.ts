@@ -2,11 +2,14 @@ import { randomUUID } from 'node:crypto';
 import { existsSync, mkdirSync, renameSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { removeFolder, withScratch } from '../folders.ts';
-import { git, gitAsUser, line, VERBATIM_ATTRIBUTES } from './git.ts';
+import { git, gitAsUser, line } from './git.ts';
 import { Repository } from './repository.ts';
 
 /** Where the source's checked-out commit is kept, since it may be on no branch. */
 export const SOURCE_HEAD = 'refs/bakeoff/head';
+
+/** Keeps git from converting anything between the mirror and a folder. */
+const VERBATIM_ATTRIBUTES = '* -text -eol -filter -ident -working-tree-encoding !diff\n';
 
 export function isUrl(source: string): boolean {
   return /^[\w+]+:\/\//.test(source) || /^[\w.-]+@[\w.-]+:/.test(source);

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import QuickLru from 'quick-lru';
 import type { Edits, FileContent } from '../folders.ts';
 import type { Call } from '../process.ts';
+import { type Staging, writeCheckout } from './attributes.ts';
 import { fields, git, joinFields, line, tryGit } from './git.ts';
 
 export const SUBMODULE_MODE = '160000';
@@ -15,9 +16,6 @@ export interface TreeEntry {
   mode: string;
   id: string;
 }
-
-/** git with a private index, for composing a tree. */
-export type Staging = (args: string[], options?: Call) => Promise<Buffer>;
 
 /** A bare repository of our own. Everything here works on objects, and nothing needs a checkout. */
 export class Repository {
@@ -152,11 +150,9 @@ export class Repository {
     return this.stage(tree, (run) => run(['update-index', '-z', '--index-info'], { input }));
   }
 
-  /** Writes a tree's files into `folder`, and returns their paths. */
+  /** Writes a tree's files into `folder` as a checkout does, and returns their paths. */
   async checkOut(tree: string, folder: string): Promise<string[]> {
-    await this.stage(tree, (run) =>
-      run([`--work-tree=${folder}`, 'checkout-index', '--all', '--force'], { cwd: folder }),
-    );
+    await writeCheckout(this.folder, tree, folder);
     return (await this.list(tree)).map(({ path }) => path);
   }
 

@@ -1,6 +1,6 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { git, line, VERBATIM_ATTRIBUTES } from './git.ts';
+import { git, line, objectFormatOf, tryGit } from './git.ts';
 import type { Repository } from './repository.ts';
 
 export const SNAPSHOT_BRANCH = 'main';
@@ -12,17 +12,17 @@ export async function writeSnapshot(
   folder: string,
 ): Promise<void> {
   const run = (...args: string[]): Promise<Buffer> => git(args, { cwd: folder });
-  const format = tree.length === 64 ? 'sha256' : 'sha1';
   mkdirSync(folder, { recursive: true });
   await run(
     'init',
     '--quiet',
     '--template=',
     `--initial-branch=${SNAPSHOT_BRANCH}`,
-    `--object-format=${format}`,
+    objectFormatOf(tree),
   );
   mkdirSync(join(folder, '.git/info'));
-  writeFileSync(join(folder, '.git/info/attributes'), VERBATIM_ATTRIBUTES);
+  // LFS files are filled in already.
+  writeFileSync(join(folder, '.git/info/attributes'), '* -filter\n');
 
   const pack = await source.run(['pack-objects', '--quiet', '--revs', '--stdout', '--window=0'], {
     input: `${tree}\n`,
@@ -31,6 +31,19 @@ export async function writeSnapshot(
   const commit = line(await run('commit-tree', tree, '-m', 'Baseline'));
   await run('update-ref', 'HEAD', commit);
   await run('read-tree', '--reset', '-u', 'HEAD');
+}
+
+/** Whether a snapshot holds nobody's work: no changed or new file, and no object but its own. */
+export async function isUnedited(
+  source: Repository,
+  tree: string,
+  folder: string,
+): Promise<boolean> {
+  const place = [`--git-dir=${join(folder, '.git')}`, `--work-tree=${folder}`];
+  const status = await tryGit([...place, 'status', '--porcelain', '--ignored'], { cwd: folder });
+  if (!status.ok || status.stdout.length > 0) return false;
+  // The one more is its commit.
+  return (await objectsIn(folder)).size === (await source.objectsOf(tree)).size + 1;
 }
 
 /** The ids of every object in a checkout's repository, reachable or not. */

@@ -1,8 +1,8 @@
 import { existsSync, renameSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { withScratch } from '../../adapters/folders.ts';
+import { removeFolder, withScratch } from '../../adapters/folders.ts';
 import type { Mirror } from '../../adapters/git/mirror.ts';
-import { writeSnapshot } from '../../adapters/git/snapshot.ts';
+import { isUnedited, writeSnapshot } from '../../adapters/git/snapshot.ts';
 import { type Bench, setAside } from '../bench/bench.ts';
 import type { WorkContext } from './work-context.ts';
 
@@ -17,8 +17,9 @@ export async function replaceSnapshot(
   context: WorkContext,
 ): Promise<string> {
   const path = snapshotPath(bench.cache, tree);
-  if (existsSync(path))
+  if (existsSync(path) && !(await isUnedited(mirror, tree, path)))
     context.notice(`A worktree was edited. It is kept in ${setAside(bench, path)}.`);
+  await removeFolder(path);
   await makeSnapshot(mirror, tree, path);
   return tree;
 }

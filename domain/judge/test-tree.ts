@@ -1,4 +1,5 @@
 import { stripVTControlCharacters } from 'node:util';
+import { asCheckedOut } from '../../adapters/git/checked-out.ts';
 import type { Exit } from '../../adapters/process.ts';
 import type { Workspace } from '../../adapters/sandbox/workspace.ts';
 import type { TestSettings } from '../../manifest/types.ts';
@@ -130,7 +131,7 @@ export function withTestTree<Value>(
   const { resolved, worktree, layer, buildCache } = inputs;
   const contents = { tree: worktree, layers: [layer, buildCache] };
   return withWorkspace(bug, contents, context, async (workspace) => {
-    await workspace.apply(composition.edits);
+    await workspace.apply(await asCheckedOut(bug.mirror, worktree, composition.edits));
     const paths = await listPaths(bug, resolved, composition);
     const commands = {
       oracle: [commandFor(bug, composition.oracleFiles, paths) ?? []].flat(),

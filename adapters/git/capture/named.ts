@@ -97,8 +97,8 @@ function mentionsInNew(work: Work, path: string): Mention[] {
 
 /** Without comments, and with a list of imports in brackets as one line. */
 function linesOf(text: string): string[] {
-  const joined = text.replace(/ import \([^()]*\)/g, (list) => list.replaceAll('\n', ' '));
-  return joined.split('\n').filter((line) => !COMMENT.test(line) || line.includes('go:embed'));
+  const joined = text.replace(/ import \([^()]*\)/g, (list) => list.replace(/\r?\n/g, ' '));
+  return joined.split(/\r?\n/).filter((line) => !COMMENT.test(line) || line.includes('go:embed'));
 }
 
 function mentionOf(from: string, line: string): Mention {

@@ -2,16 +2,14 @@ import { lstatSync } from 'node:fs';
 import { join } from 'node:path';
 import { TEST_CACHE } from '../../ecosystems/generated.ts';
 import { findPathProblem, listFiles, parentsOf, readUntrusted } from '../../folders.ts';
-import { joinFields } from '../git.ts';
+import { isAttributesFile } from '../attributes.ts';
 import { type Repository, removal, type TreeEntry } from '../repository.ts';
+import { addFiles, type Checkout } from './add.ts';
 
 const MAX_TEXT_BYTES = 2 ** 20;
 
 /** A folder that an agent worked in, compared with the baseline that it was a copy of. */
-export interface Work {
-  repository: Repository;
-  baseline: string;
-  folder: string;
+export interface Work extends Checkout {
   entries: TreeEntry[];
   trackedFolders: Set<string>;
   /** The baseline with the changes to its own files, and no new file. */
@@ -38,13 +36,13 @@ export async function readWork(
     .map(({ path }) => removal(path, baseline));
   const remaining = await repository.applyEntries(baseline, removals);
   const trackedFolders = new Set([...tracked].flatMap(parentsOf));
+  const hasAttributes = [...tracked, ...found].some(isAttributesFile);
+  const checkout = { repository, baseline, folder, hasAttributes };
   return {
-    repository,
-    baseline,
-    folder,
+    ...checkout,
     entries,
     trackedFolders,
-    trackedTree: await addFiles({ repository, folder }, remaining, [...present]),
+    trackedTree: await addFiles(checkout, remaining, [...present]),
     unusable: unusable.filter((path) => !tracked.has(path) && !trackedFolders.has(path)),
     newFiles: found.filter((path) => !tracked.has(path)),
   };
@@ -67,20 +65,10 @@ export function isCache(path: string): boolean {
   return /(^|\/)\.git(\/|$)/i.test(path) || TEST_CACHE.test(path);
 }
 
-function addFiles(
-  { repository, folder }: Pick<Work, 'repository' | 'folder'>,
-  tree: string,
-  paths: string[],
-): Promise<string> {
-  const args = [`--work-tree=${folder}`, 'update-index', '--add', '--replace', '-z', '--stdin'];
-  return repository.stage(tree, (run) => run(args, { cwd: folder, input: joinFields(paths) }));
-}
-
 /** The changes to tracked files, and these new ones. */
 export async function patchWith(work: Work, newFiles: string[]): Promise<Buffer> {
   const { repository, baseline, trackedTree } = work;
-  const tree = newFiles.length > 0 ? await addFiles(work, trackedTree, newFiles) : trackedTree;
-  return repository.diff(baseline, tree);
+  return repository.diff(baseline, await addFiles(work, trackedTree, newFiles));
 }
 
 /** Empty for a link, and for a file that is too large to be source. */
