@@ -1,7 +1,9 @@
 import { findPathProblem } from '../folders.ts';
+import { addFiles } from './capture/add.ts';
 import { findIgnored } from './capture/ignored.ts';
 import { type LeftOut, listLeftOut } from './capture/left-out.ts';
 import { fitPatch, MAX_PATCH_MB } from './capture/limit.ts';
+import { findMoved } from './capture/moved.ts';
 import { findOutput } from './capture/output.ts';
 import { readWork } from './capture/work.ts';
 import type { Repository } from './repository.ts';
@@ -31,8 +33,15 @@ export async function capturePatch(
   const remaining = (): string[] => work.newFiles.filter((path) => !reasons.has(path));
   for (const path of await findIgnored(work, remaining()))
     reasons.set(path, 'ignored by the repository');
-  const { patch, oversized } = await fitPatch(work, remaining());
+  const moved = await findMoved(work, reasons);
+  for (const path of moved) reasons.delete(path);
+  const start = await addFiles(work, work.trackedTree, [...moved]);
+  const created = remaining().filter((path) => !moved.has(path));
+  const { patch, tree, oversized } = await fitPatch(work, start, created);
   for (const path of oversized) reasons.set(path, `past the ${MAX_PATCH_MB} MB limit of a patch`);
+  const stored = new Set((await repository.list(tree)).map(({ path }) => path));
+  for (const path of remaining().filter((path) => !stored.has(path)))
+    reasons.set(path, 'git does not allow its name');
   for (const path of work.unusable) reasons.set(path, findPathProblem(path) ?? '');
   const others = [...work.entries.map(({ path }) => path), ...foreign, ...remaining()];
   return { patch, oversized, leftOut: listLeftOut(reasons, others) };

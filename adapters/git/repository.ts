@@ -65,7 +65,9 @@ export class Repository {
   /** The content of each blob, named by id or as "tree:path". Undefined where there is none. */
   async blobs(names: string[]): Promise<(Buffer | undefined)[]> {
     if (names.length === 0) return [];
-    const input = names.map((name) => `${name}\n`).join('');
+    const lines: string[] = [];
+    for (const name of names) lines.push(/[\r\n]/.test(name) ? await this.findId(name) : name);
+    const input = `${lines.join('\n')}\n`;
     const output = await this.run(['cat-file', '--batch=%(objecttype) %(objectsize)'], { input });
     let offset = 0;
     return names.map(() => {
@@ -74,6 +76,12 @@ export class Repository {
       offset = size === undefined ? start : start + Number(size) + 1;
       return type === 'blob' ? output.subarray(start, offset - 1) : undefined;
     });
+  }
+
+  /** For a name that cannot stand on one line. Empty if there is no such object. */
+  private async findId(name: string): Promise<string> {
+    const args = [`--git-dir=${this.folder}`, 'rev-parse', '--quiet', '--verify', name];
+    return line((await tryGit(args)).stdout);
   }
 
   /** The text of those of `paths` that `tree` has. */

@@ -16,7 +16,16 @@ import { Repo, scratch } from '../rig/repo.ts';
 
 Object.assign(process.env, STORE);
 
-const ODD_NAMES = [' a b ', 'two\nlines.js', 'tab\t"q"\\', '-rf', ':(top)*', 'é☃', 'cr\r'];
+const ODD_NAMES = [
+  ' a b ',
+  'two\nlines.js',
+  'tab\t"q"\\',
+  '-rf',
+  ':(top)*',
+  'é☃',
+  'cr\r',
+  'a.js b/a.js',
+];
 const BASELINE = {
   'a.js': 'a\n',
   run: '#!/bin/sh\n',

@@ -10,8 +10,9 @@ import { Repo, write } from '../rig/repo.ts';
 const BASELINE = { '.gitignore': 'lib\ndist\n*.log\n', 'src/a.js': 'old\n' };
 
 /** Captures `files`, written over the baseline. `paths` are those that the patch changes. */
-async function capture(files, { forced = [], foreign = [] } = {}) {
+async function capture(files, { forced = [], foreign = [], tracked = {} } = {}) {
   const repo = new Repo();
+  repo.commit(tracked);
   const baseline = repo.commit(BASELINE);
   write(repo.folder, files);
   if (forced.length > 0) repo.git('add', '-f', ...forced);
@@ -133,6 +134,43 @@ test('the limit is on the patch, which is longer than its files', async () => {
 test('a patch whose tracked changes alone are past the limit is kept whole', async () => {
   const { paths } = await capture({ 'src/a.js': 'a'.repeat(11 * MB), 'src/b.js': 'new\n' });
   assert.deepEqual(paths, ['src/a.js', 'src/b.js']);
+});
+
+test('large changes to tracked files take no room from new ones', async () => {
+  const { paths } = await capture({ 'src/a.js': 'a'.repeat(9 * MB), data: 'a'.repeat(2 * MB) });
+  assert.deepEqual(paths, ['data', 'src/a.js']);
+});
+
+test('a moved file is kept, whatever its name or size, and a copy of it is not', async () => {
+  const files = { 'a.log': 'log', 'b.so': ELF, 'c.txt': 'text', large: 'a'.repeat(11 * MB) };
+  const { paths } = await capture(
+    { old: null, ...below('new', files), 'dist/c.txt': 'text' },
+    { tracked: below('old', files) },
+  );
+  assert.deepEqual(paths, Object.keys({ ...below('new', files), ...below('old', files) }));
+});
+
+for (const folder of ['cmd/lib', 'packages/node_modules/own']) {
+  test(`new source is kept beside the source that is tracked in ${folder}`, async () => {
+    const tracked = below(folder, { 'main.go': '' });
+    const { paths } = await capture(below(folder, { 'more.go': '', 'a.log': '' }), { tracked });
+    assert.deepEqual(paths, [`${folder}/more.go`]);
+  });
+}
+
+test('a name that git does not allow is listed as left out', async () => {
+  const { paths, leftOut } = await capture({ 'git~1': '', 'src/b.js': '' });
+  assert.deepEqual(paths, ['src/b.js']);
+  assert.deepEqual(leftOut, [{ path: 'git~1', reason: 'git does not allow its name' }]);
+});
+
+test('a line break in a name does not mix up the texts of files', async () => {
+  const repo = new Repo();
+  const files = { 'a\nb': 'first', 'c\r': 'second', d: 'third' };
+  const tree = repo.commit(files);
+  const repository = new Repository(join(repo.folder, '.git'));
+  const texts = await repository.texts(tree, ['no\nsuch', ...Object.keys(files)]);
+  assert.deepEqual(Object.fromEntries(texts), files);
 });
 
 test('what is left out is listed with its reason, a folder as one entry', async () => {

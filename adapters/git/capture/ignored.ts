@@ -4,11 +4,12 @@ import { type Edits, FILE_MODE, withScratch, writeFiles } from '../../folders.ts
 import { fields, joinFields, tryGit } from '../git.ts';
 import type { TreeEntry } from '../repository.ts';
 import { findNamed } from './named.ts';
-import { readText, type Work } from './work.ts';
+import { readText, sortOf, type Work } from './work.ts';
 
 /**
  * Those of `paths` that the baseline's rules ignore and that the agent did not ask for: by changing
- * the rules, by adding them to its index, or by naming them in its source.
+ * the rules, by adding them to its index, or by naming them in its source. A rule that the
+ * project itself overrides for files of the same sort says nothing of them.
  */
 export async function findIgnored(work: Work, paths: string[]): Promise<string[]> {
   if (paths.length === 0) return [];
@@ -17,10 +18,24 @@ export async function findIgnored(work: Work, paths: string[]): Promise<string[]
   if (ignoredBefore.length === 0) return [];
   const stillIgnored = await ignoredBy(work, await rulesAfter(work, before), ignoredBefore);
   const added = await readIndex(work);
-  const unasked = new Set(stillIgnored.filter((path) => !added.has(path)));
+  const overridden = await findOverriddenSorts(work, before, stillIgnored);
+  const unasked = new Set(
+    stillIgnored.filter((path) => !added.has(path) && !overridden.has(sortOf(path))),
+  );
   const kept = paths.filter((path) => !unasked.has(path));
   const named = await findNamed(work, kept, [...unasked]);
   return [...unasked].filter((path) => !named.has(path));
+}
+
+/** The sorts, among those of `paths`, of which the baseline tracks a file that its rules ignore. */
+async function findOverriddenSorts(
+  work: Work,
+  rules: Edits,
+  paths: string[],
+): Promise<Set<string>> {
+  const sorts = new Set(paths.map(sortOf));
+  const alike = work.entries.map(({ path }) => path).filter((path) => sorts.has(sortOf(path)));
+  return new Set(alike.length > 0 ? (await ignoredBy(work, rules, alike)).map(sortOf) : []);
 }
 
 function isIgnoreFile({ path }: Pick<TreeEntry, 'path'>): boolean {

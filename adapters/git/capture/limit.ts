@@ -1,10 +1,9 @@
+import { addFiles } from './add.ts';
 import { findNamed } from './named.ts';
-import { patchWith, sizeOfFile, type Work } from './work.ts';
+import { sizeOfFile, type Work } from './work.ts';
 
 export const MAX_PATCH_MB = 10;
 const MAX_PATCH_BYTES = MAX_PATCH_MB * 2 ** 20;
-/** For new files beside tracked changes past the limit, since a patch is held in memory. */
-const MAX_EXTRA_BYTES = 100 * 2 ** 20;
 /** About what a patch spends on naming a file. */
 const HEADER_BYTES = 200;
 
@@ -13,23 +12,28 @@ interface NewFile {
   size: number;
 }
 
-/** The patch with as many of the new files as fit, and the paths of the others. */
-export async function fitPatch(
-  work: Work,
-  paths: string[],
-): Promise<{ patch: Buffer; oversized: string[] }> {
-  const tracked = await patchWith(work, []);
-  if (paths.length === 0) return { patch: tracked, oversized: [] };
-  const limit =
-    tracked.length > MAX_PATCH_BYTES ? tracked.length + MAX_EXTRA_BYTES : MAX_PATCH_BYTES;
-  let room = limit - tracked.length;
+export interface Fitted {
+  patch: Buffer;
+  /** What the patch makes of the baseline. */
+  tree: string;
+  oversized: string[];
+}
+
+/** The patch that leads to `start`, with as many of the new files in `paths` as the limit allows. */
+export async function fitPatch(work: Work, start: string, paths: string[]): Promise<Fitted> {
+  const { repository, baseline } = work;
+  const tracked = await repository.diff(baseline, start);
+  if (paths.length === 0) return { patch: tracked, tree: start, oversized: [] };
+  const limit = tracked.length + MAX_PATCH_BYTES;
+  let room = MAX_PATCH_BYTES;
   const files = await inOrderOfKeeping(work, paths, room);
   for (;;) {
     const kept = takeWithin(files, room);
     const keptPaths = new Set(kept.map(({ path }) => path));
-    const patch = await patchWith(work, [...keptPaths]);
+    const tree = await addFiles(work, start, [...keptPaths]);
+    const patch = await repository.diff(baseline, tree);
     if (patch.length <= limit)
-      return { patch, oversized: paths.filter((path) => !keptPaths.has(path)) };
+      return { patch, tree, oversized: paths.filter((path) => !keptPaths.has(path)) };
     // A patch can be up to twice as long as its files.
     room = totalSize(kept) - Math.ceil((patch.length - limit) / 2);
   }

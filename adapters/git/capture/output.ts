@@ -12,7 +12,7 @@ import {
 import { isGeneratedName } from '../../ecosystems/index.ts';
 import { readUntrusted } from '../../folders.ts';
 import { findNamed } from './named.ts';
-import { readText, type Work } from './work.ts';
+import { readText, sortOf, type Work } from './work.ts';
 
 /** Why each file is left out, by path. */
 export type Reasons = Map<string, string>;
@@ -32,7 +32,10 @@ export async function findOutput(work: Work): Promise<Reasons> {
       if (!reasons.has(path)) reasons.set(path, folder.kind.reason);
   }
   const certain: Reasons = new Map();
+  const trackedSorts = new Set(work.entries.map(({ path }) => sortOf(path)));
   for (const path of work.newFiles) {
+    // Some projects keep their own source in a folder such as node_modules.
+    if (hasGeneratedName(path) && trackedSorts.has(sortOf(path))) continue;
     const reason = installed.has(path) ? 'installed packages' : reasonOfFile(work, path);
     if (reason) certain.set(path, reason);
   }

@@ -1,5 +1,5 @@
 import { lstatSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, posix } from 'node:path';
 import { TEST_CACHE } from '../../ecosystems/generated.ts';
 import { findPathProblem, listFiles, parentsOf, readUntrusted } from '../../folders.ts';
 import { isAttributesFile } from '../attributes.ts';
@@ -12,6 +12,7 @@ const MAX_TEXT_BYTES = 2 ** 20;
 export interface Work extends Checkout {
   entries: TreeEntry[];
   trackedFolders: Set<string>;
+  deleted: (TreeEntry & { size: number })[];
   /** The baseline with the changes to its own files, and no new file. */
   trackedTree: string;
   newFiles: string[];
@@ -31,9 +32,10 @@ export async function readWork(
   const isUnseen = (path: string): boolean => skipped.has(path) || isCache(path);
   const { found, unusable } = listWork(folder, isUnseen);
   const present = new Set(found.filter((path) => tracked.has(path)));
-  const removals = entries
-    .filter(({ path }) => !present.has(path) && !isUnseen(path) && !findPathProblem(path))
-    .map(({ path }) => removal(path, baseline));
+  const deleted = entries.filter(
+    ({ path }) => !present.has(path) && !isUnseen(path) && !findPathProblem(path),
+  );
+  const removals = deleted.map(({ path }) => removal(path, baseline));
   const remaining = await repository.applyEntries(baseline, removals);
   const trackedFolders = new Set([...tracked].flatMap(parentsOf));
   const hasAttributes = [...tracked, ...found].some(isAttributesFile);
@@ -42,6 +44,7 @@ export async function readWork(
     ...checkout,
     entries,
     trackedFolders,
+    deleted,
     trackedTree: await addFiles(checkout, remaining, [...present]),
     unusable: unusable.filter((path) => !tracked.has(path) && !trackedFolders.has(path)),
     newFiles: found.filter((path) => !tracked.has(path)),
@@ -65,10 +68,10 @@ export function isCache(path: string): boolean {
   return /(^|\/)\.git(\/|$)/i.test(path) || TEST_CACHE.test(path);
 }
 
-/** The changes to tracked files, and these new ones. */
-export async function patchWith(work: Work, newFiles: string[]): Promise<Buffer> {
-  const { repository, baseline, trackedTree } = work;
-  return repository.diff(baseline, await addFiles(work, trackedTree, newFiles));
+/** Files in one folder with one extension are of one sort. A file with no extension is of its own. */
+export function sortOf(path: string): string {
+  const { dir, ext } = posix.parse(path);
+  return ext ? `${dir}/*${ext}` : path;
 }
 
 /** Empty for a link, and for a file that is too large to be source. */
