@@ -121,17 +121,9 @@ export class Repository {
   }
 
   /** A binary-safe patch. */
-  diff(from: string, to: string): Promise<Buffer> {
-    return this.run([
-      'diff-tree',
-      '-r',
-      '-p',
-      '--binary',
-      '--full-index',
-      '--no-renames',
-      from,
-      to,
-    ]);
+  async diff(from: string, to: string): Promise<Buffer> {
+    const flags = ['-r', '-p', '--binary', '--full-index', '--no-renames'];
+    return quoteHeaders(await this.run(['diff-tree', ...flags, from, to]));
   }
 
   /** The tree that a patch makes of `tree`. */
@@ -201,6 +193,13 @@ export class Repository {
     const lines = (await tryGit(args, { input: needles.join('\n') })).stdout.toString();
     return new Set(needles.filter((needle) => lines.includes(needle)));
   }
+}
+
+/** git cannot read its own header for a path in which a folder's name ends with a space. */
+function quoteHeaders(patch: Buffer): Buffer {
+  const header = /(?<=^|\n)diff --git a\/([^\n]* \/[^\n]*) b\/\1\n/g;
+  const quoted = patch.toString('latin1').replace(header, 'diff --git "a/$1" "b/$1"\n');
+  return Buffer.from(quoted, 'latin1');
 }
 
 /** An entry that deletes `path`. git wants an id of the repository's length even so. */

@@ -164,6 +164,18 @@ test('a name that git does not allow is listed as left out', async () => {
   assert.deepEqual(leftOut, [{ path: 'git~1', reason: 'git does not allow its name' }]);
 });
 
+test('a patch applies where the name of a folder ends with a space', async () => {
+  const repo = new Repo();
+  const baseline = repo.commit(BASELINE);
+  const left = repo.commit({ 'é /empty': '', 'é /text': 'a\n', 'é /binary': '\0' });
+  const repository = new Repository(join(repo.folder, '.git'));
+  const { patch } = await capturePatch(repository, baseline, repo.folder, []);
+  assert.deepEqual(
+    await repository.changes(left, await repository.applyPatch(baseline, patch)),
+    [],
+  );
+});
+
 test('a line break in a name does not mix up the texts of files', async () => {
   const repo = new Repo();
   const files = { 'a\nb': 'first', 'c\r': 'second', d: 'third' };
