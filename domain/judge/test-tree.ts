@@ -1,5 +1,4 @@
 import { stripVTControlCharacters } from 'node:util';
-import { asCheckedOut } from '../../adapters/git/checked-out.ts';
 import type { Exit } from '../../adapters/process.ts';
 import type { Workspace } from '../../adapters/sandbox/workspace.ts';
 import type { TestSettings } from '../../manifest/types.ts';
@@ -15,6 +14,7 @@ import {
   type TestCommand,
   type TreePaths,
 } from './commands.ts';
+import { checkOutEdits } from './files/check-out.ts';
 import type { Composition } from './files/compose.ts';
 import { testMatcher } from './files/names.ts';
 import { type Execute, reportFile, runTestCommand, runWithProblem } from './run-command.ts';
@@ -131,7 +131,7 @@ export function withTestTree<Value>(
   const { resolved, worktree, layer, buildCache } = inputs;
   const contents = { tree: worktree, layers: [layer, buildCache] };
   return withWorkspace(bug, contents, context, async (workspace) => {
-    await workspace.apply(await asCheckedOut(bug.mirror, worktree, composition.edits));
+    await workspace.apply(await checkOutEdits(bug, resolved, composition));
     const paths = await listPaths(bug, resolved, composition);
     const commands = {
       oracle: [commandFor(bug, composition.oracleFiles, paths) ?? []].flat(),

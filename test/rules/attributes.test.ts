@@ -107,11 +107,12 @@ test('a snapshot counts as edited once it has a new file or a new commit', async
   assert.equal(await isUnedited(mirror, tree, snapshot), false);
 });
 
-test('an oracle whose fixture has CRLF in a checkout arms, and judges an edited CRLF file', async () => {
-  const { repo, bugs } = calcRepo({ '.gitattributes': '*.csv eol=crlf\nlib.js eol=crlf\n' });
+test('a fixture has the line endings that the fix gave it, and judges an edited CRLF file', async () => {
+  const { repo, bugs } = calcRepo({ '.gitattributes': 'lib.js eol=crlf\n' });
   repo.git('checkout', '-q', bugs[0].fix_sha);
   const sheet = "require('node:fs').readFileSync(__dirname + '/sheet.csv', 'utf8')";
   write(repo.folder, {
+    '.gitattributes': 'lib.js eol=crlf\n*.csv eol=crlf\n',
     'test/sheet.csv': '2\n',
     'test/add.test.js': nodeTest(['adds a length', `lib.add(${sheet}.length, 2) === 5`]),
   });
