@@ -18,7 +18,7 @@ export const LAYER_RULE = {
 function installRule(side: Side): (bug: Bug) => Task<Layer, Layer> {
   return defineRule({
     name: 'install',
-    version: 1,
+    version: 2,
     id: (bug: Bug) => `${bug.name} (${side})`,
     needs: (bug) => ({ resolved: inspect(bug) }),
     inputs: (bug, { resolved }) => installInputs(bug, resolved.installs[side]),

@@ -11,7 +11,7 @@ import { install, LAYER_RULE } from './install.ts';
  */
 export const setup = defineRule({
   name: 'setup',
-  version: 1,
+  version: 2,
   id: (bug: Bug) => bug.name,
   needs: (bug) => ({ resolved: inspect(bug), installed: install.fix(bug) }),
   inputs: (bug, { resolved, installed }) => ({

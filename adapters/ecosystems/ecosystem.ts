@@ -50,6 +50,25 @@ export interface CommandPlaces {
   online: boolean;
 }
 
+/** An install that has just ended. */
+export interface InstalledPlaces {
+  /** Where its files are on this machine. */
+  host: { workspace: string; deps: string };
+  /** Where the install saw the workspace. */
+  workspace: string;
+  cwd: string;
+}
+
+/** How what an install made of the project's own code is made again, from another tree. */
+export interface Rebuild {
+  /** Scripts that fetch what the steps need. They run once, with the install. */
+  downloads: string[];
+  /** The files that the steps make, below "workspace/" or "deps/". */
+  outputs: string[];
+  /** Scripts that run in `cwd`, with no network. */
+  steps: string[];
+}
+
 /** A language's way of declaring and installing dependencies. */
 export interface Ecosystem {
   name: string;
@@ -112,6 +131,15 @@ export interface Ecosystem {
   plainInstall: RegExp;
   /** Whether even a plain install reads the source. `command` is undefined for the default. */
   needsSource?(dependencies: Dependencies, command: string | undefined): boolean;
+  /**
+   * The scripts by which its package manager builds and copies the project's own packages, in order.
+   * `hadSource` says whether the install could run them.
+   */
+  ownBuildSteps?(dependencies: Dependencies, hadSource: boolean): Promise<string[]>;
+  /** Lets an install script run again without the network, where its package manager would not. */
+  offlinePrelude?: string;
+  /** For a package manager that records which packages it took from the project's folders. */
+  findOwnInstalls?(places: InstalledPlaces): Rebuild[];
   /** Source files that must exist for an install, but may be empty. */
   placeholders?(dependencies: Dependencies): string[];
   /** Puts in place the tools that `command` calls. */

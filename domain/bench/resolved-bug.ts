@@ -30,16 +30,24 @@ export type Inspection = ResolvedBug | { found: false; why: string };
 
 export type Side = 'baseline' | 'fix';
 
+export interface InstallWork {
+  command: string;
+  /**
+   * All that the command finds in its folder, as a tree in the mirror. So it can depend on nothing
+   * else.
+   */
+  tree: string;
+  /** False if the tree holds only the dependency files. */
+  hasSource: boolean;
+  /** The command as the user wrote it, if it is not the default. */
+  written?: string;
+  /** The scripts by which the package manager builds the project's own packages. */
+  ownSteps?: string[];
+}
+
 export interface InstallPlan {
   /** Undefined if there is nothing to install. */
-  work?: {
-    command: string;
-    /**
-     * All that the command finds in its folder, as a tree in the mirror. So it can depend on
-     * nothing else.
-     */
-    tree: string;
-  };
+  work?: InstallWork;
   /** Compiles the dependencies, for a language that has to. */
   warm?: string;
   /** The names of the programs that the tests need. */

@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync, readdirSync, rmdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
+import { ECOSYSTEMS } from '../../adapters/ecosystems/index.ts';
 import { lastLines, linesFromError } from '../../adapters/excerpt.ts';
 import { moveFolder, parentsOf, removeFolder } from '../../adapters/folders.ts';
 import type { Exit } from '../../adapters/process.ts';
@@ -8,47 +9,93 @@ import { registryAccess } from '../../adapters/sandbox/registry-access.ts';
 import type { Workspace } from '../../adapters/sandbox/workspace.ts';
 import { digestOf } from '../../cache/digest.ts';
 import type { Bug } from '../bench/project.ts';
+import type { InstallWork } from '../bench/resolved-bug.ts';
 import { maskSecrets } from '../evidence/secrets.ts';
-import { type Layer, layerPath } from './layer.ts';
+import { heldBy, type Layer, layerPath } from './layer.ts';
+import { findRebuild, mergeRebuilds, watchSource } from './rebuild.ts';
 import type { WorkContext } from './work-context.ts';
 import { withWorkspace } from './workspaces.ts';
 
 export const INSTALL_TIMEOUT_MS = 30 * 60_000;
 
-export interface LayerSpec {
-  command: string;
-  /** The files that the command starts with. None of them is kept. */
-  tree: string;
+export interface LayerSpec extends InstallWork {
   /** Layers to start from, which the new one then includes. */
   onto: Layer[];
+}
+
+/** A layer as its command left it. */
+interface Made {
+  layer: Layer;
+  /** Whether the command read more than the dependency files. */
+  readSource?: boolean;
 }
 
 export function emptyLayer(context: WorkContext): Layer {
   return { key: digestOf(context.key), filled: false };
 }
 
-/** Runs a command with the network, and keeps every path that it created. */
-export function buildLayer(bug: Bug, spec: LayerSpec, context: WorkContext): Promise<Layer> {
-  const { settings, mirror, bench } = bug;
+/** Runs a command with the network, keeps every path that it created, and finds what it built. */
+export async function buildLayer(bug: Bug, spec: LayerSpec, context: WorkContext): Promise<Layer> {
+  const { tree, hasSource, ownSteps = [], written, onto } = spec;
+  const { layer, readSource } = await runInstall(bug, spec, context);
+  if (layer.failure) return layer;
+  const installed = { bug, layer, tree, timeoutMs: timeoutOf(bug), context };
+  // With no source there is nothing to try the steps on, and the install built nothing.
+  const found = hasSource
+    ? await findRebuild(installed, ownSteps, readSource ? written : undefined)
+    : { steps: ownSteps };
+  const known = [...onto, layer].map(({ rebuild }) => rebuild);
+  return { ...layer, rebuild: mergeRebuilds([...known, found]) };
+}
+
+function timeoutOf({ settings }: Bug): number {
+  return Math.max(INSTALL_TIMEOUT_MS, settings.timeoutMs);
+}
+
+function runInstall(bug: Bug, spec: LayerSpec, context: WorkContext): Promise<Made> {
   const contents = { layers: spec.onto, withoutOverlay: true };
   return withWorkspace(bug, contents, context, async (workspace) => {
-    const given = await mirror.checkOut(spec.tree, workspace.host.workspace);
-    const access = registryAccess(workspace, join(bench.cache, 'downloads'));
+    const { host, inside } = workspace;
+    const given = await bug.mirror.checkOut(spec.tree, host.workspace);
+    const wasSourceRead = watchSource(host.workspace, given);
+    const failed = await runOnline(bug, workspace, [spec.command], context);
+    if (failed) return { layer: failed };
+    const readSource = spec.hasSource && wasSourceRead();
+
+    const places = { host, workspace: inside.workspace, cwd: bug.settings.cwd };
+    const own = mergeRebuilds(ECOSYSTEMS.flatMap((one) => one.findOwnInstalls?.(places) ?? []));
+    const failedLater = await runOnline(bug, workspace, own?.downloads ?? [], context);
+    if (failedLater) return { layer: failedLater };
+
+    removeGiven(host.workspace, given);
+    workspace.makePortable();
+    const layer = await keepLayer(bug.bench.cache, workspace, ['workspace', 'deps'], context);
+    const rebuild = own && { ...own, outputs: heldBy(bug.bench.cache, layer, own.outputs) };
+    return { layer: { ...layer, rebuild }, readSource };
+  });
+}
+
+/** Returns a failed layer if one of the scripts fails. */
+async function runOnline(
+  bug: Bug,
+  workspace: Workspace,
+  scripts: string[],
+  context: WorkContext,
+): Promise<Layer | undefined> {
+  for (const script of scripts) {
+    const access = registryAccess(workspace, join(bug.bench.cache, 'downloads'));
     const exit = await workspace.run({
       ...access,
-      script: spec.command,
-      cwd: settings.cwd,
-      env: { CI: 'true', ...access.env, ...settings.env },
-      timeoutMs: Math.max(INSTALL_TIMEOUT_MS, settings.timeoutMs),
+      script,
+      cwd: bug.settings.cwd,
+      env: { CI: 'true', ...access.env, ...bug.settings.env },
+      timeoutMs: timeoutOf(bug),
       signal: context.signal,
     });
     context.signal.throwIfAborted();
-    if (exit.code !== 0)
-      return { ...emptyLayer(context), failure: describeFailure(spec.command, exit) };
-    removeGiven(workspace.host.workspace, given);
-    workspace.makePortable();
-    return keepLayer(bench.cache, workspace, ['workspace', 'deps'], context);
-  });
+    if (exit.code !== 0) return { ...emptyLayer(context), failure: describeFailure(script, exit) };
+  }
+  return undefined;
 }
 
 async function keepLayer(

@@ -98,9 +98,14 @@ async function planInstall(
   const tree = readsOnlyFiles
     ? await treeOfFiles(bug.mirror, known, { ...dependencies, files }, wholeTree)
     : await bug.mirror.applyEdits(await wholeTree(), editsOf([...trimmed]));
+  const hasSource = !readsOnlyFiles;
+  const ownSteps = await Promise.all(
+    ecosystems.map((one) => one.ownBuildSteps?.(dependencies, hasSource) ?? []),
+  );
+  const script = withPreludes(command, dependencies, wishes.packagesBefore);
   return {
     ...plan,
-    work: { command: withPreludes(command, dependencies, wishes.packagesBefore), tree },
+    work: { command: script, tree, hasSource, written, ownSteps: ownSteps.flat() },
   };
 }
 
@@ -167,6 +172,7 @@ export async function installInputs(bug: Bug, { work, toolchain }: InstallPlan):
   const installed = {
     install: work && digestOf({ command: work.command, cwd, env }),
     dependencies: work?.tree,
+    builds: work?.ownSteps?.length ? digestOf(work.ownSteps) : undefined,
   };
   if (engineOf(bug.bench)) return { ...installed, image: await findImage(bug) };
   return {

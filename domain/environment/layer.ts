@@ -1,5 +1,6 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
+import type { Rebuild } from '../../adapters/ecosystems/ecosystem.ts';
 import { parentsOf } from '../../adapters/folders.ts';
 
 /** Read-only files that workspaces lay under the snapshot. */
@@ -9,6 +10,8 @@ export interface Layer {
   /** False if there was nothing to make. */
   filled: boolean;
   failure?: string;
+  /** What must be built again before tests run on it. */
+  rebuild?: Rebuild;
 }
 
 export function layerPath(cache: string, layer: Layer): string {
@@ -17,6 +20,11 @@ export function layerPath(cache: string, layer: Layer): string {
 
 export function layerPaths(cache: string, layers: Layer[]): string[] {
   return layers.filter((layer) => layer.filled).map((layer) => layerPath(cache, layer));
+}
+
+/** Those of `paths` that the layer has. Each starts with "workspace/" or "deps/". */
+export function heldBy(cache: string, layer: Layer, paths: string[]): string[] {
+  return paths.filter((path) => existsSync(join(layerPath(cache, layer), path)));
 }
 
 /** The outermost paths that a layer adds to a tree, such as "node_modules". */

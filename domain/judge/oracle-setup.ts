@@ -16,6 +16,7 @@ export async function buildSetupLayer(
   const { edits } = await composeTree(bug, resolved, resolved.baseline);
   const tree = await bug.mirror.applyEdits(resolved.baseline, edits);
   const dependencies = await readDependencies(bug.mirror, tree, bug.settings.cwd);
-  const command = withPreludes(bug.oracle.setup ?? '', dependencies);
-  return buildLayer(bug, { command, tree, onto: [installed] }, context);
+  const written = bug.oracle.setup ?? '';
+  const command = withPreludes(written, dependencies);
+  return buildLayer(bug, { command, tree, hasSource: true, written, onto: [installed] }, context);
 }

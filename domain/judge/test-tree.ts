@@ -1,10 +1,12 @@
 import { stripVTControlCharacters } from 'node:util';
+import type { Rebuild } from '../../adapters/ecosystems/ecosystem.ts';
 import type { Exit } from '../../adapters/process.ts';
 import type { Workspace } from '../../adapters/sandbox/workspace.ts';
 import type { TestSettings } from '../../manifest/types.ts';
 import { groupBy } from '../bench/maps.ts';
 import type { Bug } from '../bench/project.ts';
 import type { ResolvedBug } from '../bench/resolved-bug.ts';
+import { buildAgain } from '../environment/rebuild.ts';
 import { withWorkspace } from '../environment/workspaces.ts';
 import {
   narrowCommand,
@@ -36,6 +38,7 @@ export class TestTree {
     private readonly workspace: Workspace,
     private readonly commands: Record<TestScope, TestCommand[]>,
     private readonly signal: AbortSignal,
+    private readonly rebuild?: Rebuild,
   ) {}
 
   get hasSuite(): boolean {
@@ -86,11 +89,13 @@ export class TestTree {
 
   /** Once, unless it fails: a full disk may have caused that. Returns the failure. */
   private async build(): Promise<TestRun | undefined> {
-    const { build: script, cwd } = this.settings;
-    if (this.isBuilt || !script) return undefined;
-    const exit = await this.execute({ script, cwd });
-    this.isBuilt = exit.code === 0;
     if (this.isBuilt) return undefined;
+    const { build: script = '', cwd } = this.settings;
+    const run = (step: string): Promise<Exit> => this.execute({ script: step, cwd });
+    const timedOut = this.rebuild && (await buildAgain(this.workspace, this.rebuild, run));
+    const exit = timedOut ?? (script ? await run(script) : undefined);
+    this.isBuilt = !exit || exit.code === 0;
+    if (!exit || this.isBuilt) return undefined;
     return {
       ...runWithProblem(script, exit, 'build-failed'),
       compileFailure: exit.timedOut ? undefined : 'unknown',
@@ -137,7 +142,7 @@ export function withTestTree<Value>(
       oracle: [commandFor(bug, composition.oracleFiles, paths) ?? []].flat(),
       suite: suiteCommands(bug.settings, resolved.members, paths),
     };
-    return work(new TestTree(bug.settings, workspace, commands, context.signal));
+    return work(new TestTree(bug.settings, workspace, commands, context.signal, layer.rebuild));
   });
 }
 

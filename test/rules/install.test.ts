@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { Bench, FIX, nodeTest, states, TICKETS } from '../rig/bench.ts';
+import { assertRebuilt } from '../rig/built-at-install.ts';
 import { needs } from '../rig/cli.ts';
 import { Repo } from '../rig/repo.ts';
 
@@ -72,3 +73,31 @@ test('oracle.setup adds to what is installed', needs('bwrap'), async () => {
   bench.bugs[0].oracle = { setup: 'touch added', run };
   assert.equal((await bench.json('arm')).bugs[0].armed, true);
 });
+
+test('what an install builds is built again from the tree under test', needs('bwrap'), () =>
+  assertRebuilt({
+    files: { 'limit.js': 'const LIMIT = 5;\nexports.fits = (n) => n < LIMIT;\n' },
+    source: 'limit.js',
+    project: {
+      runner: 'node-test',
+      install: 'node --check limit.js && cp limit.js built.js',
+      test_cmd: 'grep -q "= 5" built.js',
+    },
+  }),
+);
+
+test(
+  'an installed file that a step edits in place is not taken for its output',
+  needs('bwrap'),
+  () =>
+    assertRebuilt({
+      files: { 'limit.js': 'const LIMIT = 5;\nexports.fits = (n) => n < LIMIT;\n' },
+      source: 'limit.js',
+      project: {
+        runner: 'node-test',
+        install:
+          '$npm_config_offline || echo a > tool; node --check limit.js && cp limit.js built.js; sed -i s/a/b/ tool',
+        test_cmd: 'grep -q b tool && grep -q "= 5" built.js',
+      },
+    }),
+);

@@ -1,3 +1,4 @@
+import type { Rebuild } from '../../adapters/ecosystems/ecosystem.ts';
 import { findInCell } from '../../domain/audit/audit-cell.ts';
 import { describeFindings } from '../../domain/audit/finding.ts';
 import type { Bug } from '../../domain/bench/project.ts';
@@ -16,6 +17,8 @@ export interface ArmedTask {
   bug: Bug;
   resolved: ResolvedBug;
   proof: Proof;
+  /** That of the baseline's layer. */
+  rebuild?: Rebuild;
 }
 
 export interface ChosenTasks {
@@ -44,7 +47,14 @@ async function findTask({ cell, detail }: CellStatus, peek: Peek): Promise<Armed
   // Nothing blocks a control, but an agent will read this.
   const findings = await findInCell(cell, { resolved, arming, layer, agentFolders: [] });
   const unwaived = findings.filter(({ name }) => !bug.auditAllow.includes(name));
-  return describeFindings(unwaived, 'blocks').join('\n') || { bug, resolved, proof: arming.proof };
+  return (
+    describeFindings(unwaived, 'blocks').join('\n') || {
+      bug,
+      resolved,
+      proof: arming.proof,
+      rebuild: layer.rebuild,
+    }
+  );
 }
 
 /** What other tools call a bug. */

@@ -4,6 +4,12 @@ import type { Ecosystem } from '../ecosystem.ts';
 import { detectNode, optionalBuild } from './detect.ts';
 import { LOADS_PACKAGES, packageNamesIn, trimPackages } from './loaded.ts';
 import {
+  LIFECYCLE_SCRIPTS,
+  LOCAL_VERSION,
+  ownBuildSteps,
+  SKIP_CLEAN_INSTALL,
+} from './own-packages.ts';
+import {
   findMembers,
   isEntryPoint,
   nearestPackage,
@@ -17,7 +23,6 @@ import { javascriptSyntax } from './syntax.ts';
 
 const DECLARING_FIELD =
   /[dD]ependencies|^(name|private|overrides|resolutions|workspaces|packageManager|pnpm|allowScripts)$/;
-const LIFECYCLE_SCRIPTS = ['preinstall', 'install', 'postinstall', 'prepare', 'prepublish'];
 const MISSING_ADDON =
   /Could not locate the bindings file|Cannot find module '.*(\.node|build\/Release\/.*)'|No native build was found/;
 const DEPENDENCY_FILES = [
@@ -131,11 +136,14 @@ export const node: Ecosystem = {
       packages.some(({ json }) => json.workspaces) || dependencies.files.has('pnpm-workspace.yaml');
     return packages.some(({ path, json }) => {
       const versions = Object.values({ ...json.dependencies, ...json.devDependencies });
-      if (versions.some((version) => /^(file:|portal:|\.{0,2}\/)/.test(version))) return true;
+      if (versions.some((version) => LOCAL_VERSION.test(version))) return true;
       if (hasMembers && json.bin && path !== 'package.json') return true;
       return runsScripts && LIFECYCLE_SCRIPTS.some((script) => json.scripts?.[script]);
     });
   },
+
+  ownBuildSteps,
+  offlinePrelude: SKIP_CLEAN_INSTALL,
 
   prelude(dependencies, command) {
     const manager = command.match(/\b(pnpm|yarn)\b/)?.[1];

@@ -3,6 +3,7 @@ import { parentsOf } from '../../folders.ts';
 import { type Dependencies, findUp, membersAmong } from '../ecosystem.ts';
 
 export interface PackageJson {
+  name?: string;
   version?: string;
   main?: unknown;
   module?: unknown;
@@ -17,6 +18,8 @@ export interface PackageJson {
   mocha?: unknown;
   dependencies?: Record<string, string>;
   devDependencies?: Record<string, string>;
+  peerDependencies?: Record<string, string>;
+  dependenciesMeta?: Record<string, { injected?: boolean }>;
   packages?: Record<string, PackageJson>;
 }
 

@@ -75,7 +75,7 @@ export function optionalBuild(tree: Dependencies): string | undefined {
 }
 
 /** A build has no network, so the install fetches what the backends would ask for. */
-function buildRequirements(tree: Dependencies): string[] {
+export function buildRequirements(tree: Dependencies): string[] {
   const declared = readPyProject(tree)['build-system']?.requires ?? ['setuptools'];
   const uses = (pattern: RegExp): boolean => declared.some((one) => pattern.test(one));
   return [

@@ -10,6 +10,7 @@ import {
 } from '../ecosystem.ts';
 import { readToml, rewriteToml, withFixedVersion } from '../toml.ts';
 import { installCommand, isLocked, optionalBuild } from './install.ts';
+import { findOwnInstalls } from './own-packages.ts';
 import type { PyProject } from './pyproject.ts';
 import { declaredByPyProject, projectFile, readPyProject } from './pyproject.ts';
 import { relocateVirtualenvs } from './relocate.ts';
@@ -87,6 +88,7 @@ export const python: Ecosystem = {
 
   defaultInstall: installCommand,
   optionalBuild,
+  findOwnInstalls,
   dating: { variable: 'UV_EXCLUDE_NEWER', isLocked },
   loading: {
     file: /^(?!(setup|noxfile|tasks)\.py$).*\.py$/,

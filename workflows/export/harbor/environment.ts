@@ -16,7 +16,7 @@ const { workspace, deps } = SANDBOXED;
 
 /** Writes the build context of a task's image. It is made of the baseline alone. */
 export async function writeEnvironment(
-  { bug, resolved }: ArmedTask,
+  { bug, resolved, rebuild }: ArmedTask,
   folder: string,
 ): Promise<void> {
   const { work } = resolved.installs.baseline;
@@ -25,7 +25,11 @@ export async function writeEnvironment(
     mkdirSync(join(folder, name), { recursive: true });
     await bug.mirror.checkOut(tree, join(folder, name));
   }
-  if (work) writeAtomic(join(folder, 'install.sh'), installScript(bug, work.command));
+  if (work)
+    writeAtomic(
+      join(folder, 'install.sh'),
+      installScript(bug, [work.command, ...(rebuild?.downloads ?? [])]),
+    );
   writeAtomic(join(folder, 'prepare.sh'), prepareScript(bug));
   writeAtomic(join(folder, 'Dockerfile'), dockerfileOf({ bug, resolved }));
 }
@@ -85,12 +89,15 @@ function escapeValue(name: string, value: string): string {
   );
 }
 
-function installScript({ settings }: Bug, command: string): string {
+function installScript({ settings }: Bug, commands: string[]): string {
+  const runs = commands.map(
+    (command) => `(cd ${quote(settings.cwd)} && CI=true sh -c ${quote(command)})`,
+  );
   return `# Installs the dependencies, and keeps what that made apart from the repository's files.
 set -e
 cd ${workspace}
 find . ! -type d -print0 > ${IN_IMAGE.folder}/given
-(cd ${quote(settings.cwd)} && CI=true sh -c ${quote(command)})
+${runs.join('\n')}
 xargs -0 rm -f < ${IN_IMAGE.folder}/given
 cd /
 rm -rf ${workspace}/.git ${IN_IMAGE.layer}/workspace

@@ -1,3 +1,4 @@
+import type { Rebuild } from '../../../adapters/ecosystems/ecosystem.ts';
 import type { PortableBug } from '../../../domain/environment/portable-bug.ts';
 import type { Proof } from '../../../domain/evidence/documents.ts';
 
@@ -18,4 +19,4 @@ export const IN_IMAGE = {
 /** The verifier's files in tests/. */
 export const IN_TESTS = { bug: 'bug.json', trees: 'trees.pack', program: 'verifier' };
 
-export type VerifiedBug = PortableBug & { proof: Proof };
+export type VerifiedBug = PortableBug & { proof: Proof; rebuild?: Rebuild };

@@ -69,14 +69,17 @@ function configOf({ bug, resolved }: ArmedTask): Record<string, unknown> {
   };
 }
 
-async function writeVerifier({ bug, resolved, proof }: ArmedTask, folder: string): Promise<void> {
+async function writeVerifier(
+  { bug, resolved, proof, rebuild }: ArmedTask,
+  folder: string,
+): Promise<void> {
   // The image has the toolchain, and none of this machine's folders.
   const settings = { ...bug.settings, toolchain: undefined };
   const portable = toPortable(
     { ...bug, settings, project: { ...bug.project, tools: [] } },
     resolved,
   );
-  const verified: VerifiedBug = { ...portable, proof };
+  const verified: VerifiedBug = { ...portable, proof, rebuild };
   writeAtomic(join(folder, IN_TESTS.bug), toJson(verified));
   writeAtomic(join(folder, IN_TESTS.trees), await packTrees(bug.mirror, resolved));
   for (const name of VERIFIER_PARTS) {

@@ -8,7 +8,6 @@ import { SANDBOXED } from '../../../adapters/sandbox/layout.ts';
 import { digestOf } from '../../../cache/digest.ts';
 import { openBench } from '../../../domain/bench/bench.ts';
 import type { Bug } from '../../../domain/bench/project.ts';
-import type { ResolvedBug } from '../../../domain/bench/resolved-bug.ts';
 import { type Layer, layerPath } from '../../../domain/environment/layer.ts';
 import { fromPortable, unpackTrees } from '../../../domain/environment/portable-bug.ts';
 import type { Judgement } from '../../../domain/evidence/documents.ts';
@@ -40,7 +39,7 @@ export function verifyWorkspace(tests: string, options: RunOptions): Promise<Jud
       SANDBOXED.workspace,
       readForeign(),
     );
-    const inputs = await makeTestInputs(buildFor(bug, resolved, options), bug, resolved);
+    const inputs = await makeTestInputs(buildFor(bug, verified, options), bug, resolved);
     return judgePatch({ bug, inputs, context: contextOf(options) }, proof, patch);
   });
 }
@@ -61,11 +60,11 @@ function readForeign(): string[] {
 }
 
 /** The image's dependencies serve, unless the fix changed them. Then the graph installs the fix's. */
-function buildFor(bug: Bug, resolved: ResolvedBug, options: RunOptions): Build {
+function buildFor(bug: Bug, { facts: resolved, rebuild }: VerifiedBug, options: RunOptions): Build {
   const build = new Build({ ...options, records: bug.bench.records });
   build.provide(inspect(bug), resolved);
   if (!isDeepStrictEqual(resolved.installs.baseline, resolved.installs.fix)) return build;
-  const layer: Layer = { key: digestOf(IN_IMAGE.layer), filled: true };
+  const layer: Layer = { key: digestOf(IN_IMAGE.layer), filled: true, rebuild };
   const link = layerPath(bug.bench.cache, layer);
   mkdirSync(dirname(link), { recursive: true });
   symlinkSync(IN_IMAGE.layer, link);
