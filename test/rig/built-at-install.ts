@@ -23,10 +23,15 @@ export async function assertRebuilt({ files, source, project, sandbox = 'bubblew
   bench.agent('right', fix);
   bench.agent('regresses', `${fix}; sed -i 's/= 5/= 6/' ${source}`);
   bench.agent('unbuildable', `${fix}; echo ')' >> ${source}`);
-  assert.deepEqual(states(await bench.runAll()), {
-    'b1 right': 'solved',
-    'b1 regresses': 'partial',
-    'b1 unbuildable': 'partial',
-  });
+  const result = await bench.runAll();
+  assert.deepEqual(
+    states(result),
+    {
+      'b1 right': 'solved',
+      'b1 regresses': 'partial',
+      'b1 unbuildable': 'partial',
+    },
+    JSON.stringify(result.cells.map(({ detail }) => detail)),
+  );
   return bench;
 }
