@@ -22,7 +22,7 @@ export const java: Language = {
 
   commands: { maven: 'mvn --offline --batch-mode test', gradle: 'gradle --offline test' },
   failures: [
-    /^(?:\[ERROR\] )?(?!Tests run)(\S+) .*<<< (?:FAILURE|ERROR)!/gm,
+    /^(?:\[ERROR\] )?(?!Tests run|\[)(\S+) .*<<< (?:FAILURE|ERROR)!/gm,
     /^(.+ > .+) FAILED$/gm,
   ],
 

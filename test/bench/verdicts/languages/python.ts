@@ -24,8 +24,7 @@ export const python: Language = {
   reproScript: { path: 'repro.py', text: 'raise SystemExit("reproduced")\n' },
 
   beforeTestName: /\bdef test_/g,
-  skipTests: (text) =>
-    text.replace(/^( *)(async )?def test/gm, '$1@__import__("pytest").mark.skip\n$&'),
+  skipTests: (text) => `${text}\nimport pytest\n\npytestmark = pytest.mark.skip\n`,
   addTest: (text, passes) =>
     `${text}\n\ndef test_scratch_${passes}():\n    assert ${passes ? 'True' : 'False'}\n`,
   emptyTestFile: ({ path }) => ({ path: beside(path, 'test_scratch.py'), text: '' }),
