@@ -61,3 +61,11 @@ test('the verdicts benchmark refuses a command that cannot tell the fix from the
     assert.ok(stdout.includes(`calc/b1 is not measured: "${command}" ${reason}`), stdout);
   }
 });
+
+test('the verdicts benchmark does not work in a folder that is not its own', async () => {
+  const bench = Bench.calc();
+  const { code, stderr } = await measure(bench, '--work', bench.folder);
+  assert.equal(code, 2);
+  assert.match(stderr, /holds other files/);
+  assert.ok(existsSync(bench.path('projects/calc/manifest.yaml')));
+});

@@ -51,7 +51,7 @@ export class OwnTests {
   private async run(tree: Tree, timeoutMs: number): Promise<TestRun> {
     const { bug, fix, script } = this;
     const files = changedPaths(fix.fixed, tree).map((path) => [path, tree.get(path) ?? null]);
-    const key = digestOf([bug.project.id, bug.fixSha, bug.oracleText, bug.settings, script, files]);
+    const key = digestOf([bug.fixSha, bug.oracleText, bug.settings, this.contents, script, files]);
     const stem = join(bug.bench.root, 'answers', key.slice(0, 16));
     const [record, log] = [`${stem}.json`, `${stem}.log`];
     if (!existsSync(record)) {

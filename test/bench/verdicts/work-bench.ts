@@ -1,4 +1,4 @@
-import { cpSync, existsSync, readFileSync, renameSync, rmSync } from 'node:fs';
+import { cpSync, existsSync, readdirSync, readFileSync, renameSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import glob from 'fast-glob';
 import { parseDocument, type YAMLSeq } from 'yaml';
@@ -9,6 +9,10 @@ import { openBench } from '../../../domain/bench/bench.ts';
 import type { Project } from '../../../domain/bench/project.ts';
 import { loadProjects } from '../../../domain/bench/projects.ts';
 import { besideManifest, findSource } from '../../../domain/bench/source.ts';
+import { InputError } from '../../../manifest/input-error.ts';
+
+/** Holds the digest of the build that gave the stored verdicts. */
+const BUILD_FILE = 'measured-build';
 
 /** These attempts are made from the real fix, so the audit is right that they have seen it. */
 const WAIVED = [
@@ -29,12 +33,21 @@ const WAIVED = [
 export async function prepareWorkBench(original: string, work: string): Promise<void> {
   const bench = openBench(original, { readOnly: true });
   const projects = await loadProjects(bench, {});
+  claimFolder(work);
   rmSync(join(work, 'projects'), { recursive: true, force: true });
   for (const project of projects) await copyProject(project, join(work, 'projects', project.id));
   const cache = join(work, '.artifacts/cache');
   if (existsSync(cache) || !existsSync(bench.cache)) return;
   await copyFolder(bench.cache, `${cache}.partial`);
   renameSync(`${cache}.partial`, cache);
+}
+
+/** Projects and verdicts are deleted there, so it must never be somebody's bench. */
+function claimFolder(work: string): void {
+  if (existsSync(join(work, BUILD_FILE))) return;
+  if (existsSync(work) && readdirSync(work).length > 0)
+    throw new InputError(`${work} holds other files. Give --work a new or empty folder.`);
+  writeAtomic(join(work, BUILD_FILE), '');
 }
 
 async function copyProject(project: Project, folder: string): Promise<void> {
@@ -58,7 +71,7 @@ async function copyProject(project: Project, folder: string): Promise<void> {
 export function forgetVerdictsOfOtherBuilds(work: string, program: string): void {
   const files = glob.sync('**', { cwd: dirname(program), absolute: true }).sort();
   const build = digestOf(files.map((path) => sha256(readFileSync(path))));
-  const stamp = join(work, 'build');
+  const stamp = join(work, BUILD_FILE);
   if (readText(stamp) === build) return;
   const judged = ['attempts/*/*/*/t*/*/verdict*', 'cache/records/inspect/*'];
   for (const path of glob.sync(judged, { cwd: join(work, '.artifacts'), absolute: true }))
