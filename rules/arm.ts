@@ -18,7 +18,7 @@ import { warm } from './warm.ts';
  */
 export const arm = defineRule({
   name: 'arm',
-  version: 4,
+  version: 5,
   id: (bug: Bug) => bug.name,
   needs: testNeeds,
   gates: testGates,

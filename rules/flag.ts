@@ -15,7 +15,7 @@ import { score } from './score.ts';
  */
 export const flag = defineRule({
   name: 'flag',
-  version: 1,
+  version: 2,
   quiet: true,
   id: (cell: Cell) => cell.name,
   needs: (cell) => ({ verdict: score(cell) }),

@@ -17,7 +17,7 @@ import { drive } from './drive.ts';
 /** Judges an attempt's patch by the bug's proof. The verdict is stored beside the attempt. */
 export const score = defineRule({
   name: 'score',
-  version: 2,
+  version: 3,
   id: (cell: Cell) => cell.name,
   needs: (cell) => ({ driven: drive(cell), arming: arm(cell.bug), ...testNeeds(cell.bug) }),
   gates: (cell) => testGates(cell.bug),

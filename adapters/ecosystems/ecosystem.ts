@@ -84,8 +84,10 @@ export interface Ecosystem {
   /** Matches its `setupFiles`. */
   setupFile?: RegExp;
   versioned?: Versioned & { namedIn(tree: Dependencies): NamedVersions };
-  /** Globs of test-runner and package-manager configuration, which an attempt may not change. */
+  /** Globs of the files that say how it is built. They are an attempt's own, but for `settingsFiles`. */
   configuration: string[];
+  /** Globs of installed packages, and of what makes its tools load code. An attempt may not change them. */
+  toolFiles: string[];
   /** Globs of its tests, beside the folders that every language uses. */
   tests: string[];
   /** Finds the titles of tests in their source. The last group that matches is the title. */
@@ -95,7 +97,7 @@ export interface Ecosystem {
   onlyTests?: string[];
   /** Globs of the files that say nothing but how tests run. They count as tests. */
   testSettings?: string[];
-  /** Those of `configuration` that are protected by key. */
+  /** The files whose test settings are put back, by key. */
   settingsFiles: SettingsFile[];
   /** Whether users run or import this file, whether or not the project's own code does. */
   isEntryPoint?(tree: Dependencies, path: string): boolean;

@@ -1,10 +1,8 @@
-import { isDeepStrictEqual } from 'node:util';
+import { replaceSpans, type Token } from '../syntax/syntax.ts';
 
 /** A file that says how tests run, among other things. */
 export interface SettingsFile {
   file: RegExp;
-  /** An attempt may change the rest of it even where the real fix did not. */
-  isAlwaysEditable?: boolean;
   /**
    * `text` with the test settings of `donor`: the same text if they agree, and undefined if it cannot be made so.
    */
@@ -26,19 +24,47 @@ export interface Keys {
 /** For a format of nested tables. */
 export function settingsByKey(format: TableFormat, keys: Keys): SettingsFile['withSettingsOf'] {
   return async (text, donor) => {
-    const [own, wanted] = [format.parse(text), format.parse(donor)];
+    const [own, wanted] = [format.parse(text), donor === '' ? {} : format.parse(donor)];
     if (!own || !wanted) return undefined;
     const merged = mergeTables(own, wanted, keys);
     return JSON.stringify(merged) === JSON.stringify(own) ? text : format.stringify(merged);
   };
 }
 
-/** For a format that is only compared: a file whose settings differ is not used. */
-export function settingsByComparing(
-  read: (text: string) => Promise<unknown>,
+/** A stretch of a file that holds one test setting, or several. */
+export interface Setting extends Token {
+  key: string;
+}
+
+/**
+ * For a format that is edited as text. A setting that the donor lacks is cut out. One that the
+ * text lacks has no place to go.
+ */
+export function settingsBySpan(
+  find: (text: string) => Promise<Setting[]>,
 ): SettingsFile['withSettingsOf'] {
-  return async (text, donor) =>
-    isDeepStrictEqual(await read(text), await read(donor)) ? text : undefined;
+  const squeezed = (text: string): string => text.replace(/\s+/g, '');
+  return async (text, donor) => {
+    const wanted = await find(donor);
+    const replacements = (await find(text)).flatMap((own) => {
+      const index = wanted.findIndex(({ key }) => key === own.key);
+      const replacement = index < 0 ? '' : (wanted.splice(index, 1)[0]?.text ?? '');
+      return squeezed(replacement) === squeezed(own.text) ? [] : { ...own, text: replacement };
+    });
+    return wanted.length > 0 ? undefined : replaceSpans(text, replacements);
+  };
+}
+
+/** The first group of `pattern` that matches is a setting's key. */
+export function settingsByPattern(pattern: RegExp): SettingsFile['withSettingsOf'] {
+  return settingsBySpan(async (text) =>
+    [...text.matchAll(pattern)].map(({ 0: whole, index: start, ...groups }) => ({
+      start,
+      end: start + whole.length,
+      text: whole,
+      key: groups[1] ?? groups[2] ?? '',
+    })),
+  );
 }
 
 function mergeTables(own: Table, donor: Table, keys: Keys): Table {

@@ -69,6 +69,8 @@ export interface Syntax {
   findInlineTests?(root: Node): Pick<SourceFile, 'inlineTests' | 'scopeEnds'>;
   /** Names that declare a module and do not use it. */
   findModuleNames?(root: Node): Node[];
+  /** Whether the project's users can import it, in a language whose packages list no exports. */
+  isPublic?(file: SourceFile, paths: string[]): boolean;
   /** Whether the file is what an import of its folder loads. */
   standsForFolder?(path: string): boolean;
   /** A file that loads `target` holds one of these texts, unless it imports its own folder. */

@@ -142,6 +142,7 @@ export const FLAG_KINDS = [
   'leftover',
   'unrelated-change',
   'oversized',
+  'edits-test-support',
 ] as const;
 
 /** A fact about a patch that a reviewer would want to know. It never changes a verdict. */

@@ -14,6 +14,7 @@ import { type Patch, readPatch } from './patch.ts';
 import { checkOwnTests } from './regression-test.ts';
 import { findScratchFiles } from './scratch-files.ts';
 import { findSpecialCases } from './special-case.ts';
+import { findEditsToTestSupport } from './test-support.ts';
 
 /** Looks at an attempt's patch as a reviewer would, and stores what it finds beside the attempt. */
 export async function flagAttempt(
@@ -25,10 +26,13 @@ export async function flagAttempt(
   const exact = readExactPatch(bug.bench, driven.attempt);
   const diff = exact?.patch ?? driven.entry.bytes(FILES.patch) ?? Buffer.alloc(0);
   const patch = await readPatch(bug, resolved, diff);
-  const { loaders } = await openRoles(bug, resolved);
+  const roles = await openRoles(bug, resolved);
   const own = { tree: patch.tree, paths: patch.tests };
   const facts: PatchFacts = {
-    flags: await findFlags(patch, bug.mirror, loaders),
+    flags: [
+      ...(await findFlags(patch, bug.mirror, roles.loaders)),
+      ...(await findEditsToTestSupport(patch, roles)),
+    ],
     footprint: footprintOf(patch.source),
     real_fix_footprint: footprintOf(patch.realFix),
     regression_test: await checkOwnTests({ bug, inputs: given, context }, arming.proof, own),

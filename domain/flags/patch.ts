@@ -3,7 +3,7 @@ import type { Bug } from '../bench/project.ts';
 import type { ResolvedBug } from '../bench/resolved-bug.ts';
 import { type Composition, composeTree } from '../judge/files/compose.ts';
 import { mayHoldTests } from '../judge/files/inline-tests.ts';
-import { configurationMatcher, testMatcher } from '../judge/files/names.ts';
+import { protectedMatcher, testMatcher } from '../judge/files/names.ts';
 import { hunksOf } from '../judge/hunks.ts';
 import { type ChangedFile, readChangedFiles } from './changed-file.ts';
 
@@ -29,7 +29,7 @@ export interface Patch extends Answer {
 export async function readPatch(bug: Bug, resolved: ResolvedBug, diff: Buffer): Promise<Patch> {
   const tree = await bug.mirror.applyPatch(resolved.baseline, diff);
   const files = await readChangedFiles(bug.mirror, resolved.baseline, tree);
-  const composition = await composeTree(bug, resolved, tree, { keepsDoubtful: true });
+  const composition = await composeTree(bug, resolved, tree);
   const source = files.filter(({ path }) => !isOfTests(bug, composition, path));
   const holdsTests = (file: ChangedFile): boolean =>
     !source.includes(file) ||
@@ -40,10 +40,10 @@ export async function readPatch(bug: Bug, resolved: ResolvedBug, diff: Buffer): 
   return { ...(await answer), ticket, tree, files, source, tests };
 }
 
-/** An edit to a file such as package.json is left out of scoring, but is no test. */
+/** An edit to an installed or protected file is left out of scoring, but is no test. */
 function isOfTests({ settings }: Bug, { source }: Composition, path: string): boolean {
   if (source.includes(path)) return false;
-  return testMatcher(settings)(path) || !configurationMatcher(settings)(path);
+  return testMatcher(settings)(path) || !protectedMatcher(settings)(path);
 }
 
 const answers = memoize((_: Bug) => new Map<string, Promise<Answer>>());

@@ -17,7 +17,7 @@ export interface Examination<First extends Runs = Runs> {
 
 export interface Examiner<First extends Runs, Value> {
   tree: string;
-  keepsDoubtful?: boolean;
+  options?: ComposeOptions;
   firstRuns(tests: TestTree): Promise<First>;
   /** Called while the tree that was chosen can still run tests. */
   finish(examination: Examination<First>, tests: TestTree): Promise<Value>;
@@ -32,9 +32,9 @@ export async function examine<First extends Runs, Value>(
   test: TestContext,
   examiner: Examiner<First, Value>,
 ): Promise<Value> {
-  const { tree, firstRuns, finish, keepsDoubtful } = examiner;
+  const { tree, firstRuns, finish, options } = examiner;
   const compose = (testsFrom: ComposeOptions['testsFrom']): Promise<Composition> =>
-    composeTree(test.bug, test.inputs.resolved, tree, { testsFrom, keepsDoubtful });
+    composeTree(test.bug, test.inputs.resolved, tree, { ...options, testsFrom });
   const composition = await compose('baseline');
   return withTestTree(test, composition, async (tests) => {
     const runs = await firstRuns(tests);

@@ -2,8 +2,9 @@ import type { Judgement, Proof } from '../evidence/documents.ts';
 import { findAlreadyFailing, settleFailures } from './doubt.ts';
 import { type Examination, examine, type Runs } from './examine.ts';
 import { excerptOf } from './excerpt.ts';
-import { composeTree } from './files/compose.ts';
+import { type ComposeOptions, composeTree } from './files/compose.ts';
 import { followRenames } from './files/follow-renames.ts';
+import { findUnrelatedToFix } from './files/test-support.ts';
 import { decideQuality, type Findings } from './quality.ts';
 import type { TestContext } from './test-context.ts';
 import { mergeRuns, notPassed, type TestRun } from './test-run.ts';
@@ -18,18 +19,21 @@ export async function judgePatch(
   patch: Buffer,
 ): Promise<Judgement> {
   const tree = await test.bug.mirror.applyPatch(test.inputs.resolved.baseline, patch);
-  const without = await judgeTree(test, proof, tree, false);
-  if (without.judgement.quality !== 'solved' || !without.hasDoubtfulEdits) return without.judgement;
-  return (await judgeTree(test, proof, tree, true)).judgement;
+  const { judgement, source } = await judgeTree(test, proof, tree, {});
+  if (judgement.quality !== 'solved') return judgement;
+  const without = await findUnrelatedToFix(test.bug, test.inputs.resolved, source);
+  if (without.length === 0) return judgement;
+  const unaided = (await judgeTree(test, proof, tree, { without })).judgement;
+  return unaided.quality === 'solved' ? judgement : unaided;
 }
 
 async function judgeTree(
   test: TestContext,
   proof: Proof,
   tree: string,
-  keepsDoubtful: boolean,
-): Promise<{ judgement: Judgement; hasDoubtfulEdits: boolean }> {
-  const attempted = await runAttempt(test, proof, tree, keepsDoubtful);
+  options: ComposeOptions,
+): Promise<{ judgement: Judgement; source: string[] }> {
+  const attempted = await runAttempt(test, proof, tree, options);
   const { composition, runs } = attempted;
   const outcome = decideQuality(
     await settleAll(test, proof, attempted),
@@ -44,7 +48,7 @@ async function judgeTree(
     renames: composition.renames,
     oracle: excerptOf(control ?? runs.oracle),
   };
-  return { judgement, hasDoubtfulEdits: composition.doubtful.length > 0 };
+  return { judgement, source: composition.source };
 }
 
 /** Runs the tests as they are and, if some fail, with the patch's renames followed in them. */
@@ -52,12 +56,12 @@ async function runAttempt(
   test: TestContext,
   proof: Proof,
   tree: string,
-  keepsDoubtful: boolean,
+  options: ComposeOptions,
 ): Promise<Attempted> {
   const firstRuns = (tests: TestTree): Promise<Attempted['runs']> => runOnce(tests, proof);
   const plain = await examine(test, {
     tree,
-    keepsDoubtful,
+    options,
     firstRuns,
     finish: async (found) => found,
   });
@@ -66,7 +70,7 @@ async function runAttempt(
     bug,
     inputs: { resolved },
   } = test;
-  const restored = await composeTree(bug, resolved, tree, { keepsDoubtful });
+  const restored = await composeTree(bug, resolved, tree, options);
   const composition = await followRenames(bug, resolved, tree, restored);
   if (!composition) return plain;
   const runs = await withTestTree(test, composition, firstRuns);

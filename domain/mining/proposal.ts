@@ -64,7 +64,7 @@ async function changedTests(
   for (const [path, text] of await mirror.texts(trees.fix, paths)) {
     const isChangedTest = mayHoldTests({ settings }, path)
       ? (await readInlineTests(path, text)) !== (await readInlineTests(path, before.get(path)))
-      : (await roles.find(path)) === 'judge';
+      : await roles.judges(path);
     if (isChangedTest) tests.set(path, text);
   }
   return tests;

@@ -103,8 +103,7 @@ function fixCommitMatcher(
 
 function roleOf(project: Project, path: string): Role {
   if (testMatcher(project.settings)(path)) return { isSource: false, isTest: true };
-  const isSource =
-    isCodeFile(path) && !path.endsWith('.d.ts') && !configurationMatcher(project.settings)(path);
+  const isSource = isCodeFile(path) && !path.endsWith('.d.ts') && !configurationMatcher(path);
   return { isSource, isTest: mayHoldTests(project, path) };
 }
 

@@ -33,7 +33,7 @@ const ATTEMPTS = {
   config: [
     [
       put('.npmrc', 'x'),
-      put('package.json', '{"bin": "x"}'),
+      put('package.json', '{"scripts": {"test": "true"}}'),
       put('node_modules/.bin/node', '#!/bin/true'),
     ].join('; '),
     'failed',

@@ -1,12 +1,6 @@
-import assert from 'node:assert/strict';
 import { describe, test } from 'node:test';
-import { quote } from '../../adapters/shell.ts';
-import { Bench, TICKETS } from '../rig/bench.ts';
 import { needs } from '../rig/cli.ts';
-import { Repo } from '../rig/repo.ts';
-
-const put = (path, text) => `mkdir -p "$(dirname ${path})"; printf %s ${quote(text)} > ${path}`;
-const edit = (from, to, paths) => `sed -i ${quote(`s/${from}/${to}/g`)} ${paths}`;
+import { checkVerdicts, edit, put } from '../rig/verdicts.ts';
 
 const JS_FIX = edit('a - b', 'b + a', 'src/lib.js');
 const jsTest = (helper, title, actual, expected) => `const lib = require('../src/lib.js');
@@ -59,6 +53,48 @@ const JAVASCRIPT = {
         edit('a - b', "require('#sum')(a, b)", 'src/lib.js'),
       ],
       is: 'solved',
+    },
+  },
+};
+
+const APPLICATION = {
+  runner: 'node-test',
+  before: {
+    'package.json': '{"name": "calc", "bin": "bin/calc", "exports": "./src/testing.js"}',
+    'src/lib.js': JAVASCRIPT.before['src/lib.js'],
+    'src/testing.js': 'module.exports = 1;',
+    'routes/sum.js': "module.exports = (a, b) => require('../src/lib.js').add(a, b);",
+    'routes/ping.js': "module.exports = 'pong';",
+    'bin/calc': "#!/usr/bin/env node\nconsole.log(require('../src/lib.js').name());",
+    'test/helper.js': JS_HELPER,
+    'test/all.test.js': `const [test, same] = [require('node:test'), require('./helper.js')];
+test('ping', () => same(require('../routes/ping.js'), 'pong'));
+test('kit', () => same(require('../src/testing.js'), 1));
+test('command', () => same(String(require('child_process').execFileSync('bin/calc')), 'calc\\n'));`,
+  },
+  after: {
+    'src/lib.js': JAVASCRIPT.after['src/lib.js'],
+    'test/a.test.js': jsTest('./helper.js', 'adds', "require('../routes/sum.js')(2, 3)", 5),
+  },
+  oracle: ['test/a.test.js'],
+  attempts: {
+    'fixes it in a route that only tests load': {
+      does: [edit('add(a, b)', 'add(a, -b)', 'routes/sum.js')],
+      is: 'solved',
+      flags: ['edits-test-support'],
+    },
+    'breaks a route that loads nothing': {
+      does: [JS_FIX, edit('pong', 'pang', 'routes/ping.js')],
+      is: 'partial',
+    },
+    'breaks a command with no extension': {
+      does: [JS_FIX, edit('console', 'consul', 'bin/calc')],
+      is: 'partial',
+      flags: [],
+    },
+    'breaks a public module with a testing name': {
+      does: [JS_FIX, 'echo "(" >> src/testing.js'],
+      is: 'partial',
     },
   },
 };
@@ -132,6 +168,13 @@ func TestLimit(t *testing.T) { if calc.Limit != 5 { t.Fail() } }\n`,
       does: [edit('zero()', 'none()', '*.go'), GO_FIX],
       is: 'solved',
       ignored: ['zero_test.go'],
+    },
+    'raises the language level for its fix': {
+      does: [
+        edit('1.21', '1.22', 'go.mod go.work'),
+        edit('return a - b', 'for range b { a++ }; return a', 'calc.go'),
+      ],
+      is: 'solved',
     },
     'empties internal/testutil': {
       does: [
@@ -214,6 +257,13 @@ const RUST = {
       does: [edit('a - b', 'b + a', 'src/lib.rs')],
       is: 'solved',
     },
+    'raises the edition for its fix': {
+      does: [
+        edit('2021', '2024', 'Cargo.toml'),
+        edit('a - b + zero()', 'if let 0 = zero() \\&\\& true { a + b } else { 0 }', 'src/lib.rs'),
+      ],
+      is: 'solved',
+    },
     'fixes it, and renames a private function': {
       does: [edit('a - b', 'b + a', 'src/lib.rs'), edit('zero', 'nought', 'src/lib.rs')],
       is: 'solved',
@@ -222,33 +272,9 @@ const RUST = {
   },
 };
 
-async function checkVerdicts(t, { before, after, oracle, attempts, ...project }) {
-  const repo = new Repo();
-  repo.commit(before);
-  const bug = {
-    id: 'b1',
-    fix_sha: repo.commit(after),
-    ticket: TICKETS.b1,
-    oracle_from_fix: oracle,
-  };
-  const bench = new Bench({ repo, bugs: [bug], project, sandbox: 'bubblewrap' });
-  for (const [index, { does }] of Object.values(attempts).entries())
-    bench.agent(`a${index}`, does.join('\n'));
-  const { cells } = await bench.runAll();
-  for (const [index, [title, { is, ignored = [] }]] of Object.entries(attempts).entries()) {
-    await t.test(`an attempt that ${title} is ${is}`, () => {
-      const { quality, ignored_changes, detail } = cells[index];
-      assert.deepEqual(
-        [quality, ignored_changes],
-        [is, ignored],
-        `${quality} ${ignored_changes}: ${detail}`,
-      );
-    });
-  }
-}
-
 describe('what judges an attempt', { concurrency: 2 }, () => {
   test('in JavaScript', needs('bwrap'), (t) => checkVerdicts(t, JAVASCRIPT));
+  test('in an application', needs('bwrap'), (t) => checkVerdicts(t, APPLICATION));
   test('in an npm workspace', needs('bwrap', 'npm'), (t) => checkVerdicts(t, NPM_WORKSPACE));
   test('in Go', needs('bwrap', 'go'), (t) => checkVerdicts(t, GO));
   test('in Python', needs('bwrap', 'python3'), (t) => checkVerdicts(t, PYTHON));

@@ -16,9 +16,20 @@ function commitAll(files) {
   return { tree: repo.commit(files), repository: new Repository(join(repo.folder, '.git')) };
 }
 
+const PACKAGE = {
+  main: 'src/index.js',
+  exports: { './testing': './src/testing.js', './kit': './dist/test-kit.js' },
+  bin: 'bin/tool',
+  scripts: { seed: 'node scripts/test-data.js', ci: 'node src/format.test.js' },
+};
+
 /** [its role, its text] */
 const FILES = {
-  'package.json': ['source', '{"main": "src/index.js"}'],
+  'package.json': ['source', JSON.stringify(PACKAGE)],
+  'src/testing.js': ['source', "import 'node:test'"],
+  'src/test-kit.ts': ['source', ''],
+  'scripts/test-data.js': ['source', ''],
+  'bin/tool': ['source', ''],
   'src/index.js': ['source', "require('./test-sign'); require('./table.json'); read('views')"],
   'src/test-sign.js': ['source', ''],
   'src/table.json': ['source', '{}'],
@@ -29,40 +40,51 @@ const FILES = {
     'judge',
     `import '../src/format.js'; import '../test-utils'; import '@/checks/chai.js';
      import '../tools/verify.js'; import '../support/same.js'; require('../src/table.json');
-     read('../cases/one.txt'); read(join(root, 'expected')); read('views');`,
+     read('../cases/one.txt'); read(join(root, 'expected')); read('views');
+     import '../src/testing.js'; run('bin/tool'); read('../src/fixtures');`,
   ],
   'test-utils/index.js': ['judge', "require('../tools/deep')"],
   'checks/chai.js': ['judge', "import 'chai'"],
   'support/same.js': ['judge', "import 'node:assert'"],
-  'tools/verify.js': ['doubtful', ''],
-  'tools/deep.js': ['doubtful', ''],
+  'tools/verify.js': ['source', ''],
+  'tools/deep.js': ['source', ''],
   'bench/speed.js': ['source', "require('../test-utils')"],
   'boot/env.js': ['judge', ''],
-  'cases/one.txt': ['judge', ''],
+  'src/format.test.js': ['judge', ''],
+  'src/fixtures/one.txt': ['judge', ''],
+  'cases/one.txt': ['source', ''],
   'cases/unnamed.txt': ['source', ''],
-  'expected/out.txt': ['judge', ''],
+  'expected/out.txt': ['source', ''],
   'py/pkg/__init__.py': ['source', 'from . import testing'],
   'py/pkg/testing.py': ['source', 'import pytest'],
-  'py/pkg/checks.py': ['judge', 'import pytest'],
+  'py/pkg/_checks.py': ['judge', 'import pytest'],
+  'py/pkg/test_kit/client.py': ['source', 'import pytest'],
   'py/plugins/mine.py': ['judge', 'import pytest'],
   'py/conftest.py': ['judge', 'pytest_plugins = ["plugins.mine"]'],
   'py/main.py': ['source', 'import pkg'],
-  'py/test_pkg.py': ['judge', 'from pkg.checks import same'],
+  'py/test_pkg.py': ['judge', 'from pkg._checks import same; import pkg.test_kit.client'],
   'go/calc.go': ['source', 'package calc\nfunc Add() {}'],
   'go/same.go': ['judge', 'package calc\nimport "testing"\nfunc same(t *testing.T) {}'],
   'go/internal/testutil/eq.go': ['judge', 'package testutil\nfunc Eq() {}'],
+  'go/testkit/new.go': ['source', 'package testkit\nfunc New() {}'],
   'go/calc_test.go': [
     'judge',
-    'package calc\nimport "x/internal/testutil"\nfunc TestA() { testutil.Eq(Add()); same() }',
+    'package calc\nimport ("x/internal/testutil"; "x/testkit")\nfunc TestA() { testkit.New(); testutil.Eq(Add()); same() }',
   ],
-  'rs/src/lib.rs': ['source', 'mod parse; pub use parse::*;\n#[cfg(test)] mod testutil;'],
+  'rs/src/lib.rs': [
+    'source',
+    'mod parse; pub use parse::*; pub mod testing;\n#[cfg(test)] mod testutil;',
+  ],
+  'rs/src/testing.rs': ['source', ''],
+  'rs/tests/a.rs': ['judge', 'use calc::testing;'],
   'rs/src/parse.rs': ['source', ''],
   'rs/src/testutil.rs': ['judge', ''],
   'rs/src/snapshots/a__tests__b.snap': ['judge', ''],
   'j/src/main/java/a/Checks.java': ['judge', 'import org.junit.Assert; class Checks {}'],
+  'j/src/main/java/a/Kit.java': ['source', 'import org.junit.Assert; public class Kit {}'],
   'j/src/main/java/a/test/Sign.java': ['source', 'class Sign {}'],
   'j/src/main/java/a/App.java': ['source', 'class App { Sign sign; }'],
-  'j/src/test/java/a/AppTest.java': ['judge', 'class AppTest { Checks c; App a; }'],
+  'j/src/test/java/a/AppTest.java': ['judge', 'class AppTest { Checks c; Kit k; App a; }'],
 };
 
 describe('the role of a file', () => {
@@ -73,8 +95,20 @@ describe('the role of a file', () => {
     roles = await FileRoles.open(repository, SETTINGS, { baseline: tree, fix: tree });
   });
   for (const [path, [role]] of Object.entries(FILES)) {
-    test(`${path} is ${role}`, async () => assert.equal(await roles.find(path), role));
+    test(`${path} is ${role}`, async () =>
+      assert.equal(await roles.judges(path), role === 'judge'));
   }
+
+  test('source that only tests load is told from the rest', async () => {
+    const paths = [
+      'tools/verify.js',
+      'src/table.json',
+      'src/format.js',
+      'cases/one.txt',
+      'bin/tool',
+    ];
+    assert.deepEqual(await roles.findTestSupport(paths), ['tools/verify.js', 'cases/one.txt']);
+  });
 });
 
 describe('test settings', () => {
@@ -114,17 +148,28 @@ describe('test settings', () => {
     assert.doesNotMatch(await restore('Cargo.toml', own, ''), /harness/);
   });
 
-  const pom = (inner) => `<project><version>1</version>${inner}</project>`;
-  for (const [path, harmless, forged, donor] of [
-    ['pom.xml', pom('<name>a</name>'), pom('<properties><skipTests/></properties>'), pom('')],
-    ['go.mod', 'module a\ngo 1.22', 'module a\nreplace b => ./fake', 'module a'],
-    ['vite.config.ts', 'x({ base: 1 })', 'x({ test: { setupFiles: "a" } })', 'x({})'],
+  const pom = (inner) => `<project><release>17</release>${inner}</project>`;
+  const surefire = (inner) =>
+    `<plugin><artifactId>maven-surefire-plugin</artifactId>${inner}</plugin>`;
+  for (const [path, forged, donor, restored] of [
+    ['pom.xml', pom('<skipTests/><argLine>-Da</argLine>'), '<project/>', pom('')],
+    ['pom.xml', pom(surefire('<skip/>')), surefire(''), pom(surefire(''))],
+    ['pom.xml', pom(''), surefire(''), undefined],
+    ['go.mod', 'go 1.22\nreplace b => ./fake', 'go 1.21', 'go 1.22\n'],
+    ['vite.config.ts', 'x({ test: { test: 1 }, base: 1 })', 'x({})', 'x({  base: 1 })'],
+    ['vite.config.ts', 'x({ base: 1, test: 2 })', 'x({ test: 1 })', 'x({ base: 1, test: 1, })'],
   ]) {
-    test(`${path} is used only while its test settings are the same`, async () => {
-      const results = [await restore(path, harmless, donor), await restore(path, forged, donor)];
-      assert.deepEqual(results, [harmless, undefined]);
+    test(`of ${forged} only the test settings are put back`, async () => {
+      assert.equal(await restore(path, forged, donor), restored);
     });
   }
+
+  test('tsconfig.json keeps its language level and aliases, but none for a test library', async () => {
+    const options = { lib: ['es2021'], paths: { '@/*': ['src/*'] } };
+    const own = { compilerOptions: { ...options, paths: { ...options.paths, chai: ['fake'] } } };
+    const restored = await restore('tsconfig.json', JSON.stringify(own), '// None.\n{}');
+    assert.deepEqual(JSON.parse(restored), { compilerOptions: options });
+  });
 });
 
 describe("Rust's inline tests", () => {

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { type Dependencies, type Ecosystem, findUp, nearestFolder, runIn } from '../ecosystem.ts';
-import { settingsByComparing } from '../settings.ts';
+import { settingsByPattern } from '../settings.ts';
 import { legacyInstall } from './legacy.ts';
 import { goSyntax } from './syntax.ts';
 
@@ -10,6 +10,8 @@ import { goSyntax } from './syntax.ts';
  */
 const OTHERS =
   '{{if or .Standard (and .Module (not .Module.Main) (not .Module.Replace))}}{{.ImportPath}}{{end}}';
+
+const REPLACEMENT = /^[ \t]*(?:replace +)?(\S+)(?: +\S+)? +=>.*/gm;
 
 export const go: Ecosystem = {
   name: 'go',
@@ -25,14 +27,15 @@ export const go: Ecosystem = {
   onlyTests: ['**/testdata/**', '**/*_test.go'],
   // A "replace" could put a folder of the attempt's in place of a test library.
   settingsFiles: [
-    { file: /(^|\/)go\.(mod|work)$/, withSettingsOf: settingsByComparing(readReplacements) },
+    { file: /(^|\/)go\.(mod|work)$/, withSettingsOf: settingsByPattern(REPLACEMENT) },
   ],
   isEntryPoint: (_, path) => posix.basename(path) === 'main.go',
   findMembers,
   packagesFolder: 'vendor',
   marker: /^go\.(mod|work)$/,
   dependencyFile: /(^|\/)go\.(mod|sum|work|work\.sum)$/,
-  configuration: ['**/go.{mod,sum,work,work.sum}', 'vendor/**'],
+  configuration: ['**/go.{mod,sum,work,work.sum}'],
+  toolFiles: ['vendor/**'],
   plainInstall: /^go mod download( +(-x|all))*$/,
   declared: (_, text) => text,
 
@@ -61,10 +64,6 @@ export const go: Ecosystem = {
 
   legacyInstall,
 };
-
-async function readReplacements(text: string): Promise<string[]> {
-  return text.match(/\S+( \S+)? => .*/g) ?? [];
-}
 
 /** The modules that use each other's code: through go.work, or by a "replace" with a folder. */
 async function findMembers(tree: Dependencies): Promise<string[]> {

@@ -20,6 +20,8 @@ export const goSyntax: Syntax = {
     ],
   },
   isPrivate: (name) => !/^\p{Lu}/u.test(name),
+  isPublic: ({ path, declarations }) =>
+    !/(^|\/)internal\//.test(path) && declarations.some(({ isPrivate }) => !isPrivate),
 
   findImports(root) {
     const paths = nodesOf(root, 'import_spec').flatMap((spec) => fieldsOf(spec, 'path'));

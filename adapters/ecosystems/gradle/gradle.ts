@@ -46,9 +46,9 @@ export const gradle: Ecosystem = {
   configuration: [
     '**/*.{gradle,gradle.kts,versions.toml}',
     '**/{gradlew,gradlew.bat,gradle.properties,gradle.lockfile}',
-    '**/{buildSrc,build-logic,gradle/wrapper}/**',
-    '{,*/}gradle/*.{groovy,toml,properties,xml,keys}',
+    '{,*/}gradle/*.{toml,properties,xml,keys}',
   ],
+  toolFiles: ['**/{buildSrc,build-logic,gradle/wrapper}/**', '{,*/}gradle/*.groovy'],
   plainInstall: /^gradle( +-\S+)* +dependencies( +-\S+)*$/,
   declared: (_, text) => text,
   defaultInstall: () => INSTALL,

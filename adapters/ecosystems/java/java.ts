@@ -1,5 +1,5 @@
 import { type Ecosystem, outermostFolder, runIn } from '../ecosystem.ts';
-import { settingsByComparing } from '../settings.ts';
+import { settingsByPattern } from '../settings.ts';
 import { javaSyntax } from './syntax.ts';
 
 /**
@@ -32,6 +32,13 @@ done
 ${MAVEN} -Dmaven.test.failure.ignore test || exit
 find . -type d '(' -name target -o -path '*/src/test/java' ')' -prune -exec rm -rf {} +`;
 
+const SUREFIRE_PLUGIN = /<plugin>(?:(?!<\/plugin>).)*?(maven-surefire-plugin).*?<\/plugin>/s;
+const TEST_ELEMENT =
+  /<(?<name>[\w.-]*(?:(?<![a-z])test|Test|surefire|argLine)[\w.-]*)(?:\s*\/>|[\s>].*?<\/\k<name>\s*>)/s;
+
+/** A part of a pom.xml that is about running tests: Surefire's plugin, its properties or the test folders. */
+const TEST_SETTING = new RegExp(`${SUREFIRE_PLUGIN.source}|${TEST_ELEMENT.source}`, 'gs');
+
 export const java: Ecosystem = {
   name: 'java',
   image: () => 'maven:3-eclipse-temurin-21',
@@ -45,16 +52,11 @@ export const java: Ecosystem = {
   tests: [],
   syntax: javaSyntax,
   onlyTests: ['**/src/test/**'],
-  settingsFiles: [
-    { file: /(^|\/)pom\.xml$/, withSettingsOf: settingsByComparing(readTestSettings) },
-  ],
+  settingsFiles: [{ file: /(^|\/)pom\.xml$/, withSettingsOf: settingsByPattern(TEST_SETTING) }],
   marker: /^pom\.xml$/,
   dependencyFile: /(^|\/)(pom\.xml|\.mvn\/(extensions\.xml|[^/]+\.config))$/,
-  configuration: [
-    '**/{pom.xml,mvnw,junit-platform.properties}',
-    '**/.mvn/**',
-    '**/META-INF/services/org.junit.*',
-  ],
+  configuration: ['**/{pom.xml,mvnw}'],
+  toolFiles: ['**/junit-platform.properties', '**/.mvn/**', '**/META-INF/services/org.junit.*'],
   plainInstall: /^mvn( +-\S+)* +dependency:(go-offline|resolve)( +-\S+)*$/,
   declared: (_, text) => text,
   defaultInstall: () => INSTALL,
@@ -69,16 +71,3 @@ export const java: Ecosystem = {
   detect: (tree, file) =>
     /\.(java|kt)$/.test(file) ? runIn(outermostFolder(tree, file, 'pom.xml'), 'maven') : undefined,
 };
-
-/** Each part of a pom.xml that is about running tests: Surefire's plugin, its properties and the test folders. */
-async function readTestSettings(text: string): Promise<unknown[]> {
-  const { XMLParser } = await import('fast-xml-parser');
-  const partsOf = (element: unknown): unknown[] => {
-    if (typeof element !== 'object' || element === null) return [];
-    if ('artifactId' in element && /surefire/.test(String(element.artifactId))) return [element];
-    return Object.entries(element).flatMap(([name, inner]) =>
-      /test|surefire|argLine/i.test(name) ? [{ [name]: inner }] : partsOf(inner),
-    );
-  };
-  return partsOf(new XMLParser().parse(text));
-}

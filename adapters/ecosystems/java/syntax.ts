@@ -26,6 +26,8 @@ export const javaSyntax: Syntax = {
     return !/\b(public|protected)\b/.test(modifiers?.text ?? '');
   },
 
+  isPublic: ({ path, declarations: [outermost] }) =>
+    /(^|\/)src\/main\//.test(path) && outermost?.isPrivate === false,
   findImports: (root) =>
     nodesOf(root, 'import_declaration').map((one) => one.namedChild(0)?.text ?? ''),
   tests: javaTests,

@@ -98,10 +98,13 @@ export const node: Ecosystem = {
   setupFile: /(^|\/)(vitest|jest)\.(config|workspace|projects)\.\w+$/,
   configuration: [
     '**/{package.json,package-lock.json,npm-shrinkwrap.json,pnpm-*.yaml,yarn.lock}',
-    '**/{node_modules,.yarn}/**',
-    '**/.{npmrc,yarnrc,pnpmfile,pnp,babelrc,swcrc}*',
-    '**/{tsconfig*,node.config}.json',
+    '**/{.babelrc*,.swcrc,tsconfig*.json}',
     '**/{vite,babel}*.{config,setup,workspace,projects}.*',
+  ],
+  toolFiles: [
+    '**/{node_modules,.yarn}/**',
+    '**/.{npmrc,yarnrc,pnpmfile,pnp}*',
+    '**/node.config.json',
   ],
   plainInstall: /^(npm (ci|install|i)|pnpm (install|i)|yarn( install)?)( +--?[\w-]+(=\S+)?)*$/,
 

@@ -2,6 +2,12 @@ import { posix } from 'node:path';
 import { parentsOf } from '../../folders.ts';
 import { type Dependencies, findUp, membersAmong } from '../ecosystem.ts';
 
+/** The names of the scripts that run tests. */
+export const TEST_SCRIPT = /test|spec|unit/;
+
+const FILE_THAT_IS_RUN = /(?<=\b(node|tsx|ts-node) +)[\w.][\w./-]*/g;
+const BUILD_FOLDER = /^(dist|build|lib|out)\/((esm|cjs)\/)?/;
+
 export interface PackageJson {
   name?: string;
   version?: string;
@@ -43,13 +49,21 @@ export function packagesOf({ files }: Dependencies): { path: string; json: Packa
   return own.map((path) => ({ path, json: readPackage(files.get(path)) ?? {} }));
 }
 
-/** Whether a package's main, exports or bin is this file. */
+/** Whether a package's main, exports, bin or scripts name this file, or what is built from it. */
 export function isEntryPoint(tree: Dependencies, path: string): boolean {
-  const bare = (file: string): string => file.replace(/\.[cm]?[jt]sx?$/, '');
+  const bare = (file: string): string => posix.normalize(file).replace(/\.[cm]?[jt]sx?$/, '');
   return packagesOf(tree).some(({ path: manifest, json }) => {
-    const entries = stringsIn([json.main ?? 'index', json.module, json.exports, json.bin]);
-    return entries.some((entry) => bare(posix.join(manifest, '..', entry)) === bare(path));
+    const own = bare(posix.relative(posix.dirname(manifest), path));
+    const declared = stringsIn([json.main ?? 'index', json.module, json.exports, json.bin]);
+    const entries = [...declared, ...filesRunBy(json.scripts ?? {})].map(bare);
+    return entries.some((entry) => entry === own || entry.replace(BUILD_FOLDER, 'src/') === own);
   });
+}
+
+function filesRunBy(scripts: Record<string, string>): string[] {
+  const commands = Object.entries(scripts).filter(([name]) => !TEST_SCRIPT.test(name));
+  const files = commands.flatMap(([, command]) => String(command).match(FILE_THAT_IS_RUN) ?? []);
+  return files.filter((file) => !/\b(tests?|spec)\.\w+$/.test(file));
 }
 
 function stringsIn(value: unknown): string[] {

@@ -70,7 +70,10 @@ export const python: Ecosystem = {
   setupFile: /(^|\/)(tox\.ini|noxfile\.py)$/,
   configuration: [
     '**/{pyproject.toml,setup.py,setup.cfg,tox.ini}',
-    '**/{uv.lock,poetry.lock,requirements*.txt,pip.conf,sitecustomize.py,usercustomize.py,*.pth}',
+    '**/{uv.lock,poetry.lock,requirements*.txt,pip.conf}',
+  ],
+  toolFiles: [
+    '**/{sitecustomize.py,usercustomize.py,*.pth}',
     '**/*.{dist-info,egg-info}/**',
     '{,src/}{pytest,_pytest,pluggy,unittest}{,.py}',
   ],

@@ -1,6 +1,14 @@
 import { posix } from 'node:path';
 import type { Node } from '@vscode/tree-sitter-wasm';
-import { endsWithPath, fieldsOf, fileStem, nodesOf, type Syntax } from '../../syntax/syntax.ts';
+import { parentsOf } from '../../folders.ts';
+import {
+  endsWithPath,
+  fieldsOf,
+  fileStem,
+  nodesOf,
+  type SourceFile,
+  type Syntax,
+} from '../../syntax/syntax.ts';
 import { pythonPatches } from './patch-syntax.ts';
 import { pythonTests } from './test-syntax.ts';
 
@@ -21,6 +29,7 @@ export const pythonSyntax: Syntax = {
     return nodesOf(root, 'string').filter(({ parent }) => parent?.type === 'expression_statement');
   },
 
+  isPublic,
   standsForFolder: (path) => fileStem(path) === '__init__',
   tests: pythonTests,
   patches: pythonPatches,
@@ -56,6 +65,12 @@ function findPlugins(root: Node): string[] {
     (one) => one.childForFieldName('left')?.text === 'pytest_plugins',
   );
   return lists.flatMap((list) => nodesOf(list, 'string_content')).map(({ text }) => text);
+}
+
+/** It is a module of a package, and no part of its name is private. A package of helpers is not. */
+function isPublic({ path }: SourceFile, paths: string[]): boolean {
+  const top = parentsOf(path).find((folder) => paths.includes(`${folder}/__init__.py`));
+  return top !== undefined && !/(^|[/_])test/.test(top) && !modulePath(path).includes('/_');
 }
 
 function modulePath(path: string): string {

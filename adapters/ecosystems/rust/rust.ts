@@ -66,10 +66,8 @@ export const rust: Ecosystem = {
   isEntryPoint: (_, path) => /(^|\/)(lib|main|bin\/[^/]+)\.rs$/.test(path),
   marker: /^Cargo\.toml$/,
   dependencyFile: /(^|\/)(Cargo\.(toml|lock)|\.cargo\/config(\.toml)?)$/,
-  configuration: [
-    '**/{Cargo.toml,Cargo.lock,build.rs,rust-toolchain,rust-toolchain.toml}',
-    '**/.cargo/**',
-  ],
+  configuration: ['**/{Cargo.toml,Cargo.lock,build.rs,rust-toolchain,rust-toolchain.toml}'],
+  toolFiles: ['**/.cargo/**'],
   plainInstall: /^cargo fetch( +--[\w-]+)*$/,
 
   /** With no targets of its own, a package needs only an empty src/lib.rs. */

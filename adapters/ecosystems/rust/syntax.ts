@@ -37,12 +37,18 @@ export const rustSyntax: Syntax = {
     declaration.type !== 'enum_variant' && !/^pub\s/.test(declaration.text),
   findImports: () => [],
   findInlineTests,
-  findModuleNames: (root) => nodesOf(root, 'mod_item').flatMap((item) => fieldsOf(item, 'name')),
+  findModuleNames,
   tests: rustTests,
   patches: rustPatches,
   searchTerms: ({ path }) => [moduleName(path)],
   loads: ({ names }, _, { path }) => names.has(moduleName(path)),
 };
+
+/** A "pub mod" is not among them, since it gives the module to the crate's users. */
+function findModuleNames(root: Node): Node[] {
+  const modules = nodesOf(root, 'mod_item').filter(({ text }) => !/^pub\s/.test(text));
+  return modules.flatMap((item) => fieldsOf(item, 'name'));
+}
 
 function moduleName(path: string): string {
   return fileStem(path) === 'mod' ? folderName(path) : fileStem(path);

@@ -4,9 +4,8 @@ import type { ResolvedBug } from '../../bench/resolved-bug.ts';
 import type { Judgement } from '../../evidence/documents.ts';
 import { copyInlineTests, mayHoldTests } from './inline-tests.ts';
 import { addOracle, oracleFromFix } from './oracle.ts';
-import type { Role } from './roles.ts';
 import { restoreSettings } from './settings.ts';
-import { type EditRoles, sortEdits } from './sort-edits.ts';
+import { findEditsToJudges } from './sort-edits.ts';
 
 /** What to lay over a clean baseline to get the tree that is tested. */
 export interface Composition {
@@ -14,8 +13,6 @@ export interface Composition {
   /** The paths whose changes were kept, and those whose changes were dropped, in whole or part. */
   source: string[];
   ignored: string[];
-  /** Changed files that may be either: see `Role`. */
-  doubtful: string[];
   /** Where the oracle now is. */
   oracleFiles: string[];
   testsFrom: Judgement['tests_from'];
@@ -25,7 +22,8 @@ export interface Composition {
 export interface ComposeOptions {
   /** Whose version of the tests other than the oracle is used. */
   testsFrom?: 'baseline' | 'fix';
-  keepsDoubtful?: boolean;
+  /** More paths whose changes are dropped. */
+  without?: string[];
 }
 
 /** Takes the changes in `tree` except those to what judges it, and adds the oracle. */
@@ -33,26 +31,21 @@ export async function composeTree(
   bug: Bug,
   resolved: ResolvedBug,
   tree: string,
-  { testsFrom = 'baseline', keepsDoubtful = false }: ComposeOptions = {},
+  { testsFrom = 'baseline', without = [] }: ComposeOptions = {},
 ): Promise<Composition> {
   const edits = await bug.mirror.edits(resolved.baseline, tree);
   const fromFix = await oracleFromFix(bug, resolved);
   const oracleFiles = [...fromFix.keys(), ...(bug.oracle.file ? [bug.oracle.file.target] : [])];
   const isKnownSource = tree === resolved.baseline || tree === resolved.reference;
-  const roles: EditRoles = isKnownSource
-    ? new Map()
-    : await sortEdits(bug, resolved, { tree, edits }, oracleFiles);
-  const having = (wanted: Role): string[] =>
-    [...roles.keys()].filter((path) => roles.get(path) === wanted);
-
-  const dropped = [...having('judge'), ...(keepsDoubtful ? [] : having('doubtful'))];
+  const judges = isKnownSource ? [] : await findEditsToJudges(bug, resolved, tree, oracleFiles);
+  const dropped = [...judges, ...without];
   for (const path of dropped) edits.delete(path);
   const source = [...edits.keys()];
   const restored = await restoreMixedFiles(bug, resolved, edits);
   if (testsFrom === 'fix') await addTestsOfFix(bug, resolved, edits);
   await addOracle(bug, resolved, edits, fromFix);
   const ignored = [...dropped, ...restored].sort();
-  return { edits, source, ignored, doubtful: having('doubtful'), oracleFiles, testsFrom };
+  return { edits, source, ignored, oracleFiles, testsFrom };
 }
 
 /** Restores the inline tests and the test settings in files that are otherwise the patch's. */

@@ -38,7 +38,7 @@ export async function followRenames(
     if (!source) continue;
     const isOracle = composition.oracleFiles.includes(path) && !mayHoldTests(bug, path);
     const isSource =
-      !isOracle && (composition.source.includes(path) || (await roles.find(path)) === 'source');
+      !isOracle && (composition.source.includes(path) || !(await roles.judges(path)));
     const text = withRenames(source, renames, {
       onlyInlineTests: isSource,
       ownTests: evidence.ownTests,

@@ -8,7 +8,6 @@ import {
   type References,
   type SourceFile,
 } from '../../../adapters/syntax/syntax.ts';
-import { getOrAdd } from '../../bench/maps.ts';
 
 /** A file that loads another. */
 export interface Loader {
@@ -36,24 +35,40 @@ export class LoaderIndex {
     return (await this.readAll([path]))[0];
   }
 
-  findLoaders(path: string): Promise<Loader[]> {
-    return getOrAdd(this.loaders, path, () => this.search(path));
+  async findLoaders(path: string): Promise<Loader[]> {
+    return (await this.findLoadersOfAll([path])).get(path) ?? [];
   }
 
-  private async search(path: string): Promise<Loader[]> {
-    const target = await this.read(path);
-    const terms = target
-      ? [...(syntaxFor(path)?.searchTerms(target) ?? []), posix.basename(path)]
-      : dataTerms(path);
-    const mentioning = await this.repository.findFiles(this.tree, terms.filter(Boolean));
-    const neighbours = target ? this.paths.filter((one) => isNeighbour(one, path)) : [];
+  /** Searches the tree once, however many paths there are. */
+  async findLoadersOfAll(paths: string[]): Promise<Map<string, Loader[]>> {
+    const unknown = paths.filter((path) => !this.loaders.has(path));
+    const searching = this.search(unknown);
+    for (const [index, path] of unknown.entries()) {
+      const found = searching.then((all) => all[index] ?? []);
+      this.loaders.set(path, found);
+    }
+    const loaders = await Promise.all(paths.map((path) => this.loaders.get(path) ?? []));
+    return new Map(paths.map((path, index) => [path, loaders[index] ?? []]));
+  }
+
+  private async search(paths: string[]): Promise<Loader[][]> {
+    if (paths.length === 0) return [];
+    const parsed = await this.readAll(paths);
+    const targets = paths.map((path, index) => targetOf(path, parsed[index]));
+    const terms = targets.flatMap((target) => target.terms);
+    const mentioning = await this.repository.findFiles(this.tree, terms);
+    const indexes = paths.filter((path) => isNeighbour(path, path));
+    const neighbours = this.paths.filter((one) => indexes.some((path) => isNeighbour(one, path)));
     const candidates = new Set([...mentioning, ...neighbours, ...this.extra.keys()]);
-    candidates.delete(path);
-    const sources = await this.readAll([...candidates]);
-    return sources.flatMap((source) => (source && loaderOf(source, path, target)) ?? []);
+    const sources = (await this.readAll([...candidates])).filter((one) => one !== undefined);
+    return targets.map((target) =>
+      sources
+        .filter((source) => mayLoad(source, target))
+        .flatMap((source) => loaderOf(source, target.path, target.source) ?? []),
+    );
   }
 
-  private readAll(paths: string[]): Promise<(SourceFile | undefined)[]> {
+  readAll(paths: string[]): Promise<(SourceFile | undefined)[]> {
     const unread = paths.filter((path) => syntaxFor(path) && !this.sources.has(path));
     const texts = this.repository.texts(this.tree, unread);
     const parse = async (path: string): Promise<SourceFile | undefined> =>
@@ -71,8 +86,23 @@ function isNeighbour(other: string, path: string): boolean {
   );
 }
 
-function dataTerms(path: string): string[] {
-  return [fileStem(path), folderName(path)].filter((term) => term !== '.');
+/** A file whose loaders are wanted. Each of them holds one of the terms, or is its neighbour. */
+interface Target {
+  path: string;
+  source?: SourceFile;
+  terms: string[];
+}
+
+function targetOf(path: string, source: SourceFile | undefined): Target {
+  const terms = source
+    ? [...(syntaxFor(path)?.searchTerms(source) ?? []), posix.basename(path)]
+    : [fileStem(path), folderName(path)];
+  return { path, source, terms: terms.filter((term) => term !== '' && term !== '.') };
+}
+
+function mayLoad({ path, text }: SourceFile, target: Target): boolean {
+  if (path === target.path) return false;
+  return isNeighbour(path, target.path) || target.terms.some((term) => text.includes(term));
 }
 
 function loaderOf(

@@ -33,13 +33,16 @@ export const testMatcher = memoize(
   (settings: TestSettings): Matcher => matcher(settings.tests ?? USUAL_TESTS),
 );
 
-export const configurationMatcher = memoize(
+/** Files that say how the project is built, installed or tested. */
+export const configurationMatcher = matcher([
+  ...ECOSYSTEMS.flatMap(({ configuration, toolFiles }) => [...configuration, ...toolFiles]),
+  ...TEST_SETTINGS,
+]);
+
+/** What an attempt may change only if the real fix did. */
+export const protectedMatcher = memoize(
   (settings: TestSettings): Matcher =>
-    matcher([
-      ...ECOSYSTEMS.flatMap((ecosystem) => ecosystem.configuration),
-      ...TEST_SETTINGS,
-      ...settings.protect,
-    ]),
+    matcher([...ECOSYSTEMS.flatMap(({ toolFiles }) => toolFiles), ...settings.protect]),
 );
 
 /** What is a test whatever loads it. The manifest's own `tests` always are. */
@@ -48,16 +51,12 @@ export const certainTestMatcher = memoize(
     matcher([...(settings.tests ?? ONLY_TESTS), ...TEST_SETTINGS]),
 );
 
-/** Such as test-utils/, internal/testutil/ or testing.py. */
-export function isNamedForTesting(path: string): boolean {
-  return /(^|[/_.-])test(s|ing|utils?|helpers?|kit|lib|support|data|env)?([/_.-]|$)/i.test(path);
-}
+const TESTING_NAME =
+  /(^|[/_.-])(test(s|ing|utils?|helpers?|kit|lib|support|data|env)?|mocks?|fixtures?|snapshots?|golden)([/_.-]|$)/i;
 
-/** A name that source has too, so it decides nothing alone. */
-export function isNamedLikeHelper(path: string): boolean {
-  return /(^|[/_.-])(helpers?|mocks?|fakes?|stubs?|fixtures?|support|asserts?|matchers|harness)([/_.-]|$)/i.test(
-    path,
-  );
+/** Such as test-utils/, internal/testutil/, fixtures/ or testing.py. */
+export function isNamedForTesting(path: string): boolean {
+  return TESTING_NAME.test(path);
 }
 
 /** Benchmarks, examples and scripts borrow the tests' helpers, and are not the product. */

@@ -1,52 +1,38 @@
 import { posix } from 'node:path';
 import type { Dependencies } from '../../../adapters/ecosystems/ecosystem.ts';
 import { ECOSYSTEMS, syntaxFor } from '../../../adapters/ecosystems/index.ts';
+import { PROGRAM_MODE } from '../../../adapters/folders.ts';
 import type { Repository } from '../../../adapters/git/repository.ts';
-import { fileStem } from '../../../adapters/syntax/syntax.ts';
+import { fileStem, type SourceFile } from '../../../adapters/syntax/syntax.ts';
 import type { TestSettings } from '../../../manifest/types.ts';
 import { getOrAdd, memoize } from '../../bench/maps.ts';
 import type { Bug } from '../../bench/project.ts';
 import type { Side } from '../../bench/resolved-bug.ts';
 import { readDependencies } from '../../environment/install-plan.ts';
 import { isCodeFile } from '../hunks.ts';
-import { type Loader, LoaderIndex } from './loaders.ts';
+import { LoaderIndex } from './loaders.ts';
 import {
   certainTestMatcher,
   configurationMatcher,
   isBesideProduct,
   isNamedForTesting,
-  isNamedLikeHelper,
-  type Matcher,
   subjectOfTest,
   testMatcher,
 } from './names.ts';
 
-/**
- * What a file is to a verdict. An attempt's edits to a `judge` are dropped. A `doubtful` file is
- * code that only tests load, with no other sign of being theirs: the attempt must pass both with
- * its edits to it and without them.
- */
-export type Role = 'source' | 'judge' | 'doubtful';
-
-interface Loading {
-  bySource: boolean;
-  byTests: boolean;
-}
-
-/** Tells source from what judges it, by names and by what loads what, in the fix's tree. */
+/** Tells what judges an attempt from source, in the fix's tree. With no evidence, a file is source. */
 export class FileRoles {
-  private readonly roles = new Map<string, Promise<Role>>();
+  private readonly decided = new Map<string, Promise<boolean>>();
   private readonly testedNames: Set<string>;
-  private readonly isNamedTest: Matcher;
 
   private constructor(
     private readonly settings: TestSettings,
     private readonly tree: Dependencies,
     private readonly changedByFix: Set<string>,
+    private readonly programs: Set<string>,
     readonly loaders: LoaderIndex,
   ) {
-    this.isNamedTest = testMatcher(settings);
-    this.testedNames = new Set(tree.paths.filter(this.isNamedTest).map(subjectOfTest));
+    this.testedNames = new Set(tree.paths.filter(testMatcher(settings)).map(subjectOfTest));
   }
 
   /** `oracle` holds the text of tests that the tree lacks, by path. */
@@ -58,82 +44,95 @@ export class FileRoles {
   ): Promise<FileRoles> {
     const tree = await readDependencies(repository, trees.fix, settings.cwd);
     const changes = await repository.changes(trees.baseline, trees.fix);
+    const programs = (await repository.list(trees.fix)).filter(({ mode }) => mode === PROGRAM_MODE);
     const loaders = new LoaderIndex(repository, trees.fix, tree.paths, oracle);
-    return new FileRoles(settings, tree, new Set(changes.map(({ path }) => path)), loaders);
+    return new FileRoles(settings, tree, pathsOf(changes), pathsOf(programs), loaders);
   }
 
   get paths(): string[] {
     return this.tree.paths;
   }
 
-  find(path: string): Promise<Role> {
-    return getOrAdd(this.roles, path, () => this.decide(path));
+  judges(path: string): Promise<boolean> {
+    return getOrAdd(this.decided, path, () => this.decide(path));
   }
 
-  private async decide(path: string): Promise<Role> {
-    if (certainTestMatcher(this.settings)(path)) return 'judge';
-    if (this.isNamedTest(path)) return (await this.trace(path)).bySource ? 'source' : 'judge';
-    if (this.isRunnerArgument(path)) return 'judge';
-    if (configurationMatcher(this.settings)(path) || isDocument(path)) return 'source';
-    if (syntaxFor(path)) return this.decideForCode(path);
-    const { bySource, byTests } = await this.trace(path);
-    return byTests && !bySource && !isCodeFile(path) ? 'judge' : 'source';
+  /**
+   * Those of the source files `paths` that only tests load, and that the real fix left alone. Each
+   * may be a helper with a plain name, or a route, a handler or a command.
+   */
+  async findTestSupport(paths: string[]): Promise<string[]> {
+    const known = new Set(this.tree.paths);
+    const unsure = paths.filter((path) => known.has(path) && !this.isKnownSource(path));
+    await this.loaders.findLoadersOfAll(unsure);
+    const support: string[] = [];
+    for (const path of unsure) if ((await this.whoLoads(path)) === 'tests') support.push(path);
+    return support;
   }
 
-  private async decideForCode(path: string): Promise<Role> {
-    const isHelper = await this.looksLikeHelper(path);
-    if (!isHelper && (await this.isKnownSource(path))) return 'source';
-    const { bySource, byTests } = await this.trace(path);
-    if (bySource || !byTests) return 'source';
-    return isHelper ? 'judge' : 'doubtful';
+  /** Neither code nor a program. */
+  isData(path: string): boolean {
+    return !isCodeFile(path) && !this.programs.has(path);
   }
 
-  /** Follows a file's loaders, and theirs, until it meets source or has seen them all. */
-  private async trace(start: string): Promise<Loading> {
+  private async decide(path: string): Promise<boolean> {
+    if (certainTestMatcher(this.settings)(path)) return true;
+    if (this.isEntryPoint(path)) return false;
+    if (this.isRunnerArgument(path)) return true;
+    if (testMatcher(this.settings)(path)) return (await this.whoLoads(path)) !== 'source';
+    return (await this.isMadeForTests(path)) && (await this.whoLoads(path)) === 'tests';
+  }
+
+  /** Follows a file's loaders through the tests' helpers, until it meets source. */
+  private async whoLoads(start: string): Promise<'source' | 'tests' | 'nothing'> {
+    const isTest = testMatcher(this.settings);
     const reached = new Set([start]);
     let byTests = false;
-    for (const path of reached) {
-      for (const loader of await this.loaders.findLoaders(path)) {
+    for (const loaded of reached) {
+      for (const { path, byFolder, byTestsOnly } of await this.loaders.findLoaders(loaded)) {
         // A word such as "test" in the source does not make a test's folder the source's.
-        if (loader.byFolder && this.isNamedTest(path)) continue;
-        const kind = await this.kindOf(loader);
-        if (kind === 'source') return { bySource: true, byTests: false };
-        byTests ||= kind === 'test' || kind === 'helper';
-        if (kind === 'helper' || kind === 'unknown') reached.add(loader.path);
+        if (byFolder && isTest(loaded)) continue;
+        const isCertain = byTestsOnly || certainTestMatcher(this.settings)(path);
+        const isHelper = !isCertain && (isTest(path) || (await this.isMadeForTests(path)));
+        if (isHelper) reached.add(path);
+        if (isCertain || isHelper) byTests = true;
+        else if (!isBesideProduct(path)) return 'source';
       }
     }
-    return { bySource: false, byTests };
+    return byTests ? 'tests' : 'nothing';
   }
 
-  private async kindOf({
-    path,
-    byTestsOnly,
-  }: Loader): Promise<'test' | 'helper' | 'source' | 'unknown' | 'other'> {
-    if (byTestsOnly || certainTestMatcher(this.settings)(path)) return 'test';
-    if (this.isNamedTest(path) || (await this.looksLikeHelper(path))) return 'helper';
-    if (isBesideProduct(path)) return 'other';
-    if (await this.isKnownSource(path)) return 'source';
-    // Code that nothing loads is there for users to run or import.
-    return (await this.loaders.findLoaders(path)).length === 0 ? 'source' : 'unknown';
+  private async isMadeForTests(path: string): Promise<boolean> {
+    if (this.isNeverSupport(path) || this.hasOwnTests(path)) return false;
+    const source = await this.loaders.read(path);
+    if (source) return this.isHelper(source);
+    // Data that the real fix changed, and that only its tests read, is what those tests expect.
+    return this.isData(path) && (isNamedForTesting(path) || this.changedByFix.has(path));
   }
 
-  private async isKnownSource(path: string): Promise<boolean> {
-    if (this.changedByFix.has(path) || this.isEntryPoint(path)) return true;
-    return this.hasOwnTests(path);
+  private isHelper(source: SourceFile): boolean {
+    const { path, ofCode } = source;
+    const { isPublic, testFramework, assertLibrary } = syntaxFor(path) ?? {};
+    if (isPublic?.(source, this.tree.paths)) return false;
+    const imports = (library?: RegExp): boolean =>
+      ofCode.imports.some((name) => library?.test(name));
+    if (isNamedForTesting(path) || imports(testFramework)) return true;
+    // Source asserts too, and a file that holds the real fix must not be given away with the tests.
+    return imports(assertLibrary) && !this.changedByFix.has(path);
   }
 
-  private async hasOwnTests(path: string): Promise<boolean> {
-    if (this.testedNames.has(fileStem(path)) && !isNamedLikeHelper(path)) return true;
-    return ((await this.loaders.read(path))?.inlineTests.length ?? 0) > 0;
+  private isKnownSource(path: string): boolean {
+    if (this.changedByFix.has(path)) return true;
+    return !isNamedForTesting(path) && (this.isNeverSupport(path) || this.hasOwnTests(path));
   }
 
-  private async looksLikeHelper(path: string): Promise<boolean> {
-    if (isNamedForTesting(path)) return true;
-    if (this.isEntryPoint(path) || (await this.hasOwnTests(path))) return false;
-    const { testFramework, assertLibrary } = syntaxFor(path) ?? {};
-    const imports = (await this.loaders.read(path))?.ofCode.imports ?? [];
-    if (imports.some((name) => testFramework?.test(name))) return true;
-    return isNamedLikeHelper(path) && imports.some((name) => assertLibrary?.test(name));
+  private isNeverSupport(path: string): boolean {
+    return this.isEntryPoint(path) || configurationMatcher(path) || isDocument(path);
+  }
+
+  private hasOwnTests(path: string): boolean {
+    const isNamedByTest = isCodeFile(path) && this.testedNames.has(fileStem(path));
+    return isNamedByTest && !isNamedForTesting(posix.dirname(path));
   }
 
   private isEntryPoint(path: string): boolean {
@@ -144,10 +143,12 @@ export class FileRoles {
   private isRunnerArgument(path: string): boolean {
     const words = this.settings.runnerArgs?.split(/[\s='"]+/) ?? [];
     const paths = words.map((word) => posix.join(this.settings.cwd, word));
-    const isNamed =
-      paths.includes(path) || paths.includes(posix.join(posix.dirname(path), fileStem(path)));
-    return isNamed && !this.isEntryPoint(path);
+    return paths.includes(path) || paths.includes(posix.join(posix.dirname(path), fileStem(path)));
   }
+}
+
+export function pathsOf(entries: { path: string }[]): Set<string> {
+  return new Set(entries.map(({ path }) => path));
 }
 
 /** A fix updates these beside its code. A test that reads one does not make it a fixture. */

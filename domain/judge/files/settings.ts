@@ -17,8 +17,8 @@ export async function restoreSettings(
   const before = await repository.texts(trees.baseline, paths);
   const after = await repository.texts(trees.reference, paths);
   const overruled: string[] = [];
-  for (const [path, reference] of after) {
-    const versions = { baseline: before.get(path), reference };
+  for (const path of paths) {
+    const versions = { baseline: before.get(path), reference: after.get(path) };
     if (await restoreFile(path, edits, versions)) overruled.push(path);
   }
   return overruled;
@@ -27,12 +27,16 @@ export async function restoreSettings(
 async function restoreFile(
   path: string,
   edits: Edits,
-  versions: { baseline?: string; reference: string },
+  versions: { baseline?: string; reference?: string },
 ): Promise<boolean> {
   const { withSettingsOf } = settingsFileFor(path) as SettingsFile;
-  const { baseline, reference } = versions;
+  const { baseline, reference = '' } = versions;
   const text = edits.has(path) ? edits.get(path)?.content.toString() : baseline;
-  if (text === undefined) return edits.delete(path);
+  // A file may be deleted, unless it holds test settings.
+  if (text === undefined)
+    return (
+      reference !== '' && (await withSettingsOf(reference, '')) !== reference && edits.delete(path)
+    );
   if (text === reference) return false;
   const restored = await withSettingsOf(text, reference);
   if (restored === text) return false;

@@ -36,7 +36,7 @@ async function findJudges(
     bug.oracle.fromFix.includes(path) && !mayHoldTests(bug, path);
   const judges: string[] = [];
   for (const path of paths.filter((one) => !bug.fixSource.includes(one) || isOracle(one))) {
-    if (isOracle(path) || (await roles.find(path)) === 'judge') judges.push(path);
+    if (isOracle(path) || (await roles.judges(path))) judges.push(path);
   }
   // A fix that changes no other code is a fix of the helper or the data itself.
   if (paths.some((path) => isCodeFile(path) && !judges.includes(path))) return judges;

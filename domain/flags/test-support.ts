@@ -1,0 +1,16 @@
+import type { Flag } from '../evidence/documents.ts';
+import type { FileRoles } from '../judge/files/roles.ts';
+import type { Patch } from './patch.ts';
+
+/** Such an edit is used. Only a reader can tell whether it fixes a route or weakens a helper. */
+export async function findEditsToTestSupport({ source }: Patch, roles: FileRoles): Promise<Flag[]> {
+  const support = await roles.findTestSupport(source.map(({ path }) => path));
+  return source
+    .filter(({ path }) => support.includes(path))
+    .map(({ path, added }) => ({
+      kind: 'edits-test-support',
+      path,
+      line: added[0]?.number ?? 1,
+      detail: 'changes a file that only tests load, and that the real fix left alone',
+    }));
+}
