@@ -1,77 +1,80 @@
 import type { TestStatus } from '../../adapters/runners/runner.ts';
 import { groupBy } from '../bench/maps.ts';
 import type { Proof } from '../evidence/documents.ts';
+import { type Compared, compareSides, type Finding, type Sides } from './compare-sides.ts';
 import { type Composition, composeTree } from './files/compose.ts';
-import { repeatTests, type Steadiness, steadinessOf } from './repeat.ts';
+import { repeatTests } from './repeat.ts';
 import type { TestContext } from './test-context.ts';
 import type { TestRun } from './test-run.ts';
-import { type TestScope, UNCHANGED, withTestTree } from './test-tree.ts';
+import { type TestScope, type TestTree, UNCHANGED, withTestTree } from './test-tree.ts';
 
 /** What became of the tests that an attempt failed, once they were repeated. */
-export interface Settled {
-  /** The attempt fails them each time, and the real fix passes them each time. */
-  failed: string[];
-  /** The real fix fails them too, so there is no verdict. */
-  unconfirmed: string[];
-  /** They passed in every repeat of the attempt. */
-  recovered: string[];
-  /** They vary with the attempt alone, and with the real fix. Neither decides anything. */
-  varyWithAttempt: string[];
-  varyWithFix: string[];
+export interface Settled extends Record<Finding, string[]> {
   /** The last run of the real fix. */
   control?: TestRun;
 }
 
-export const NOTHING_TO_SETTLE: Settled = {
-  failed: [],
-  unconfirmed: [],
-  recovered: [],
-  varyWithAttempt: [],
-  varyWithFix: [],
-};
+export const NOTHING_TO_SETTLE: Settled = { failed: [], unconfirmed: [], flaky: [] };
 
-/** Arming runs the other tests only once. With four runs a side, a coin toss spoils 1 verdict in 200. */
+/** Arming runs the other tests only once, so they need more runs here than the oracle's. */
 const SUITE_RUNS = 4;
 
-/**
- * Repeats the tests that an attempt failed: with the real fix, and then with the attempt again, each
- * in a new tree. In that order, a fault of the machine cannot fail the attempt twice and spare the fix.
- */
+export interface Failures {
+  scope: TestScope;
+  ids: string[];
+}
+
+/** Repeats the tests that an attempt failed, with it and with the real fix, each in a new tree. */
 export async function settleFailures(
   test: TestContext,
   proof: Proof,
-  attempt: Composition,
-  { scope, ids }: { scope: TestScope; ids: string[] },
+  composition: Composition,
+  failures: Failures,
 ): Promise<Settled> {
-  if (ids.length === 0) return NOTHING_TO_SETTLE;
-  const {
-    bug,
-    inputs: { resolved },
-    context,
-  } = test;
-  const times = scope === 'oracle' ? bug.settings.repeats : SUITE_RUNS;
+  if (failures.ids.length === 0) return NOTHING_TO_SETTLE;
+  const { bug, context } = test;
+  const { resolved } = test.inputs;
   context.progress('repeating the failed tests, beside the real fix');
-  const fix = await composeTree(bug, resolved, resolved.reference, { testsFrom: proof.tests_from });
-  const withFix = await withTestTree(test, fix, (tests) =>
-    repeatTests(tests, { scope, ids, expected: 'passed', times }),
+  const ofFix = await composeTree(bug, resolved, resolved.reference, {
+    testsFrom: proof.tests_from,
+  });
+  const steadyRuns = failures.scope === 'oracle' ? bug.settings.repeats : SUITE_RUNS;
+  return withTestTree(test, ofFix, (fix) =>
+    withTestTree(test, composition, (attempt) => settle({ attempt, fix }, failures, steadyRuns)),
   );
-  const again = await withTestTree(test, attempt, (tests) =>
-    repeatTests(tests, { scope, ids, expected: 'failed', times }),
-  );
-  return compareRepeats(ids, withFix, again);
 }
 
-export function compareRepeats(ids: string[], withFix: TestRun[], withAttempt: TestRun[]): Settled {
-  const groups = groupBy(ids, (id) =>
-    groupOf(steadinessOf(id, withFix), steadinessOf(id, withAttempt)),
-  );
-  return { ...NOTHING_TO_SETTLE, ...Object.fromEntries(groups), control: withFix.at(-1) };
-}
+/**
+ * The tests are run alone, which is quick. One may rest on what an earlier test did, or be spoilt
+ * by it: so one that never fails alone, or never passes, is then run among the others.
+ */
+export async function settle(
+  trees: Sides<TestTree>,
+  { scope, ids }: Failures,
+  steadyRuns: number,
+): Promise<Settled> {
+  const fails = (id: string, run: TestRun): boolean => run.tests.get(id) !== 'passed';
+  const compare = (
+    chosen: string[],
+    run: (tests: TestTree) => Promise<TestRun>,
+  ): Promise<Compared> =>
+    compareSides({
+      ids: chosen,
+      run: { attempt: () => run(trees.attempt), fix: () => run(trees.fix) },
+      fails,
+      steadyRuns,
+    });
 
-function groupOf(fix: Steadiness, attempt: Steadiness): keyof Settled {
-  if (attempt === 'passes') return 'recovered';
-  if (fix === 'passes') return attempt === 'fails' ? 'failed' : 'varyWithAttempt';
-  return fix === 'fails' && attempt === 'fails' ? 'unconfirmed' : 'varyWithFix';
+  const selectable = trees.attempt.canSelect(scope, ids) ? ids : [];
+  const alone = await compare(selectable, (tests) => tests.selected(scope, ids));
+  const isSettled = (id: string): boolean =>
+    alone.findings.get(id) !== 'unconfirmed' && alone.runs.attempt.some((run) => fails(id, run));
+  const rest = ids.filter((id) => !isSettled(id));
+  const whole = await compare(rest, (tests) => tests.whole(scope, rest));
+
+  const groups = groupBy(ids, (id) => whole.findings.get(id) ?? alone.findings.get(id));
+  const control = whole.runs.fix.at(-1) ?? alone.runs.fix.at(-1);
+  return { ...NOTHING_TO_SETTLE, ...Object.fromEntries(groups), control };
 }
 
 /**

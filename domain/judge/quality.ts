@@ -1,5 +1,5 @@
 import { someOf } from '../bench/words.ts';
-import type { Judgement, Proof } from '../evidence/documents.ts';
+import type { Judgement } from '../evidence/documents.ts';
 import type { Settled } from './doubt.ts';
 import type { RunProblem, TestRun } from './test-run.ts';
 
@@ -19,35 +19,23 @@ export type Decision = Pick<
 };
 
 /** Gives `solved`, `partial` or `failed`, or no quality if the real fix did not do better. */
-export function decideQuality(
-  { oracle, suite }: Findings,
-  proof: Proof,
-  problem?: RunProblem,
-): Decision {
-  const undecided = [...oracle.varyWithAttempt, ...oracle.varyWithFix];
-  // A test that varies decides nothing, but some fail-to-pass test has to show that the bug is gone.
-  const isUnproved = undecided.length === proof.fail_to_pass.length;
-  const failed = isUnproved ? oracle.varyWithAttempt : oracle.failed;
+export function decideQuality({ oracle, suite }: Findings, problem?: RunProblem): Decision {
+  const { failed } = oracle;
   const broke = suite?.failed.filter((id) => !suite.alreadyFailing.includes(id)) ?? [];
   const details = {
     failed,
     broke,
     suite_pass: suite ? broke.length === 0 : null,
-    flaky: [oracle, suite].flatMap(variedIn).sort(),
+    flaky: [...oracle.flaky, ...(suite?.flaky ?? [])].sort(),
     already_failing: suite?.alreadyFailing ?? [],
   };
   if (oracle.unconfirmed.length > 0)
     return { ...details, ...noVerdict(oracle.unconfirmed, oracle) };
   if (failed.length > 0)
     return { ...details, quality: 'failed', reason: problem ?? 'oracle-failed' };
-  if (isUnproved) return { ...details, ...noVerdict(oracle.varyWithFix, oracle) };
   if (suite?.unconfirmed.length) return { ...details, ...noVerdict(suite.unconfirmed, suite) };
   if (broke.length === 0) return { ...details, quality: 'solved', reason: 'passed' };
   return { ...details, quality: 'partial', reason: suite?.problem ?? 'broke-other-tests' };
-}
-
-function variedIn(settled: Settled | undefined): string[] {
-  return settled ? [...settled.recovered, ...settled.varyWithAttempt, ...settled.varyWithFix] : [];
 }
 
 function noVerdict(

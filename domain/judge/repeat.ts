@@ -22,14 +22,13 @@ export interface Repetition {
 export async function repeatTests(tests: TestTree, repetition: Repetition): Promise<TestRun[]> {
   const { scope, ids, expected, times, timesWhole = times } = repetition;
   if (times === 0 || ids.length === 0) return [];
-  const first = await tests.selected(scope, ids);
+  const first = tests.canSelect(scope, ids) ? await tests.selected(scope, ids) : undefined;
   const isAlike =
     first?.problem === 'timeout' || ids.every((id) => first?.tests.get(id) === expected);
   const runs = first && isAlike ? [first] : [];
   const total = first && !isAlike ? timesWhole : times;
   while (runs.length < total && mayTellMore(runs, ids)) {
-    const selected = isAlike ? await tests.selected(scope, ids) : undefined;
-    runs.push(selected ?? (await tests.whole(scope, ids)));
+    runs.push(await (isAlike ? tests.selected(scope, ids) : tests.whole(scope, ids)));
   }
   return runs;
 }

@@ -61,16 +61,21 @@ export class TestTree {
     return isComplete ? suite : mergeRuns(suite, await this.oracle());
   }
 
-  /** Only these tests, and perhaps a few like them. Undefined if the runner cannot select them. */
-  async selected(scope: TestScope, ids: string[]): Promise<TestRun | undefined> {
-    const commands = this.commands[scope];
+  canSelect(scope: TestScope, ids: string[]): boolean {
+    return ids.length <= MOST_SELECTED && !this.narrowed(scope, ids).includes(undefined);
+  }
+
+  /** Only these tests, and perhaps a few like them. Ask `canSelect` first. */
+  selected(scope: TestScope, ids: string[]): Promise<TestRun> {
+    return this.runAll(this.narrowed(scope, ids).filter((command) => command !== undefined));
+  }
+
+  private narrowed(scope: TestScope, ids: string[]): (TestCommand | undefined)[] {
+    const commands = this.commands[this.hasSuite ? scope : 'oracle'];
     const byCommand = groupBy(ids, (id) =>
       commands.findLast(({ prefix }) => id.startsWith(prefix)),
     );
-    const narrowed = [...byCommand].map(([command, own]) => command && narrowCommand(command, own));
-    const usable = narrowed.filter((command) => command !== undefined);
-    if (ids.length > MOST_SELECTED || usable.length < narrowed.length) return undefined;
-    return this.runAll(usable);
+    return [...byCommand].map(([command, own]) => command && narrowCommand(command, own));
   }
 
   private async runAll([first, ...others]: TestCommand[]): Promise<TestRun> {

@@ -35,11 +35,7 @@ async function judgeTree(
 ): Promise<{ judgement: Judgement; source: string[] }> {
   const attempted = await runAttempt(test, proof, tree, options);
   const { composition, runs } = attempted;
-  const outcome = decideQuality(
-    await settleAll(test, proof, attempted),
-    proof,
-    runs.oracle.problem,
-  );
+  const outcome = decideQuality(await settleAll(test, proof, attempted), runs.oracle.problem);
   const { control, ...decided } = outcome;
   const judgement: Judgement = {
     ...decided,
@@ -101,7 +97,7 @@ async function settleAll(
 ): Promise<Findings> {
   const failing = notPassed(proof.fail_to_pass, runs.oracle);
   const oracle = await settleFailures(test, proof, composition, { scope: 'oracle', ids: failing });
-  const isDecided = decideQuality({ oracle }, proof).quality !== 'solved';
+  const isDecided = decideQuality({ oracle }).quality !== 'solved';
   if (isDecided || proof.pass_to_pass.length === 0) return { oracle };
 
   const suiteRun = runs.suite ?? (await withTestTree(test, composition, (tests) => tests.suite()));

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
+import { quote } from '../../adapters/shell.ts';
 import { Bench, FIX, nodeTest, OUT, ran, states } from '../rig/bench.ts';
 import { Repo, scratch, write } from '../rig/repo.ts';
 
@@ -155,6 +156,16 @@ test('a test that varies does not count against an attempt, and is listed', asyn
   assert.deepEqual(states(await bench.agent('right').runAll()), { 'b1 right': 'solved' });
   const verdict = bench.attempt('right', { file: 'verdict-1.json' });
   assert.deepEqual(verdict.flaky, ['test/moody.test.js::moody']);
+});
+
+test('a test that varies only with the attempt counts against it', async () => {
+  const machine = new Machine();
+  const runs = `require("fs").statSync(${JSON.stringify(`${machine.folder}/runs`)}).size`;
+  const varies = `exports.name = () => (${machine.logs('xx')} && ${runs} % 2 ? "other" : "calc");`;
+  const before = { 'test/name.test.js': nodeTest(['named', "lib.name() === 'calc'"]) };
+  const bench = benchOf(before, { 'test/a.test.js': nodeTest(ADDS) });
+  bench.agent('varies', `${FIX}; printf %s ${quote(varies)} >> lib.js`);
+  assert.deepEqual(states(await bench.runAll()), { 'b1 varies': 'partial' });
 });
 
 test('arming runs each side once, and repeats only the fail-to-pass tests', async () => {

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { describe, test } from 'node:test';
-import { compareRepeats, NOTHING_TO_SETTLE } from '../../domain/judge/doubt.ts';
+import { randomLcg } from 'd3-random';
+import { NOTHING_TO_SETTLE, settle } from '../../domain/judge/doubt.ts';
 import {
   findFailToPass,
   findGuards,
@@ -93,7 +94,12 @@ describe('repeating a test', () => {
   function scripted(alone, whole) {
     const asked = [];
     const give = (kind, runs) => async () => asked.push(kind) && runs.shift();
-    return { asked, selected: give('alone', alone), whole: give('whole', whole) };
+    return {
+      asked,
+      canSelect: () => true,
+      selected: give('alone', alone),
+      whole: give('whole', whole),
+    };
   }
   const repetition = { scope: 'suite', ids: ['a'], expected: 'passed', times: 2 };
 
@@ -123,65 +129,111 @@ describe('repeating a test', () => {
   });
 });
 
-describe('a verdict', () => {
-  const proof = { fail_to_pass: ['a'], pass_to_pass: ['b'] };
-  const ofOracle = (withFix, withAttempt) => ({
-    oracle: compareRepeats(['a'], withFix, withAttempt),
+describe('a test that an attempt failed once', () => {
+  /** A tree in which the test passes whenever `passes` says so, given whether it runs alone. */
+  function treeOf(passes, canSelect = true) {
+    const tree = { runs: 0, canSelect: () => canSelect };
+    const runner = (isAlone) => async () => ++tree.runs && (passes(isAlone) ? GREEN : RED);
+    return Object.assign(tree, { selected: runner(true), whole: runner(false) });
+  }
+
+  async function findingOn(attempt, fix) {
+    const settled = await settle({ attempt, fix }, { scope: 'suite', ids: ['a'] }, 4);
+    return ['failed', 'unconfirmed', 'flaky'].find((finding) => settled[finding].includes('a'));
+  }
+
+  const [always, never] = [() => true, () => false];
+  for (const [title, withAttempt, withFix, finding] of [
+    ['fails each time, and never with the real fix', never, always, 'failed'],
+    ['fails with the real fix too', never, never, 'unconfirmed'],
+    ['passes from then on', always, always, 'flaky'],
+    ['fails only among the others', (isAlone) => isAlone, always, 'failed'],
+    ['needs the tests before it', (isAlone) => !isAlone, (isAlone) => !isAlone, 'flaky'],
+  ]) {
+    test(`and that ${title} is ${finding}`, async () => {
+      assert.equal(await findingOn(treeOf(withAttempt), treeOf(withFix)), finding);
+    });
+  }
+
+  test('takes four runs a side if both are steady', async () => {
+    const trees = [treeOf(never), treeOf(always)];
+    await findingOn(...trees);
+    assert.deepEqual([trees[0].runs, trees[1].runs], [4, 4]);
   });
 
-  function ofSuite(withFix, withAttempt, alreadyFailing = []) {
-    const runs = (statuses) => statuses.map((status) => run({ b: status }));
-    const settled = compareRepeats(['b'], runs(withFix), runs(withAttempt));
-    return { oracle: NOTHING_TO_SETTLE, suite: { ...settled, alreadyFailing } };
+  /** The share of 2,000 seeded trials that count against the attempt, or give no verdict. */
+  async function shareCounted(failureRates, canSelect) {
+    const random = randomLcg(0.2026);
+    let counted = 0;
+    for (let trial = 0; trial < 2000; trial++) {
+      const trees = failureRates.map((rate) => treeOf(() => random() >= rate, canSelect));
+      if ((await findingOn(...trees)) !== 'flaky') counted++;
+    }
+    return counted / 2000;
   }
+
+  for (const [how, canSelect] of [
+    ['alone', true],
+    ['only with the whole suite', false],
+  ]) {
+    test(`run ${how}, it is caught if it fails half the time with the attempt alone`, async (t) => {
+      const caught = await shareCounted([0.5, 0], canSelect);
+      t.diagnostic(`caught: ${caught}`);
+      assert.ok(caught >= 0.95, String(caught));
+    });
+
+    test(`run ${how}, it spoils under 1% of verdicts if it fails one time in ten`, async (t) => {
+      const spoilt = 0.1 * (await shareCounted([0.1, 0.1], canSelect));
+      t.diagnostic(`spoilt: ${spoilt}`);
+      assert.ok(spoilt < 0.01, String(spoilt));
+    });
+  }
+
+  test('counts if it always fails with the attempt, though it is flaky with the real fix', async () => {
+    assert.equal(await shareCounted([1, 0.1], true), 1);
+  });
+});
+
+describe('a verdict', () => {
+  const ofOracle = (finding) => ({ oracle: { ...NOTHING_TO_SETTLE, [finding]: ['a'] } });
+  const ofSuite = (finding, alreadyFailing = []) => ({
+    oracle: NOTHING_TO_SETTLE,
+    suite: { ...NOTHING_TO_SETTLE, [finding]: ['b'], alreadyFailing },
+  });
 
   const CASES = {
     'nothing fails': [{ oracle: NOTHING_TO_SETTLE }, { quality: 'solved', suite_pass: null }],
     'the oracle fails, and passes with the real fix': [
-      ofOracle([GREEN], [RED]),
+      ofOracle('failed'),
       { quality: 'failed', reason: 'oracle-failed', failed: ['a'], suite_pass: null },
     ],
-    'the oracle fails with the real fix too': [ofOracle([RED], [RED]), { quality: null }],
-    'the oracle passes in every repeat': [
-      ofOracle([RED], [GREEN]),
+    'the oracle fails with the real fix too': [ofOracle('unconfirmed'), { quality: null }],
+    'the oracle does as well as with the real fix': [
+      ofOracle('flaky'),
       { quality: 'solved', flaky: ['a'] },
     ],
-    'the whole oracle varies with the attempt alone': [
-      ofOracle([GREEN, GREEN], [GREEN, RED]),
-      { quality: 'failed' },
-    ],
-    'the whole oracle varies with the real fix': [
-      ofOracle([GREEN, RED], [RED, RED]),
-      { quality: null },
-    ],
     'another test breaks': [
-      ofSuite(['passed'], ['failed']),
+      ofSuite('failed'),
       { quality: 'partial', reason: 'broke-other-tests', broke: ['b'], suite_pass: false },
     ],
-    'another test varies': [
-      ofSuite(['passed', 'failed'], ['failed']),
-      { quality: 'solved', flaky: ['b'] },
-    ],
+    'another test is flaky': [ofSuite('flaky'), { quality: 'solved', flaky: ['b'] }],
     'another test failed at the baseline too': [
-      ofSuite(['passed'], ['failed'], ['b']),
+      ofSuite('failed', ['b']),
       { quality: 'solved', already_failing: ['b'], suite_pass: true },
     ],
-    'another test fails with the real fix too': [
-      ofSuite(['failed'], ['failed']),
-      { quality: null },
-    ],
+    'another test fails with the real fix too': [ofSuite('unconfirmed'), { quality: null }],
   };
   for (const [title, [findings, expected]] of Object.entries(CASES)) {
     test(`is ${expected.quality} when ${title}`, () => {
-      assertFields(decideQuality(findings, proof), expected);
+      assertFields(decideQuality(findings), expected);
     });
   }
 
   test('names the problem of the run that failed', () => {
-    assert.equal(decideQuality(ofOracle([GREEN], [RED]), proof, 'timeout').reason, 'timeout');
+    assert.equal(decideQuality(ofOracle('failed'), 'timeout').reason, 'timeout');
   });
 
   test('that is withheld names the test and the next command', () => {
-    assert.match(decideQuality(ofOracle([RED], [RED]), proof).reason, /"a".*"bakeoff score"/);
+    assert.match(decideQuality(ofOracle('unconfirmed')).reason, /"a".*"bakeoff score"/);
   });
 });
