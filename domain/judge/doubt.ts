@@ -1,12 +1,10 @@
-import type { TestStatus } from '../../adapters/runners/runner.ts';
 import { groupBy } from '../bench/maps.ts';
 import type { Proof } from '../evidence/documents.ts';
 import { type Compared, compareSides, type Finding, type Sides } from './compare-sides.ts';
 import { type Composition, composeTree } from './files/compose.ts';
-import { repeatTests } from './repeat.ts';
 import type { TestContext } from './test-context.ts';
 import type { TestRun } from './test-run.ts';
-import { type TestScope, type TestTree, UNCHANGED, withTestTree } from './test-tree.ts';
+import { type TestScope, type TestTree, withTestTree } from './test-tree.ts';
 
 /** What became of the tests that an attempt failed, once they were repeated. */
 export interface Settled extends Record<Finding, string[]> {
@@ -75,51 +73,4 @@ export async function settle(
   const groups = groupBy(ids, (id) => whole.findings.get(id) ?? alone.findings.get(id));
   const control = whole.runs.fix.at(-1) ?? alone.runs.fix.at(-1);
   return { ...NOTHING_TO_SETTLE, ...Object.fromEntries(groups), control };
-}
-
-/**
- * Those of `ids` that did not pass without the fix either, and so are no fault of the attempt's.
- * Where the oracle keeps a test from running at the baseline, the plain baseline is asked.
- */
-export async function findAlreadyFailing(
-  test: TestContext,
-  ids: string[],
-  attempt: TestRun,
-): Promise<string[]> {
-  if (ids.length === 0) return [];
-  const {
-    bug,
-    inputs: { resolved },
-  } = test;
-  test.context.progress('the broken tests at the baseline');
-  // A suite that is judged by its exit code always fails with the oracle in it.
-  const isOneTest = bug.settings.suiteCommand !== undefined && !bug.settings.suiteReport;
-  const withOracle = await composeTree(bug, resolved, resolved.baseline);
-  const statuses = await readStatuses(
-    test,
-    withOracle,
-    isOneTest ? ids.filter((id) => id !== 'suite') : ids,
-  );
-  const plain = await readStatuses(
-    test,
-    UNCHANGED,
-    ids.filter((id) => !statuses.has(id)),
-  );
-  return ids.filter((id) => {
-    const status = statuses.get(id) ?? plain.get(id);
-    // One that exists only with the fix counts against an attempt that has it too, and fails it.
-    return status === undefined ? !attempt.tests.has(id) : status !== 'passed';
-  });
-}
-
-async function readStatuses(
-  test: TestContext,
-  tree: Parameters<typeof withTestTree>[1],
-  ids: string[],
-): Promise<Map<string, TestStatus>> {
-  if (ids.length === 0) return new Map();
-  const [run] = await withTestTree(test, tree, (tests) =>
-    repeatTests(tests, { scope: 'suite', ids, expected: 'passed', times: 1 }),
-  );
-  return new Map([...(run?.tests ?? [])].filter(([id]) => ids.includes(id)));
 }

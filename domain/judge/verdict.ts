@@ -1,5 +1,6 @@
 import type { Judgement, Proof } from '../evidence/documents.ts';
-import { findAlreadyFailing, settleFailures } from './doubt.ts';
+import { findAlreadyFailing } from './already-failing.ts';
+import { settleFailures } from './doubt.ts';
 import { type Examination, examine, type Runs } from './examine.ts';
 import { excerptOf } from './excerpt.ts';
 import { type ComposeOptions, composeTree } from './files/compose.ts';

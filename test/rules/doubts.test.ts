@@ -200,3 +200,14 @@ test('mine tries again a commit that was rejected on a full disk', async () => {
   machine.setFault(false);
   assert.equal((await bench.json('mine')).armed, 1);
 });
+
+test('an attempt that breaks a test whose golden file the real fix updated is partial', async () => {
+  const golden = "require('fs').readFileSync('test/sum.golden', 'utf8')";
+  const before = {
+    'test/sum.golden': 'calc -1',
+    'test/sum.test.js': nodeTest(['prints', `lib.name() + ' ' + lib.add(2, 3) === ${golden}`]),
+  };
+  const bench = benchOf(before, { 'test/a.test.js': nodeTest(ADDS), 'test/sum.golden': 'calc 5' });
+  bench.agent('right').agent('breaks', BREAKS);
+  assert.deepEqual(states(await bench.runAll()), { 'b1 right': 'solved', 'b1 breaks': 'partial' });
+});
