@@ -64,9 +64,9 @@ export function findGuards(
   { oracle, suite }: Runs,
   excluded: string[],
 ): Pick<Proof, 'pass_to_pass' | 'failing_with_fix'> {
-  if (!suite)
-    return { pass_to_pass: [], failing_with_fix: oracle ? describeFailures(oracle, excluded) : [] };
-  const all = oracle ? mergeRuns(suite, oracle) : suite;
+  const [first, ...others] = [suite, oracle].filter((run) => run !== undefined);
+  if (!first) return { pass_to_pass: [] };
+  const all = mergeRuns(first, ...others);
   const passing = idsWith('passed', all).filter((id) => !excluded.includes(id));
   return { pass_to_pass: passing.sort(), failing_with_fix: describeFailures(all, excluded) };
 }

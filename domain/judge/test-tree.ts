@@ -55,7 +55,7 @@ export class TestTree {
 
   /** All of a scope. A suite may not reach the oracle's files, so those are added if `ids` need them. */
   async whole(scope: TestScope, ids: string[]): Promise<TestRun> {
-    if (scope === 'oracle') return this.oracle();
+    if (scope === 'oracle' || !this.hasSuite) return this.oracle();
     const suite = await this.suite();
     const isComplete = suite.problem !== undefined || ids.every((id) => suite.tests.has(id));
     return isComplete ? suite : mergeRuns(suite, await this.oracle());

@@ -40,6 +40,8 @@ async function judgeTree(
   const { control, ...decided } = outcome;
   const judgement: Judgement = {
     ...decided,
+    // With no suite, only the oracle's own files guard. That they pass says nothing of the rest.
+    suite_pass: decided.suite_pass && !test.bug.settings.suite ? null : decided.suite_pass,
     ignored_changes: composition.ignored,
     tests_from: composition.testsFrom,
     renames: composition.renames,
@@ -81,7 +83,8 @@ async function runOnce(tests: TestTree, proof: Proof): Promise<Attempted['runs']
   const oracle = await tests.oracle();
   const needsSuite =
     notPassed(proof.fail_to_pass, oracle).length === 0 && proof.pass_to_pass.length > 0;
-  return { oracle, suite: needsSuite ? await tests.suite() : undefined };
+  if (!needsSuite) return { oracle };
+  return { oracle, suite: tests.hasSuite ? await tests.suite() : oracle };
 }
 
 function countMissing({ oracle, suite }: Attempted['runs'], proof: Proof): number {

@@ -211,3 +211,10 @@ test('an attempt that breaks a test whose golden file the real fix updated is pa
   bench.agent('right').agent('breaks', BREAKS);
   assert.deepEqual(states(await bench.runAll()), { 'b1 right': 'solved', 'b1 breaks': 'partial' });
 });
+
+test("with suite: false, the other tests of the oracle's file still guard", async () => {
+  const oracle = nodeTest(['named', "lib.name() === 'calc'"], ADDS);
+  const bench = benchOf({}, { 'test/a.test.js': oracle }, { suite: false });
+  bench.agent('right').agent('breaks', BREAKS);
+  assert.deepEqual(states(await bench.runAll()), { 'b1 right': 'solved', 'b1 breaks': 'partial' });
+});
