@@ -2,6 +2,7 @@ import { groupBy } from '../bench/maps.ts';
 import type { Proof } from '../evidence/documents.ts';
 import { type Compared, compareSides, type Finding, type Sides } from './compare-sides.ts';
 import { type Composition, composeTree } from './files/compose.ts';
+import { KnownTests } from './known-tests.ts';
 import type { TestContext } from './test-context.ts';
 import type { TestRun } from './test-run.ts';
 import { type TestScope, type TestTree, withTestTree } from './test-tree.ts';
@@ -20,6 +21,8 @@ const SUITE_RUNS = 4;
 export interface Failures {
   scope: TestScope;
   ids: string[];
+  /** The run that they failed in. */
+  run: TestRun;
 }
 
 /** Repeats the tests that an attempt failed, with it and with the real fix, each in a new tree. */
@@ -38,7 +41,9 @@ export async function settleFailures(
   });
   const steadyRuns = failures.scope === 'oracle' ? bug.settings.repeats : SUITE_RUNS;
   return withTestTree(test, ofFix, (fix) =>
-    withTestTree(test, composition, (attempt) => settle({ attempt, fix }, failures, steadyRuns)),
+    withTestTree(test, composition, (attempt) =>
+      settle({ attempt, fix }, new KnownTests(proof), failures, steadyRuns),
+    ),
   );
 }
 
@@ -48,10 +53,11 @@ export async function settleFailures(
  */
 export async function settle(
   trees: Sides<TestTree>,
-  { scope, ids }: Failures,
+  known: KnownTests,
+  { scope, ids, run: { newIds } }: Failures,
   steadyRuns: number,
 ): Promise<Settled> {
-  const fails = (id: string, run: TestRun): boolean => run.tests.get(id) !== 'passed';
+  const fails = (id: string, run: TestRun): boolean => known.fails(id, run);
   const compare = (
     chosen: string[],
     run: (tests: TestTree) => Promise<TestRun>,
@@ -63,14 +69,19 @@ export async function settle(
       steadyRuns,
     });
 
-  const selectable = trees.attempt.canSelect(scope, ids) ? ids : [];
+  const keepTheirIds = !ids.some((id) => newIds?.has(id));
+  const selectable = keepTheirIds && trees.attempt.canSelect(scope, ids) ? ids : [];
   const alone = await compare(selectable, (tests) => tests.selected(scope, ids));
   const isSettled = (id: string): boolean =>
     alone.findings.get(id) !== 'unconfirmed' && alone.runs.attempt.some((run) => fails(id, run));
   const rest = ids.filter((id) => !isSettled(id));
-  const whole = await compare(rest, (tests) => tests.whole(scope, rest));
+  const whole = await compare(rest, async (tests) => known.follow(await tests.whole(scope, rest)));
 
-  const groups = groupBy(ids, (id) => whole.findings.get(id) ?? alone.findings.get(id));
+  const groups = groupBy(ids, (id) => {
+    const finding = whole.findings.get(id) ?? alone.findings.get(id);
+    // The proof never said that the real fix passes a test that it does not know.
+    return finding === 'unconfirmed' && !known.has(id) ? 'flaky' : finding;
+  });
   const control = whole.runs.fix.at(-1) ?? alone.runs.fix.at(-1);
   return { ...NOTHING_TO_SETTLE, ...Object.fromEntries(groups), control };
 }

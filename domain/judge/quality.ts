@@ -21,7 +21,7 @@ export type Decision = Pick<
 /** Gives `solved`, `partial` or `failed`, or no quality if the real fix did not do better. */
 export function decideQuality({ oracle, suite }: Findings, problem?: RunProblem): Decision {
   const { failed } = oracle;
-  const broke = suite?.failed.filter((id) => !suite.alreadyFailing.includes(id)) ?? [];
+  const broke = suite?.failed ?? [];
   const details = {
     failed,
     broke,

@@ -36,15 +36,7 @@ export async function repeatTests(tests: TestTree, repetition: Repetition): Prom
 export function steadinessOf(id: string, runs: TestRun[]): Steadiness {
   const passes = runs.filter((run) => run.tests.get(id) === 'passed').length;
   if (passes === runs.length) return 'passes';
-  const isReported = runs.some((run) => run.tests.has(id));
-  return passes > 0 || (!isReported && namesVary(runs)) ? 'varies' : 'fails';
-}
-
-/** A test with the time or a random number in its name is another test in each run. */
-function namesVary([first, ...others]: TestRun[]): boolean {
-  if (!first || first.problem) return false;
-  const isNew = (id: string): boolean => !first.tests.has(id);
-  return others.some((run) => !run.problem && [...run.tests.keys()].some(isNew));
+  return passes > 0 ? 'varies' : 'fails';
 }
 
 /** Waiting for a hang or a compiler again would tell nothing more. */

@@ -17,6 +17,8 @@ export interface TestRun {
   compileFailure?: 'reported' | 'unknown';
   /** The files, packages or workspace members whose tests did not get to run. */
   unloaded?: string[];
+  /** For tests that are listed under the proof's ids: the id that each has in this run. */
+  newIds?: Map<string, string>;
 }
 
 /**
@@ -57,6 +59,7 @@ export function mergeRuns(first: TestRun, ...others: TestRun[]): TestRun {
     tests: new Map(runs.toReversed().flatMap((run) => [...run.tests])),
     problem: runs.find((run) => run.problem)?.problem,
     compileFailure: runs.find((run) => run.compileFailure)?.compileFailure,
+    newIds: new Map(runs.flatMap((run) => [...(run.newIds ?? [])])),
     unloaded: runs.flatMap((run) => run.unloaded ?? []),
   };
 }

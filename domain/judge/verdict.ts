@@ -1,15 +1,17 @@
+import { endsWithPath } from '../../adapters/syntax/syntax.ts';
 import type { Judgement, Proof } from '../evidence/documents.ts';
 import { findAlreadyFailing } from './already-failing.ts';
-import { settleFailures } from './doubt.ts';
+import { type Settled, settleFailures } from './doubt.ts';
 import { type Examination, examine, type Runs } from './examine.ts';
 import { excerptOf } from './excerpt.ts';
-import { type ComposeOptions, composeTree } from './files/compose.ts';
+import { type ComposeOptions, type Composition, composeTree } from './files/compose.ts';
 import { followRenames } from './files/follow-renames.ts';
 import { findUnrelatedToFix } from './files/test-support.ts';
+import { KnownTests, ownerOf } from './known-tests.ts';
 import { decideQuality, type Findings } from './quality.ts';
 import type { TestContext } from './test-context.ts';
-import { mergeRuns, notPassed, type TestRun } from './test-run.ts';
-import { type TestTree, withTestTree } from './test-tree.ts';
+import { idsWith, mergeRuns, notPassed, type TestRun } from './test-run.ts';
+import { type TestScope, type TestTree, withTestTree } from './test-tree.ts';
 
 type Attempted = Examination<Runs & { oracle: TestRun }>;
 
@@ -80,17 +82,19 @@ async function runAttempt(
 
 /** The suite runs only if the oracle passes: it could not change a `failed`. */
 async function runOnce(tests: TestTree, proof: Proof): Promise<Attempted['runs']> {
-  const oracle = await tests.oracle();
-  const needsSuite =
-    notPassed(proof.fail_to_pass, oracle).length === 0 && proof.pass_to_pass.length > 0;
-  if (!needsSuite) return { oracle };
-  return { oracle, suite: tests.hasSuite ? await tests.suite() : oracle };
+  const oracle = new KnownTests(proof).follow(await tests.oracle());
+  if (notPassed(proof.fail_to_pass, oracle).length > 0) return { oracle };
+  return { oracle, suite: await runOthers(tests, proof, oracle) };
+}
+
+/** The oracle's run, with the suite's if there is one that guards anything. */
+async function runOthers(tests: TestTree, proof: Proof, oracle: TestRun): Promise<TestRun> {
+  if (!tests.hasSuite || proof.pass_to_pass.length === 0) return oracle;
+  return mergeRuns(new KnownTests(proof).follow(await tests.suite()), oracle);
 }
 
 function countMissing({ oracle, suite }: Attempted['runs'], proof: Proof): number {
-  const others = suite
-    ? notPassed(proof.pass_to_pass, mergeRuns(suite, oracle))
-    : proof.pass_to_pass;
+  const others = suite ? notPassed(proof.pass_to_pass, suite) : proof.pass_to_pass;
   return notPassed(proof.fail_to_pass, oracle).length + others.length;
 }
 
@@ -99,17 +103,28 @@ async function settleAll(
   proof: Proof,
   { composition, runs }: Attempted,
 ): Promise<Findings> {
-  const failing = notPassed(proof.fail_to_pass, runs.oracle);
-  const oracle = await settleFailures(test, proof, composition, { scope: 'oracle', ids: failing });
-  const isDecided = decideQuality({ oracle }).quality !== 'solved';
-  if (isDecided || proof.pass_to_pass.length === 0) return { oracle };
+  const settle = (scope: TestScope, run: TestRun, ids: string[]): Promise<Settled> =>
+    settleFailures(test, proof, composition, { scope, run, ids });
+  const oracle = await settle('oracle', runs.oracle, notPassed(proof.fail_to_pass, runs.oracle));
+  if (decideQuality({ oracle }).quality !== 'solved') return { oracle };
 
-  const suiteRun = runs.suite ?? (await withTestTree(test, composition, (tests) => tests.suite()));
-  const all = mergeRuns(suiteRun, runs.oracle);
-  const ids = notPassed(proof.pass_to_pass, all);
-  const suite = await settleFailures(test, proof, composition, { scope: 'suite', ids });
-  const alreadyFailing = await findAlreadyFailing(test, suite.failed, all);
-  return { oracle, suite: { ...suite, alreadyFailing, problem: suiteRun.problem } };
+  const run =
+    runs.suite ??
+    (await withTestTree(test, composition, (tests) => runOthers(tests, proof, runs.oracle)));
+  const ids = [...notPassed(proof.pass_to_pass, run), ...findNewFailures(run, proof, composition)];
+  if (ids.length === 0 && proof.pass_to_pass.length === 0) return { oracle };
+  const suite = await settle('suite', run, ids);
+  const alreadyFailing = await findAlreadyFailing(test, suite.failed, run);
+  const failed = suite.failed.filter((id) => !alreadyFailing.includes(id));
+  const shown = failed.map((id) => run.newIds?.get(id) ?? id);
+  return { oracle, suite: { ...suite, failed: shown, alreadyFailing, problem: run.problem } };
+}
+
+/** The failing tests that the proof does not know, less those in a file that the attempt wrote. */
+function findNewFailures(run: TestRun, proof: Proof, { source }: Composition): string[] {
+  const known = new KnownTests(proof);
+  const isOwn = (id: string): boolean => source.some((path) => endsWithPath(path, ownerOf(id)));
+  return idsWith('failed', run).filter((id) => !known.has(id) && !isOwn(id));
 }
 
 /** Whether the oracle passes for a tree, in one run. */

@@ -129,14 +129,13 @@ test('a fault of the machine that fails the oracle', async (t) => {
   });
 });
 
-test('a test whose name changes after arming has the proof renewed unasked', async () => {
+test('a test whose name changes after arming is followed', async () => {
   const machine = new Machine();
   const dated = nodeTest(['NAME', 'true']).replace('"NAME"', `${machine.isWell} ? '2030' : '2031'`);
   const bench = benchOf({ 'test/year.test.js': dated }, { 'test/a.test.js': nodeTest(ADDS) });
   await bench.json('arm');
   machine.setFault(true);
-  assert.deepEqual(states(await bench.agent('right').runAll()), { 'b1 right': 'error' });
-  assert.deepEqual(states(await bench.json('run')), { 'b1 right': 'solved' });
+  assert.deepEqual(states(await bench.agent('right').runAll()), { 'b1 right': 'solved' });
 });
 
 test('a test that failed at the baseline too, and is not in the oracle, need not pass', async () => {
@@ -217,4 +216,21 @@ test("with suite: false, the other tests of the oracle's file still guard", asyn
   const bench = benchOf({}, { 'test/a.test.js': oracle }, { suite: false });
   bench.agent('right').agent('breaks', BREAKS);
   assert.deepEqual(states(await bench.runAll()), { 'b1 right': 'solved', 'b1 breaks': 'partial' });
+});
+
+test('tests whose ids come from a table in the source', async () => {
+  const before = {
+    'table.js': "module.exports = ['ab', 'cd'];",
+    'test/table.test.js': `${nodeTest()}for (const word of require('../table.js'))
+      test(word, () => assert.equal(word.length, 2));`,
+  };
+  const bench = benchOf(before, { 'test/a.test.js': nodeTest(ADDS) });
+  const withTable = (words) =>
+    `${FIX}; echo 'module.exports = ${JSON.stringify(words)}' > table.js`;
+  bench.agent('respells', withTable(['ba', 'cd']));
+  bench.agent('spoils', withTable(['abc', 'cd'])).agent('adds', withTable(['ab', 'cd', 'efg']));
+  const qualities = (await bench.runAll()).cells.map(({ quality }) => quality);
+  assert.deepEqual(qualities, ['solved', 'partial', 'partial']);
+  const { broke } = bench.attempt('spoils', { file: 'verdict-1.json' });
+  assert.deepEqual(broke, ['test/table.test.js::abc']);
 });

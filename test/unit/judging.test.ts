@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { describe, test } from 'node:test';
 import { randomLcg } from 'd3-random';
 import { NOTHING_TO_SETTLE, settle } from '../../domain/judge/doubt.ts';
+import { KnownTests } from '../../domain/judge/known-tests.ts';
 import {
   findFailToPass,
   findGuards,
@@ -119,14 +120,6 @@ describe('repeating a test', () => {
     await repeatTests(tests, repetition);
     assert.deepEqual(tests.asked, ['alone']);
   });
-
-  test('a test whose name differs in each run varies', () => {
-    assert.equal(steadinessOf('t1', [run({ t2: 'passed' }), run({ t3: 'passed' })]), 'varies');
-  });
-
-  test('a test whose name has changed for good fails', () => {
-    assert.equal(steadinessOf('t1', [run({ t2: 'passed' }), run({ t2: 'passed' })]), 'fails');
-  });
 });
 
 describe('a test that an attempt failed once', () => {
@@ -137,8 +130,15 @@ describe('a test that an attempt failed once', () => {
     return Object.assign(tree, { selected: runner(true), whole: runner(false) });
   }
 
+  const known = new KnownTests({ fail_to_pass: [], pass_to_pass: ['a'], flaky: [] });
+
   async function findingOn(attempt, fix) {
-    const settled = await settle({ attempt, fix }, { scope: 'suite', ids: ['a'] }, 4);
+    const settled = await settle(
+      { attempt, fix },
+      known,
+      { scope: 'suite', ids: ['a'], run: RED },
+      4,
+    );
     return ['failed', 'unconfirmed', 'flaky'].find((finding) => settled[finding].includes('a'));
   }
 
@@ -194,11 +194,38 @@ describe('a test that an attempt failed once', () => {
   });
 });
 
+describe('an id that is gone', () => {
+  const follow = (pass_to_pass, statuses) => {
+    const known = new KnownTests({ fail_to_pass: [], pass_to_pass, flaky: [] });
+    return Object.fromEntries(known.follow(run(statuses)).tests);
+  };
+
+  for (const [old, moved] of [
+    ['calc src/lib.rs::sum::tests::zero', 'calc src/lib.rs::util::sum::tests::zero'],
+    ['calc doc::src/lib.rs - spare', 'calc doc::src/room.rs - room::spare'],
+    ['x/internal/a::TestSum', 'x/internal/b::TestSum'],
+    ['pkg/_a.py::pkg._a.total', 'pkg/_b.py::pkg._b.total'],
+  ]) {
+    test(`is followed to ${moved}`, () => {
+      assert.deepEqual(follow([old], { [moved]: 'passed' }), { [old]: 'passed' });
+    });
+  }
+
+  test('is followed to the nearest new one, and one new test stands for one only', () => {
+    const followed = follow(['t::a[first]', 't::a[second]'], { 't::a[2nd second]': 'failed' });
+    assert.deepEqual(followed, { 't::a[second]': 'failed' });
+  });
+
+  test('is not followed to another test of another file', () => {
+    assert.deepEqual(follow(['a.js::one'], { 'b.js::two': 'passed' }), { 'b.js::two': 'passed' });
+  });
+});
+
 describe('a verdict', () => {
   const ofOracle = (finding) => ({ oracle: { ...NOTHING_TO_SETTLE, [finding]: ['a'] } });
-  const ofSuite = (finding, alreadyFailing = []) => ({
+  const ofSuite = (finding) => ({
     oracle: NOTHING_TO_SETTLE,
-    suite: { ...NOTHING_TO_SETTLE, [finding]: ['b'], alreadyFailing },
+    suite: { ...NOTHING_TO_SETTLE, [finding]: ['b'], alreadyFailing: [] },
   });
 
   const CASES = {
@@ -218,7 +245,7 @@ describe('a verdict', () => {
     ],
     'another test is flaky': [ofSuite('flaky'), { quality: 'solved', flaky: ['b'] }],
     'another test failed at the baseline too': [
-      ofSuite('failed', ['b']),
+      { oracle: NOTHING_TO_SETTLE, suite: { ...NOTHING_TO_SETTLE, alreadyFailing: ['b'] } },
       { quality: 'solved', already_failing: ['b'], suite_pass: true },
     ],
     'another test fails with the real fix too': [ofSuite('unconfirmed'), { quality: null }],
