@@ -114,6 +114,14 @@ export class Repository {
     });
   }
 
+  /** The files that git takes for moved, old path to new. A short file that is edited too keeps little. */
+  async moves(from: string, to: string): Promise<Map<string, string>> {
+    const flags = ['-r', '-z', '--find-renames=30%', '--diff-filter=R', '--name-status'];
+    const rows = fields(await this.runCached(['diff-tree', ...flags, from, to]));
+    const starts = [...rows.keys()].filter((index) => index % 3 === 0);
+    return new Map(starts.map((index) => [rows[index + 1] ?? '', rows[index + 2] ?? '']));
+  }
+
   async edits(from: string, to: string, pathspecs: string[] = []): Promise<Edits> {
     const changes = await this.changes(from, to, pathspecs);
     const files = await this.files(changes.filter((change) => change.mode !== ABSENT_MODE));

@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import type { Node } from '@vscode/tree-sitter-wasm';
 import type { TestSyntax } from './checks.ts';
+import type { Move, MovedTest } from './moves.ts';
 import type { PatchSyntax } from './patch-syntax.ts';
 
 /** A stretch of a file's text. */
@@ -76,6 +77,10 @@ export interface Syntax {
   /** A file that loads `target` holds one of these texts, unless it imports its own folder. */
   searchTerms(target: SourceFile): string[];
   loads(references: References, from: string, target: SourceFile): boolean;
+  /** The text of a test, made to load a file that has moved. Doing it twice changes nothing more. */
+  followMove(text: string, move: Move, test: MovedTest): string;
+  /** Its tests see private names only from inside the package, and so must move with it. */
+  keepsTestsInPackage?: boolean;
   tests: TestSyntax;
   patches: PatchSyntax;
   /** Imports that only tests have, and those that tests mostly have. */

@@ -83,7 +83,7 @@ export interface Judgement {
   flaky?: string[];
   /** Tests that the attempt fails, and that failed without any fix too. */
   already_failing?: string[];
-  /** The renames in the source that were followed in the tests, old name to new. */
+  /** The renames and moves in the source that were followed in the tests, old to new. */
   renames?: Record<string, string>;
   /** Whose version of the other tests ran. "attempt" is the baseline's, with `renames` made. */
   tests_from: 'baseline' | 'fix' | 'attempt';

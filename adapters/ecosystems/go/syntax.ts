@@ -1,4 +1,6 @@
 import { posix } from 'node:path';
+import { escapeRegExp } from '../../regexp.ts';
+import { differingParts, type Move, type MovedTest } from '../../syntax/moves.ts';
 import { endsWithPath, fieldsOf, nodesOf, type Syntax } from '../../syntax/syntax.ts';
 import { goPatches } from './patch-syntax.ts';
 import { goTests } from './test-syntax.ts';
@@ -40,10 +42,33 @@ export const goSyntax: Syntax = {
     return seesPackage && target.declarations.some(({ name }) => names.has(name));
   },
 
+  followMove,
+  keepsTestsInPackage: true,
   testFramework: /^testing$|\/testify\/|\/gomega$|\/quicktest$|^gotest\.tools/,
 };
 
 /** A module's own name is not known here, so any import with a host may be its top folder. */
 function isPackage(imported: string, folder: string): boolean {
   return folder === '.' ? imported.includes('.') : endsWithPath(imported, posix.basename(folder));
+}
+
+/** A package that has moved is imported under its old name, so that the code which uses it stands. */
+function followMove(text: string, { from, to }: Move, test: MovedTest): string {
+  const [oldFolder, newFolder] = [posix.dirname(from), posix.dirname(to)];
+  const [oldName, newName] = [posix.basename(oldFolder), posix.basename(newFolder)];
+  if (from === test.from)
+    return text.replace(
+      new RegExp(`(?<=^package )${escapeRegExp(oldName)}(?=(_test)?\\b)`, 'm'),
+      newName,
+    );
+  if (oldFolder === newFolder || test.paths.some((path) => posix.dirname(path) === oldFolder))
+    return text;
+  const { old, now } = differingParts(oldFolder, newFolder);
+  const spec = new RegExp(
+    `(?<=^\\s*|\\bimport +|[(;] *)(?!import )([\\w.]+ )?"([^"\\s]+)/${escapeRegExp(old.join('/'))}"`,
+    'gm',
+  );
+  return text.replace(spec, (whole, alias = `${oldName} `, module) =>
+    whole.endsWith(`/${newFolder}"`) ? whole : `${alias}"${module}/${now.join('/')}"`,
+  );
 }

@@ -1,21 +1,11 @@
 import { posix } from 'node:path';
 import type { Node } from '@vscode/tree-sitter-wasm';
-import {
-  endsWithPath,
-  fieldsOf,
-  fileStem,
-  folderName,
-  nodesOf,
-  type Syntax,
-} from '../../syntax/syntax.ts';
+import { fieldsOf, folderName, nodesOf, type Syntax } from '../../syntax/syntax.ts';
+import { EXTENSION, followMove, isIndex, resolvesTo, withoutIndex } from './modules.ts';
 import { javascriptPatches } from './patch-syntax.ts';
 import { javascriptTests } from './test-syntax.ts';
 
-const EXTENSION = /\.[cm]?[jt]sx?$/;
 const LOADING_CALL = /^(require|import|require\.resolve|(jest|vi)\.\w+)$/;
-
-/** What stands for the project's own folders in an import, such as "@/", "~/" or "#". */
-const ALIAS = /^([@~#]\/|#|@[\w-]+\/)/;
 
 export const javascriptSyntax: Syntax = {
   grammarFor(path) {
@@ -62,6 +52,7 @@ export const javascriptSyntax: Syntax = {
   },
   loads: ({ imports }, from, { path }) =>
     imports.some((specifier) => resolvesTo(specifier, from, path)),
+  followMove,
   testFramework:
     /^(node:test|vitest|@jest\/globals|chai|sinon|ava|tape|mocha|should|expect|supertest)$/,
   assertLibrary: /^(node:)?assert(\/strict)?$/,
@@ -89,25 +80,6 @@ function findImports(root: Node): string[] {
   return sources.flatMap((source) =>
     source?.type.endsWith('string') ? source.text.slice(1, -1) : [],
   );
-}
-
-function isIndex(path: string): boolean {
-  return fileStem(path) === 'index';
-}
-
-/** The path by which a file is imported: its folder's, for an index. */
-function withoutIndex(path: string): string {
-  return isIndex(path) ? posix.dirname(path) : path.replace(EXTENSION, '');
-}
-
-function resolvesTo(specifier: string, from: string, target: string): boolean {
-  if (specifier.startsWith('.')) {
-    const path = posix.join(posix.dirname(from), specifier).replace(/\/$/, '');
-    return withoutIndex(path) === withoutIndex(target);
-  }
-  // An alias, or a package of the same workspace, is known by the end of its path.
-  const module = withoutIndex(target).replace(/\/(src|lib)$/, '');
-  return endsWithPath(module, withoutIndex(specifier.replace(ALIAS, '')));
 }
 
 function isFromOutside(name: string, code: string): boolean {

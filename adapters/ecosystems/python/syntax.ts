@@ -9,6 +9,7 @@ import {
   type SourceFile,
   type Syntax,
 } from '../../syntax/syntax.ts';
+import { followMove, modulePath } from './modules.ts';
 import { pythonPatches } from './patch-syntax.ts';
 import { pythonTests } from './test-syntax.ts';
 
@@ -36,6 +37,7 @@ export const pythonSyntax: Syntax = {
   searchTerms: ({ path }) => [posix.basename(modulePath(path))],
   loads: ({ imports }, from, { path }) =>
     imports.some((name) => isModule(name, from, modulePath(path))),
+  followMove,
   testFramework: /^(pytest|unittest|hypothesis|mock|nose)(\.|$)/,
 };
 
@@ -71,10 +73,6 @@ function findPlugins(root: Node): string[] {
 function isPublic({ path }: SourceFile, paths: string[]): boolean {
   const top = parentsOf(path).find((folder) => paths.includes(`${folder}/__init__.py`));
   return top !== undefined && !/(^|[/_])test/.test(top) && !modulePath(path).includes('/_');
-}
-
-function modulePath(path: string): string {
-  return path.replace(/(\/__init__)?\.py$/, '');
 }
 
 /** Importing a module also loads each package above it. */

@@ -1,4 +1,6 @@
 import type { Node } from '@vscode/tree-sitter-wasm';
+import { escapeRegExp } from '../../regexp.ts';
+import { differingParts, type Move } from '../../syntax/moves.ts';
 import {
   fieldsOf,
   fileStem,
@@ -41,6 +43,7 @@ export const rustSyntax: Syntax = {
   tests: rustTests,
   patches: rustPatches,
   searchTerms: ({ path }) => [moduleName(path)],
+  followMove,
   loads: ({ names }, _, { path }) => names.has(moduleName(path)),
 };
 
@@ -52,6 +55,15 @@ function findModuleNames(root: Node): Node[] {
 
 function moduleName(path: string): string {
   return fileStem(path) === 'mod' ? folderName(path) : fileStem(path);
+}
+
+function followMove(text: string, { from, to }: Move): string {
+  const modulePath = (path: string): string => path.replace(/(\/mod)?\.rs$/, '');
+  const { old, now } = differingParts(modulePath(from), modulePath(to));
+  // A module that keeps its name is still known by it, once it has been imported.
+  const start = old.at(-1) === now.at(-1) ? `(?<=::)(?<!\\b${now.at(-2) ?? '/'}::)` : '\\b';
+  const path = new RegExp(`${start}${escapeRegExp(old.join('::'))}(?=::|(?<=::\\w+)(;| as ))`, 'g');
+  return text.replace(path, now.join('::'));
 }
 
 /** The items under #[cfg(test)] or #[test]: at the top, and in modules and impl blocks. */

@@ -2,7 +2,7 @@ import type { Edits } from '../../../adapters/folders.ts';
 import type { Bug } from '../../bench/project.ts';
 import type { ResolvedBug } from '../../bench/resolved-bug.ts';
 import type { Judgement } from '../../evidence/documents.ts';
-import { copyInlineTests, mayHoldTests } from './inline-tests.ts';
+import { copyInlineTests, findHomes, type Homes, mayHoldTests } from './inline-tests.ts';
 import { addOracle, oracleFromFix } from './oracle.ts';
 import { restoreSettings } from './settings.ts';
 import { findEditsToJudges } from './sort-edits.ts';
@@ -41,27 +41,44 @@ export async function composeTree(
   const dropped = [...judges, ...without];
   for (const path of dropped) edits.delete(path);
   const source = [...edits.keys()];
-  const restored = await restoreMixedFiles(bug, resolved, edits);
-  if (testsFrom === 'fix') await addTestsOfFix(bug, resolved, edits);
-  await addOracle(bug, resolved, edits, fromFix);
-  const ignored = [...dropped, ...restored].sort();
-  return { edits, source, ignored, oracleFiles, testsFrom };
+  const homes: Homes = isKnownSource ? new Map() : await findHomes(bug, resolved.baseline, tree);
+  const restored = await restoreMixedFiles(bug, resolved, edits, homes);
+  if (testsFrom === 'fix') await addTestsOfFix(bug, resolved, edits, homes);
+  await addOracle(bug, resolved, edits, fromFix, homes);
+  return {
+    edits,
+    source,
+    ignored: [...dropped, ...restored].sort(),
+    oracleFiles: oracleFiles.map((path) => homes.get(path) ?? path),
+    testsFrom,
+  };
 }
 
 /** Restores the inline tests and the test settings in files that are otherwise the patch's. */
-async function restoreMixedFiles(bug: Bug, resolved: ResolvedBug, edits: Edits): Promise<string[]> {
+async function restoreMixedFiles(
+  bug: Bug,
+  resolved: ResolvedBug,
+  edits: Edits,
+  homes: Homes,
+): Promise<string[]> {
   const { baseline } = resolved;
   const mixed = [...edits.keys()].filter((path) => mayHoldTests(bug, path));
   return [
-    ...(await copyInlineTests(bug.mirror, edits, mixed, { baseline, donor: baseline })),
+    ...(await copyInlineTests(bug.mirror, edits, mixed, { baseline, donor: baseline, homes })),
     ...(await restoreSettings(bug.mirror, edits, resolved)),
   ];
 }
 
-async function addTestsOfFix(bug: Bug, resolved: ResolvedBug, edits: Edits): Promise<void> {
+async function addTestsOfFix(
+  bug: Bug,
+  resolved: ResolvedBug,
+  edits: Edits,
+  homes: Homes,
+): Promise<void> {
   const { baseline, fix } = resolved;
   const changes = await bug.mirror.edits(baseline, fix);
   for (const path of resolved.tests) edits.set(path, changes.get(path) ?? null);
   const mixed = [...changes.keys()].filter((path) => mayHoldTests(bug, path) && changes.get(path));
-  await copyInlineTests(bug.mirror, edits, mixed, { baseline, donor: fix });
+  const places = mixed.map((path) => homes.get(path) ?? path);
+  await copyInlineTests(bug.mirror, edits, places, { baseline, donor: fix, homes });
 }

@@ -1,19 +1,27 @@
 import { isDeepStrictEqual } from 'node:util';
 import { parseSource, syntaxFor } from '../../../adapters/ecosystems/index.ts';
-import { textFile } from '../../../adapters/folders.ts';
+import { type FileContent, textFile } from '../../../adapters/folders.ts';
 import type { Repository } from '../../../adapters/git/repository.ts';
 import { inlineTestTexts } from '../../../adapters/syntax/inline-tests.ts';
-import type { SourceFile } from '../../../adapters/syntax/syntax.ts';
+import { replaceSpans, type SourceFile } from '../../../adapters/syntax/syntax.ts';
 import type { Bug } from '../../bench/project.ts';
 import type { ResolvedBug } from '../../bench/resolved-bug.ts';
 import type { Composition } from './compose.ts';
 import { mayHoldTests } from './inline-tests.ts';
-import { findRenames, type RenameEvidence, withRenames } from './renames.ts';
+import { Moves } from './moves.ts';
+import { findRenames, type RenameEvidence, type Renames, withRenames } from './renames.ts';
 import { openRoles } from './roles.ts';
 
+interface Changes {
+  moves: Moves;
+  renames: Renames;
+  /** The text of all the tests that the patch changed. */
+  ownTests: string;
+}
+
 /**
- * The same composition, with the renames that the patch in `tree` makes in the source followed in
- * the tests. Undefined if no test uses a name that it renames.
+ * The same composition, with the moves and renames that the patch in `tree` makes in the source
+ * followed in the tests. Undefined if that changes no test.
  */
 export async function followRenames(
   bug: Bug,
@@ -23,30 +31,71 @@ export async function followRenames(
 ): Promise<Composition | undefined> {
   const { mirror } = bug;
   const evidence = await readEvidenceOfRenames(mirror, resolved.baseline, tree, composition);
-  const renames = findRenames(evidence);
-  const mentioning = await mirror.findFiles(resolved.baseline, [...renames.keys()]);
-  const paths = renames.size > 0 ? [...new Set([...mentioning, ...composition.edits.keys()])] : [];
-  const originals = await mirror.texts(resolved.baseline, paths);
+  const moves = await Moves.find(mirror, resolved.baseline, tree, composition.source);
+  const changes = { moves, renames: findRenames(evidence), ownTests: evidence.ownTests };
+  const files = await readAffectedFiles(mirror, resolved.baseline, composition, changes);
+  const own = await mirror.texts(
+    tree,
+    [...files.keys()].map((path) => moves.ownPathOf(path)),
+  );
   const roles = await openRoles(bug, resolved);
   const edits = new Map(composition.edits);
 
-  for (const path of paths.filter((one) => edits.get(one) !== null)) {
-    const source = await parseSource(
-      path,
-      edits.get(path)?.content.toString() ?? originals.get(path) ?? '',
-    );
-    if (!source) continue;
+  for (const [path, file] of files) {
     const isOracle = composition.oracleFiles.includes(path) && !mayHoldTests(bug, path);
-    const isSource =
-      !isOracle && (composition.source.includes(path) || !(await roles.judges(path)));
-    const text = withRenames(source, renames, {
-      onlyInlineTests: isSource,
-      ownTests: evidence.ownTests,
-    });
-    if (text !== source.text) edits.set(path, textFile(text, edits.get(path)?.mode));
+    const isTest = isOracle || (!composition.source.includes(path) && (await roles.judges(path)));
+    const text = file.content.toString();
+    const followed = await follow(
+      { path, text, isTest, own: own.get(moves.ownPathOf(path)) },
+      changes,
+    );
+    const place = isTest ? moves.placeOf(path) : path;
+    if (place !== path) edits.set(path, null).set(place, file);
+    if (followed !== text) edits.set(place, textFile(followed, file.mode));
   }
   if (isDeepStrictEqual(edits, composition.edits)) return undefined;
-  return { ...composition, edits, testsFrom: 'attempt', renames: Object.fromEntries(renames) };
+  return {
+    ...composition,
+    edits,
+    oracleFiles: composition.oracleFiles.map((path) => moves.placeOf(path)),
+    testsFrom: 'attempt',
+    renames: Object.fromEntries([...changes.renames, ...moves.described]),
+  };
+}
+
+/** The files of the composed tree that may need a change. */
+async function readAffectedFiles(
+  repository: Repository,
+  baseline: string,
+  { edits }: Composition,
+  { moves, renames }: Changes,
+): Promise<Map<string, FileContent>> {
+  const terms = [...renames.keys(), ...moves.searchTerms];
+  if (terms.length === 0) return new Map();
+  const mentioning = new Set(await repository.findFiles(baseline, terms));
+  const entries = (await repository.list(baseline)).filter(
+    ({ path }) => (mentioning.has(path) && syntaxFor(path)) || moves.placeOf(path) !== path,
+  );
+  const files = new Map([...(await repository.files(entries)), ...edits]);
+  return new Map([...files].flatMap(([path, file]) => (file ? [[path, file] as const] : [])));
+}
+
+/** In a source file, only the tests that it holds are changed. */
+async function follow(
+  { path, text, isTest, own }: { path: string; text: string; isTest: boolean; own?: string },
+  { moves, renames, ownTests }: Changes,
+): Promise<string> {
+  const source = await parseSource(path, text);
+  if (!source) return text;
+  const renamed = withRenames(source, renames, { onlyInlineTests: !isTest, ownTests });
+  if (isTest) return moves.follow(renamed, path, own);
+  const spans = (await parseSource(path, renamed))?.inlineTests ?? [];
+  const followed = spans.map(({ start, end }) => ({
+    start,
+    end,
+    text: moves.follow(renamed.slice(start, end), path),
+  }));
+  return replaceSpans(renamed, followed);
 }
 
 async function readEvidenceOfRenames(

@@ -10,6 +10,46 @@ export function mayHoldTests({ settings }: Pick<Bug, 'settings'>, path: string):
   return syntaxFor(path)?.findInlineTests !== undefined && !testMatcher(settings)(path);
 }
 
+/** Where a patch has the inline tests of a file, if it has taken them elsewhere. */
+export type Homes = Map<string, string>;
+
+/** They move with their file, or go to a new one with the code that they test. */
+export async function findHomes(bug: Bug, baseline: string, tree: string): Promise<Homes> {
+  const { mirror } = bug;
+  const changed = (await mirror.changes(baseline, tree)).map(({ path }) => path);
+  const paths = changed.filter((path) => mayHoldTests(bug, path));
+  if (paths.length < 2) return new Map();
+  const homes = new Map(
+    [...(await mirror.moves(baseline, tree))].filter(
+      ([from, to]) => paths.includes(from) && paths.includes(to),
+    ),
+  );
+  const before = await readNamesInTests(mirror, baseline, paths);
+  const after = await readNamesInTests(mirror, tree, paths);
+  for (const [path, names] of before) {
+    if (after.has(path) || homes.has(path)) continue;
+    const isHome = ([other, own]: [string, string[]]): boolean =>
+      !before.has(other) && names.every((name) => own.includes(name));
+    const [home] = [...after].find(isHome) ?? [];
+    if (home) homes.set(path, home);
+  }
+  return homes;
+}
+
+/** For each of `paths` that holds tests. */
+async function readNamesInTests(
+  repository: Repository,
+  tree: string,
+  paths: string[],
+): Promise<Map<string, string[]>> {
+  const names = new Map<string, string[]>();
+  for (const [path, text] of await repository.texts(tree, paths)) {
+    const source = await parseSource(path, text);
+    if (source?.inlineTests.length) names.set(path, [...source.ofTests.names]);
+  }
+  return names;
+}
+
 /**
  * Gives each of `paths` the inline tests that it has in the tree `donor`, and keeps its code: that
  * in `edits`, or else the baseline's. Returns the paths whose tests this changed.
@@ -18,10 +58,11 @@ export async function copyInlineTests(
   repository: Repository,
   edits: Edits,
   paths: string[],
-  trees: { baseline: string; donor: string },
+  { homes = new Map(), ...trees }: { baseline: string; donor: string; homes?: Homes },
 ): Promise<string[]> {
   const originals = await repository.texts(trees.baseline, paths);
-  const donors = await repository.texts(trees.donor, paths);
+  const donors = await repository.texts(trees.donor, [...paths, ...homes.keys()]);
+  for (const [from, to] of homes) donors.set(to, donors.get(from) ?? '').delete(from);
   const changed: string[] = [];
   for (const path of paths.filter((one) => edits.get(one) !== null)) {
     const source = await parseSource(

@@ -2,7 +2,7 @@ import { type Edits, FILE_MODE, type FileContent } from '../../../adapters/folde
 import { InputError } from '../../../manifest/input-error.ts';
 import type { Bug } from '../../bench/project.ts';
 import type { ResolvedBug } from '../../bench/resolved-bug.ts';
-import { copyInlineTests, mayHoldTests } from './inline-tests.ts';
+import { copyInlineTests, type Homes, mayHoldTests } from './inline-tests.ts';
 
 /**
  * The fix's own version of each file that `oracle_from_fix` names, or that lies in a folder that it
@@ -42,12 +42,14 @@ export async function addOracle(
   resolved: ResolvedBug,
   edits: Edits,
   fromFix: Map<string, FileContent>,
+  homes: Homes,
 ): Promise<void> {
   const { baseline, fix, support } = resolved;
   const ofFix: Edits = support.length > 0 ? await bug.mirror.edits(baseline, fix) : new Map();
   for (const [path, file] of fromFix) if (!mayHoldTests(bug, path)) edits.set(path, file);
   const mixed = [...fromFix.keys()].filter((path) => mayHoldTests(bug, path));
-  await copyInlineTests(bug.mirror, edits, mixed, { baseline, donor: fix });
+  const places = mixed.map((path) => homes.get(path) ?? path);
+  await copyInlineTests(bug.mirror, edits, places, { baseline, donor: fix, homes });
   for (const path of support) edits.set(path, ofFix.get(path) ?? null);
   await addStandaloneOracle(bug, resolved, edits);
 }

@@ -1,7 +1,5 @@
-import { posix } from 'node:path';
 import {
   type Declaration,
-  fileStem,
   isWithin,
   replaceSpans,
   type SourceFile,
@@ -77,34 +75,21 @@ function isFunction({ kind }: Declaration): boolean {
   return /function|method/.test(kind);
 }
 
-/** Such as the target of a mock, or an import. Only if the patch's own tests write it so too. */
+/** Such as the target of a mock. Only if the patch's own tests write it so too. */
 function renamedString(token: Token, renames: Renames, ownTests: string): Token | undefined {
   if (/\s/.test(token.text)) return undefined;
   const text = token.text.replace(/[\w$-]+/g, (word) => renames.get(word) ?? word);
   const isFollowed = ownTests.includes(`'${text}'`) || ownTests.includes(`"${text}"`);
-  return text !== token.text && (isFollowed || text.startsWith('.'))
-    ? { ...token, text }
-    : undefined;
+  return text !== token.text && isFollowed ? { ...token, text } : undefined;
 }
 
-/** The declarations and modules of `files` whose name is nowhere in the code of `others`. */
+/** The declarations of `files` whose name is nowhere in the code of `others`. */
 function onlyIn(files: SourceFile[], others: SourceFile[]): Named[] {
   const isGone = (name: string): boolean => !others.some(({ ofCode }) => ofCode.names.has(name));
   const declared = files.flatMap(({ text, declarations }) =>
     declarations.map((one) => ({ ...one, words: wordsOf(text.slice(one.start, one.end)) })),
   );
-  const moved = files.filter(({ path }) => !others.some((other) => other.path === path));
-  return [...declared.filter(({ name }) => isGone(name)), ...moved.map(namedModule)];
-}
-
-function namedModule({ path, text }: SourceFile): Named {
-  const name = fileStem(path);
-  return {
-    name,
-    kind: `module in ${posix.dirname(path)}`,
-    isPrivate: name.startsWith('_'),
-    words: wordsOf(text),
-  };
+  return declared.filter(({ name }) => isGone(name));
 }
 
 function likeliest(old: Named, added: Named[]): Named | undefined {
@@ -122,5 +107,5 @@ function likeness(left: Named, right: Named): number {
 }
 
 function wordsOf(text: string): Set<string> {
-  return new Set([...(text.match(/[\w$]+/g) ?? []), ...(text.match(/\w+(-\w+)+/g) ?? [])]);
+  return new Set(text.match(/[\w$]+/g));
 }
