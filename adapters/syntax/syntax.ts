@@ -26,6 +26,13 @@ export interface InlineTest extends Span {
   scope: string;
 }
 
+/** An item's documentation. Where it has none, the span is empty and shows where it would go. */
+export interface Doc extends Span {
+  item: string;
+  /** What must follow a text that is put where there was none. */
+  separator: string;
+}
+
 /** What some code refers to. */
 export interface References {
   names: Set<string>;
@@ -68,6 +75,8 @@ export interface Syntax {
   findDocumentation?(root: Node): Node[];
   /** For a language that keeps tests inside its source files. */
   findInlineTests?(root: Node): Pick<SourceFile, 'inlineTests' | 'scopeEnds'>;
+  /** For a language that runs the examples in its documentation. `marker` starts such an example. */
+  doctests?: { marker: string; findDocs(root: Node): Doc[] };
   /** Names that declare a module and do not use it. */
   findModuleNames?(root: Node): Node[];
   /** Whether the project's users can import it, in a language whose packages list no exports. */

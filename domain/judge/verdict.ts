@@ -5,6 +5,7 @@ import { type Settled, settleFailures } from './doubt.ts';
 import { type Examination, examine, type Runs } from './examine.ts';
 import { excerptOf } from './excerpt.ts';
 import { type ComposeOptions, type Composition, composeTree } from './files/compose.ts';
+import { findTestedDocuments } from './files/doctests.ts';
 import { followRenames } from './files/follow-renames.ts';
 import { findUnrelatedToFix } from './files/test-support.ts';
 import { KnownTests, ownerOf } from './known-tests.ts';
@@ -21,11 +22,15 @@ export async function judgePatch(
   proof: Proof,
   patch: Buffer,
 ): Promise<Judgement> {
-  const tree = await test.bug.mirror.applyPatch(test.inputs.resolved.baseline, patch);
-  const { judgement, source } = await judgeTree(test, proof, tree, {});
+  const { bug } = test;
+  const { resolved } = test.inputs;
+  const tree = await bug.mirror.applyPatch(resolved.baseline, patch);
+  const documents = await findTestedDocuments(bug, resolved, tree, proof);
+  const { judgement, source } = await judgeTree(test, proof, tree, { without: documents });
   if (judgement.quality !== 'solved') return judgement;
-  const without = await findUnrelatedToFix(test.bug, test.inputs.resolved, source);
-  if (without.length === 0) return judgement;
+  const unrelated = await findUnrelatedToFix(bug, resolved, source);
+  if (unrelated.length === 0) return judgement;
+  const without = [...documents, ...unrelated];
   const unaided = (await judgeTree(test, proof, tree, { without })).judgement;
   return unaided.quality === 'solved' ? judgement : unaided;
 }

@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import type { Node } from '@vscode/tree-sitter-wasm';
 import { parentsOf } from '../../folders.ts';
 import {
+  type Doc,
   endsWithPath,
   fieldsOf,
   fileStem,
@@ -30,6 +31,7 @@ export const pythonSyntax: Syntax = {
     return nodesOf(root, 'string').filter(({ parent }) => parent?.type === 'expression_statement');
   },
 
+  doctests: { marker: '>>>', findDocs },
   isPublic,
   standsForFolder: (path) => fileStem(path) === '__init__',
   tests: pythonTests,
@@ -67,6 +69,27 @@ function findPlugins(root: Node): string[] {
     (one) => one.childForFieldName('left')?.text === 'pytest_plugins',
   );
   return lists.flatMap((list) => nodesOf(list, 'string_content')).map(({ text }) => text);
+}
+
+function findDocs(root: Node): Doc[] {
+  const definitions = nodesOf(root, ['function_definition', 'class_definition']);
+  return [root, ...definitions].flatMap((node) => {
+    const body = node.childForFieldName('body') ?? node;
+    const first = body.namedChildren.find((child) => child?.type !== 'comment');
+    if (!first) return [];
+    const isDoc = first.type === 'expression_statement' && first.firstChild?.type === 'string';
+    const { startIndex: start, endIndex, startPosition } = first;
+    const sharesLine = node !== root && startPosition.row === node.startPosition.row;
+    const separator = sharesLine ? '; ' : `\n${' '.repeat(startPosition.column)}`;
+    return { item: qualifiedName(node), start, end: isDoc ? endIndex : start, separator };
+  });
+}
+
+function qualifiedName(node: Node): string {
+  const outer = node.parent ? qualifiedName(node.parent) : '';
+  return node.type.endsWith('_definition') && node.childForFieldName('name')
+    ? `${outer}.${node.childForFieldName('name')?.text}`
+    : outer;
 }
 
 /** It is a module of a package, and no part of its name is private. A package of helpers is not. */

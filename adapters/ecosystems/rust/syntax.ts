@@ -2,6 +2,7 @@ import type { Node } from '@vscode/tree-sitter-wasm';
 import { escapeRegExp } from '../../regexp.ts';
 import { differingParts, type Move } from '../../syntax/moves.ts';
 import {
+  type Doc,
   fieldsOf,
   fileStem,
   folderName,
@@ -39,6 +40,7 @@ export const rustSyntax: Syntax = {
     declaration.type !== 'enum_variant' && !/^pub\s/.test(declaration.text),
   findImports: () => [],
   findInlineTests,
+  doctests: { marker: '```', findDocs: (root) => findDocs(root, '') },
   findModuleNames,
   tests: rustTests,
   patches: rustPatches,
@@ -91,6 +93,24 @@ function findInlineTests(root: Node): Pick<SourceFile, 'inlineTests' | 'scopeEnd
       }
     }
   }
+}
+
+/** A block's own documentation, and that of the items in it at any depth. */
+function findDocs(block: Node, scope: string): Doc[] {
+  const inner = block.namedChildren.filter((node) => node?.childForFieldName('inner')) as Node[];
+  const ofItems = itemsIn(block).flatMap(({ item, attributes }) => {
+    const name = scope + headingOf(item);
+    const comments = attributes.filter(({ type }) => type.endsWith('comment'));
+    const body = item.childForFieldName('body');
+    const within = body?.type === 'declaration_list' ? findDocs(body, name) : [];
+    return [docOf(name, comments, item.startIndex), ...within];
+  });
+  return [docOf(`${scope}!`, inner, scope === '' ? 0 : block.startIndex + 1), ...ofItems];
+}
+
+function docOf(item: string, comments: Node[], place: number): Doc {
+  const [start, end] = [comments[0]?.startIndex ?? place, comments.at(-1)?.endIndex ?? place];
+  return { item, start, end, separator: '' };
 }
 
 /** Each item of a block, with the attributes and doc comments above it. */

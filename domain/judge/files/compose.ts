@@ -2,6 +2,7 @@ import type { Edits } from '../../../adapters/folders.ts';
 import type { Bug } from '../../bench/project.ts';
 import type { ResolvedBug } from '../../bench/resolved-bug.ts';
 import type { Judgement } from '../../evidence/documents.ts';
+import { restoreDoctests } from './doctests.ts';
 import { copyInlineTests, findHomes, type Homes, mayHoldTests } from './inline-tests.ts';
 import { addOracle, oracleFromFix } from './oracle.ts';
 import { restoreSettings } from './settings.ts';
@@ -22,7 +23,7 @@ export interface Composition {
 export interface ComposeOptions {
   /** Whose version of the tests other than the oracle is used. */
   testsFrom?: 'baseline' | 'fix';
-  /** More paths whose changes are dropped. */
+  /** More paths that are to be as they are with the real fix. */
   without?: string[];
 }
 
@@ -38,11 +39,14 @@ export async function composeTree(
   const oracleFiles = [...fromFix.keys(), ...(bug.oracle.file ? [bug.oracle.file.target] : [])];
   const isKnownSource = tree === resolved.baseline || tree === resolved.reference;
   const judges = isKnownSource ? [] : await findEditsToJudges(bug, resolved, tree, oracleFiles);
-  const dropped = [...judges, ...without];
+  const dropped = [...new Set([...judges, ...without])].filter((path) => edits.has(path));
   for (const path of dropped) edits.delete(path);
   const source = [...edits.keys()];
   const homes: Homes = isKnownSource ? new Map() : await findHomes(bug, resolved.baseline, tree);
   const restored = await restoreMixedFiles(bug, resolved, edits, homes);
+  if (!isKnownSource) await restoreDoctests(bug.mirror, edits, resolved);
+  for (const [path, file] of await bug.mirror.edits(resolved.baseline, resolved.reference))
+    if (without.includes(path)) edits.set(path, file);
   if (testsFrom === 'fix') await addTestsOfFix(bug, resolved, edits, homes);
   await addOracle(bug, resolved, edits, fromFix, homes);
   return {

@@ -3,13 +3,20 @@ import { parseSource, syntaxFor } from '../../../adapters/ecosystems/index.ts';
 import { type FileContent, textFile } from '../../../adapters/folders.ts';
 import type { Repository } from '../../../adapters/git/repository.ts';
 import { inlineTestTexts } from '../../../adapters/syntax/inline-tests.ts';
-import { replaceSpans, type SourceFile } from '../../../adapters/syntax/syntax.ts';
+import { isWithin, replaceSpans, type SourceFile } from '../../../adapters/syntax/syntax.ts';
 import type { Bug } from '../../bench/project.ts';
 import type { ResolvedBug } from '../../bench/resolved-bug.ts';
 import type { Composition } from './compose.ts';
+import { readDocs } from './doctests.ts';
 import { mayHoldTests } from './inline-tests.ts';
 import { Moves } from './moves.ts';
-import { findRenames, type RenameEvidence, type Renames, withRenames } from './renames.ts';
+import {
+  findRenames,
+  type RenameEvidence,
+  type Renames,
+  withRenamedWords,
+  withRenames,
+} from './renames.ts';
 import { openRoles } from './roles.ts';
 
 interface Changes {
@@ -89,13 +96,16 @@ async function follow(
   if (!source) return text;
   const renamed = withRenames(source, renames, { onlyInlineTests: !isTest, ownTests });
   if (isTest) return moves.follow(renamed, path, own);
-  const spans = (await parseSource(path, renamed))?.inlineTests ?? [];
-  const followed = spans.map(({ start, end }) => ({
-    start,
-    end,
-    text: moves.follow(renamed.slice(start, end), path),
-  }));
-  return replaceSpans(renamed, followed);
+  const inline = (await parseSource(path, renamed))?.inlineTests ?? [];
+  const ofTests = inline.map((span) => ({ ...span, text: renamed.slice(span.start, span.end) }));
+  const ofDocs = (await readDocs(path, renamed))
+    .filter((doc) => doc.hasTest && !isWithin(doc, inline))
+    .map((doc) => ({ ...doc, text: withRenamedWords(doc.text, renames) }));
+  const spans = [...ofTests, ...ofDocs];
+  return replaceSpans(
+    renamed,
+    spans.map((span) => ({ ...span, text: moves.follow(span.text, path) })),
+  );
 }
 
 async function readEvidenceOfRenames(

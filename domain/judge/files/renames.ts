@@ -71,6 +71,10 @@ export function withRenames(
   return replaceSpans(source.text, [...renamed, ...strings].filter(isTest));
 }
 
+export function withRenamedWords(text: string, renames: Renames): string {
+  return text.replace(/[\w$]+/g, (word) => renames.get(word) ?? word);
+}
+
 function isFunction({ kind }: Declaration): boolean {
   return /function|method/.test(kind);
 }
@@ -78,7 +82,7 @@ function isFunction({ kind }: Declaration): boolean {
 /** Such as the target of a mock. Only if the patch's own tests write it so too. */
 function renamedString(token: Token, renames: Renames, ownTests: string): Token | undefined {
   if (/\s/.test(token.text)) return undefined;
-  const text = token.text.replace(/[\w$-]+/g, (word) => renames.get(word) ?? word);
+  const text = withRenamedWords(token.text, renames);
   const isFollowed = ownTests.includes(`'${text}'`) || ownTests.includes(`"${text}"`);
   return text !== token.text && isFollowed ? { ...token, text } : undefined;
 }
