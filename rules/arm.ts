@@ -44,7 +44,7 @@ export function testNeeds(bug: Bug): TasksFor<TestNeeds> {
 }
 
 export function testGates(bug: Bug): TasksFor<TestGates> {
-  return { worktree: snapshot(bug), buildCache: warm.fix(bug) };
+  return { worktree: snapshot(bug), buildCache: warm.fix(bug), givenLayer: install.baseline(bug) };
 }
 
 function testLayer(bug: Bug): Task<Layer, Layer> {

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { DetectedSettings } from '../../adapters/ecosystems/ecosystem.ts';
 
 export interface Commits {
@@ -52,4 +53,8 @@ export interface InstallPlan {
   warm?: string;
   /** The names of the programs that the tests need. */
   toolchain: string[];
+}
+
+export function changesDependencies({ installs }: ResolvedBug): boolean {
+  return !isDeepStrictEqual(installs.baseline, installs.fix);
 }

@@ -1,10 +1,10 @@
 import type { TestStatus } from '../../adapters/runners/runner.ts';
-import { type Composition, composeTree } from './files/compose.ts';
+import { composeTree } from './files/compose.ts';
 import { pathsOf } from './files/roles.ts';
 import { repeatTests } from './repeat.ts';
 import type { TestContext } from './test-context.ts';
 import type { TestRun } from './test-run.ts';
-import { UNCHANGED, withTestTree } from './test-tree.ts';
+import { type Tested, UNCHANGED, withTestTree } from './test-tree.ts';
 
 /**
  * Those of `ids` that are no fault of the attempt's: they do no better on the untouched baseline,
@@ -19,11 +19,14 @@ export async function findAlreadyFailing(
   const { bug, context } = test;
   const { resolved } = test.inputs;
   context.progress('the broken tests at the baseline');
-  const withOracle = await composeTree(bug, resolved, resolved.baseline);
+  const withOracle = await composeTree(bug, resolved, resolved.baseline, {
+    dependencies: 'baseline',
+  });
   const tracked = pathsOf(await bug.mirror.list(resolved.baseline));
   const oracleFiles = withOracle.oracleFiles.filter((path) => tracked.has(path));
   const hasTests = bug.settings.suite || oracleFiles.length > 0;
-  const before = await readStatuses(test, { ...UNCHANGED, oracleFiles }, hasTests ? ids : []);
+  const untouched = { ...UNCHANGED, oracleFiles, dependencies: withOracle.dependencies };
+  const before = await readStatuses(test, untouched, hasTests ? ids : []);
 
   const absent = ids.filter((id) => !before.has(id) && !attempt.tests.has(id));
   const ofOracle = await readStatuses(test, withOracle, absent);
@@ -37,7 +40,7 @@ export async function findAlreadyFailing(
 
 async function readStatuses(
   test: TestContext,
-  tree: Pick<Composition, 'edits' | 'oracleFiles' | 'source'>,
+  tree: Tested,
   ids: string[],
 ): Promise<Map<string, TestStatus>> {
   if (ids.length === 0) return new Map();

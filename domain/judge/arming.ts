@@ -1,5 +1,6 @@
 import type { TestFailure } from '../../adapters/runners/runner.ts';
 import { digestOf } from '../../cache/digest.ts';
+import { changesDependencies } from '../bench/resolved-bug.ts';
 import type { Proof } from '../evidence/documents.ts';
 import { type Examination, examine, type Runs } from './examine.ts';
 import {
@@ -14,7 +15,7 @@ import {
 } from './proof.ts';
 import { repeatTests, steadinessOf } from './repeat.ts';
 import type { TestContext } from './test-context.ts';
-import type { TestRun } from './test-run.ts';
+import { notPassed, type TestRun } from './test-run.ts';
 import type { TestTree } from './test-tree.ts';
 
 /** The output of the oracle on each side, and of the suite if it went badly with the fix. */
@@ -86,13 +87,16 @@ async function runWithFix(tests: TestTree, baseline: TestRun): Promise<Runs> {
 async function conclude(test: TestContext, baseline: Baseline, fix: TestedSide): Promise<Arming> {
   const red = baseline.runs.oracle;
   const { oracle, suite } = fix.runs;
-  const candidates = findFailToPass(red, fix.runs);
   const logs = {
     baseline: logOf(red),
     fix: logOf(oracle ?? suite),
     suite: suite?.exitCode === 0 ? undefined : logOf(suite),
   };
-  if (candidates.length === 0) return rejected(whyNotGreen(red, oracle ?? red), logs);
+  const turned = findFailToPass(red, fix.runs);
+  if (turned.length === 0) return rejected(whyNotGreen(red, oracle ?? red), logs);
+  const given = await runAsGiven(test, red);
+  const candidates = notPassed(turned, given);
+  if (candidates.length === 0) return rejected('green-at-baseline', logs);
   if (suite && !isSuiteUsable(suite)) return rejected('suite-failed', logs);
 
   test.context.progress('repeating the fail-to-pass tests');
@@ -107,7 +111,19 @@ async function conclude(test: TestContext, baseline: Baseline, fix: TestedSide):
     evidence: run && !report ? 'exit-code' : 'per-test',
     tests_from: fix.composition.testsFrom === 'fix' ? 'fix' : undefined,
   };
-  return { armed: true, proof, digest: digestOf(proof), logs, failures: failuresOf(steady, red) };
+  return { armed: true, proof, digest: digestOf(proof), logs, failures: failuresOf(steady, given) };
+}
+
+/** The oracle at the baseline with the dependencies that an agent has, which are usually the fix's. */
+async function runAsGiven(test: TestContext, red: TestRun): Promise<TestRun> {
+  const { resolved } = test.inputs;
+  if (!changesDependencies(resolved)) return red;
+  return examine(test, {
+    tree: resolved.baseline,
+    options: { dependencies: 'baseline' },
+    firstRuns: async (tests) => ({ oracle: await tests.oracle() }),
+    finish: async ({ runs }) => runs.oracle,
+  });
 }
 
 /**

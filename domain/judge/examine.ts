@@ -34,7 +34,11 @@ export async function examine<First extends Runs, Value>(
 ): Promise<Value> {
   const { tree, firstRuns, finish, options } = examiner;
   const compose = (testsFrom: ComposeOptions['testsFrom']): Promise<Composition> =>
-    composeTree(test.bug, test.inputs.resolved, tree, { ...options, testsFrom });
+    composeTree(test.bug, test.inputs.resolved, tree, {
+      dependencies: 'fix',
+      ...options,
+      testsFrom,
+    });
   const composition = await compose('baseline');
   return withTestTree(test, composition, async (tests) => {
     const runs = await firstRuns(tests);

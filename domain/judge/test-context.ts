@@ -11,6 +11,8 @@ export interface TestNeeds {
 export interface TestGates {
   worktree: string;
   buildCache: Layer;
+  /** The dependencies that an agent is given. */
+  givenLayer: Layer;
 }
 
 /** What a rule needs to run a bug's tests. */

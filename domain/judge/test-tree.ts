@@ -26,6 +26,8 @@ import { mergeRuns, type TestRun } from './test-run.ts';
 /** The oracle's tests, or all the others. */
 export type TestScope = 'oracle' | 'suite';
 
+export type Tested = Pick<Composition, 'edits' | 'oracleFiles' | 'source' | 'dependencies'>;
+
 /** With more tests than this, a selection saves little and makes a very long command. */
 const MOST_SELECTED = 50;
 
@@ -134,11 +136,12 @@ function asMember({ prefix }: TestCommand, run: TestRun): TestRun {
 /** Lays a composition over a clean baseline, and hands it to `work`. `commandFor` says how the composition's oracle is run. */
 export function withTestTree<Value>(
   { bug, inputs, context }: TestContext,
-  composition: Pick<Composition, 'edits' | 'oracleFiles' | 'source'>,
+  composition: Tested,
   work: (tree: TestTree) => Promise<Value>,
   commandFor: typeof ownTestsCommand = oracleCommand,
 ): Promise<Value> {
-  const { resolved, worktree, layer, buildCache } = inputs;
+  const { resolved, worktree, buildCache } = inputs;
+  const layer = composition.dependencies === 'baseline' ? inputs.givenLayer : inputs.layer;
   const contents = { tree: worktree, layers: [layer, buildCache] };
   return withWorkspace(bug, contents, context, async (workspace) => {
     await workspace.apply(await checkOutEdits(bug, resolved, composition));

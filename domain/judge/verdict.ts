@@ -1,4 +1,5 @@
 import { endsWithPath } from '../../adapters/syntax/syntax.ts';
+import { changesDependencies } from '../bench/resolved-bug.ts';
 import type { Judgement, Proof } from '../evidence/documents.ts';
 import { findAlreadyFailing } from './already-failing.ts';
 import { type Settled, settleFailures } from './doubt.ts';
@@ -16,6 +17,12 @@ import { type TestScope, type TestTree, withTestTree } from './test-tree.ts';
 
 type Attempted = Examination<Runs & { oracle: TestRun }>;
 
+interface Judged {
+  judgement: Judgement;
+  /** The paths whose changes were used. */
+  source: string[];
+}
+
 /** The verdict on a patch. */
 export async function judgePatch(
   test: TestContext,
@@ -26,13 +33,31 @@ export async function judgePatch(
   const { resolved } = test.inputs;
   const tree = await bug.mirror.applyPatch(resolved.baseline, patch);
   const documents = await findTestedDocuments(bug, resolved, tree, proof);
-  const { judgement, source } = await judgeTree(test, proof, tree, { without: documents });
+  const { judgement, source } = await judgeWithEitherDependencies(test, proof, tree, documents);
   if (judgement.quality !== 'solved') return judgement;
+
   const unrelated = await findUnrelatedToFix(bug, resolved, source);
   if (unrelated.length === 0) return judgement;
-  const without = [...documents, ...unrelated];
-  const unaided = (await judgeTree(test, proof, tree, { without })).judgement;
-  return unaided.quality === 'solved' ? judgement : unaided;
+  const unaided = await judgeWithEitherDependencies(test, proof, tree, [
+    ...documents,
+    ...unrelated,
+  ]);
+  return unaided.judgement.quality === 'solved' ? judgement : unaided.judgement;
+}
+
+/** The real fix may have changed the dependencies. The agent had only the baseline's to work with. */
+async function judgeWithEitherDependencies(
+  test: TestContext,
+  proof: Proof,
+  tree: string,
+  without: string[],
+): Promise<Judged> {
+  const withNew = await judgeTree(test, proof, tree, { without, dependencies: 'fix' });
+  const { quality } = withNew.judgement;
+  if (quality === 'solved' || quality === null || !changesDependencies(test.inputs.resolved))
+    return withNew;
+  const withGiven = await judgeTree(test, proof, tree, { without, dependencies: 'baseline' });
+  return withGiven.judgement.quality === 'failed' ? withNew : withGiven;
 }
 
 async function judgeTree(
@@ -40,7 +65,7 @@ async function judgeTree(
   proof: Proof,
   tree: string,
   options: ComposeOptions,
-): Promise<{ judgement: Judgement; source: string[] }> {
+): Promise<Judged> {
   const attempted = await runAttempt(test, proof, tree, options);
   const { composition, runs } = attempted;
   const outcome = decideQuality(await settleAll(test, proof, attempted), runs.oracle.problem);

@@ -18,6 +18,7 @@ export async function makeTestInputs(
     resolved,
     layer: await make(build, tasks.layer),
     worktree: await make(build, tasks.worktree),
+    givenLayer: await make(build, tasks.givenLayer),
     buildCache: await make(build, tasks.buildCache),
   };
 }

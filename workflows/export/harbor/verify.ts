@@ -1,6 +1,5 @@
 import { mkdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { isDeepStrictEqual } from 'node:util';
 import { toolEnvironment } from '../../../adapters/ecosystems/index.ts';
 import { withScratch } from '../../../adapters/folders.ts';
 import { capturePatch } from '../../../adapters/git/capture.ts';
@@ -8,6 +7,7 @@ import { SANDBOXED } from '../../../adapters/sandbox/layout.ts';
 import { digestOf } from '../../../cache/digest.ts';
 import { openBench } from '../../../domain/bench/bench.ts';
 import type { Bug } from '../../../domain/bench/project.ts';
+import { changesDependencies } from '../../../domain/bench/resolved-bug.ts';
 import { type Layer, layerPath } from '../../../domain/environment/layer.ts';
 import { fromPortable, unpackTrees } from '../../../domain/environment/portable-bug.ts';
 import type { Judgement } from '../../../domain/evidence/documents.ts';
@@ -59,15 +59,15 @@ function readForeign(): string[] {
   return paths.filter(Boolean).map((path) => path.replace(/\/$/, ''));
 }
 
-/** The image's dependencies serve, unless the fix changed them. Then the graph installs the fix's. */
+/** The image has the baseline's dependencies. If the fix changed them, the graph installs the fix's. */
 function buildFor(bug: Bug, { facts: resolved, rebuild }: VerifiedBug, options: RunOptions): Build {
   const build = new Build({ ...options, records: bug.bench.records });
   build.provide(inspect(bug), resolved);
-  if (!isDeepStrictEqual(resolved.installs.baseline, resolved.installs.fix)) return build;
   const layer: Layer = { key: digestOf(IN_IMAGE.layer), filled: true, rebuild };
   const link = layerPath(bug.bench.cache, layer);
   mkdirSync(dirname(link), { recursive: true });
   symlinkSync(IN_IMAGE.layer, link);
-  build.provide(install.fix(bug), layer);
+  build.provide(install.baseline(bug), layer);
+  if (!changesDependencies(resolved)) build.provide(install.fix(bug), layer);
   return build;
 }
