@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
 import { quote } from '../../adapters/shell.ts';
-import { Bench, FIX, nodeTest, OUT, ran, states } from '../rig/bench.ts';
+import { Bench, FIX, nodeTest, OUT, ran, states, TICKETS } from '../rig/bench.ts';
 import { Repo, scratch, write } from '../rig/repo.ts';
 
 const BREAKS = `${FIX}; sed -i.bak s/calc/other/ lib.js; rm lib.js.bak`;
@@ -233,4 +233,17 @@ test('tests whose ids come from a table in the source', async () => {
   assert.deepEqual(qualities, ['solved', 'partial', 'partial']);
   const { broke } = bench.attempt('spoils', { file: 'verdict-1.json' });
   assert.deepEqual(broke, ['test/table.test.js::abc']);
+});
+
+test('a helper with a plain name, to which the real fix adds a function, goes in with the oracle', async () => {
+  const repo = new Repo();
+  repo.commit({ 'lib.js': library('-'), 'tools/numbers.js': 'exports.four = 4;\n' });
+  const fix_sha = repo.commit({
+    'lib.js': library('+'),
+    'tools/numbers.js': 'exports.four = 4;\nexports.five = 5;\n',
+    'test/a.test.js': nodeTest(['adds', "lib.add(2, 3) === require('../tools/numbers.js').five"]),
+  });
+  const bugs = [{ id: 'b1', fix_sha, ticket: TICKETS.b1, oracle_from_fix: ['test/a.test.js'] }];
+  const bench = new Bench({ repo, bugs }).agent('right');
+  assert.deepEqual(states(await bench.runAll()), { 'b1 right': 'solved' });
 });

@@ -58,12 +58,14 @@ export class FileRoles {
   }
 
   /**
-   * Those of the source files `paths` that only tests load, and that the real fix left alone. Each
-   * may be a helper with a plain name, or a route, a handler or a command.
+   * Those of the source files `paths` that only tests load. Each may be a helper with a plain name,
+   * or a route, a handler or a command.
    */
   async findTestSupport(paths: string[]): Promise<string[]> {
     const known = new Set(this.tree.paths);
-    const unsure = paths.filter((path) => known.has(path) && !this.isKnownSource(path));
+    const present = paths.filter((path) => known.has(path));
+    const sources = await this.loaders.readAll(present);
+    const unsure = present.filter((path, index) => !this.isKnownSource(path, sources[index]));
     await this.loaders.findLoadersOfAll(unsure);
     const support: string[] = [];
     for (const path of unsure) if ((await this.whoLoads(path)) === 'tests') support.push(path);
@@ -105,15 +107,18 @@ export class FileRoles {
   private async isMadeForTests(path: string): Promise<boolean> {
     if (this.isNeverSupport(path) || this.hasOwnTests(path)) return false;
     const source = await this.loaders.read(path);
-    if (source) return this.isHelper(source);
+    if (source) return this.looksLikeHelper(source) && !this.isPublic(source);
     // Data that the real fix changed, and that only its tests read, is what those tests expect.
     return this.isData(path) && (isNamedForTesting(path) || this.changedByFix.has(path));
   }
 
-  private isHelper(source: SourceFile): boolean {
-    const { path, ofCode } = source;
-    const { isPublic, testFramework, assertLibrary } = syntaxFor(path) ?? {};
-    if (isPublic?.(source, this.tree.paths)) return false;
+  private isKnownSource(path: string, source: SourceFile | undefined): boolean {
+    if (source ? this.looksLikeHelper(source) : isNamedForTesting(path)) return false;
+    return this.isNeverSupport(path) || this.hasOwnTests(path) || this.isPublic(source);
+  }
+
+  private looksLikeHelper({ path, ofCode }: SourceFile): boolean {
+    const { testFramework, assertLibrary } = syntaxFor(path) ?? {};
     const imports = (library?: RegExp): boolean =>
       ofCode.imports.some((name) => library?.test(name));
     if (isNamedForTesting(path) || imports(testFramework)) return true;
@@ -121,9 +126,8 @@ export class FileRoles {
     return imports(assertLibrary) && !this.changedByFix.has(path);
   }
 
-  private isKnownSource(path: string): boolean {
-    if (this.changedByFix.has(path)) return true;
-    return !isNamedForTesting(path) && (this.isNeverSupport(path) || this.hasOwnTests(path));
+  private isPublic(source: SourceFile | undefined): boolean {
+    return source !== undefined && syntaxFor(source.path)?.isPublic?.(source, this.paths) === true;
   }
 
   private isNeverSupport(path: string): boolean {

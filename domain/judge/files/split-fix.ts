@@ -6,6 +6,7 @@ import { isCodeFile } from '../hunks.ts';
 import { copyInlineTests, mayHoldTests } from './inline-tests.ts';
 import { testMatcher } from './names.ts';
 import { openRoles } from './roles.ts';
+import { findExtendedHelpers } from './test-support.ts';
 
 export type SplitFix = Pick<ResolvedBug, 'reference' | 'tests' | 'support'>;
 
@@ -38,6 +39,8 @@ async function findJudges(
   for (const path of paths.filter((one) => !bug.fixSource.includes(one) || isOracle(one))) {
     if (isOracle(path) || (await roles.judges(path))) judges.push(path);
   }
+  const source = paths.filter((path) => !judges.includes(path) && !bug.fixSource.includes(path));
+  judges.push(...(await findExtendedHelpers(bug, trees, source)));
   // A fix that changes no other code is a fix of the helper or the data itself.
   if (paths.some((path) => isCodeFile(path) && !judges.includes(path))) return judges;
   return judges.filter((path) => isOracle(path) || testMatcher(bug.settings)(path));
