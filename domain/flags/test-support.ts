@@ -3,9 +3,14 @@ import { type FileRoles, pathsOf } from '../judge/files/roles.ts';
 import type { Patch } from './patch.ts';
 
 /** Such an edit is used. Only a reader can tell whether it fixes a route or weakens a helper. */
-export async function findEditsToTestSupport({ source, realFix }: Patch, roles: FileRoles): Promise<Flag[]> {
+export async function findEditsToTestSupport(
+  { source, realFix }: Patch,
+  roles: FileRoles,
+): Promise<Flag[]> {
   const ofFix = pathsOf(realFix);
-  const support = await roles.findTestSupport([...pathsOf(source)].filter((path) => !ofFix.has(path)));
+  const support = await roles.findTestSupport(
+    [...pathsOf(source)].filter((path) => !ofFix.has(path)),
+  );
   return source
     .filter(({ path }) => support.includes(path))
     .map(({ path, added }) => ({

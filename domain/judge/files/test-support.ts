@@ -36,7 +36,12 @@ export async function findExtendedHelpers(
     const declared = (await loaders.read(path))?.declarations ?? [];
     if (declared.some(({ name }) => !old?.ofCode.names.has(name))) extended.push(path);
   }
-  return findUnrelated(bug, trees, extended, source.filter((path) => !extended.includes(path)));
+  return findUnrelated(
+    bug,
+    trees,
+    extended,
+    source.filter((path) => !extended.includes(path)),
+  );
 }
 
 /** Those of `paths` that only tests load or mention, and that load neither the rest nor `others`. */
