@@ -120,6 +120,15 @@ const RUST = {
   attempts: {
     'moves a file with inline tests': { does: [FIX('src/sum.rs'), ...RUST_MOVE], is: 'solved' },
     'moves it, and does not fix the bug': { does: RUST_MOVE, is: 'failed' },
+    'moves its code, makes it private, and deletes its tests': {
+      does: [
+        put('src/sum/inner.rs', 'pub fn add(a: i32, b: i32) -> i32 { b + a }\n'),
+        put('src/sum.rs', 'mod inner;\npub fn total() { inner::add(0, 0); }\n'),
+        put('src/lib.rs', 'pub mod sum;\n'),
+      ],
+      is: 'solved',
+      ignored: ['src/sum/inner.rs'],
+    },
     'moves its code and tests, and leaves the file': {
       does: [
         FIX('src/sum.rs'),

@@ -3,12 +3,12 @@ import { parseSource, syntaxFor } from '../../../adapters/ecosystems/index.ts';
 import { type FileContent, textFile } from '../../../adapters/folders.ts';
 import type { Repository } from '../../../adapters/git/repository.ts';
 import { inlineTestTexts } from '../../../adapters/syntax/inline-tests.ts';
-import { isWithin, replaceSpans, type SourceFile } from '../../../adapters/syntax/syntax.ts';
+import { isWithin, replaceSpans } from '../../../adapters/syntax/syntax.ts';
 import type { Bug } from '../../bench/project.ts';
 import type { ResolvedBug } from '../../bench/resolved-bug.ts';
 import type { Composition } from './compose.ts';
 import { readDocs } from './doctests.ts';
-import { mayHoldTests } from './inline-tests.ts';
+import { mayHoldTests, parseAll } from './inline-tests.ts';
 import { Moves } from './moves.ts';
 import {
   findRenames,
@@ -115,12 +115,8 @@ async function readEvidenceOfRenames(
   { source, ignored }: Composition,
 ): Promise<RenameEvidence> {
   const code = source.filter((path) => syntaxFor(path));
-  const parseAll = async (side: string): Promise<SourceFile[]> => {
-    const texts = await repository.texts(side, code);
-    const files = await Promise.all([...texts].map(([path, text]) => parseSource(path, text)));
-    return files.filter((file) => file !== undefined);
-  };
-  const [before, after] = [await parseAll(baseline), await parseAll(tree)];
+  const before = await parseAll(repository, baseline, code);
+  const after = await parseAll(repository, tree, code);
   const testFiles = await repository.texts(
     tree,
     ignored.filter((path) => syntaxFor(path) && !source.includes(path)),

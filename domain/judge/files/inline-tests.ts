@@ -2,6 +2,7 @@ import { parseSource, syntaxFor } from '../../../adapters/ecosystems/index.ts';
 import { type Edits, textFile } from '../../../adapters/folders.ts';
 import type { Repository } from '../../../adapters/git/repository.ts';
 import { inlineTestTexts, withInlineTestsOf } from '../../../adapters/syntax/inline-tests.ts';
+import type { SourceFile } from '../../../adapters/syntax/syntax.ts';
 import type { Bug } from '../../bench/project.ts';
 import { testMatcher } from './names.ts';
 
@@ -13,41 +14,42 @@ export function mayHoldTests({ settings }: Pick<Bug, 'settings'>, path: string):
 /** Where a patch has the inline tests of a file, if it has taken them elsewhere. */
 export type Homes = Map<string, string>;
 
-/** They move with their file, or go to a new one with the code that they test. */
+/** They move with their file, or go to the new one that has most of its code. */
 export async function findHomes(bug: Bug, baseline: string, tree: string): Promise<Homes> {
   const { mirror } = bug;
   const changed = (await mirror.changes(baseline, tree)).map(({ path }) => path);
   const paths = changed.filter((path) => mayHoldTests(bug, path));
   if (paths.length < 2) return new Map();
-  const homes = new Map(
-    [...(await mirror.moves(baseline, tree))].filter(
-      ([from, to]) => paths.includes(from) && paths.includes(to),
-    ),
-  );
-  const before = await readNamesInTests(mirror, baseline, paths);
-  const after = await readNamesInTests(mirror, tree, paths);
-  for (const [path, names] of before) {
-    if (after.has(path) || homes.has(path)) continue;
-    const isHome = ([other, own]: [string, string[]]): boolean =>
-      !before.has(other) && names.every((name) => own.includes(name));
-    const [home] = [...after].find(isHome) ?? [];
-    if (home) homes.set(path, home);
+  const moves = [...(await mirror.moves(baseline, tree))];
+  const homes = new Map(moves.filter((move) => move.every((path) => paths.includes(path))));
+  const [before, after] = [
+    await parseAll(mirror, baseline, paths),
+    await parseAll(mirror, tree, paths),
+  ];
+  const added = after.filter(({ path }) => !before.some((old) => old.path === path));
+  for (const old of before) {
+    const now = after.find(({ path }) => path === old.path);
+    if (homes.has(old.path) || now?.inlineTests.length || (now && hasMostOf(old, now))) continue;
+    const home = added.find((file) => hasMostOf(old, file));
+    if (home) homes.set(old.path, home.path);
   }
   return homes;
 }
 
-/** For each of `paths` that holds tests. */
-async function readNamesInTests(
+function hasMostOf({ declarations }: SourceFile, other: SourceFile): boolean {
+  const names = new Set(other.declarations.map(({ name }) => name));
+  return declarations.filter(({ name }) => names.has(name)).length > declarations.length / 2;
+}
+
+/** Those of `paths` that `tree` has, in a language that we read. */
+export async function parseAll(
   repository: Repository,
   tree: string,
   paths: string[],
-): Promise<Map<string, string[]>> {
-  const names = new Map<string, string[]>();
-  for (const [path, text] of await repository.texts(tree, paths)) {
-    const source = await parseSource(path, text);
-    if (source?.inlineTests.length) names.set(path, [...source.ofTests.names]);
-  }
-  return names;
+): Promise<SourceFile[]> {
+  const texts = await repository.texts(tree, paths);
+  const files = await Promise.all([...texts].map(([path, text]) => parseSource(path, text)));
+  return files.filter((file) => file !== undefined);
 }
 
 /**
