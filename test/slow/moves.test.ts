@@ -33,6 +33,15 @@ const JAVASCRIPT = {
       is: 'solved',
       ignored: ['test/zero.test.js'],
     },
+    'moves it, and writes it anew': {
+      does: [
+        'rm src/sum.js',
+        put('src/add.js', 'exports.sum = function (a, b) {\n\treturn b + a;\n};\n'),
+        edit('sum.js', 'add.js', 'test/*'),
+      ],
+      is: 'solved',
+      ignored: ['test/zero.test.js'],
+    },
     'moves it, and leaves a test that imports it': {
       does: [FIX('src/sum.js'), move('src/sum.js', 'src/math/add.js')],
       is: 'partial',

@@ -8,7 +8,8 @@ import type { Bug } from '../../bench/project.ts';
 import type { ResolvedBug } from '../../bench/resolved-bug.ts';
 import type { Composition } from './compose.ts';
 import { readDocs } from './doctests.ts';
-import { mayHoldTests, parseAll } from './inline-tests.ts';
+import { mayHoldTests } from './inline-tests.ts';
+import { parseAll } from './moved-code.ts';
 import { Moves } from './moves.ts';
 import {
   findRenames,
@@ -114,9 +115,8 @@ async function readEvidenceOfRenames(
   tree: string,
   { source, ignored }: Composition,
 ): Promise<RenameEvidence> {
-  const code = source.filter((path) => syntaxFor(path));
-  const before = await parseAll(repository, baseline, code);
-  const after = await parseAll(repository, tree, code);
+  const before = await parseAll(repository, baseline, source);
+  const after = await parseAll(repository, tree, source);
   const testFiles = await repository.texts(
     tree,
     ignored.filter((path) => syntaxFor(path) && !source.includes(path)),

@@ -2,8 +2,8 @@ import { parseSource, syntaxFor } from '../../../adapters/ecosystems/index.ts';
 import { type Edits, textFile } from '../../../adapters/folders.ts';
 import type { Repository } from '../../../adapters/git/repository.ts';
 import { inlineTestTexts, withInlineTestsOf } from '../../../adapters/syntax/inline-tests.ts';
-import type { SourceFile } from '../../../adapters/syntax/syntax.ts';
 import type { Bug } from '../../bench/project.ts';
+import { findMovedCode } from './moved-code.ts';
 import { testMatcher } from './names.ts';
 
 /** Whether a file may be source and tests at once. */
@@ -14,42 +14,15 @@ export function mayHoldTests({ settings }: Pick<Bug, 'settings'>, path: string):
 /** Where a patch has the inline tests of a file, if it has taken them elsewhere. */
 export type Homes = Map<string, string>;
 
-/** They move with their file, or go to the new one that has most of its code. */
+/** They go with the code that they test, unless the patch has left them where they were. */
 export async function findHomes(bug: Bug, baseline: string, tree: string): Promise<Homes> {
-  const { mirror } = bug;
-  const changed = (await mirror.changes(baseline, tree)).map(({ path }) => path);
-  const paths = changed.filter((path) => mayHoldTests(bug, path));
-  if (paths.length < 2) return new Map();
-  const moves = [...(await mirror.moves(baseline, tree))];
-  const homes = new Map(moves.filter((move) => move.every((path) => paths.includes(path))));
-  const [before, after] = [
-    await parseAll(mirror, baseline, paths),
-    await parseAll(mirror, tree, paths),
-  ];
-  const added = after.filter(({ path }) => !before.some((old) => old.path === path));
-  for (const old of before) {
-    const now = after.find(({ path }) => path === old.path);
-    if (homes.has(old.path) || now?.inlineTests.length || (now && hasMostOf(old, now))) continue;
-    const home = added.find((file) => hasMostOf(old, file));
-    if (home) homes.set(old.path, home.path);
-  }
-  return homes;
-}
-
-function hasMostOf({ declarations }: SourceFile, other: SourceFile): boolean {
-  const names = new Set(other.declarations.map(({ name }) => name));
-  return declarations.filter(({ name }) => names.has(name)).length > declarations.length / 2;
-}
-
-/** Those of `paths` that `tree` has, in a language that we read. */
-export async function parseAll(
-  repository: Repository,
-  tree: string,
-  paths: string[],
-): Promise<SourceFile[]> {
-  const texts = await repository.texts(tree, paths);
-  const files = await Promise.all([...texts].map(([path, text]) => parseSource(path, text)));
-  return files.filter((file) => file !== undefined);
+  const changes = await bug.mirror.changes(baseline, tree);
+  if (changes.filter(({ path }) => mayHoldTests(bug, path)).length < 2) return new Map();
+  const moves = (await findMovedCode(bug.mirror, baseline, tree)).filter(
+    ({ from, to, rest }) =>
+      mayHoldTests(bug, from) && mayHoldTests(bug, to) && !rest?.inlineTests.length,
+  );
+  return new Map(moves.map(({ from, to }) => [from, to]));
 }
 
 /**

@@ -4,6 +4,7 @@ import { parentsOf } from '../../../adapters/folders.ts';
 import type { Repository } from '../../../adapters/git/repository.ts';
 import type { Move } from '../../../adapters/syntax/moves.ts';
 import { fileStem, folderName } from '../../../adapters/syntax/syntax.ts';
+import { findMovedCode } from './moved-code.ts';
 import { pathsOf } from './roles.ts';
 
 /** The files that a patch moved, and what the project's tests need in order to follow them. */
@@ -33,7 +34,8 @@ export class Moves {
     source: string[],
   ): Promise<Moves> {
     const paths = [...pathsOf(await repository.list(tree))];
-    return new Moves(await repository.moves(baseline, tree), paths, source);
+    const gone = (await findMovedCode(repository, baseline, tree)).filter(({ rest }) => !rest);
+    return new Moves(new Map(gone.map(({ from, to }) => [from, to])), paths, source);
   }
 
   /** A test that loads a moved file holds one of these. */
