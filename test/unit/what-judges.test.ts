@@ -233,6 +233,18 @@ describe('a rename', () => {
     assert.equal(await follow('a.py', source, '_zero()'), '_none()');
   });
 
+  test('of an overloaded method is not taken over by another new one', async () => {
+    const overloads = (name) => `int ${name}() { return 0; } int ${name}(int a) { return a; }`;
+    const source = [
+      `class A { ${overloads('zero')} }`,
+      `class A { ${overloads('none')} void main() {} }`,
+    ];
+    assert.equal(
+      await follow('A.java', source, 'class T { int t = zero(); }'),
+      'class T { int t = none(); }',
+    );
+  });
+
   test("changes a string only as the patch's tests do", async () => {
     const tests = 'patch("a._zero"); say("b._zero")';
     const followed = await follow('a.py', renamed('def _zero(): pass'), tests, 'patch("a._none")');

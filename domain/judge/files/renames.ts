@@ -41,6 +41,8 @@ export function findRenames({ before, after, ownTests }: RenameEvidence): Rename
   const added = onlyIn(after, before);
   const followed = wordsOf(ownTests);
   for (const old of onlyIn(before, after)) {
+    // An overloaded name is declared several times.
+    if (renames.has(old.name)) continue;
     const match = likeliest(
       old,
       added.filter(({ name }) => ![...renames.values()].includes(name)),
