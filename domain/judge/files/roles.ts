@@ -113,8 +113,9 @@ export class FileRoles {
   }
 
   private isKnownSource(path: string, source: SourceFile | undefined): boolean {
-    if (source ? this.looksLikeHelper(source) : isNamedForTesting(path)) return false;
-    return this.isNeverSupport(path) || this.hasOwnTests(path) || this.isPublic(source);
+    if (isNamedForTesting(path)) return false;
+    if (this.isNeverSupport(path) || this.hasOwnTests(path)) return true;
+    return source !== undefined && this.isPublic(source) && !this.looksLikeHelper(source);
   }
 
   private looksLikeHelper({ path, ofCode }: SourceFile): boolean {
@@ -126,8 +127,8 @@ export class FileRoles {
     return imports(assertLibrary) && !this.changedByFix.has(path);
   }
 
-  private isPublic(source: SourceFile | undefined): boolean {
-    return source !== undefined && syntaxFor(source.path)?.isPublic?.(source, this.paths) === true;
+  private isPublic(source: SourceFile): boolean {
+    return syntaxFor(source.path)?.isPublic?.(source, this.paths) === true;
   }
 
   private isNeverSupport(path: string): boolean {
