@@ -3,9 +3,9 @@
 import { execFileSync } from 'node:child_process';
 import { mkdirSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { withScratch } from '../adapters/folders.ts';
 import { git } from '../adapters/git/git.ts';
 import { rebuildHistory } from '../adapters/git/history.ts';
+import { withScratch } from '../adapters/system/folders.ts';
 
 async function metaCheckout(folder: string): Promise<string> {
   const meta = join(folder, 'meta');

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { removeFolder, sizeOf } from '../adapters/folders.ts';
+import { removeFolder, sizeOf } from '../adapters/system/folders.ts';
 import { garbageIn } from '../cache/gc.ts';
 import { hasLiveLock } from '../cache/lock.ts';
 import type { Bench } from '../domain/bench/bench.ts';

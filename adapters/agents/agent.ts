@@ -1,6 +1,6 @@
-import type { Exit } from '../process.ts';
 import type { Places } from '../sandbox/sandbox.ts';
 import type { Command } from '../sandbox/workspace.ts';
+import type { Exit } from '../system/process.ts';
 import type { Login } from './login.ts';
 
 /**

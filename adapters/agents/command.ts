@@ -1,9 +1,9 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { lastLines } from '../excerpt.ts';
-import { readUntrusted } from '../folders.ts';
-import { parseJsonLine } from '../lines.ts';
-import type { Environment } from '../process.ts';
+import { readUntrusted } from '../system/folders.ts';
+import type { Environment } from '../system/process.ts';
+import { lastLines } from '../text/excerpt.ts';
+import { parseJsonLine } from '../text/lines.ts';
 import type { Agent, AgentJob, Usage } from './agent.ts';
 
 /** sysexits' "temporary failure", and the shell's "command not found". */

@@ -1,4 +1,4 @@
-import type { Environment } from '../process.ts';
+import type { Environment } from '../system/process.ts';
 import type { CloudNeeds } from './login.ts';
 
 const DEFAULT_CREDENTIALS = 'application_default_credentials.json';

@@ -1,4 +1,4 @@
-import type { Environment } from '../process.ts';
+import type { Environment } from '../system/process.ts';
 
 /** The ways in which people log in to a tool. */
 export interface Login {

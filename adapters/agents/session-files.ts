@@ -1,6 +1,6 @@
 import { join } from 'node:path';
-import { listFiles, readUntrusted } from '../folders.ts';
-import { parseJsonLine } from '../lines.ts';
+import { listFiles, readUntrusted } from '../system/folders.ts';
+import { parseJsonLine } from '../text/lines.ts';
 
 /** The JSON lines that hold `word`, in the session files that a CLI keeps below `folder`. */
 export function readSessionLines<Line>(folder: string, word: string): Line[] {

@@ -1,6 +1,6 @@
-import { lastLines } from '../excerpt.ts';
-import { parseJsonLine } from '../lines.ts';
-import type { Exit } from '../process.ts';
+import type { Exit } from '../system/process.ts';
+import { lastLines } from '../text/excerpt.ts';
+import { parseJsonLine } from '../text/lines.ts';
 import type { Ending, Reader, Retry, TranscriptEvent, Usage } from './agent.ts';
 import { describeRetry, willNotPass } from './retries.ts';
 

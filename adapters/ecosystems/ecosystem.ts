@@ -1,9 +1,9 @@
 import { posix } from 'node:path';
 import picomatch from 'picomatch';
-import { parentsOf } from '../folders.ts';
 import type { Syntax } from '../syntax/syntax.ts';
-import type { Versioned } from '../toolchain-versions.ts';
-import type { Toolchain } from '../toolchains.ts';
+import { parentsOf } from '../system/folders.ts';
+import type { Toolchain } from '../toolchains/toolchains.ts';
+import type { Versioned } from '../toolchains/versions.ts';
 import type { CiJob } from './ci.ts';
 import type { SettingsFile } from './settings.ts';
 

@@ -1,6 +1,6 @@
 import { parseWith } from '../syntax/parse.ts';
 import type { SourceFile, Syntax } from '../syntax/syntax.ts';
-import type { Toolchain } from '../toolchains.ts';
+import type { Toolchain } from '../toolchains/toolchains.ts';
 import { CI_FILE } from './ci.ts';
 import type { CommandPlaces, Ecosystem } from './ecosystem.ts';
 import { go } from './go/go.ts';

@@ -1,6 +1,6 @@
 import { join, posix } from 'node:path';
-import { withScratch } from '../folders.ts';
-import type { Call } from '../process.ts';
+import { withScratch } from '../system/folders.ts';
+import type { Call } from '../system/process.ts';
 import { git, joinFields, objectFormatOf } from './git.ts';
 
 // A repository of our own ignores attributes, so its trees, edits and patches hold what git stores.

@@ -1,4 +1,4 @@
-import { findPathProblem } from '../folders.ts';
+import { findPathProblem } from '../system/folders.ts';
 import { addFiles } from './capture/add.ts';
 import { findIgnored } from './capture/ignored.ts';
 import { type LeftOut, listLeftOut } from './capture/left-out.ts';

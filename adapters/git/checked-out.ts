@@ -1,6 +1,12 @@
 import { readFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
-import { type Edits, findPathProblem, isInside, isRegularFile, withScratch } from '../folders.ts';
+import {
+  type Edits,
+  findPathProblem,
+  isInside,
+  isRegularFile,
+  withScratch,
+} from '../system/folders.ts';
 import { isAttributesFile, writeCheckout } from './attributes.ts';
 import type { Repository } from './repository.ts';
 

@@ -1,4 +1,4 @@
-import { type Call, call, type Environment, type Reply } from '../process.ts';
+import { type Call, call, type Environment, type Reply } from '../system/process.ts';
 
 /** Settings that hold whoever's machine this is. */
 const FIXED = [

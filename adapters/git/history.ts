@@ -1,6 +1,6 @@
 import { renameSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { withScratch } from '../folders.ts';
+import { withScratch } from '../system/folders.ts';
 import { git } from './git.ts';
 
 /**

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { existsSync, mkdirSync, renameSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { removeFolder, withScratch } from '../folders.ts';
+import { removeFolder, withScratch } from '../system/folders.ts';
 import { git, gitAsUser, line } from './git.ts';
 import { Repository } from './repository.ts';
 

@@ -2,8 +2,8 @@ import { randomUUID } from 'node:crypto';
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import QuickLru from 'quick-lru';
-import type { Edits, FileContent } from '../folders.ts';
-import type { Call } from '../process.ts';
+import type { Edits, FileContent } from '../system/folders.ts';
+import type { Call } from '../system/process.ts';
 import { type Staging, writeCheckout } from './attributes.ts';
 import { fields, git, joinFields, line, tryGit } from './git.ts';
 

@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import type { Reply } from '../process.ts';
+import type { Reply } from '../system/process.ts';
 import { fields, tryGit } from './git.ts';
 
 /**

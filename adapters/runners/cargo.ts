@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { packageOf, rust } from '../ecosystems/rust/rust.ts';
-import { shellWords } from '../shell.ts';
+import { shellWords } from '../text/shell.ts';
 import { MAX_FAILURE_LENGTH } from './failure.ts';
 import { namesOf, ownersOf } from './ids.ts';
 import { eachReportLine, MAX_LOG_LENGTH } from './report-file.ts';

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { go as ecosystem } from '../ecosystems/go/go.ts';
-import { parseJsonLine } from '../lines.ts';
-import { quote, shellWords } from '../shell.ts';
+import { parseJsonLine } from '../text/lines.ts';
+import { quote, shellWords } from '../text/shell.ts';
 import { MAX_FAILURE_LENGTH } from './failure.ts';
 import { literal, namesOf, ownersOf } from './ids.ts';
 import { eachReportLine, MAX_LOG_LENGTH } from './report-file.ts';

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { gradle as ecosystem } from '../ecosystems/gradle/gradle.ts';
 import { GRADLE } from '../ecosystems/gradle/install.ts';
-import { quote } from '../shell.ts';
+import { quote } from '../text/shell.ts';
 import { readJunit } from './formats/junit.ts';
 import { namesByOwner } from './ids.ts';
 import { reportText } from './report-file.ts';

@@ -1,4 +1,4 @@
-import { escapeRegExp } from '../regexp.ts';
+import { escapeRegExp } from '../text/regexp.ts';
 import type { Selection } from './runner.ts';
 
 /** What stands between the titles of a test and of the suites around it. */

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { posix } from 'node:path';
 import { java, MAVEN } from '../ecosystems/java/java.ts';
-import { shellWords } from '../shell.ts';
+import { shellWords } from '../text/shell.ts';
 import { readJunit } from './formats/junit.ts';
 import { namesByOwner } from './ids.ts';
 import { eachReportLine } from './report-file.ts';

@@ -1,5 +1,5 @@
 import { node } from '../ecosystems/node/node.ts';
-import { quote, shellWords } from '../shell.ts';
+import { quote, shellWords } from '../text/shell.ts';
 import { readJsonLines } from './formats/json-lines.ts';
 import { literal, NESTING, namesOf, ownersOf } from './ids.ts';
 import { JAVASCRIPT_TEST, operands, option, type Runner, type Selection } from './runner.ts';

@@ -1,5 +1,5 @@
 import { python } from '../ecosystems/python/python.ts';
-import { shellWords } from '../shell.ts';
+import { shellWords } from '../text/shell.ts';
 import { readJsonLines } from './formats/json-lines.ts';
 import { operands, type Runner } from './runner.ts';
 

@@ -1,5 +1,5 @@
 import { createReadStream, lstatSync, readFileSync } from 'node:fs';
-import { LineSplitter } from '../lines.ts';
+import { LineSplitter } from '../text/lines.ts';
 
 const MAX_REPORT_MB = 16;
 export const MAX_LOG_LENGTH = 32_000;

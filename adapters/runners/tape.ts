@@ -1,5 +1,5 @@
 import { node } from '../ecosystems/node/node.ts';
-import { quote, shellWords } from '../shell.ts';
+import { quote, shellWords } from '../text/shell.ts';
 import { readJsonLines } from './formats/json-lines.ts';
 import { namesByOwner } from './ids.ts';
 import { JAVASCRIPT_TEST, operands, type Runner } from './runner.ts';

@@ -1,5 +1,5 @@
 import { node } from '../ecosystems/node/node.ts';
-import { shellWords } from '../shell.ts';
+import { shellWords } from '../text/shell.ts';
 import { readJestJson } from './formats/jest-json.ts';
 import { narrowed } from './ids.ts';
 import { JAVASCRIPT_TEST, operands, option, type Runner } from './runner.ts';

@@ -2,8 +2,8 @@ import { once } from 'node:events';
 import { join } from 'node:path';
 import { RequestError, Server } from 'proxy-chain';
 import { getProxyForUrl } from 'proxy-from-env';
-import { makeScratch, removeFolder } from '../folders.ts';
-import { shellWords } from '../shell.ts';
+import { makeScratch, removeFolder } from '../system/folders.ts';
+import { shellWords } from '../text/shell.ts';
 import { GATEWAY_SOCKET } from './layout.ts';
 import type { Command, Workspace } from './workspace.ts';
 

@@ -1,6 +1,6 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
-import { isInside } from '../folders.ts';
+import { isInside } from '../system/folders.ts';
 import { placesIn, SANDBOXED } from './layout.ts';
 import type { Mount, Places, WorkspaceSpec } from './sandbox.ts';
 

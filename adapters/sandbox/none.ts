@@ -1,5 +1,5 @@
 import { GUEST_FOLDER } from '../guest-folder.ts';
-import { endMarked, supervise } from '../process.ts';
+import { endMarked, supervise } from '../system/process.ts';
 import { markerOf, placesIn, relocateInstalled, SANDBOXED } from './layout.ts';
 import type { Sandbox } from './sandbox.ts';
 import { hostPath, ownNode, toolchainPath } from './system-folders.ts';

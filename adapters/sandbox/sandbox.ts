@@ -1,4 +1,4 @@
-import type { Exit, Supervision } from '../process.ts';
+import type { Exit, Supervision } from '../system/process.ts';
 
 export type Isolation = 'bubblewrap' | Engine | 'none';
 

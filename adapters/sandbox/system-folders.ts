@@ -1,8 +1,8 @@
 import { realpathSync } from 'node:fs';
 import { delimiter } from 'node:path';
 import { TOOLCHAINS } from '../ecosystems/index.ts';
-import { isInside } from '../folders.ts';
-import { installedToolchains } from '../toolchains.ts';
+import { isInside } from '../system/folders.ts';
+import { installedToolchains } from '../toolchains/toolchains.ts';
 
 export const SYSTEM_FOLDERS = ['/usr', '/bin', '/sbin', '/lib', '/lib32', '/lib64', '/nix/store'];
 

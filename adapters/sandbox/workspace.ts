@@ -2,10 +2,16 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { basename, delimiter, join } from 'node:path';
 import type { Readable } from 'node:stream';
 import { toolEnvironment } from '../ecosystems/index.ts';
-import { copyFolder, type Edits, makeReadable, removeFolder, writeFiles } from '../folders.ts';
 import { joinFields } from '../git/git.ts';
-import type { Environment, Exit, Supervision } from '../process.ts';
-import { shellWords } from '../shell.ts';
+import {
+  copyFolder,
+  type Edits,
+  makeReadable,
+  removeFolder,
+  writeFiles,
+} from '../system/folders.ts';
+import type { Environment, Exit, Supervision } from '../system/process.ts';
+import { shellWords } from '../text/shell.ts';
 import { SANDBOXES } from './index.ts';
 import { isOverlaid, LAYERED, lowersOf, placesIn, relocateInstalled, SANDBOXED } from './layout.ts';
 import type { Mount, Places, Sandbox, SandboxedProcess, WorkspaceSpec } from './sandbox.ts';

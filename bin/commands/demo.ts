@@ -2,7 +2,7 @@ import { cpSync, existsSync, readdirSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type { Command } from 'commander';
-import { quote } from '../../adapters/shell.ts';
+import { quote } from '../../adapters/text/shell.ts';
 import { findSandbox, openBench } from '../../domain/bench/bench.ts';
 import { EXIT } from '../../workflows/run/exit-codes.ts';
 import { buildTarget } from '../build-target.ts';

@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { shellWords } from '../../adapters/shell.ts';
+import { shellWords } from '../../adapters/text/shell.ts';
 import { onlyProject } from '../../domain/bench/projects.ts';
 import { counted, someOf } from '../../domain/bench/words.ts';
 import type { Size } from '../../domain/judge/size.ts';

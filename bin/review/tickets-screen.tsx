@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { editText } from '../../adapters/editor.ts';
+import { editText } from '../../adapters/system/editor.ts';
 import { counted } from '../../domain/bench/words.ts';
 import type { TicketReview } from '../../workflows/review/ticket-review.ts';
 import type { Row, Style } from '../tui/line.tsx';

@@ -1,4 +1,4 @@
-import { shellWords } from '../../adapters/shell.ts';
+import { shellWords } from '../../adapters/text/shell.ts';
 import { findSandbox } from '../../domain/bench/bench.ts';
 import { counted } from '../../domain/bench/words.ts';
 import type { BuildRequest, RunResult } from '../../workflows/run/execute.ts';

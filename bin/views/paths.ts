@@ -1,5 +1,5 @@
 import { relative } from 'node:path';
-import { isInside } from '../../adapters/folders.ts';
+import { isInside } from '../../adapters/system/folders.ts';
 
 /** Where the user is. -C moves only bakeoff. */
 export const STARTED_IN = process.cwd();

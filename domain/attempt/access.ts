@@ -2,7 +2,7 @@ import { statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { AgentNeeds } from '../../adapters/agents/agent.ts';
 import { findAgent } from '../../adapters/agents/index.ts';
-import type { Environment } from '../../adapters/process.ts';
+import type { Environment } from '../../adapters/system/process.ts';
 import { digestOf } from '../../cache/digest.ts';
 import { digestPath } from '../../cache/path-digest.ts';
 import { extraPromptOf } from '../audit/audit-cell.ts';

@@ -3,7 +3,7 @@ import type { AgentJob } from '../../adapters/agents/agent.ts';
 import type { Gateway } from '../../adapters/sandbox/gateway.ts';
 import { mountsNamedIn, networkEnvironment } from '../../adapters/sandbox/registry-access.ts';
 import type { Command, Workspace } from '../../adapters/sandbox/workspace.ts';
-import { quote } from '../../adapters/shell.ts';
+import { quote } from '../../adapters/text/shell.ts';
 import type { Candidate } from '../bench/candidates.ts';
 import type { Bug } from '../bench/project.ts';
 import type { Access } from './access.ts';

@@ -1,12 +1,12 @@
 import { existsSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { findAgent } from '../../adapters/agents/index.ts';
-import { linesFromError } from '../../adapters/excerpt.ts';
-import { moveFolder, withScratch } from '../../adapters/folders.ts';
 import { AGENT_LAYER, LAYER_NODE } from '../../adapters/sandbox/container/arguments.ts';
 import { registryAccess } from '../../adapters/sandbox/registry-access.ts';
 import { Workspace } from '../../adapters/sandbox/workspace.ts';
-import { quote } from '../../adapters/shell.ts';
+import { moveFolder, withScratch } from '../../adapters/system/folders.ts';
+import { linesFromError } from '../../adapters/text/excerpt.ts';
+import { quote } from '../../adapters/text/shell.ts';
 import { digestOf } from '../../cache/digest.ts';
 import { withLock } from '../../cache/lock.ts';
 import { type Bench, engineOf, findSandbox } from '../bench/bench.ts';

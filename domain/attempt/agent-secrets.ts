@@ -1,5 +1,5 @@
-import type { Environment } from '../../adapters/process.ts';
 import { networkEnvironment } from '../../adapters/sandbox/registry-access.ts';
+import type { Environment } from '../../adapters/system/process.ts';
 import type { Candidate } from '../bench/candidates.ts';
 import { possibleSecretsIn, secretsIn } from '../evidence/secret-variables.ts';
 import { Secrets } from '../evidence/secrets.ts';

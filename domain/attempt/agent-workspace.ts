@@ -2,19 +2,19 @@ import { existsSync, lstatSync, statSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { isInstalledPath } from '../../adapters/ecosystems/index.ts';
-import {
-  isWritable,
-  listFiles,
-  makeScratch,
-  parentsOf,
-  removeFolder,
-} from '../../adapters/folders.ts';
 import type { LeftOut } from '../../adapters/git/capture/left-out.ts';
 import { isCache } from '../../adapters/git/capture/work.ts';
 import { type Capture, capturePatch } from '../../adapters/git/capture.ts';
 import { isOverlaid } from '../../adapters/sandbox/layout.ts';
 import type { WorkspaceSpec } from '../../adapters/sandbox/sandbox.ts';
 import { Workspace } from '../../adapters/sandbox/workspace.ts';
+import {
+  isWritable,
+  listFiles,
+  makeScratch,
+  parentsOf,
+  removeFolder,
+} from '../../adapters/system/folders.ts';
 import { readText, toJson, writeAtomic } from '../../cache/files.ts';
 import { findSandbox, setAside } from '../bench/bench.ts';
 import {

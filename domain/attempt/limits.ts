@@ -1,6 +1,6 @@
 import type { Ending, Reader } from '../../adapters/agents/agent.ts';
 import { describeRetry } from '../../adapters/agents/retries.ts';
-import type { Clock } from '../../adapters/clock.ts';
+import type { Clock } from '../../adapters/system/clock.ts';
 import type { Candidate } from '../bench/candidates.ts';
 import { costOfUsage } from '../evidence/cost.ts';
 import { capEnforcer } from './access.ts';

@@ -1,7 +1,7 @@
 import { cpSync, lstatSync } from 'node:fs';
 import { join } from 'node:path';
-import { withScratch } from '../../adapters/folders.ts';
 import type { Capture } from '../../adapters/git/capture.ts';
+import { withScratch } from '../../adapters/system/folders.ts';
 import { type Bench, setAside } from '../bench/bench.ts';
 
 const MAX_KEPT_BYTES = 2 ** 30;

@@ -13,8 +13,8 @@ import { findCompanions } from '../../adapters/agents/installation/companions.ts
 import { findInstallation } from '../../adapters/agents/installation/installation.ts';
 import { AGENT_LAYER } from '../../adapters/sandbox/container/arguments.ts';
 import type { Workspace } from '../../adapters/sandbox/workspace.ts';
-import { shellWords } from '../../adapters/shell.ts';
-import { findProgram } from '../../adapters/toolchains.ts';
+import { shellWords } from '../../adapters/text/shell.ts';
+import { findProgram } from '../../adapters/toolchains/toolchains.ts';
 import { digestOf } from '../../cache/digest.ts';
 import { unlessAbsent } from '../../cache/files.ts';
 import { noteRead, readMark } from '../../cache/read-log.ts';

@@ -1,8 +1,8 @@
 import type { Ending } from '../../adapters/agents/agent.ts';
 import { agentNamed } from '../../adapters/agents/index.ts';
-import { Clock } from '../../adapters/clock.ts';
-import type { Exit } from '../../adapters/process.ts';
 import type { Gateway } from '../../adapters/sandbox/gateway.ts';
+import { Clock } from '../../adapters/system/clock.ts';
+import type { Exit } from '../../adapters/system/process.ts';
 import type { Entry } from '../../cache/ledger.ts';
 import type { Result } from '../evidence/documents.ts';
 import type { Endings } from '../evidence/kept-work.ts';

@@ -1,6 +1,6 @@
-import type { Edits } from '../../adapters/folders.ts';
 import type { Capture } from '../../adapters/git/capture.ts';
 import type { Repository } from '../../adapters/git/repository.ts';
+import type { Edits } from '../../adapters/system/folders.ts';
 import type { Bug } from '../bench/project.ts';
 import { keepExactPatch } from '../evidence/private-files.ts';
 import type { Secrets } from '../evidence/secrets.ts';

@@ -1,6 +1,6 @@
 import { closeSync, openSync, writeSync } from 'node:fs';
 import type { Reader } from '../../adapters/agents/agent.ts';
-import { LineSplitter } from '../../adapters/lines.ts';
+import { LineSplitter } from '../../adapters/text/lines.ts';
 import type { Entry } from '../../cache/ledger.ts';
 import { FILES } from '../evidence/documents.ts';
 

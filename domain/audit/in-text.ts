@@ -1,4 +1,4 @@
-import { escapeRegExp } from '../../adapters/regexp.ts';
+import { escapeRegExp } from '../../adapters/text/regexp.ts';
 import type { Bug } from '../bench/project.ts';
 import { blocks, type Finding, warns } from './finding.ts';
 import { messagesIn, type Solution, withoutExample, withoutSpaces } from './solution.ts';

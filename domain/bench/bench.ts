@@ -1,11 +1,11 @@
 import { existsSync, mkdirSync, realpathSync, renameSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, join, relative } from 'node:path';
-import { isInside } from '../../adapters/folders.ts';
 import { ENGINES } from '../../adapters/sandbox/container/engine.ts';
 import { SANDBOXES } from '../../adapters/sandbox/index.ts';
 import type { Engine, Isolation, SandboxSupport } from '../../adapters/sandbox/sandbox.ts';
-import { findProgram } from '../../adapters/toolchains.ts';
+import { isInside } from '../../adapters/system/folders.ts';
+import { findProgram } from '../../adapters/toolchains/toolchains.ts';
 import { fileExists, writeOnce } from '../../cache/files.ts';
 import { Ledger } from '../../cache/ledger.ts';
 import { Records } from '../../cache/records.ts';

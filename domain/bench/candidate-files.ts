@@ -1,7 +1,7 @@
 import { cpSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { listFiles } from '../../adapters/folders.ts';
-import { shellWords } from '../../adapters/shell.ts';
+import { listFiles } from '../../adapters/system/folders.ts';
+import { shellWords } from '../../adapters/text/shell.ts';
 import type { Candidate } from './candidates.ts';
 
 /** Copies a candidate's `files`, such as its AGENTS.md, into a workspace. */

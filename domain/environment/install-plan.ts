@@ -6,10 +6,10 @@ import type {
   InstallWishes,
 } from '../../adapters/ecosystems/ecosystem.ts';
 import { ECOSYSTEMS, isDependencyFile, isSetupFile } from '../../adapters/ecosystems/index.ts';
-import type { Edits } from '../../adapters/folders.ts';
-import { textFile } from '../../adapters/folders.ts';
 import type { Repository } from '../../adapters/git/repository.ts';
 import { runnerNamed } from '../../adapters/runners/index.ts';
+import type { Edits } from '../../adapters/system/folders.ts';
+import { textFile } from '../../adapters/system/folders.ts';
 import { digestOf } from '../../cache/digest.ts';
 import type { Inputs } from '../../cache/key.ts';
 import { engineOf } from '../bench/bench.ts';

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Rebuild } from '../../adapters/ecosystems/ecosystem.ts';
-import { parentsOf } from '../../adapters/folders.ts';
+import { parentsOf } from '../../adapters/system/folders.ts';
 
 /** Read-only files that workspaces lay under the snapshot. */
 export interface Layer {

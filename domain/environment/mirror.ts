@@ -1,5 +1,5 @@
 import { isUrl, type Mirror } from '../../adapters/git/mirror.ts';
-import { quote } from '../../adapters/shell.ts';
+import { quote } from '../../adapters/text/shell.ts';
 import type { Bug, Project } from '../bench/project.ts';
 import { capsulesOf } from '../bench/projects.ts';
 import { findSource } from '../bench/source.ts';

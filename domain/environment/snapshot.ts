@@ -1,8 +1,8 @@
 import { existsSync, renameSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { removeFolder, withScratch } from '../../adapters/folders.ts';
 import type { Mirror } from '../../adapters/git/mirror.ts';
 import { isUnedited, writeSnapshot } from '../../adapters/git/snapshot.ts';
+import { removeFolder, withScratch } from '../../adapters/system/folders.ts';
 import { type Bench, setAside } from '../bench/bench.ts';
 import type { WorkContext } from './work-context.ts';
 

@@ -1,7 +1,7 @@
 import { TOOLCHAINS, VERSIONED } from '../../adapters/ecosystems/index.ts';
-import type { InstalledVersion } from '../../adapters/toolchain-versions.ts';
-import { isVersionOf, listInstalledVersions } from '../../adapters/toolchain-versions.ts';
-import { readToolVersion, stampOf } from '../../adapters/toolchains.ts';
+import { readToolVersion, stampOf } from '../../adapters/toolchains/toolchains.ts';
+import type { InstalledVersion } from '../../adapters/toolchains/versions.ts';
+import { isVersionOf, listInstalledVersions } from '../../adapters/toolchains/versions.ts';
 import { digestOf } from '../../cache/digest.ts';
 import type { Memo } from '../../cache/memo.ts';
 import { digestPath } from '../../cache/path-digest.ts';

@@ -1,8 +1,8 @@
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { withScratch } from '../../adapters/folders.ts';
 import type { WorkspaceSpec } from '../../adapters/sandbox/sandbox.ts';
 import { Workspace } from '../../adapters/sandbox/workspace.ts';
+import { withScratch } from '../../adapters/system/folders.ts';
 import { findSandbox } from '../bench/bench.ts';
 import { besideManifest, namedCheckout } from '../bench/source.ts';
 import { findImage, type WorkspaceOwner } from './image.ts';

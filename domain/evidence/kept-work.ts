@@ -1,6 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { parseJsonLine } from '../../adapters/lines.ts';
+import { parseJsonLine } from '../../adapters/text/lines.ts';
 import { fileExists, readText } from '../../cache/files.ts';
 import type { Entry, Slot } from '../../cache/ledger.ts';
 import { shownPath } from '../bench/bench.ts';

@@ -1,4 +1,4 @@
-import { escapeRegExp } from '../../adapters/regexp.ts';
+import { escapeRegExp } from '../../adapters/text/regexp.ts';
 
 const MASK = '[masked]';
 

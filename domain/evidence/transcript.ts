@@ -1,5 +1,5 @@
 import type { TranscriptEvent } from '../../adapters/agents/agent.ts';
-import { parseJsonLine } from '../../adapters/lines.ts';
+import { parseJsonLine } from '../../adapters/text/lines.ts';
 import { readEnds } from '../../cache/files.ts';
 import type { Entry } from '../../cache/ledger.ts';
 import { FILES } from './documents.ts';

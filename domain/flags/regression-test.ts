@@ -1,6 +1,6 @@
 // Whether the tests that an attempt left would have caught the bug. They never judge the attempt.
 
-import type { Edits } from '../../adapters/folders.ts';
+import type { Edits } from '../../adapters/system/folders.ts';
 import type { Proof, RegressionTest } from '../evidence/documents.ts';
 import { ownTestsCommand } from '../judge/commands.ts';
 import { copyInlineTests, mayHoldTests } from '../judge/files/inline-tests.ts';

@@ -1,7 +1,7 @@
 import { syntaxFor } from '../../adapters/ecosystems/index.ts';
-import { escapeRegExp } from '../../adapters/regexp.ts';
 import { findComparedLiterals, type Literal } from '../../adapters/syntax/comparisons.ts';
 import { withSyntaxTree } from '../../adapters/syntax/tree-sitter.ts';
+import { escapeRegExp } from '../../adapters/text/regexp.ts';
 import type { Flag } from '../evidence/documents.ts';
 import type { ChangedFile, Line } from './changed-file.ts';
 import type { Patch } from './patch.ts';

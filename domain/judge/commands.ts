@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import type { DetectedSettings } from '../../adapters/ecosystems/ecosystem.ts';
 import { runnerNamed } from '../../adapters/runners/index.ts';
 import type { Runner, Selection } from '../../adapters/runners/runner.ts';
-import { fillCommand } from '../../adapters/shell.ts';
+import { fillCommand } from '../../adapters/text/shell.ts';
 import type { ReportSpec, TestSettings } from '../../manifest/types.ts';
 import type { Bug } from '../bench/project.ts';
 import { withoutNumber } from './test-run.ts';

@@ -1,9 +1,9 @@
 import type { DetectedSettings } from '../../adapters/ecosystems/ecosystem.ts';
-import { isInside, parentsOf } from '../../adapters/folders.ts';
 import type { Repository } from '../../adapters/git/repository.ts';
 import { detect } from '../../adapters/runners/detect.ts';
 import { runnerNamed } from '../../adapters/runners/index.ts';
 import type { Runner } from '../../adapters/runners/runner.ts';
+import { isInside, parentsOf } from '../../adapters/system/folders.ts';
 import type { TestSettings } from '../../manifest/types.ts';
 import { groupBy } from '../bench/maps.ts';
 import { readDependencies } from '../environment/install-plan.ts';

@@ -1,14 +1,14 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
-import type { Exit } from '../../adapters/process.ts';
 import { readJunit } from '../../adapters/runners/formats/junit.ts';
 import { readTap } from '../../adapters/runners/formats/tap.ts';
 import { NoReport } from '../../adapters/runners/report-file.ts';
 import type { TestReport } from '../../adapters/runners/runner.ts';
 import type { Places } from '../../adapters/sandbox/sandbox.ts';
 import type { Workspace } from '../../adapters/sandbox/workspace.ts';
-import { quote } from '../../adapters/shell.ts';
+import type { Exit } from '../../adapters/system/process.ts';
+import { quote } from '../../adapters/text/shell.ts';
 import type { TestCommand } from './commands.ts';
 import { byId, type RunProblem, type TestRun } from './test-run.ts';
 

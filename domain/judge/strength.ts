@@ -1,4 +1,4 @@
-import { FILE_MODE } from '../../adapters/folders.ts';
+import { FILE_MODE } from '../../adapters/system/folders.ts';
 import type { Strength } from '../evidence/documents.ts';
 import type { Armed } from './arming.ts';
 import { codeHunks, type Hunk } from './hunks.ts';

@@ -1,7 +1,7 @@
 import { stripVTControlCharacters } from 'node:util';
 import type { Rebuild } from '../../adapters/ecosystems/ecosystem.ts';
-import type { Exit } from '../../adapters/process.ts';
 import type { Workspace } from '../../adapters/sandbox/workspace.ts';
+import type { Exit } from '../../adapters/system/process.ts';
 import type { TestSettings } from '../../manifest/types.ts';
 import { groupBy } from '../bench/maps.ts';
 import type { Bug } from '../bench/project.ts';

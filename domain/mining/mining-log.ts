@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { TOOLCHAINS, VERSIONED } from '../../adapters/ecosystems/index.ts';
-import { listInstalledVersions } from '../../adapters/toolchain-versions.ts';
+import { listInstalledVersions } from '../../adapters/toolchains/versions.ts';
 import { digestOf } from '../../cache/digest.ts';
 import { readText, toJson, writeAtomic } from '../../cache/files.ts';
 import type { Project } from '../bench/project.ts';

@@ -1,4 +1,4 @@
-import { firstErrorLine } from '../../adapters/excerpt.ts';
+import { firstErrorLine } from '../../adapters/text/excerpt.ts';
 import { canonical } from '../../cache/digest.ts';
 import { groupBy } from '../bench/maps.ts';
 import type { Adjustment, Failure, Situation } from './adjustments.ts';

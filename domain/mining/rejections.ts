@@ -1,4 +1,4 @@
-import { firstErrorLine } from '../../adapters/excerpt.ts';
+import { firstErrorLine } from '../../adapters/text/excerpt.ts';
 import type { Failure } from './adjustments.ts';
 import type { ToolchainAdvice } from './toolchain-advice.ts';
 

@@ -1,7 +1,7 @@
 import { stringify } from 'yaml';
 import type { DetectedSettings } from '../../adapters/ecosystems/ecosystem.ts';
 import { RUNNERS } from '../../adapters/runners/index.ts';
-import { findProgram } from '../../adapters/toolchains.ts';
+import { findProgram } from '../../adapters/toolchains/toolchains.ts';
 import { STOCK_IMAGES } from '../environment/image.ts';
 import { ecosystemOf } from './detect.ts';
 import type { FoundImage } from './find-image.ts';

@@ -1,5 +1,5 @@
-import { linesFromError } from '../../adapters/excerpt.ts';
 import type { TestStatus } from '../../adapters/runners/runner.ts';
+import { linesFromError } from '../../adapters/text/excerpt.ts';
 import { DEFAULT_TEST_TIMEOUT_MS } from '../../manifest/types.ts';
 import { type Bug, bugOf, type Project } from '../bench/project.ts';
 import type { TestRun } from '../judge/test-run.ts';

@@ -6,7 +6,7 @@ import {
   listInstalledVersions,
   seriesOf,
   type Versioned,
-} from '../../adapters/toolchain-versions.ts';
+} from '../../adapters/toolchains/versions.ts';
 import { engineOf } from '../bench/bench.ts';
 import type { Project } from '../bench/project.ts';
 import { toolVersion } from '../environment/tool-versions.ts';

@@ -5,7 +5,7 @@ import { chmodSync, cpSync, mkdirSync, symlinkSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { findProgram } from '../../adapters/toolchains.ts';
+import { findProgram } from '../../adapters/toolchains/toolchains.ts';
 import { Bench, states } from '../rig/bench.ts';
 import { bakeoff, NODE_ONLY_PATH, needs, ROOT } from '../rig/cli.ts';
 import { addDemoProject } from '../rig/demo.ts';

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { test } from 'node:test';
 import fc from 'fast-check';
-import { fillCommand } from '../../adapters/shell.ts';
+import { fillCommand } from '../../adapters/text/shell.ts';
 
 const TEMPLATES = [
   'printf %s {match}',

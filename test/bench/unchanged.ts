@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { sizeOf } from '../../adapters/folders.ts';
+import { sizeOf } from '../../adapters/system/folders.ts';
 import { seal, unseal } from '../../cache/sealed.ts';
 import { nodeTest, ran } from '../rig/bench.ts';
 import { ROOT } from '../rig/cli.ts';

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { readdirSync, readFileSync } from 'node:fs';
 import { test } from 'node:test';
-import { listFiles } from '../../adapters/folders.ts';
+import { listFiles } from '../../adapters/system/folders.ts';
 import { Bench, nodeTest, OUT, TICKETS } from '../rig/bench.ts';
 import { Repo } from '../rig/repo.ts';
 

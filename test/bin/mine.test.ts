@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { describe, test } from 'node:test';
 import { parse } from 'yaml';
 import { detect } from '../../adapters/runners/detect.ts';
-import { findProgram } from '../../adapters/toolchains.ts';
+import { findProgram } from '../../adapters/toolchains/toolchains.ts';
 import { nodeTest, states } from '../rig/bench.ts';
 import { bakeoff, NODE_ONLY_PATH, needs } from '../rig/cli.ts';
 import { Repo, scratch, write } from '../rig/repo.ts';

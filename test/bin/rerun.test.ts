@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { appendFileSync, readFileSync, rmSync, statSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { listFiles } from '../../adapters/folders.ts';
+import { listFiles } from '../../adapters/system/folders.ts';
 import { Bench, FIX, nodeTest, OUT, ran, states } from '../rig/bench.ts';
 
 /** As careful an edit as can be made: one letter, with the size and the modification time kept. */

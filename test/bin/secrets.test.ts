@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { test } from 'node:test';
-import { listFiles } from '../../adapters/folders.ts';
+import { listFiles } from '../../adapters/system/folders.ts';
 import { Bench, FIX, states } from '../rig/bench.ts';
 import { until } from '../rig/cli.ts';
 

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { before, describe, test } from 'node:test';
-import { listFiles } from '../../adapters/folders.ts';
+import { listFiles } from '../../adapters/system/folders.ts';
 import { states } from '../rig/bench.ts';
 import { needs } from '../rig/cli.ts';
 import { askAll, keyPaths, notesIn, QUESTIONS } from './commands.ts';

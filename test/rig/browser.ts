@@ -1,5 +1,5 @@
 import { chromium } from 'playwright-core';
-import { findProgram } from '../../adapters/toolchains.ts';
+import { findProgram } from '../../adapters/toolchains/toolchains.ts';
 
 const QUIET = [
   '--disable-gpu',

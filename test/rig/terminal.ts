@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
-import { shellWords } from '../../adapters/shell.ts';
+import { shellWords } from '../../adapters/text/shell.ts';
 import { BIN, ENV, until } from './cli.ts';
 import { scratch } from './repo.ts';
 

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { quote } from '../../adapters/shell.ts';
+import { quote } from '../../adapters/text/shell.ts';
 import { Bench, TICKETS } from './bench.ts';
 import { Repo } from './repo.ts';
 

@@ -2,11 +2,11 @@ import assert from 'node:assert/strict';
 import { chmodSync, readFileSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { listFiles, textFile, writeFiles } from '../../adapters/folders.ts';
 import { capturePatch } from '../../adapters/git/capture.ts';
 import { asCheckedOut } from '../../adapters/git/checked-out.ts';
 import { Mirror } from '../../adapters/git/mirror.ts';
 import { isUnedited, writeSnapshot } from '../../adapters/git/snapshot.ts';
+import { listFiles, textFile, writeFiles } from '../../adapters/system/folders.ts';
 import { Bench, calcRepo, FIX, nodeTest, states } from '../rig/bench.ts';
 import { git, Repo, scratch, write } from '../rig/repo.ts';
 

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { quote } from '../../adapters/shell.ts';
+import { quote } from '../../adapters/text/shell.ts';
 import { Bench, calcRepo, nodeTest, OUT, TICKETS } from '../rig/bench.ts';
 import { git, Repo } from '../rig/repo.ts';
 

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
-import { quote } from '../../adapters/shell.ts';
+import { quote } from '../../adapters/text/shell.ts';
 import { Bench, FIX, nodeTest, OUT, ran, states, TICKETS } from '../rig/bench.ts';
 import { Repo, scratch, write } from '../rig/repo.ts';
 

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { before, test } from 'node:test';
-import { quote } from '../../adapters/shell.ts';
+import { quote } from '../../adapters/text/shell.ts';
 import { Bench, FIX, nodeTest } from '../rig/bench.ts';
 import { assertFields } from '../rig/fields.ts';
 

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { findProgram } from '../../adapters/toolchains.ts';
+import { findProgram } from '../../adapters/toolchains/toolchains.ts';
 import { Bench, states } from '../rig/bench.ts';
 import { writeLinks, writePrograms } from '../rig/programs.ts';
 import { scratch, write } from '../rig/repo.ts';

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { quote } from '../../adapters/shell.ts';
+import { quote } from '../../adapters/text/shell.ts';
 import { Bench, calcRepo, FIX, nodeTest, states } from '../rig/bench.ts';
 import { needs } from '../rig/cli.ts';
 import { scratch, write } from '../rig/repo.ts';

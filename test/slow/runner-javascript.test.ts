@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { join } from 'node:path';
 import { before, describe, test } from 'node:test';
-import { quote } from '../../adapters/shell.ts';
+import { quote } from '../../adapters/text/shell.ts';
 import { needs } from '../rig/cli.ts';
 import { assertExecuted, executed, NODE_22, Project } from './runner-project.ts';
 

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { quote } from '../../adapters/shell.ts';
+import { quote } from '../../adapters/text/shell.ts';
 import { needs, ROOT } from '../rig/cli.ts';
 import { assertExecuted, NODE_22, Project } from './runner-project.ts';
 

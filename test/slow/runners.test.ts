@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { describe, test } from 'node:test';
 import { parse } from 'yaml';
-import { quote } from '../../adapters/shell.ts';
+import { quote } from '../../adapters/text/shell.ts';
 import { Bench, states, TICKETS } from '../rig/bench.ts';
 import { needs } from '../rig/cli.ts';
 import { Repo } from '../rig/repo.ts';

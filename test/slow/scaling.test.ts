@@ -3,7 +3,7 @@ import { appendFileSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, test } from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { listFiles } from '../../adapters/folders.ts';
+import { listFiles } from '../../adapters/system/folders.ts';
 import { Bench, calcRepo, FIX, ran, states } from '../rig/bench.ts';
 import { needs, start, until } from '../rig/cli.ts';
 import { scratch, write } from '../rig/repo.ts';

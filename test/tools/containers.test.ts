@@ -6,7 +6,7 @@ import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { parse } from 'yaml';
-import { findProgram } from '../../adapters/toolchains.ts';
+import { findProgram } from '../../adapters/toolchains/toolchains.ts';
 import { Bench, calcRepo, FIX, ran, states } from '../rig/bench.ts';
 import { bakeoff, ROOT } from '../rig/cli.ts';
 import { IMAGE, needsPodman, STORE } from '../rig/containers.ts';

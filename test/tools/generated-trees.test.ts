@@ -3,13 +3,13 @@ import { lstatSync, readdirSync, readFileSync, readlinkSync, symlinkSync } from 
 import { join } from 'node:path';
 import { test } from 'node:test';
 import fc from 'fast-check';
-import { makeScratch } from '../../adapters/folders.ts';
 import { capturePatch } from '../../adapters/git/capture.ts';
 import { Mirror } from '../../adapters/git/mirror.ts';
 import { writeSnapshot } from '../../adapters/git/snapshot.ts';
 import { SANDBOXES } from '../../adapters/sandbox/index.ts';
 import { Workspace } from '../../adapters/sandbox/workspace.ts';
-import { quote } from '../../adapters/shell.ts';
+import { makeScratch } from '../../adapters/system/folders.ts';
+import { quote } from '../../adapters/text/shell.ts';
 import { needs } from '../rig/cli.ts';
 import { IMAGE, needsPodman, STORE } from '../rig/containers.ts';
 import { Repo, scratch } from '../rig/repo.ts';

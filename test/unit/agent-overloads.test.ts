@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { describe, test } from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Clock } from '../../adapters/clock.ts';
+import { Clock } from '../../adapters/system/clock.ts';
 import { checkWait } from '../../domain/attempt/limits.ts';
 import { follow } from '../rig/agents.ts';
 

@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import { describe, test } from 'node:test';
 import fc from 'fast-check';
-import { textFile } from '../../adapters/folders.ts';
 import { Repository } from '../../adapters/git/repository.ts';
+import { textFile } from '../../adapters/system/folders.ts';
 import { maskPatch } from '../../domain/attempt/safe-patch.ts';
 import { possibleSecretsIn, secretsIn } from '../../domain/evidence/secret-variables.ts';
 import { maskSecrets, Secrets } from '../../domain/evidence/secrets.ts';

@@ -6,8 +6,8 @@ import { isDependencyFile, isSetupFile } from '../../adapters/ecosystems/index.t
 import { node } from '../../adapters/ecosystems/node/node.ts';
 import { python } from '../../adapters/ecosystems/python/python.ts';
 import { findRequirements } from '../../adapters/ecosystems/python/requirements.ts';
-import { firstErrorLine, linesFromError } from '../../adapters/excerpt.ts';
 import { detect } from '../../adapters/runners/detect.ts';
+import { firstErrorLine, linesFromError } from '../../adapters/text/excerpt.ts';
 
 const WORKFLOW = '.github/workflows/tests.yml';
 

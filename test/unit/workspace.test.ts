@@ -2,9 +2,9 @@ import assert from 'node:assert/strict';
 import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { makeScratch } from '../../adapters/folders.ts';
 import { SANDBOXES } from '../../adapters/sandbox/index.ts';
 import { Workspace } from '../../adapters/sandbox/workspace.ts';
+import { makeScratch } from '../../adapters/system/folders.ts';
 import { needs } from '../rig/cli.ts';
 import { scratch, write } from '../rig/repo.ts';
 

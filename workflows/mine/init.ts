@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, join, relative, resolve } from 'node:path';
 import type { DetectedSettings } from '../../adapters/ecosystems/ecosystem.ts';
-import { isInside } from '../../adapters/folders.ts';
 import { askCheckout, findRemoteUrl, isUrl } from '../../adapters/git/mirror.ts';
+import { isInside } from '../../adapters/system/folders.ts';
 import { writeOnce } from '../../cache/files.ts';
 import { type Bench, IGNORE_RULES } from '../../domain/bench/bench.ts';
 import { type Project, projectFrom, readManifest } from '../../domain/bench/project.ts';

@@ -1,4 +1,4 @@
-import { shellWords } from '../../adapters/shell.ts';
+import { shellWords } from '../../adapters/text/shell.ts';
 import type { Cell } from '../../domain/bench/cell.ts';
 import type { Matrix } from '../../domain/bench/matrix.ts';
 

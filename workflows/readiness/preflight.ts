@@ -1,4 +1,4 @@
-import { findProgram } from '../../adapters/toolchains.ts';
+import { findProgram } from '../../adapters/toolchains/toolchains.ts';
 import { findAgentProblems } from '../../domain/attempt/access.ts';
 import { engineOf, findSandbox } from '../../domain/bench/bench.ts';
 import type { Candidate } from '../../domain/bench/candidates.ts';

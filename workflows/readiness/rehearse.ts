@@ -1,4 +1,4 @@
-import { withScratch } from '../../adapters/folders.ts';
+import { withScratch } from '../../adapters/system/folders.ts';
 import { readText } from '../../cache/files.ts';
 import { openBench } from '../../domain/bench/bench.ts';
 import { type Choice, loadMatrix, type Matrix } from '../../domain/bench/matrix.ts';

@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { withScratch } from '../../adapters/folders.ts';
-import { FREE_QUEUE, type JobQueue } from '../../adapters/queue.ts';
+import { FREE_QUEUE, type JobQueue } from '../../adapters/services/queue.ts';
+import { withScratch } from '../../adapters/system/folders.ts';
 import { Entry } from '../../cache/ledger.ts';
 import type { RemoteCache } from '../../cache/remote.ts';
 import { clearWorkFolder } from '../../domain/attempt/agent-workspace.ts';

@@ -1,7 +1,7 @@
 import { cpSync, readFileSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { withScratch } from '../../adapters/folders.ts';
 import type { Mirror } from '../../adapters/git/mirror.ts';
+import { withScratch } from '../../adapters/system/folders.ts';
 import { withLock } from '../../cache/lock.ts';
 import type { RemoteCache } from '../../cache/remote.ts';
 import type { Bench } from '../../domain/bench/bench.ts';

@@ -1,7 +1,7 @@
 import { mkdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { moveFolder, removeFolder, withScratch } from '../../adapters/folders.ts';
-import { mustCall } from '../../adapters/process.ts';
+import { moveFolder, removeFolder, withScratch } from '../../adapters/system/folders.ts';
+import { mustCall } from '../../adapters/system/process.ts';
 import type { RemoteCache } from '../../cache/remote.ts';
 
 /** Stores a folder's content, and returns what fetches it. */

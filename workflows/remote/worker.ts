@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { removeFolder } from '../../adapters/folders.ts';
-import type { JobQueue } from '../../adapters/queue.ts';
+import type { JobQueue } from '../../adapters/services/queue.ts';
+import { removeFolder } from '../../adapters/system/folders.ts';
 import { listFolder, readText, toJson, writeOnce } from '../../cache/files.ts';
 import type { RemoteCache } from '../../cache/remote.ts';
 import { NO_CHANGE, recordWithoutLaunch } from '../../domain/attempt/record.ts';

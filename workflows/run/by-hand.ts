@@ -1,8 +1,8 @@
 import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { copyFolder } from '../../adapters/folders.ts';
 import { capturePatch } from '../../adapters/git/capture.ts';
-import { mustCall } from '../../adapters/process.ts';
+import { copyFolder } from '../../adapters/system/folders.ts';
+import { mustCall } from '../../adapters/system/process.ts';
 import { sha256 } from '../../cache/digest.ts';
 import { listFolder } from '../../cache/files.ts';
 import { keepOversized } from '../../domain/attempt/oversized.ts';

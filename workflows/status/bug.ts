@@ -1,4 +1,4 @@
-import { linesFromError } from '../../adapters/excerpt.ts';
+import { linesFromError } from '../../adapters/text/excerpt.ts';
 import type { Bug } from '../../domain/bench/project.ts';
 import type { Strength } from '../../domain/evidence/documents.ts';
 import type { Arming } from '../../domain/judge/arming.ts';

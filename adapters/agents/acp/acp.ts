@@ -1,4 +1,4 @@
-import { findProgram } from '../../toolchains.ts';
+import { findProgram } from '../../toolchains/toolchains.ts';
 import type { Agent } from '../agent.ts';
 import { settingVariables } from '../command.ts';
 import { AcpReader } from './reader.ts';

@@ -1,5 +1,5 @@
 import type { ContentChunk, SessionNotification } from '@agentclientprotocol/sdk';
-import { parseJsonLine } from '../../lines.ts';
+import { parseJsonLine } from '../../text/lines.ts';
 import type { PieceFilter } from '../agent.ts';
 
 const LONGEST_MESSAGE = 2 ** 21;

@@ -8,7 +8,7 @@ import {
   type RequestPermissionRequest,
   type RequestPermissionResponse,
 } from '@agentclientprotocol/sdk';
-import type { Environment, Exit } from '../../process.ts';
+import type { Environment, Exit } from '../../system/process.ts';
 import type { AgentJob, Ending } from '../agent.ts';
 import { applySettings, SettingError } from './settings.ts';
 

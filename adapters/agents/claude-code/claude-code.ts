@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { shellWords } from '../../shell.ts';
+import { shellWords } from '../../text/shell.ts';
 import { type Agent, flag } from '../agent.ts';
 import { CLAUDE_LOGIN } from './login.ts';
 import { ClaudeReader } from './reader.ts';

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { shellWords } from '../../shell.ts';
+import { shellWords } from '../../text/shell.ts';
 import { type Agent, type AgentJob, flag } from '../agent.ts';
 import { CODEX_LOGIN } from './login.ts';
 import { CodexReader } from './reader.ts';

@@ -1,6 +1,6 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { shellWords } from '../../shell.ts';
+import { shellWords } from '../../text/shell.ts';
 import { type Agent, type AgentJob, flag } from '../agent.ts';
 import { effortProblems, thinkingOverrides } from './effort.ts';
 import { authTypeOf, GEMINI_LOGIN } from './login.ts';

@@ -1,4 +1,4 @@
-import type { Environment } from '../../process.ts';
+import type { Environment } from '../../system/process.ts';
 import { googleCredentials, vertexHostOf } from '../google-cloud.ts';
 import { type Cloud, isOn, type Login } from '../login.ts';
 

@@ -1,6 +1,6 @@
 import { homedir } from 'node:os';
 import { join } from 'node:path';
-import { findProgram } from '../../toolchains.ts';
+import { findProgram } from '../../toolchains/toolchains.ts';
 
 export interface FoundProgram {
   name: string;

@@ -1,6 +1,6 @@
 import { realpathSync } from 'node:fs';
 import { basename } from 'node:path';
-import { findKeg } from '../../homebrew.ts';
+import { findKeg } from '../../toolchains/homebrew.ts';
 import { findCodexParts } from './codex-package.ts';
 import { findPackageFolders } from './node-package.ts';
 import { findShimTarget, findWrappedProgram } from './shim.ts';

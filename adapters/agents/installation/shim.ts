@@ -1,6 +1,6 @@
 import { readFileSync, realpathSync, statSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
-import { findProgram } from '../../toolchains.ts';
+import { findProgram } from '../../toolchains/toolchains.ts';
 
 const LARGEST_SCRIPT = 64 * 1024;
 const SHELL = /^#!.*\b(ba|da)?sh\b/;

@@ -1,9 +1,9 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { readUntrusted } from '../../folders.ts';
-import { parseJsonLine } from '../../lines.ts';
-import type { Exit } from '../../process.ts';
-import { quote } from '../../shell.ts';
+import { readUntrusted } from '../../system/folders.ts';
+import type { Exit } from '../../system/process.ts';
+import { parseJsonLine } from '../../text/lines.ts';
+import { quote } from '../../text/shell.ts';
 import type { Agent, AgentJob, AgentNeeds, AgentSettings, Ending } from '../agent.ts';
 import { claudeCode } from '../claude-code/claude-code.ts';
 import { codex } from '../codex/codex.ts';

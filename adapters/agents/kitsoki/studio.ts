@@ -1,9 +1,9 @@
 import { PassThrough } from 'node:stream';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
-import { lastLines } from '../../excerpt.ts';
-import { parseJsonLine } from '../../lines.ts';
-import type { Exit } from '../../process.ts';
+import type { Exit } from '../../system/process.ts';
+import { lastLines } from '../../text/excerpt.ts';
+import { parseJsonLine } from '../../text/lines.ts';
 import type { AgentJob } from '../agent.ts';
 
 export interface StudioReply {

@@ -1,4 +1,4 @@
-import { parseJsonLine } from '../../lines.ts';
+import { parseJsonLine } from '../../text/lines.ts';
 import type { TranscriptEvent, Usage } from '../agent.ts';
 
 export interface TraceEvent {

@@ -1,4 +1,4 @@
-import { shellWords } from '../../shell.ts';
+import { shellWords } from '../../text/shell.ts';
 import { type Agent, flag } from '../agent.ts';
 import { installPlugin } from './plugin.ts';
 import { hostsOf, loginOf, providerConfigOf } from './providers.ts';

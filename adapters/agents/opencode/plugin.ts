@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { textFile, writeFiles } from '../../folders.ts';
 import { GUEST_FOLDER } from '../../guest-folder.ts';
+import { textFile, writeFiles } from '../../system/folders.ts';
 import type { AgentJob } from '../agent.ts';
 
 const PLUGIN = 'opencode-plugin.mjs';

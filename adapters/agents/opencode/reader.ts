@@ -1,4 +1,4 @@
-import type { Exit } from '../../process.ts';
+import type { Exit } from '../../system/process.ts';
 import type { Ending, TranscriptEvent, Usage } from '../agent.ts';
 import { StreamReader, sumOfCalls } from '../stream-reader.ts';
 

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { quote } from '../../shell.ts';
+import { quote } from '../../text/shell.ts';
 import { type Dependencies, findUp, type ReadTexts } from '../ecosystem.ts';
 
 const OWN_CODE = /^(?!(.*\/)?(vendor|Godeps|testdata)\/).*\.go$/;

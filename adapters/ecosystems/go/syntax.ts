@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
-import { escapeRegExp } from '../../regexp.ts';
 import { differingParts, type Move, type MovedTest } from '../../syntax/moves.ts';
 import { endsWithPath, fieldsOf, nodesOf, type Syntax } from '../../syntax/syntax.ts';
+import { escapeRegExp } from '../../text/regexp.ts';
 import { goPatches } from './patch-syntax.ts';
 import { goTests } from './test-syntax.ts';
 

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { parentsOf } from '../../folders.ts';
+import { parentsOf } from '../../system/folders.ts';
 import { type Dependencies, type Ecosystem, findUp, outermostFolder, runIn } from '../ecosystem.ts';
 import { java } from '../java/java.ts';
 import { INSTALL } from './install.ts';

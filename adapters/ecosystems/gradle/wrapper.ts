@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { posix } from 'node:path';
-import { quote } from '../../shell.ts';
+import { quote } from '../../text/shell.ts';
 import { type Dependencies, findUp } from '../ecosystem.ts';
 
 /** A link in Gradle's home to the release that the wrapper names, if that was downloaded. */

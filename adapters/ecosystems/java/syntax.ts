@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
-import { escapeRegExp } from '../../regexp.ts';
 import type { Move, MovedTest } from '../../syntax/moves.ts';
 import { fileStem, nodesOf, type Syntax } from '../../syntax/syntax.ts';
+import { escapeRegExp } from '../../text/regexp.ts';
 import { javaPatches } from './patch-syntax.ts';
 import { javaTests } from './test-syntax.ts';
 

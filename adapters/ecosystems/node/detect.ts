@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { parentsOf } from '../../folders.ts';
+import { parentsOf } from '../../system/folders.ts';
 import type { CiJob } from '../ci.ts';
 import type { Dependencies, DetectedSettings, KnownRunner } from '../ecosystem.ts';
 import { nearestPackage, type PackageJson, readPackage } from './package-json.ts';

@@ -1,5 +1,5 @@
 import { join, posix } from 'node:path';
-import { managerFolder } from '../../toolchain-versions.ts';
+import { managerFolder } from '../../toolchains/versions.ts';
 import type { Ecosystem } from '../ecosystem.ts';
 import { detectNode, optionalBuild } from './detect.ts';
 import { LOADS_PACKAGES, packageNamesIn, trimPackages } from './loaded.ts';

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { quote } from '../../shell.ts';
+import { quote } from '../../text/shell.ts';
 import type { Dependencies } from '../ecosystem.ts';
 import { findMembers, type PackageJson, packagesOf } from './package-json.ts';
 

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { parentsOf } from '../../folders.ts';
+import { parentsOf } from '../../system/folders.ts';
 import { type Dependencies, findUp, membersAmong } from '../ecosystem.ts';
 
 /** The names of the scripts that run tests. */

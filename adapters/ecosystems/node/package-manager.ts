@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { quote } from '../../shell.ts';
+import { quote } from '../../text/shell.ts';
 import type { InstallWishes } from '../ecosystem.ts';
 import { type Dependencies, findUp } from '../ecosystem.ts';
 import { nearestPackage, readPackage } from './package-json.ts';

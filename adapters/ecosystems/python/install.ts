@@ -1,4 +1,4 @@
-import { shellWords } from '../../shell.ts';
+import { shellWords } from '../../text/shell.ts';
 import { type Dependencies, findUp, type InstallWishes } from '../ecosystem.ts';
 import { projectFile, readPyProject } from './pyproject.ts';
 import {

@@ -1,5 +1,5 @@
-import { escapeRegExp } from '../../regexp.ts';
 import { differingParts, type Move } from '../../syntax/moves.ts';
+import { escapeRegExp } from '../../text/regexp.ts';
 
 const FROM_IMPORT = /\bfrom +([\w.]+) +import +(\([^)]*\)|[\w, ]+\w)/g;
 

@@ -1,8 +1,8 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { listFiles } from '../../folders.ts';
-import { quote, shellWords } from '../../shell.ts';
+import { listFiles } from '../../system/folders.ts';
+import { quote, shellWords } from '../../text/shell.ts';
 import type { InstalledPlaces, Rebuild } from '../ecosystem.ts';
 import { buildRequirements } from './install.ts';
 

@@ -1,5 +1,5 @@
 import { join, posix } from 'node:path';
-import { managerFolder } from '../../toolchain-versions.ts';
+import { managerFolder } from '../../toolchains/versions.ts';
 import type { NamedVersions } from '../ecosystem.ts';
 import {
   type Dependencies,

@@ -1,6 +1,5 @@
 import { posix } from 'node:path';
 import type { Node } from '@vscode/tree-sitter-wasm';
-import { parentsOf } from '../../folders.ts';
 import {
   type Doc,
   endsWithPath,
@@ -10,6 +9,7 @@ import {
   type SourceFile,
   type Syntax,
 } from '../../syntax/syntax.ts';
+import { parentsOf } from '../../system/folders.ts';
 import { followMove, modulePath } from './modules.ts';
 import { pythonPatches } from './patch-syntax.ts';
 import { pythonTests } from './test-syntax.ts';

@@ -1,5 +1,5 @@
-import { anyOf } from '../../regexp.ts';
 import type { PatchSyntax } from '../../syntax/patch-syntax.ts';
+import { anyOf } from '../../text/regexp.ts';
 
 export const rustPatches: PatchSyntax = {
   nodes: {

@@ -1,6 +1,6 @@
 import { join, posix } from 'node:path';
-import { quote } from '../../shell.ts';
-import { managerFolder } from '../../toolchain-versions.ts';
+import { quote } from '../../text/shell.ts';
+import { managerFolder } from '../../toolchains/versions.ts';
 import { type Ecosystem, outermostFolder, runIn } from '../ecosystem.ts';
 import { type Keys, settingsByKey } from '../settings.ts';
 import { only, rewriteToml, TOML } from '../toml.ts';

@@ -1,5 +1,4 @@
 import type { Node } from '@vscode/tree-sitter-wasm';
-import { escapeRegExp } from '../../regexp.ts';
 import { differingParts, type Move } from '../../syntax/moves.ts';
 import {
   type Doc,
@@ -11,6 +10,7 @@ import {
   type SourceFile,
   type Syntax,
 } from '../../syntax/syntax.ts';
+import { escapeRegExp } from '../../text/regexp.ts';
 import { rustPatches } from './patch-syntax.ts';
 import { rustTests } from './test-syntax.ts';
 

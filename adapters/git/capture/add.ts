@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { isRegularFile, withScratch } from '../../folders.ts';
+import { isRegularFile, withScratch } from '../../system/folders.ts';
 import { type Staging, withAttributes, writeCheckout } from '../attributes.ts';
 import { joinFields, line } from '../git.ts';
 import type { Repository, TreeEntry } from '../repository.ts';

@@ -1,6 +1,6 @@
 import { lstatSync } from 'node:fs';
 import { posix, resolve } from 'node:path';
-import { type Edits, FILE_MODE, withScratch, writeFiles } from '../../folders.ts';
+import { type Edits, FILE_MODE, withScratch, writeFiles } from '../../system/folders.ts';
 import { fields, joinFields, tryGit } from '../git.ts';
 import type { TreeEntry } from '../repository.ts';
 import { findNamed } from './named.ts';

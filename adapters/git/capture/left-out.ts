@@ -1,4 +1,4 @@
-import { parentsOf } from '../../folders.ts';
+import { parentsOf } from '../../system/folders.ts';
 import type { Reasons } from './output.ts';
 
 export interface LeftOut {

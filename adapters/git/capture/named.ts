@@ -5,7 +5,7 @@ import {
   SOURCE_FILE,
   sourcesOf,
 } from '../../ecosystems/generated.ts';
-import { parentsOf } from '../../folders.ts';
+import { parentsOf } from '../../system/folders.ts';
 import { readText, type Work } from './work.ts';
 
 const COMMENT = /^\s*(\/\/|\/?\*|#(?!\s*include|\[))/;

@@ -10,7 +10,7 @@ import {
   SOURCE_FILE,
 } from '../../ecosystems/generated.ts';
 import { isGeneratedName } from '../../ecosystems/index.ts';
-import { readUntrusted } from '../../folders.ts';
+import { readUntrusted } from '../../system/folders.ts';
 import { findNamed } from './named.ts';
 import { readText, sortOf, type Work } from './work.ts';
 

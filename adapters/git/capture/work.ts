@@ -1,7 +1,7 @@
 import { lstatSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { TEST_CACHE } from '../../ecosystems/generated.ts';
-import { findPathProblem, listFiles, parentsOf, readUntrusted } from '../../folders.ts';
+import { findPathProblem, listFiles, parentsOf, readUntrusted } from '../../system/folders.ts';
 import { isAttributesFile } from '../attributes.ts';
 import { type Repository, removal, type TreeEntry } from '../repository.ts';
 import { addFiles, type Checkout } from './add.ts';

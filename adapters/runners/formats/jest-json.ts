@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { parseJsonLine } from '../../lines.ts';
+import { parseJsonLine } from '../../text/lines.ts';
 import { failureFromStack } from '../failure.ts';
 import { NoReport, reportText } from '../report-file.ts';
 import type { TestFailure, TestReport, TestResult } from '../runner.ts';

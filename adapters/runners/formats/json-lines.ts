@@ -1,4 +1,4 @@
-import { parseJsonLine } from '../../lines.ts';
+import { parseJsonLine } from '../../text/lines.ts';
 import { eachReportLine } from '../report-file.ts';
 import type { TestReport, TestResult } from '../runner.ts';
 

@@ -1,7 +1,7 @@
 import { existsSync, lstatSync, readdirSync, readlinkSync } from 'node:fs';
 import { ECOSYSTEMS, TOOLCHAINS } from '../../ecosystems/index.ts';
 import { GUEST_FOLDER } from '../../guest-folder.ts';
-import { installedToolchains } from '../../toolchains.ts';
+import { installedToolchains } from '../../toolchains/toolchains.ts';
 import { isOverlaid, LAYERED, lowersOf, placesIn, SANDBOXED, SANDBOXED_GUEST } from '../layout.ts';
 import { accountMounts, findExposed, mountOf, outermostFirst } from '../mounts.ts';
 import type { Mount, Places, WorkspaceSpec } from '../sandbox.ts';

@@ -1,8 +1,8 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { withScratch } from '../../folders.ts';
-import { call, endMarked, supervise } from '../../process.ts';
-import { findProgram } from '../../toolchains.ts';
+import { withScratch } from '../../system/folders.ts';
+import { call, endMarked, supervise } from '../../system/process.ts';
+import { findProgram } from '../../toolchains/toolchains.ts';
 import { GATEWAY_SOCKET, markerOf, SANDBOXED, SANDBOXED_GUEST, writeAccounts } from '../layout.ts';
 import type { Sandbox, SandboxSupport } from '../sandbox.ts';
 import { hostPath, isSystemPath, ownNode, toolchainPath } from '../system-folders.ts';

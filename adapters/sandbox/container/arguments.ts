@@ -1,6 +1,6 @@
 import { basename, dirname } from 'node:path';
-import type { Environment } from '../../process.ts';
-import { quote } from '../../shell.ts';
+import type { Environment } from '../../system/process.ts';
+import { quote } from '../../text/shell.ts';
 import { GATEWAY_SOCKET } from '../layout.ts';
 import type { Engine, Mount, WorkspaceSpec } from '../sandbox.ts';
 import { limitArguments } from './limits.ts';

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
-import { lastLines } from '../../excerpt.ts';
-import { withScratch } from '../../folders.ts';
-import { type Exit, supervise } from '../../process.ts';
+import { withScratch } from '../../system/folders.ts';
+import { type Exit, supervise } from '../../system/process.ts';
+import { lastLines } from '../../text/excerpt.ts';
 import { SANDBOXED, SANDBOXED_GUEST, writeAccounts } from '../layout.ts';
 import type { Engine, Sandbox, SandboxedProcess, WorkspaceSpec } from '../sandbox.ts';
 import {

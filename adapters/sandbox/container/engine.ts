@@ -1,10 +1,10 @@
 import { writeFileSync } from 'node:fs';
 import { userInfo } from 'node:os';
 import { join } from 'node:path';
-import { lastLines } from '../../excerpt.ts';
-import { withScratch } from '../../folders.ts';
-import { call } from '../../process.ts';
-import { findProgram } from '../../toolchains.ts';
+import { withScratch } from '../../system/folders.ts';
+import { call } from '../../system/process.ts';
+import { lastLines } from '../../text/excerpt.ts';
+import { findProgram } from '../../toolchains/toolchains.ts';
 import type { Engine, SandboxSupport } from '../sandbox.ts';
 import { limitArguments } from './limits.ts';
 

@@ -1,7 +1,7 @@
 import { cpSync, realpathSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { isInside, makeScratch } from '../../folders.ts';
 import { GUEST_FOLDER } from '../../guest-folder.ts';
+import { isInside, makeScratch } from '../../system/folders.ts';
 import { SANDBOXED_GUEST } from '../layout.ts';
 import { accountMounts, findExposed, mountOf, outermostFirst } from '../mounts.ts';
 import type { Mount, WorkspaceSpec } from '../sandbox.ts';

@@ -1,4 +1,4 @@
-import type { Environment } from '../../../adapters/process.ts';
+import type { Environment } from '../../../adapters/system/process.ts';
 import type { Candidate } from '../../bench/candidates.ts';
 import type { SavedLogin } from './saved.ts';
 

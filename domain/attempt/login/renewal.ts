@@ -1,5 +1,5 @@
 import type { LoginContent, Renewal } from '../../../adapters/agents/login.ts';
-import { parseJsonLine } from '../../../adapters/lines.ts';
+import { parseJsonLine } from '../../../adapters/text/lines.ts';
 
 /** The part of a login that a renewal changes. */
 export function renewedPartOf(login: LoginContent, { fields }: Renewal): LoginContent {

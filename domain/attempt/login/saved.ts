@@ -2,8 +2,8 @@ import { realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import type { LoginContent, LoginFile } from '../../../adapters/agents/login.ts';
-import { parseJsonLine } from '../../../adapters/lines.ts';
-import type { Environment } from '../../../adapters/process.ts';
+import type { Environment } from '../../../adapters/system/process.ts';
+import { parseJsonLine } from '../../../adapters/text/lines.ts';
 import { readText, toJson } from '../../../cache/files.ts';
 import { writePrivate } from './private-file.ts';
 

@@ -1,7 +1,7 @@
 import { realpathSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { isWritable } from '../../../adapters/folders.ts';
+import { isWritable } from '../../../adapters/system/folders.ts';
 import { type Release, tryLock } from '../../../cache/lock.ts';
 import type { Secrets } from '../../evidence/secrets.ts';
 import { LoginCopy } from './copy.ts';

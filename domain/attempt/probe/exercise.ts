@@ -1,7 +1,7 @@
 import { join } from 'node:path';
-import { readUntrusted, textFile, writeFiles } from '../../../adapters/folders.ts';
 import type { Conversation, Reply, ToolCall } from '../../../adapters/model/reply.ts';
-import { quote } from '../../../adapters/shell.ts';
+import { readUntrusted, textFile, writeFiles } from '../../../adapters/system/folders.ts';
+import { quote } from '../../../adapters/text/shell.ts';
 import type { Tools } from './clis.ts';
 
 const NOTES = 'notes.txt';

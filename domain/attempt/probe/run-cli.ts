@@ -1,11 +1,11 @@
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { AgentJob, Ending } from '../../../adapters/agents/agent.ts';
-import { withScratch } from '../../../adapters/folders.ts';
-import { LineSplitter } from '../../../adapters/lines.ts';
 import { startScriptedModel } from '../../../adapters/model/server.ts';
 import { Gateway } from '../../../adapters/sandbox/gateway.ts';
 import { type Command, Workspace } from '../../../adapters/sandbox/workspace.ts';
+import { withScratch } from '../../../adapters/system/folders.ts';
+import { LineSplitter } from '../../../adapters/text/lines.ts';
 import type { Bench } from '../../bench/bench.ts';
 import { linkPrograms } from '../programs.ts';
 import { Exercise } from './exercise.ts';

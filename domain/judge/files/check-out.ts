@@ -1,5 +1,5 @@
-import type { Edits } from '../../../adapters/folders.ts';
 import { asCheckedOut } from '../../../adapters/git/checked-out.ts';
+import type { Edits } from '../../../adapters/system/folders.ts';
 import type { Bug } from '../../bench/project.ts';
 import type { ResolvedBug } from '../../bench/resolved-bug.ts';
 import type { Composition } from './compose.ts';

@@ -1,4 +1,4 @@
-import type { Edits } from '../../../adapters/folders.ts';
+import type { Edits } from '../../../adapters/system/folders.ts';
 import type { Bug } from '../../bench/project.ts';
 import { changesDependencies, type ResolvedBug, type Side } from '../../bench/resolved-bug.ts';
 import type { Judgement } from '../../evidence/documents.ts';

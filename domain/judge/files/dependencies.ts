@@ -1,6 +1,6 @@
 import { isDependencyFile } from '../../../adapters/ecosystems/index.ts';
-import { type Edits, textFile } from '../../../adapters/folders.ts';
 import type { Repository } from '../../../adapters/git/repository.ts';
+import { type Edits, textFile } from '../../../adapters/system/folders.ts';
 import type { ResolvedBug } from '../../bench/resolved-bug.ts';
 
 /**

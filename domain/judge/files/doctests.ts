@@ -1,6 +1,5 @@
 import { posix } from 'node:path';
 import { syntaxFor } from '../../../adapters/ecosystems/index.ts';
-import { type Edits, textFile } from '../../../adapters/folders.ts';
 import type { Repository } from '../../../adapters/git/repository.ts';
 import {
   type Doc,
@@ -9,6 +8,7 @@ import {
   type Token,
 } from '../../../adapters/syntax/syntax.ts';
 import { withSyntaxTree } from '../../../adapters/syntax/tree-sitter.ts';
+import { type Edits, textFile } from '../../../adapters/system/folders.ts';
 import type { Bug } from '../../bench/project.ts';
 import type { ResolvedBug } from '../../bench/resolved-bug.ts';
 import type { Proof } from '../../evidence/documents.ts';

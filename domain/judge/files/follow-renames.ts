@@ -1,9 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
 import { parseSource, syntaxFor } from '../../../adapters/ecosystems/index.ts';
-import { type FileContent, textFile } from '../../../adapters/folders.ts';
 import type { Repository } from '../../../adapters/git/repository.ts';
 import { inlineTestTexts } from '../../../adapters/syntax/inline-tests.ts';
 import { isWithin, replaceSpans } from '../../../adapters/syntax/syntax.ts';
+import { type FileContent, textFile } from '../../../adapters/system/folders.ts';
 import type { Bug } from '../../bench/project.ts';
 import type { ResolvedBug } from '../../bench/resolved-bug.ts';
 import type { Composition } from './compose.ts';

@@ -1,7 +1,7 @@
 import { parseSource, syntaxFor } from '../../../adapters/ecosystems/index.ts';
-import { type Edits, textFile } from '../../../adapters/folders.ts';
 import type { Repository } from '../../../adapters/git/repository.ts';
 import { inlineTestTexts, withInlineTestsOf } from '../../../adapters/syntax/inline-tests.ts';
+import { type Edits, textFile } from '../../../adapters/system/folders.ts';
 import type { Bug } from '../../bench/project.ts';
 import { findMovedCode } from './moved-code.ts';
 import { testMatcher } from './names.ts';

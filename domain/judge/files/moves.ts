@@ -1,9 +1,9 @@
 import { posix } from 'node:path';
 import { syntaxFor } from '../../../adapters/ecosystems/index.ts';
-import { parentsOf } from '../../../adapters/folders.ts';
 import type { Repository } from '../../../adapters/git/repository.ts';
 import type { Move } from '../../../adapters/syntax/moves.ts';
 import { fileStem, folderName } from '../../../adapters/syntax/syntax.ts';
+import { parentsOf } from '../../../adapters/system/folders.ts';
 import { findMovedCode } from './moved-code.ts';
 import { pathsOf } from './roles.ts';
 

@@ -1,4 +1,4 @@
-import { type Edits, FILE_MODE, type FileContent } from '../../../adapters/folders.ts';
+import { type Edits, FILE_MODE, type FileContent } from '../../../adapters/system/folders.ts';
 import { InputError } from '../../../manifest/input-error.ts';
 import type { Bug } from '../../bench/project.ts';
 import type { ResolvedBug } from '../../bench/resolved-bug.ts';

@@ -1,9 +1,9 @@
 import { posix } from 'node:path';
 import type { Dependencies } from '../../../adapters/ecosystems/ecosystem.ts';
 import { ECOSYSTEMS, syntaxFor } from '../../../adapters/ecosystems/index.ts';
-import { PROGRAM_MODE } from '../../../adapters/folders.ts';
 import type { Repository } from '../../../adapters/git/repository.ts';
 import { fileStem, type SourceFile } from '../../../adapters/syntax/syntax.ts';
+import { PROGRAM_MODE } from '../../../adapters/system/folders.ts';
 import type { TestSettings } from '../../../manifest/types.ts';
 import { getOrAdd, memoize } from '../../bench/maps.ts';
 import type { Bug } from '../../bench/project.ts';

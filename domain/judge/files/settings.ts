@@ -1,7 +1,7 @@
 import { settingsFileFor } from '../../../adapters/ecosystems/index.ts';
 import type { SettingsFile } from '../../../adapters/ecosystems/settings.ts';
-import { type Edits, textFile } from '../../../adapters/folders.ts';
 import type { Repository } from '../../../adapters/git/repository.ts';
+import { type Edits, textFile } from '../../../adapters/system/folders.ts';
 
 /**
  * Gives each file that is protected by key the test settings that it has with the real fix, and

@@ -1,6 +1,6 @@
 import { join, posix } from 'node:path';
-import { type Edits, FILE_MODE, writeFiles } from '../../../adapters/folders.ts';
-import { quote } from '../../../adapters/shell.ts';
+import { type Edits, FILE_MODE, writeFiles } from '../../../adapters/system/folders.ts';
+import { quote } from '../../../adapters/text/shell.ts';
 import { digestOf } from '../../../cache/digest.ts';
 import type { Draft } from './draft.ts';
 import { changedPaths, ENCODING, move, type Tree } from './tree.ts';

@@ -3,7 +3,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
-import { type Edits, FILE_MODE, PROGRAM_MODE } from '../../../adapters/folders.ts';
+import { type Edits, FILE_MODE, PROGRAM_MODE } from '../../../adapters/system/folders.ts';
 import { digestOf } from '../../../cache/digest.ts';
 import { writeAtomic } from '../../../cache/files.ts';
 import type { Bug } from '../../../domain/bench/project.ts';

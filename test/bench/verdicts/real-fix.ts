@@ -1,4 +1,4 @@
-import { FILE_MODE, PROGRAM_MODE } from '../../../adapters/folders.ts';
+import { FILE_MODE, PROGRAM_MODE } from '../../../adapters/system/folders.ts';
 import type { Bug } from '../../../domain/bench/project.ts';
 import { languageOf } from './languages/index.ts';
 import type { Language } from './languages/language.ts';

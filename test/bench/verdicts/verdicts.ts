@@ -1,5 +1,5 @@
 // npm run bench verdicts -- <bench>: do bakeoff's verdicts agree with the project's own tests?
-import { shellWords } from '../../../adapters/shell.ts';
+import { shellWords } from '../../../adapters/text/shell.ts';
 import { openBench } from '../../../domain/bench/bench.ts';
 import type { Bug } from '../../../domain/bench/project.ts';
 import { capsulesOf, loadProjects } from '../../../domain/bench/projects.ts';

@@ -2,7 +2,7 @@ import { cpSync, existsSync, readdirSync, readFileSync, renameSync, rmSync } fro
 import { dirname, join } from 'node:path';
 import glob from 'fast-glob';
 import { parseDocument, type YAMLSeq } from 'yaml';
-import { copyFolder } from '../../../adapters/folders.ts';
+import { copyFolder } from '../../../adapters/system/folders.ts';
 import { digestOf, sha256 } from '../../../cache/digest.ts';
 import { readText, writeAtomic } from '../../../cache/files.ts';
 import { openBench } from '../../../domain/bench/bench.ts';

@@ -3,7 +3,7 @@ import { join, posix } from 'node:path';
 import { toolEnvironment } from '../../../adapters/ecosystems/index.ts';
 import { runnerNamed } from '../../../adapters/runners/index.ts';
 import { SANDBOXED } from '../../../adapters/sandbox/layout.ts';
-import { quote } from '../../../adapters/shell.ts';
+import { quote } from '../../../adapters/text/shell.ts';
 import { writeAtomic } from '../../../cache/files.ts';
 import type { Bug } from '../../../domain/bench/project.ts';
 import { HAS_NEW_NODE, imageSourceOf, NODE_IMAGE } from '../../../domain/environment/image.ts';

@@ -1,9 +1,9 @@
 import { constants, cpSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { stringify } from 'smol-toml';
-import { PROGRAM_MODE, textFile, writeFiles } from '../../../adapters/folders.ts';
 import { GUEST_FOLDER } from '../../../adapters/guest-folder.ts';
 import { SANDBOXED } from '../../../adapters/sandbox/layout.ts';
+import { PROGRAM_MODE, textFile, writeFiles } from '../../../adapters/system/folders.ts';
 import { toJson, writeAtomic } from '../../../cache/files.ts';
 import { promptOf } from '../../../domain/bench/prompt.ts';
 import { INSTALL_TIMEOUT_MS } from '../../../domain/environment/build-layer.ts';

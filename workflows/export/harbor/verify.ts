@@ -1,9 +1,9 @@
 import { mkdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { toolEnvironment } from '../../../adapters/ecosystems/index.ts';
-import { withScratch } from '../../../adapters/folders.ts';
 import { capturePatch } from '../../../adapters/git/capture.ts';
 import { SANDBOXED } from '../../../adapters/sandbox/layout.ts';
+import { withScratch } from '../../../adapters/system/folders.ts';
 import { digestOf } from '../../../cache/digest.ts';
 import { openBench } from '../../../domain/bench/bench.ts';
 import type { Bug } from '../../../domain/bench/project.ts';

@@ -1,7 +1,7 @@
 import { accessSync, constants, existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
+import { call } from '../system/process.ts';
 import { findKeg } from './homebrew.ts';
-import { call } from './process.ts';
 
 /** A program that a language needs, such as its compiler. */
 export interface Toolchain {

@@ -3,8 +3,8 @@ import { readdirSync, readFileSync } from 'node:fs';
 import type { Readable, Writable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { ExecaMethod } from 'execa';
+import { Excerpt } from '../text/excerpt.ts';
 import type { Clock } from './clock.ts';
-import { Excerpt } from './excerpt.ts';
 import { PAUSE_SCRIPT } from './pause-script.ts';
 
 export type Environment = Record<string, string | undefined>;

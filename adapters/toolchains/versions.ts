@@ -1,6 +1,6 @@
 import { homedir } from 'node:os';
 import { join } from 'node:path';
-import { fileExists, listFolder } from '../cache/files.ts';
+import { fileExists, listFolder } from '../../cache/files.ts';
 
 /** A toolchain of which a machine may have several versions side by side. */
 export interface Versioned {
