@@ -1,6 +1,11 @@
 # Installs the programs that the tests use. Sourced by .ci/run.
 as_root() { if [ "$(id -u)" = 0 ]; then "$@"; else sudo "$@"; fi; }
 
+if ! command -v micromamba >/dev/null; then
+  echo 'Some test tools come from conda-forge. Put micromamba on PATH, then run .ci/run again.' >&2
+  exit 1
+fi
+
 missing=()
 want() { command -v "$1" >/dev/null || missing+=("${2:-$1}"); }
 want bwrap bubblewrap
@@ -9,17 +14,25 @@ want make
 want redis-server
 want curl
 want openssl
+want zstd
+want setsid util-linux
 want pgrep procps
 want /usr/bin/time time
-want python3 python3-venv
+want gcc build-essential
 want go golang
 want cargo
 want mvn maven
+want jar default-jdk-headless
 want tmux
 want chromium
 want podman
 want runc
 want debootstrap
+
+# Debian's Python comes without venv's installer, and without the headers that an extension needs.
+python3 -c 'import ensurepip' 2>/dev/null || missing+=(python3-venv)
+headers=$(python3 -c 'import sysconfig; print(sysconfig.get_path("include"))' 2>/dev/null || true)
+[ -f "$headers/Python.h" ] || missing+=(python3-dev)
 
 if [ ${#missing[@]} -gt 0 ]; then
   as_root apt-get update -qq
@@ -37,5 +50,13 @@ making_image=$!
 
 # It checks the workflow in docs/ci.md.
 from_conda actionlint actionlint
+
+# Its test runner takes arguments differently from Node 20's.
+from_conda node22 nodejs=22
+from_conda gradle gradle
+
+# They check what "bakeoff export" writes.
+from_conda harbor python=3.12 uv
+.tools/harbor/bin/uv pip install --quiet --python .tools/harbor/bin/python 'harbor==0.26.*' 'swebench==5.0.*'
 
 wait $making_image
