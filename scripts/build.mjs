@@ -7,6 +7,20 @@ import { tsImport } from 'tsx/esm/api';
 const REQUIRE_FOR_COMMONJS = `import { createRequire as makeRequire } from 'node:module';
 const require = makeRequire(import.meta.url);`;
 
+const PARSER_PACKAGE = 'node_modules/@vscode/tree-sitter-wasm';
+// That package has only its own licence. It is compiled from these MIT projects, whose notices must go with it.
+const PARSER_HOLDERS = {
+  'tree-sitter': '2018-2024 Max Brunsfeld',
+  'tree-sitter-go': '2014 Max Brunsfeld',
+  'tree-sitter-java': '2017 Ayman Nadeem',
+  'tree-sitter-javascript': '2014 Max Brunsfeld',
+  'tree-sitter-python': '2016 Max Brunsfeld',
+  'tree-sitter-rust': '2017 Maxim Sokolov',
+  'tree-sitter-tsx': '2017 Max Brunsfeld',
+  'tree-sitter-typescript': '2017 Max Brunsfeld',
+};
+
+const { readLicenses } = await tsImport('./licenses.ts', import.meta.url);
 const { ajv } = await tsImport('../manifest/schema-checks.ts', import.meta.url);
 const compiledSchemas = {
   name: 'compiled-schemas',
@@ -33,24 +47,23 @@ const options = {
   external: ['bullmq', 'ioredis'],
   banner: { js: REQUIRE_FOR_COMMONJS },
   define: { 'process.env.NODE_ENV': '"production"', BUNDLED: 'true' },
+  metafile: true,
   logLevel: 'warning',
 };
-await Promise.all([
+const bundles = await Promise.all([
   build({ ...options, entryPoints: ['bin/bakeoff.ts'], outdir: 'dist', splitting: true }),
   // One file, since each exported Harbor task gets a copy.
   build({ ...options, entryPoints: ['bin/verifier.ts'], outfile: 'dist/verifier.mjs' }),
 ]);
 cpSync('adapters/guest', 'dist/guest', { recursive: true });
-const GRAMMARS = ['go', 'java', 'javascript', 'python', 'rust', 'tsx', 'typescript'];
 const parserFiles = [
   'tree-sitter.js',
-  'tree-sitter.wasm',
-  ...GRAMMARS.map((name) => `tree-sitter-${name}.wasm`),
+  ...Object.keys(PARSER_HOLDERS).map((name) => `${name}.wasm`),
 ];
 for (const name of parserFiles) {
-  cpSync(`node_modules/@vscode/tree-sitter-wasm/wasm/${name}`, `dist/parser/${name}`, {
-    dereference: true,
-  });
+  cpSync(`${PARSER_PACKAGE}/wasm/${name}`, `dist/parser/${name}`, { dereference: true });
 }
 writeFileSync('dist/parser/package.json', '{"type": "commonjs"}\n');
 chmodSync('dist/bakeoff.js', 0o755);
+const bundled = bundles.flatMap(({ metafile }) => Object.keys(metafile.inputs));
+writeFileSync('dist/LICENSES.txt', readLicenses([...bundled, PARSER_PACKAGE], PARSER_HOLDERS));

@@ -46,6 +46,7 @@ if (needsInstall()) {
   ];
   execFileSync('npm', ['ci', ...flags], toStderr);
 }
-if (modified('dist/bakeoff.js') < newestSource()) {
+// The build writes this file last, so one that failed is not taken for current.
+if (modified('dist/LICENSES.txt') < newestSource()) {
   execFileSync(process.execPath, ['scripts/build.mjs'], toStderr);
 }

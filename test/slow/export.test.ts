@@ -4,6 +4,7 @@ import { cpSync, existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { limitArguments } from '../../adapters/sandbox/container/limits.ts';
+import { IN_TESTS } from '../../workflows/export/harbor/places.ts';
 import { Bench, FIX } from '../rig/bench.ts';
 import { bakeoff, needs, ROOT } from '../rig/cli.ts';
 import { IMAGE, needsPodman, podman, STORE } from '../rig/containers.ts';
@@ -99,6 +100,14 @@ test("the demo's exports", async (t) => {
     rmSync(join(clone, '.artifacts/cache'), { recursive: true });
     const again = await exportAll((...args) => bakeoff(clone, [...args, ...choice]));
     assert.equal(execFileSync('diff', ['-r', out, again], { encoding: 'utf8' }), '');
+  });
+
+  await t.test('give each verifier the licences of its code', () => {
+    const licenses = readFileSync(join(ROOT, 'dist/LICENSES.txt'), 'utf8');
+    for (const id of ids) {
+      const copy = join(out, 'harbor', id, 'tests', IN_TESTS.program, 'LICENSES.txt');
+      assert.equal(readFileSync(copy, 'utf8'), licenses);
+    }
   });
 
   await t.test('load in harbor and swebench', needs(PYTHON), () => {

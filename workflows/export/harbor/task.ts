@@ -16,7 +16,7 @@ const AGENT_TIMEOUT_S = 30 * 60;
 /** A failed test is repeated, with the attempt and with the real fix. */
 const TIMEOUTS_FOR_A_VERDICT = 10;
 /** The files of the verifier, as the build leaves them beside this program. */
-const VERIFIER_PARTS = ['verifier.mjs', 'guest', 'parser'];
+const VERIFIER_PARTS = ['verifier.mjs', 'guest', 'parser', 'LICENSES.txt'];
 
 const TEST_SCRIPT = `#!/bin/bash
 # Judges the workspace as bakeoff would, and writes the reward.
