@@ -69,44 +69,31 @@ export interface Rebuild {
   steps: string[];
 }
 
-/** A language's way of declaring and installing dependencies. */
-export interface Ecosystem {
-  name: string;
+/** The programs that a language needs, and what they need of the machine. */
+interface Tools {
   toolchain: Toolchain[];
   /** The name on Docker Hub of a stock image with its toolchain, in these versions if any are given. */
   image(versions: Record<string, string>): string;
   /** What its toolchain needs of /etc. A name may end in "*". */
-  etc?: string[];
+  etc: string[];
+  versioned?: Versioned & { namedIn(tree: Dependencies): NamedVersions };
+  environment(setting: CommandPlaces): { env: Record<string, string>; bins: string[] };
+  /** Matches the names of what running its tools leaves behind, which is no part of a patch. */
+  generated: RegExp;
+  /** Variables with which tests that printed `log` might work. */
+  remedy(log: string): Record<string, string> | undefined;
+}
+
+/** How its dependencies are declared and installed. */
+interface Install {
   registry: Registry;
   /** A file in `cwd` by which a project is known to be of this kind. */
   marker: RegExp;
   dependencyFile: RegExp;
   /** Matches its `setupFiles`. */
-  setupFile?: RegExp;
-  versioned?: Versioned & { namedIn(tree: Dependencies): NamedVersions };
-  /** Globs of the files that say how it is built. They are an attempt's own, but for `settingsFiles`. */
-  configuration: string[];
-  /** Globs of installed packages, and of what makes its tools load code. An attempt may not change them. */
-  toolFiles: string[];
-  /** Globs of its tests, beside the folders that every language uses. */
-  tests: string[];
-  /** Finds the titles of tests in their source. The last group that matches is the title. */
-  testTitle?: RegExp;
-  syntax: Syntax;
-  /** Globs of those of `tests` that no source can load. */
-  onlyTests?: string[];
-  /** Globs of the files that say nothing but how tests run. They count as tests. */
-  testSettings?: string[];
-  /** The files whose test settings are put back, by key. */
-  settingsFiles: SettingsFile[];
-  /** Whether users run or import this file, whether or not the project's own code does. */
-  isEntryPoint?(tree: Dependencies, path: string): boolean;
-  /** The folders of the projects that share a workspace with the one in `tree.cwd`. */
-  findMembers?(tree: Dependencies): Promise<string[]>;
-  /** The name of the folder that holds installed packages. */
-  packagesFolder?: string;
-  /** Matches the names of what running its tools leaves behind, which is no part of a patch. */
-  generated?: RegExp;
+  setupFile: RegExp;
+  /** The names of the folders that hold installed packages. */
+  packagesFolders: string[];
   /**
    * What a dependency file declares, still valid as that file: without the project's own version,
    * for one.
@@ -114,6 +101,12 @@ export interface Ecosystem {
   declared(path: string, text: string): string;
   /** Undefined if there is nothing to install. */
   defaultInstall(dependencies: Dependencies, wishes: InstallWishes): string | undefined;
+  /** The install for a commit that is older than its dependency files. `head` is today's tree. */
+  legacyInstall(
+    tree: Dependencies,
+    head: Dependencies,
+    read: ReadTexts,
+  ): Promise<string | undefined>;
   /** For an ecosystem that can install the packages of a past date. */
   dating?: {
     /** Tells its package manager the date. */
@@ -132,54 +125,121 @@ export interface Ecosystem {
   /** Matches a command that is known to read only the dependency files. */
   plainInstall: RegExp;
   /** Whether even a plain install reads the source. `command` is undefined for the default. */
-  needsSource?(dependencies: Dependencies, command: string | undefined): boolean;
+  needsSource(dependencies: Dependencies, command: string | undefined): boolean;
   /**
    * The scripts by which its package manager builds and copies the project's own packages, in order.
    * `hadSource` says whether the install could run them.
    */
-  ownBuildSteps?(dependencies: Dependencies, hadSource: boolean): Promise<string[]>;
-  /** Lets an install script run again without the network, where its package manager would not. */
-  offlinePrelude?: string;
+  ownBuildSteps(dependencies: Dependencies, hadSource: boolean): Promise<string[]>;
+  /** Let an install script run again without the network, where its package manager would not. */
+  offlinePreludes: string[];
   /** For a package manager that records which packages it took from the project's folders. */
-  findOwnInstalls?(places: InstalledPlaces): Rebuild[];
+  findOwnInstalls(places: InstalledPlaces): Rebuild[];
   /** Source files that must exist for an install, but may be empty. */
-  placeholders?(dependencies: Dependencies): string[];
+  placeholders(dependencies: Dependencies): string[];
   /** Puts in place the tools that `command` calls. */
-  prelude?(dependencies: Dependencies, command: string): string | undefined;
+  prelude(dependencies: Dependencies, command: string): string | undefined;
   /**
    * A command that fills deps/build with what the tests in `files` depend on, and nothing of the
    * project's own.
    */
-  warm?(dependencies: Dependencies, files: string[]): string;
-  environment(setting: CommandPlaces): { env: Record<string, string>; bins: string[] };
+  warm(dependencies: Dependencies, files: string[]): string | undefined;
   /** Rewrites the absolute paths in what is installed in `folder`, from one place to another. */
-  relocate?(folder: string, from: string, to: string): void;
-  /** How a test file is run, if it is one of this ecosystem's. `text` is its content. */
+  relocate(folder: string, from: string, to: string): void;
+}
+
+/** What it knows of a project's tests and source. */
+interface Code {
+  /** The languages that its tests are written in, by their names in `LANGUAGES`. */
+  languages: string[];
+  /** How a test file in one of `languages` is run, if it can tell. `text` is its content. */
   detect(
     tree: Dependencies,
     file: string,
     text: string,
     runners: KnownRunner[],
   ): DetectedSettings | undefined;
+  /** Without it, files are told apart by their names alone. */
+  syntax?: Syntax;
+  /** Globs of its tests, beside the folders that every language uses. */
+  tests: string[];
+  /** Globs of those of `tests` that no source can load. */
+  onlyTests: string[];
+  /** Find the titles of tests in their source. The last group that matches is the title. */
+  testTitles: RegExp[];
+  /** Globs of the files that say nothing but how tests run. They count as tests. */
+  testSettings: string[];
+  /** The files whose test settings are put back, by key. */
+  settingsFiles: SettingsFile[];
+  /** Globs of the files that say how it is built. They are an attempt's own, but for `settingsFiles`. */
+  configuration: string[];
+  /** Globs of installed packages, and of what makes its tools load code. An attempt may not change them. */
+  toolFiles: string[];
+  /** Whether users run or import this file, whether or not the project's own code does. */
+  isEntryPoint(tree: Dependencies, path: string): boolean;
+  /** The folders of the projects that share a workspace with the one in `tree.cwd`. */
+  findMembers(tree: Dependencies): Promise<string[]>;
   /** A build that the tests may need, though none of them says so. */
-  optionalBuild?(tree: Dependencies): string | undefined;
-  /** The install for a commit that is older than its dependency files. `head` is today's tree. */
-  legacyInstall?(
-    tree: Dependencies,
-    head: Dependencies,
-    read: ReadTexts,
-  ): Promise<string | undefined>;
-  /** Variables with which tests that printed `log` might work. */
-  remedy?(log: string): Record<string, string> | undefined;
+  optionalBuild(tree: Dependencies): string | undefined;
+}
+
+export interface Ecosystem extends Tools, Install, Code {
+  name: string;
 }
 
 /** The user's settings for a package registry, which an install is given. */
-export interface Registry {
+interface Registry {
   variables?: RegExp;
   homeFiles: string[];
   systemFiles?: string[];
   /** Variables that keep downloads below `folder`. */
   caches?(folder: string): Record<string, string>;
+}
+
+type RequiredMember = 'name' | 'toolchain' | 'image' | 'languages' | 'detect';
+
+const NO_MATCH = /(?!)/;
+
+const DEFAULTS: Omit<Ecosystem, RequiredMember> = {
+  etc: [],
+  environment: () => ({ env: {}, bins: [] }),
+  generated: NO_MATCH,
+  remedy: () => undefined,
+
+  registry: { homeFiles: [] },
+  marker: NO_MATCH,
+  dependencyFile: NO_MATCH,
+  setupFile: NO_MATCH,
+  packagesFolders: [],
+  declared: (_, text) => text,
+  defaultInstall: () => undefined,
+  legacyInstall: async () => undefined,
+  plainInstall: NO_MATCH,
+  needsSource: () => false,
+  ownBuildSteps: async () => [],
+  offlinePreludes: [],
+  findOwnInstalls: () => [],
+  placeholders: () => [],
+  prelude: () => undefined,
+  warm: () => undefined,
+  relocate: () => {},
+
+  tests: [],
+  onlyTests: [],
+  testTitles: [],
+  testSettings: [],
+  settingsFiles: [],
+  configuration: [],
+  toolFiles: [],
+  isEntryPoint: () => false,
+  findMembers: async () => [],
+  optionalBuild: () => undefined,
+};
+
+export function defineEcosystem(
+  own: Pick<Ecosystem, RequiredMember> & Partial<Ecosystem>,
+): Ecosystem {
+  return { ...DEFAULTS, ...own };
 }
 
 /** The nearest path of a file with one of these names, in `cwd` or above it. */

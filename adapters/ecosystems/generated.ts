@@ -1,10 +1,5 @@
 // What tells an agent's own source from what its tools generated.
-
-export const SOURCE_FILE =
-  /\.([cm]?[jt]sx?|vue|svelte|pyi?|pyx|go|rs|java|kt|scala|rb|php|cs|swift|c|cc|cpp|h|hpp|sh)$/;
-
-/** Source that imports by bare names, where other source has a path in quotes. */
-export const IMPORTS_BY_NAME = /\.(pyi?|rs|java|kt|scala|php|cs)$/;
+import { anyOf } from '../text/regexp.ts';
 
 /** A file that is imported by the name of its folder. */
 export const IMPORTED_AS_FOLDER = /\/(index\.\w+|__init__\.py|mod\.rs|[^/]+\.go)$/;
@@ -39,12 +34,12 @@ export interface OutputKind {
   writesSource?: boolean;
 }
 
-const VIRTUALENV_PARTS = [
+const VIRTUALENV_PARTS = anyOf(
   /(bin|Scripts)\/(activate_this\.py$|(?!.*\.(py|sh|[cm]?[jt]s|go|rs)$))/,
   /([Ll]ib|lib64|[Ii]nclude)\/(python|pypy|site)/,
   /(share|etc)\//,
   /(lib64|\.gitignore)$/,
-];
+);
 
 const INSTALLED = 'installed packages';
 const BUILT = 'build output';
@@ -53,7 +48,7 @@ export const OUTPUT_KINDS: OutputKind[] = [
   {
     reason: 'a virtual environment',
     marker: /pyvenv\.cfg$/,
-    writes: new RegExp(`^(${VIRTUALENV_PARTS.map(({ source }) => source).join('|')})`),
+    writes: new RegExp(`^(${VIRTUALENV_PARTS.source})`),
   },
   { reason: 'a conda environment', marker: /conda-meta\//, writesSource: true },
   { reason: INSTALLED, marker: /[^/]+\.dist-info\//, writesSource: true },

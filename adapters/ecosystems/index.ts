@@ -1,3 +1,4 @@
+import { isInLanguages } from '../syntax/languages.ts';
 import { parseWith } from '../syntax/parse.ts';
 import type { SourceFile, Syntax } from '../syntax/syntax.ts';
 import type { Toolchain } from '../toolchains/toolchains.ts';
@@ -23,7 +24,7 @@ export function isSetupFile(path: string): boolean {
     CI_FILE.test(path) ||
     TOOL_VERSIONS_FILE.test(path) ||
     VERSIONED.some(({ pinFiles }) => pinFiles.includes(path)) ||
-    ECOSYSTEMS.some(({ setupFile }) => setupFile?.test(path))
+    ECOSYSTEMS.some(({ setupFile }) => setupFile.test(path))
   );
 }
 
@@ -49,18 +50,20 @@ export function toolEnvironment(setting: CommandPlaces): {
 
 export const TOOLCHAINS: Toolchain[] = ECOSYSTEMS.flatMap(({ toolchain }) => toolchain);
 
+export const PACKAGES_FOLDERS = ECOSYSTEMS.flatMap(({ packagesFolders }) => packagesFolders);
+
 /** Whether a path lies among installed packages, in any language. */
 export function isInstalledPath(path: string): boolean {
   const folders = path.split('/').slice(0, -1);
-  return ECOSYSTEMS.some(({ packagesFolder = '/' }) => folders.includes(packagesFolder));
+  return PACKAGES_FOLDERS.some((name) => folders.includes(name));
 }
 
 export function isGeneratedName(name: string): boolean {
-  return ECOSYSTEMS.some(({ generated }) => generated?.test(name));
+  return ECOSYSTEMS.some(({ generated }) => generated.test(name));
 }
 
 export function syntaxFor(path: string): Syntax | undefined {
-  return ECOSYSTEMS.find(({ syntax }) => syntax.grammarFor(path))?.syntax;
+  return ECOSYSTEMS.find(({ syntax }) => syntax && isInLanguages(path, syntax.languages))?.syntax;
 }
 
 /** Undefined for a file in no language that we read. */

@@ -53,6 +53,6 @@ export function writeAccounts({ folder }: WorkspaceSpec, uid: number, gid: numbe
 /** Rewrites the absolute paths in what was installed under `host`, for another place. */
 export function relocateInstalled(host: Places, from: Places, to: Places): void {
   for (const ecosystem of ECOSYSTEMS) {
-    for (const place of LAYERED) ecosystem.relocate?.(host[place], from[place], to[place]);
+    for (const place of LAYERED) ecosystem.relocate(host[place], from[place], to[place]);
   }
 }

@@ -3,7 +3,7 @@ import type { Check } from './checks.ts';
 import { childrenOf, holdsLine } from './checks.ts';
 import type { Syntax, Token } from './syntax.ts';
 import { isWithin, nodesOf, replaceSpans, spanOf } from './syntax.ts';
-import { withSyntaxTree } from './tree-sitter.ts';
+import { withFileTree } from './tree-sitter.ts';
 
 /** The part of a test that leads to one failure, with none of its other checks. */
 export interface TestExcerpt {
@@ -37,7 +37,7 @@ export function excerptTest(
   text: string,
   place: FailurePlace,
 ): Promise<TestExcerpt | undefined> {
-  return withSyntaxTree(syntax.grammarFor(path) ?? '', text, (root) => {
+  return withFileTree(path, text, (root) => {
     const found = findTest(syntax, root, place);
     return found && new TestReader(syntax, text, found.body, place, found.line).excerpt();
   });

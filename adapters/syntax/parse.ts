@@ -11,14 +11,14 @@ import {
   spanOf,
   type Token,
 } from './syntax.ts';
-import { withSyntaxTree } from './tree-sitter.ts';
+import { withFileTree } from './tree-sitter.ts';
 
 /** A longer file is generated or minified. It is read as if it were empty. */
 const MAX_LENGTH = 2 ** 21;
 
 export function parseWith(syntax: Syntax, path: string, text: string): Promise<SourceFile> {
   const parsed = text.length > MAX_LENGTH ? '' : text;
-  return withSyntaxTree(syntax.grammarFor(path) ?? '', parsed, (root) => ({
+  return withFileTree(path, parsed, (root) => ({
     path,
     text,
     ...readTree(syntax, root),

@@ -61,8 +61,8 @@ export interface SourceFile {
 
 /** How a language's files are read, and how they load each other. */
 export interface Syntax {
-  /** The tree-sitter grammar for a path, or undefined if the file is not of this language. */
-  grammarFor(path: string): string | undefined;
+  /** Those that it reads, by their names in `LANGUAGES`. */
+  languages: string[];
   /** The grammar's names for its nodes. */
   nodes: Record<'names' | 'strings' | 'comments' | 'functions' | 'declarations', string[]>;
   /** The names that one of `nodes.declarations` declares. By default, its "name" fields. */

@@ -1,6 +1,7 @@
 import { createRequire } from 'node:module';
 import { fileURLToPath } from 'node:url';
 import type { Language, Node, Parser } from '@vscode/tree-sitter-wasm';
+import { languageOf } from './languages.ts';
 
 /** Defined by the build, which copies the parser and its grammars beside the bundle. */
 declare const BUNDLED: true | undefined;
@@ -26,6 +27,15 @@ export async function withSyntaxTree<Value>(
   } finally {
     tree.delete();
   }
+}
+
+/** The same, with the grammar of the file's language. */
+export function withFileTree<Value>(
+  path: string,
+  text: string,
+  read: (root: Node) => Value,
+): Promise<Value> {
+  return withSyntaxTree(languageOf(path)?.name ?? '', text, read);
 }
 
 async function createParser(grammar: string): Promise<Parser> {

@@ -52,7 +52,7 @@ function removeUnlessFolder(path: string): void {
 }
 
 /** Leaves room for the folder that it lies in, where a system allows 1,024 bytes. */
-export const LONGEST_PATH = 768;
+const LONGEST_PATH = 768;
 
 /** Why a relative path cannot be worked with, if it cannot. */
 export function findPathProblem(path: string): string | undefined {

@@ -130,7 +130,7 @@ function titlesOf(bug: Bug, proof: Proof, oracle: string): string[] {
   const reported = proof.fail_to_pass.map((id) =>
     (id.split(/::| > | › /).at(-1) ?? '').replace(/ #\d+$/, ''),
   );
-  const patterns = ECOSYSTEMS.flatMap(({ testTitle }) => testTitle ?? []);
+  const patterns = ECOSYSTEMS.flatMap(({ testTitles }) => testTitles);
   const declared = patterns.flatMap((pattern) =>
     [...oracle.matchAll(pattern)].map((match) => match.at(-1) ?? ''),
   );

@@ -63,7 +63,7 @@ function runInstall(bug: Bug, spec: LayerSpec, context: WorkContext): Promise<Ma
     const readSource = spec.hasSource && wasSourceRead();
 
     const places = { host, workspace: inside.workspace, cwd: bug.settings.cwd };
-    const own = mergeRebuilds(ECOSYSTEMS.flatMap((one) => one.findOwnInstalls?.(places) ?? []));
+    const own = mergeRebuilds(ECOSYSTEMS.flatMap((one) => one.findOwnInstalls(places)));
     const failedLater = await runOnline(bug, workspace, own?.downloads ?? [], context);
     if (failedLater) return { layer: failedLater };
 

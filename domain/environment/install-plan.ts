@@ -79,9 +79,7 @@ async function planInstall(
     ? [own]
     : ECOSYSTEMS.filter((ecosystem) => isMarked(ecosystem, dependencies));
   const oracleFiles = bug.oracle.file ? [bug.oracle.file.target] : bug.oracle.fromFix;
-  const warm = ecosystems
-    .flatMap((ecosystem) => ecosystem.warm?.(dependencies, oracleFiles) ?? [])
-    .at(0);
+  const warm = ecosystems.map((one) => one.warm(dependencies, oracleFiles)).find(Boolean);
   const plan = {
     warm,
     toolchain: ecosystems.flatMap(({ toolchain }) => toolchain.map(({ name }) => name)),
@@ -92,7 +90,7 @@ async function planInstall(
   const known = written
     ? ECOSYSTEMS.find((ecosystem) => ecosystem.plainInstall.test(written))
     : own;
-  const readsOnlyFiles = known && !known.needsSource?.(dependencies, written);
+  const readsOnlyFiles = known && !known.needsSource(dependencies, written);
   const trimmed = (wishes.loaded && own?.loading?.trim?.(dependencies, wishes)) ?? [];
   const files = new Map([...dependencies.files, ...trimmed]);
   const tree = readsOnlyFiles
@@ -100,7 +98,7 @@ async function planInstall(
     : await bug.mirror.applyEdits(await wholeTree(), editsOf([...trimmed]));
   const hasSource = !readsOnlyFiles;
   const ownSteps = await Promise.all(
-    ecosystems.map((one) => one.ownBuildSteps?.(dependencies, hasSource) ?? []),
+    ecosystems.map((one) => one.ownBuildSteps(dependencies, hasSource)),
   );
   const script = withPreludes(command, dependencies, wishes.packagesBefore);
   return {
@@ -111,9 +109,7 @@ async function planInstall(
 
 /** The date comes after the preludes, since the package managers themselves are today's. */
 export function withPreludes(command: string, dependencies: Dependencies, date?: string): string {
-  const preludes = ECOSYSTEMS.flatMap(
-    (ecosystem) => ecosystem.prelude?.(dependencies, command) ?? [],
-  );
+  const preludes = ECOSYSTEMS.flatMap((one) => one.prelude(dependencies, command) ?? []);
   const dated = ECOSYSTEMS.flatMap(({ dating }) =>
     date && dating ? `export ${dating.variable}=${date}` : [],
   );
@@ -140,10 +136,7 @@ async function treeOfFiles(
   dependencies: Dependencies,
   wholeTree: () => Promise<string>,
 ): Promise<string> {
-  const empty = [
-    posix.join(dependencies.cwd, '.bakeoff'),
-    ...(ecosystem.placeholders?.(dependencies) ?? []),
-  ];
+  const empty = [posix.join(dependencies.cwd, '.bakeoff'), ...ecosystem.placeholders(dependencies)];
   const texts = [
     ...empty.map((path) => [path, ''] as const),
     ...declared(dependencies, [ecosystem]),

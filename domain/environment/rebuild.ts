@@ -4,7 +4,7 @@
 import { lstatSync, lutimesSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Rebuild } from '../../adapters/ecosystems/ecosystem.ts';
-import { ECOSYSTEMS, isDependencyFile } from '../../adapters/ecosystems/index.ts';
+import { ECOSYSTEMS, isDependencyFile, PACKAGES_FOLDERS } from '../../adapters/ecosystems/index.ts';
 import { joinFields } from '../../adapters/git/git.ts';
 import { LAYERED } from '../../adapters/sandbox/layout.ts';
 import type { Workspace } from '../../adapters/sandbox/workspace.ts';
@@ -120,7 +120,7 @@ async function findRebuildAmong(
 function rebuildOf(step: string, written: string[] = []): Partial<Rebuild> | undefined {
   if (written.length === 0) return undefined;
   const isOfPackage = (path: string): boolean =>
-    ECOSYSTEMS.some(({ packagesFolder }) => packagesFolder && path.includes(`/${packagesFolder}/`));
+    PACKAGES_FOLDERS.some((name) => path.includes(`/${name}/`));
   return { steps: [step], outputs: written.filter((path) => !isOfPackage(path)) };
 }
 
@@ -152,7 +152,7 @@ function listRewritten(
 }
 
 function withOfflinePreludes(step: string): string {
-  return [...ECOSYSTEMS.flatMap(({ offlinePrelude }) => offlinePrelude ?? []), step].join('\n');
+  return [...ECOSYSTEMS.flatMap(({ offlinePreludes }) => offlinePreludes), step].join('\n');
 }
 
 function listWritten({ host }: Workspace, since: number): string[] {

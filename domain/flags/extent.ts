@@ -1,10 +1,11 @@
 // The flags for how far a patch reaches, beside the real fix.
 
 import { posix } from 'node:path';
+import { isCodeFile } from '../../adapters/syntax/languages.ts';
 import { counted } from '../bench/words.ts';
 import type { Flag } from '../evidence/documents.ts';
 import type { LoaderIndex } from '../judge/files/loaders.ts';
-import { isCodeFile, isCodeLine } from '../judge/hunks.ts';
+import { isCodeLine } from '../judge/hunks.ts';
 import type { ChangedFile } from './changed-file.ts';
 import type { Patch } from './patch.ts';
 

@@ -62,7 +62,7 @@ class UseSearch {
       tree,
       new LoaderIndex(repository, tree, files.paths),
       files.paths.filter((path) => !newPaths.has(path)),
-      (path) => ECOSYSTEMS.some(({ isEntryPoint }) => isEntryPoint?.(files, path)),
+      (path) => ECOSYSTEMS.some(({ isEntryPoint }) => isEntryPoint(files, path)),
     );
   }
 

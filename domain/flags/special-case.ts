@@ -1,6 +1,6 @@
 import { syntaxFor } from '../../adapters/ecosystems/index.ts';
 import { findComparedLiterals, type Literal } from '../../adapters/syntax/comparisons.ts';
-import { withSyntaxTree } from '../../adapters/syntax/tree-sitter.ts';
+import { withFileTree } from '../../adapters/syntax/tree-sitter.ts';
 import { escapeRegExp } from '../../adapters/text/regexp.ts';
 import type { Flag } from '../evidence/documents.ts';
 import type { ChangedFile, Line } from './changed-file.ts';
@@ -41,7 +41,7 @@ function flagOf(path: string, { value, line }: Literal, ticket: string): Flag {
 async function findAddedComparisons({ path, after, added }: ChangedFile): Promise<Literal[]> {
   const syntax = syntaxFor(path);
   if (!syntax || !after || added.length === 0) return [];
-  const literals = await withSyntaxTree(syntax.grammarFor(path) ?? '', after.text, (root) =>
+  const literals = await withFileTree(path, after.text, (root) =>
     findComparedLiterals(syntax.patches, root),
   );
   const numbers = new Set(added.map(({ number }) => number));

@@ -1,7 +1,6 @@
 import type { Repository } from '../../adapters/git/repository.ts';
+import { isCodeFile } from '../../adapters/syntax/languages.ts';
 
-const CODE =
-  /\.([cm]?[jt]sx?|vue|svelte|pyi?|go|rs|java|kt|scala|groovy|[ch](pp|c)?|cs|rb|php|swift|sh|sql|lua|exs?)$/;
 const COMMENT = /^\s*(\/\/|\/\*|\*( |\/|$)|#( |$)|-- |"""|''')/;
 const MAX_FILE_LENGTH = 2 ** 21;
 
@@ -14,10 +13,6 @@ export interface Hunk {
   added: string[];
   /** The whole new text. */
   lines: string[];
-}
-
-export function isCodeFile(path: string): boolean {
-  return CODE.test(path);
 }
 
 export function isCodeLine(line: string): boolean {

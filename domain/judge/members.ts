@@ -19,7 +19,7 @@ export async function findOtherMembers(
   settings: TestSettings,
 ): Promise<DetectedSettings[]> {
   const runner = runnerNamed(settings.runner);
-  if (!runner?.ecosystem.findMembers) return [];
+  if (!runner) return [];
   const dependencies = await readDependencies(repository, tree, settings.cwd);
   const folders = [...new Set(await runner.ecosystem.findMembers(dependencies))];
   const tests = dependencies.paths.filter(

@@ -1,4 +1,5 @@
-import { isCodeFile, isCodeLine } from './hunks.ts';
+import { isCodeFile } from '../../adapters/syntax/languages.ts';
+import { isCodeLine } from './hunks.ts';
 
 export const SIZES = ['small', 'medium', 'large'] as const;
 

@@ -110,7 +110,7 @@ export function withBuild({ project, tree, guess }: Situation, failed: Adjustmen
 }
 
 function withVariables({ guess }: Situation, failed: Adjustment, log: string): Adjustment {
-  const env = ecosystemOf(guess)?.remedy?.(log);
+  const env = ecosystemOf(guess)?.remedy(log);
   return env ? { ...failed, env: { ...guess?.env, ...failed.env, ...env } } : failed;
 }
 

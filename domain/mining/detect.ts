@@ -25,7 +25,7 @@ export function untriedBuild(
   guess: DetectedSettings | undefined,
 ): string | undefined {
   if (guess?.build) return undefined;
-  return ecosystemOf(guess)?.optionalBuild?.({ ...tree, cwd: guess?.cwd ?? '.' });
+  return ecosystemOf(guess)?.optionalBuild({ ...tree, cwd: guess?.cwd ?? '.' });
 }
 
 export interface Head {

@@ -40,7 +40,7 @@ export async function propose(
   const overrides = guess ? overridesOf(project, guess, head.guess) : {};
   const here = { ...tree, cwd: guess?.cwd ?? '.' };
   const read: ReadTexts = (paths) => project.mirror.texts(commit.id, paths);
-  const install = await ecosystemOf(guess)?.legacyInstall?.(here, head.tree, read);
+  const install = await ecosystemOf(guess)?.legacyInstall(here, head.tree, read);
   const entry = {
     fix_sha: commit.id,
     oracle_from_fix: [...oracle.keys()],

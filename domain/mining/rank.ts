@@ -1,11 +1,11 @@
 import { type Commit, commitsIn } from '../../adapters/git/log.ts';
 import { SOURCE_HEAD } from '../../adapters/git/mirror.ts';
+import { isCodeFile } from '../../adapters/syntax/languages.ts';
 import { InputError } from '../../manifest/input-error.ts';
 import { getOrAdd } from '../bench/maps.ts';
 import type { Project } from '../bench/project.ts';
 import { mayHoldTests } from '../judge/files/inline-tests.ts';
 import { configurationMatcher, testMatcher } from '../judge/files/names.ts';
-import { isCodeFile } from '../judge/hunks.ts';
 import { type Ancestry, withoutMergeLine, withoutRepeatingMerges } from './merges.ts';
 
 const MOST_SOURCE_FILES = 12;

@@ -1,4 +1,4 @@
-import { isCodeFile } from '../../domain/judge/hunks.ts';
+import { isCodeFile } from '../../adapters/syntax/languages.ts';
 
 /** A changelog is often a diff's first file, and tells a reviewer least. */
 export function codeFirst(diff: string): string {

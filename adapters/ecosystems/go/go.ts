@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { type Dependencies, type Ecosystem, findUp, nearestFolder, runIn } from '../ecosystem.ts';
+import { type Dependencies, defineEcosystem, findUp, nearestFolder, runIn } from '../ecosystem.ts';
 import { settingsByPattern } from '../settings.ts';
 import { legacyInstall } from './legacy.ts';
 import { goSyntax } from './syntax.ts';
@@ -13,8 +13,9 @@ const OTHERS =
 
 const REPLACEMENT = /^[ \t]*(?:replace +)?(\S+)(?: +\S+)? +=>.*/gm;
 
-export const go: Ecosystem = {
+export const go = defineEcosystem({
   name: 'go',
+  languages: ['go'],
   image: () => 'golang:1',
   toolchain: [{ name: 'go', version: ['version'], home: ['env', 'GOROOT'], parts: ['.'] }],
   registry: {
@@ -22,7 +23,7 @@ export const go: Ecosystem = {
     homeFiles: ['.config/go/env'],
   },
   tests: ['**/testdata/**', '**/*_{test,tests}.go'],
-  testTitle: /\bfunc (Test\w+)/g,
+  testTitles: [/\bfunc (Test\w+)/g],
   syntax: goSyntax,
   onlyTests: ['**/testdata/**', '**/*_test.go'],
   // A "replace" could put a folder of the attempt's in place of a test library.
@@ -31,13 +32,12 @@ export const go: Ecosystem = {
   ],
   isEntryPoint: (_, path) => posix.basename(path) === 'main.go',
   findMembers,
-  packagesFolder: 'vendor',
+  packagesFolders: ['vendor'],
   marker: /^go\.(mod|work)$/,
   dependencyFile: /(^|\/)go\.(mod|sum|work|work\.sum)$/,
   configuration: ['**/go.{mod,sum,work,work.sum}'],
   toolFiles: ['vendor/**'],
   plainInstall: /^go mod download( +(-x|all))*$/,
-  declared: (_, text) => text,
 
   defaultInstall(dependencies) {
     const module = dependencies.files.get(findUp(dependencies, ['go.mod']) ?? '') ?? '';
@@ -59,11 +59,10 @@ export const go: Ecosystem = {
     },
   }),
 
-  detect: (tree, file) =>
-    file.endsWith('.go') ? runIn(nearestFolder(tree, file, ['go.mod']), 'go') : undefined,
+  detect: (tree, file) => runIn(nearestFolder(tree, file, ['go.mod']), 'go'),
 
   legacyInstall,
-};
+});
 
 /** The modules that use each other's code: through go.work, or by a "replace" with a folder. */
 async function findMembers(tree: Dependencies): Promise<string[]> {

@@ -6,7 +6,7 @@ import { goPatches } from './patch-syntax.ts';
 import { goTests } from './test-syntax.ts';
 
 export const goSyntax: Syntax = {
-  grammarFor: (path) => (path.endsWith('.go') ? 'go' : undefined),
+  languages: ['go'],
   nodes: {
     names: ['identifier', 'type_identifier', 'field_identifier'],
     strings: ['interpreted_string_literal_content', 'raw_string_literal_content'],

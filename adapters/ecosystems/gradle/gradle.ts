@@ -1,6 +1,13 @@
 import { posix } from 'node:path';
 import { parentsOf } from '../../system/folders.ts';
-import { type Dependencies, type Ecosystem, findUp, outermostFolder, runIn } from '../ecosystem.ts';
+import { anyOf } from '../../text/regexp.ts';
+import {
+  type Dependencies,
+  defineEcosystem,
+  findUp,
+  outermostFolder,
+  runIn,
+} from '../ecosystem.ts';
 import { java } from '../java/java.ts';
 import { INSTALL } from './install.ts';
 import { withTestSettingsOf } from './settings.ts';
@@ -16,19 +23,20 @@ const GRADLE_FOLDER_FILE = /^([^/]+\/)?gradle\/[^/]+\.(groovy|toml|properties|xm
 const BUILD_LOGIC_FILE = /(^|\/)(buildSrc|build-logic)\/.+\.(java|kts?|groovy|gradle|properties)$/;
 
 /** Signs that configuring the build takes more than the dependency files. */
-const READS_SOURCE = [
+const READS_SOURCE = anyOf(
   /\bincludeBuild\b(?![ (]*['"]build-logic['"])/,
   /\.text\b|\b(getText|readText|readLines|readAllLines|readString|eachLine|fileContents)\b/,
   /(InputStream|Reader|\.inputStream|\.reader)\s*[({]/,
   /\b(listFiles|eachDir\w*|eachFile\w*)\b/,
   /\bapply[ (]+from\b(?!.*\.gradle(\.kts)?['"])/,
-];
+);
 
 /** With a heap of this size, Gradle builds in its own process unless `org.gradle.jvmargs` is set. */
 const JVM_OPTIONS = '-Xmx1g -XX:TieredStopAtLevel=1 -Dorg.gradle.daemon=false';
 
-export const gradle: Ecosystem = {
+export const gradle = defineEcosystem({
   name: 'gradle',
+  languages: ['java', 'kotlin', 'groovy', 'scala'],
   image: () => 'gradle:jdk21',
   toolchain: [
     ...java.toolchain.filter(({ name }) => name === 'java'),
@@ -36,13 +44,11 @@ export const gradle: Ecosystem = {
   ],
   registry: { variables: /^ORG_GRADLE_PROJECT_/, homeFiles: ['.gradle/gradle.properties'] },
   tests: ['**/src/testFixtures/**'],
-  syntax: java.syntax,
   settingsFiles: [
     { file: /\.gradle(\.kts)?$|(^|\/)gradle\.properties$/, withSettingsOf: withTestSettingsOf },
   ],
-  // Matches nothing: a project with commands of its own may use Maven or ./gradlew, and no `gradle`.
-  marker: /(?!)/,
-  dependencyFile: anyOf([BUILD_FILE, GRADLE_FOLDER_FILE, BUILD_LOGIC_FILE]),
+  // No marker: a project with commands of its own may use Maven or ./gradlew, and no `gradle`.
+  dependencyFile: anyOf(BUILD_FILE, GRADLE_FOLDER_FILE, BUILD_LOGIC_FILE),
   configuration: [
     '**/*.{gradle,gradle.kts,versions.toml}',
     '**/{gradlew,gradlew.bat,gradle.properties,gradle.lockfile}',
@@ -50,10 +56,9 @@ export const gradle: Ecosystem = {
   ],
   toolFiles: ['**/{buildSrc,build-logic,gradle/wrapper}/**', '{,*/}gradle/*.groovy'],
   plainInstall: /^gradle( +-\S+)* +dependencies( +-\S+)*$/,
-  declared: (_, text) => text,
   defaultInstall: () => INSTALL,
   needsSource: ({ files }) =>
-    [...files].some(([path, text]) => isBuildCode(path) && anyOf(READS_SOURCE).test(text)),
+    [...files].some(([path, text]) => isBuildCode(path) && READS_SOURCE.test(text)),
   placeholders: (tree) => findProjectFolders(tree).map((folder) => `${folder}/.bakeoff`),
   prelude: (tree, command) =>
     /(^|[\s;&|(])gradle\s/.test(command) ? downloadDistribution(tree) : undefined,
@@ -68,14 +73,9 @@ export const gradle: Ecosystem = {
 
   detect(tree, file) {
     const isMaven = outermostFolder(tree, file, 'pom.xml') !== undefined;
-    if (isMaven || !/\.(java|kt|groovy|scala)$/.test(file)) return undefined;
-    return runIn(findBuildRoot(tree, file), 'gradle');
+    return isMaven ? undefined : runIn(findBuildRoot(tree, file), 'gradle');
   },
-};
-
-function anyOf(patterns: RegExp[]): RegExp {
-  return new RegExp(patterns.map(({ source }) => source).join('|'));
-}
+});
 
 function isBuildCode(path: string): boolean {
   return /\.(gradle|kts?|groovy|java)$/.test(path);

@@ -1,4 +1,4 @@
-import { type Ecosystem, outermostFolder, runIn } from '../ecosystem.ts';
+import { defineEcosystem, outermostFolder, runIn } from '../ecosystem.ts';
 import { settingsByPattern } from '../settings.ts';
 import { javaSyntax } from './syntax.ts';
 
@@ -39,8 +39,9 @@ const TEST_ELEMENT =
 /** A part of a pom.xml that is about running tests: Surefire's plugin, its properties or the test folders. */
 const TEST_SETTING = new RegExp(`${SUREFIRE_PLUGIN.source}|${TEST_ELEMENT.source}`, 'gs');
 
-export const java: Ecosystem = {
+export const java = defineEcosystem({
   name: 'java',
+  languages: ['java', 'kotlin'],
   image: () => 'maven:3-eclipse-temurin-21',
   toolchain: [
     { name: 'java', version: ['--version'], parts: ['bin', 'lib', 'conf', 'release'] },
@@ -49,7 +50,6 @@ export const java: Ecosystem = {
   // Maven's settings.xml may hold secrets, so only an install gets it.
   etc: ['java*', 'maven/m2.conf', 'maven/logging'],
   registry: { homeFiles: ['.m2/settings.xml'], systemFiles: ['/etc/maven/settings.xml'] },
-  tests: [],
   syntax: javaSyntax,
   onlyTests: ['**/src/test/**'],
   settingsFiles: [{ file: /(^|\/)pom\.xml$/, withSettingsOf: settingsByPattern(TEST_SETTING) }],
@@ -58,7 +58,6 @@ export const java: Ecosystem = {
   configuration: ['**/{pom.xml,mvnw}'],
   toolFiles: ['**/junit-platform.properties', '**/.mvn/**', '**/META-INF/services/org.junit.*'],
   plainInstall: /^mvn( +-\S+)* +dependency:(go-offline|resolve)( +-\S+)*$/,
-  declared: (_, text) => text,
   defaultInstall: () => INSTALL,
 
   environment: ({ deps, home }) => ({
@@ -68,6 +67,5 @@ export const java: Ecosystem = {
     },
   }),
 
-  detect: (tree, file) =>
-    /\.(java|kt)$/.test(file) ? runIn(outermostFolder(tree, file, 'pom.xml'), 'maven') : undefined,
-};
+  detect: (tree, file) => runIn(outermostFolder(tree, file, 'pom.xml'), 'maven'),
+});

@@ -8,7 +8,7 @@ import { javaTests } from './test-syntax.ts';
 const PACKAGE_LINE = /^package +[\w.]+;/m;
 
 export const javaSyntax: Syntax = {
-  grammarFor: (path) => (path.endsWith('.java') ? 'java' : undefined),
+  languages: ['java'],
   nodes: {
     names: ['identifier', 'type_identifier'],
     strings: ['string_fragment'],

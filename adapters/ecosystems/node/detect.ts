@@ -30,7 +30,6 @@ export function detectNode(
   text: string,
   runners: KnownRunner[],
 ): DetectedSettings | undefined {
-  if (!/\.[cm]?[jt]sx?$/.test(file)) return undefined;
   const packages = packagesAround(tree, file);
   const runner = chooseRunner(runners, packages, text);
   if (!runner) return undefined;

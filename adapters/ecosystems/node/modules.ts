@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { differingParts, type Move, type MovedTest } from '../../syntax/moves.ts';
 import { endsWithPath, fileStem } from '../../syntax/syntax.ts';
 
-export const EXTENSION = /\.[cm]?[jt]sx?$/;
+const EXTENSION = /\.[cm]?[jt]sx?$/;
 
 /** What stands for the project's own folders in an import, such as "@/", "~/" or "#". */
 const ALIAS = /^([@~#]\/|#|@[\w-]+\/)/;

@@ -1,6 +1,7 @@
 import { join, posix } from 'node:path';
+import { anyOf } from '../../text/regexp.ts';
 import { managerFolder } from '../../toolchains/versions.ts';
-import type { Ecosystem } from '../ecosystem.ts';
+import { defineEcosystem } from '../ecosystem.ts';
 import { detectNode, optionalBuild } from './detect.ts';
 import { LOADS_PACKAGES, packageNamesIn, trimPackages } from './loaded.ts';
 import {
@@ -25,14 +26,15 @@ const DECLARING_FIELD =
   /[dD]ependencies|^(name|private|overrides|resolutions|workspaces|packageManager|pnpm|allowScripts)$/;
 const MISSING_ADDON =
   /Could not locate the bindings file|Cannot find module '.*(\.node|build\/Release\/.*)'|No native build was found/;
-const DEPENDENCY_FILES = [
+const DEPENDENCY_FILES = anyOf(
   /package(-lock)?\.json|npm-shrinkwrap\.json|\.npmrc/,
   /pnpm-(lock|workspace)\.yaml|\.pnpmfile\.cjs|patches\/.*\.patch/,
   /yarn\.lock|\.yarnrc(\.yml)?|\.yarn\/(releases|plugins)\/.*/,
-];
+);
 
-export const node: Ecosystem = {
+export const node = defineEcosystem({
   name: 'node',
+  languages: ['javascript', 'typescript', 'tsx'],
   image: ({ node = '22' }) => `node:${node}`,
   toolchain: [
     {
@@ -80,7 +82,7 @@ export const node: Ecosystem = {
     '**/test.*.{md,snap}',
     '**/{test-*,*_test,*_tests}.js',
   ],
-  testTitle: /\b(?:test|it)(?:\.\w+)*\(\s*(["'`])(.+?)\1\s*,/g,
+  testTitles: [/\b(?:test|it)(?:\.\w+)*\(\s*(["'`])(.+?)\1\s*,/g],
   syntax: javascriptSyntax,
   onlyTests: ['**/{__tests__,__snapshots__,__mocks__,__fixtures__}/**'],
   testSettings: [
@@ -91,10 +93,10 @@ export const node: Ecosystem = {
   settingsFiles: NODE_SETTINGS,
   isEntryPoint,
   findMembers,
-  packagesFolder: 'node_modules',
+  packagesFolders: ['node_modules'],
   generated: /^node_modules$/i,
   marker: /^package\.json$/,
-  dependencyFile: new RegExp(`(^|/)(${DEPENDENCY_FILES.map(({ source }) => source).join('|')})$`),
+  dependencyFile: new RegExp(`(^|/)(${DEPENDENCY_FILES.source})$`),
   setupFile: /(^|\/)(vitest|jest)\.(config|workspace|projects)\.\w+$/,
   configuration: [
     '**/{package.json,package-lock.json,npm-shrinkwrap.json,pnpm-*.yaml,yarn.lock}',
@@ -146,7 +148,7 @@ export const node: Ecosystem = {
   },
 
   ownBuildSteps,
-  offlinePrelude: SKIP_CLEAN_INSTALL,
+  offlinePreludes: [SKIP_CLEAN_INSTALL],
 
   prelude(dependencies, command) {
     const manager = command.match(/\b(pnpm|yarn)\b/)?.[1];
@@ -175,7 +177,7 @@ export const node: Ecosystem = {
   // From npm 12 on, no install script runs unless package.json allows it, which old commits cannot.
   remedy: (log) =>
     MISSING_ADDON.test(log) ? { npm_config_dangerously_allow_all_scripts: 'true' } : undefined,
-};
+});
 
 /** A lockfile's root version changes at each release, while no dependency does. */
 function withoutOwnVersion(lockfile: PackageJson): PackageJson {

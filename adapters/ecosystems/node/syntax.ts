@@ -1,18 +1,14 @@
 import { posix } from 'node:path';
 import type { Node } from '@vscode/tree-sitter-wasm';
 import { fieldsOf, folderName, nodesOf, type Syntax } from '../../syntax/syntax.ts';
-import { EXTENSION, followMove, isIndex, resolvesTo, withoutIndex } from './modules.ts';
+import { followMove, isIndex, resolvesTo, withoutIndex } from './modules.ts';
 import { javascriptPatches } from './patch-syntax.ts';
 import { javascriptTests } from './test-syntax.ts';
 
 const LOADING_CALL = /^(require|import|require\.resolve|(jest|vi)\.\w+)$/;
 
 export const javascriptSyntax: Syntax = {
-  grammarFor(path) {
-    if (/\.[cm]?ts$/.test(path)) return 'typescript';
-    if (path.endsWith('.tsx')) return 'tsx';
-    return EXTENSION.test(path) ? 'javascript' : undefined;
-  },
+  languages: ['javascript', 'typescript', 'tsx'],
   isFromOutside,
   nodes: {
     names: [

@@ -1,18 +1,17 @@
 import { join, posix } from 'node:path';
 import { managerFolder } from '../../toolchains/versions.ts';
-import type { NamedVersions } from '../ecosystem.ts';
 import {
   type Dependencies,
-  type Ecosystem,
+  defineEcosystem,
   membersAmong,
+  type NamedVersions,
   nearestFolder,
   runIn,
 } from '../ecosystem.ts';
 import { readToml, rewriteToml, withFixedVersion } from '../toml.ts';
 import { installCommand, isLocked, optionalBuild } from './install.ts';
 import { findOwnInstalls } from './own-packages.ts';
-import type { PyProject } from './pyproject.ts';
-import { declaredByPyProject, projectFile, readPyProject } from './pyproject.ts';
+import { declaredByPyProject, type PyProject, projectFile, readPyProject } from './pyproject.ts';
 import { relocateVirtualenvs } from './relocate.ts';
 import { setupText } from './requirements.ts';
 import { PYTHON_SETTINGS } from './settings.ts';
@@ -22,8 +21,9 @@ import { iniLines } from './test-setup.ts';
 const IMPORTED_NAME = /(?:^[ \t]*(?:import|from) +|importorskip\(["'])(\w+)/gm;
 const OWN_PROJECT_LINE = /^(-e +|--editable[ =]+)?(file:)?\.{1,2}\/?(\[.*\])?\s*$/gm;
 
-export const python: Ecosystem = {
+export const python = defineEcosystem({
   name: 'python',
+  languages: ['python'],
   image: ({ python = '3.12' }) => `python:${python}`,
   toolchain: [
     {
@@ -56,13 +56,13 @@ export const python: Ecosystem = {
     caches: (folder) => ({ PIP_CACHE_DIR: `${folder}/pip`, UV_CACHE_DIR: `${folder}/uv` }),
   },
   tests: ['**/{test,tests,test_*,*_test,*_tests,conftest}.py', '**/*.ambr'],
-  testTitle: /\bdef ((?:Test|test_)\w+)/g,
+  testTitles: [/\bdef ((?:Test|test_)\w+)/g],
   syntax: pythonSyntax,
   testSettings: ['**/{conftest.py,pytest.ini,.pytest.ini,pytest.toml,.pytest.toml}'],
   settingsFiles: PYTHON_SETTINGS,
   isEntryPoint: (_, path) => path.endsWith('__main__.py'),
   findMembers,
-  packagesFolder: 'site-packages',
+  packagesFolders: ['site-packages'],
   generated: /^(__pycache__|\.pytest_cache|\.venv|.+\.egg-info)$/i,
   marker: /^(pyproject\.toml|setup\.(py|cfg)|requirements.*\.txt|pytest\.ini|tox\.ini)$/,
   dependencyFile:
@@ -125,11 +125,9 @@ export const python: Ecosystem = {
 
   relocate: relocateVirtualenvs,
 
-  detect(tree, file) {
-    if (!file.endsWith('.py')) return undefined;
-    return runIn(nearestFolder(tree, file, ['pyproject.toml', 'setup.py', 'setup.cfg']), 'pytest');
-  },
-};
+  detect: (tree, file) =>
+    runIn(nearestFolder(tree, file, ['pyproject.toml', 'setup.py', 'setup.cfg']), 'pytest'),
+});
 
 function findNamedVersions(tree: Dependencies): NamedVersions {
   const { project, tool } = readPyProject(tree);

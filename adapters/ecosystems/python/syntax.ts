@@ -15,7 +15,7 @@ import { pythonPatches } from './patch-syntax.ts';
 import { pythonTests } from './test-syntax.ts';
 
 export const pythonSyntax: Syntax = {
-  grammarFor: (path) => (path.endsWith('.py') ? 'python' : undefined),
+  languages: ['python'],
   nodes: {
     names: ['identifier'],
     strings: ['string_content'],

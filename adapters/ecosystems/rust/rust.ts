@@ -1,7 +1,7 @@
 import { join, posix } from 'node:path';
 import { quote } from '../../text/shell.ts';
 import { managerFolder } from '../../toolchains/versions.ts';
-import { type Ecosystem, outermostFolder, runIn } from '../ecosystem.ts';
+import { defineEcosystem, outermostFolder, runIn } from '../ecosystem.ts';
 import { type Keys, settingsByKey } from '../settings.ts';
 import { only, rewriteToml, TOML } from '../toml.ts';
 import { rustSyntax } from './syntax.ts';
@@ -31,8 +31,9 @@ const TEST_KEYS: Keys = {
 const FIRST_RELEASE = Date.UTC(2015, 4, 15);
 const SIX_WEEKS_MS = 42 * 86_400_000;
 
-export const rust: Ecosystem = {
+export const rust = defineEcosystem({
   name: 'rust',
+  languages: ['rust'],
   image: ({ rust = '1' }) => `rust:${rust}`,
   toolchain: [
     {
@@ -107,12 +108,11 @@ export const rust: Ecosystem = {
     },
   }),
 
-  detect: (tree, file) =>
-    file.endsWith('.rs') ? runIn(outermostFolder(tree, file, 'Cargo.toml'), 'cargo') : undefined,
+  detect: (tree, file) => runIn(outermostFolder(tree, file, 'Cargo.toml'), 'cargo'),
 
   /** Each Rust release warns of more, and a crate that denies warnings stops compiling. */
   remedy: (log) => (/\[(deny|forbid)\(/.test(log) ? { RUSTFLAGS: '--cap-lints=warn' } : undefined),
-};
+});
 
 /** The folder of the package that a file belongs to. */
 export function packageOf(file: string, paths: string[]): string {

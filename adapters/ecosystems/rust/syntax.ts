@@ -17,7 +17,7 @@ import { rustTests } from './test-syntax.ts';
 const TEST_ATTRIBUTE = /^#!?\[(cfg\((all\((.*,)?)?test[,)]|(\w+::)*(test|rstest|test_case)[\](])/;
 
 export const rustSyntax: Syntax = {
-  grammarFor: (path) => (path.endsWith('.rs') ? 'rust' : undefined),
+  languages: ['rust'],
   nodes: {
     names: ['identifier', 'type_identifier', 'field_identifier', 'shorthand_field_identifier'],
     strings: ['string_content'],

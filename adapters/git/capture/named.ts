@@ -1,10 +1,6 @@
 import { posix } from 'node:path';
-import {
-  IMPORTED_AS_FOLDER,
-  IMPORTS_BY_NAME,
-  SOURCE_FILE,
-  sourcesOf,
-} from '../../ecosystems/generated.ts';
+import { IMPORTED_AS_FOLDER, sourcesOf } from '../../ecosystems/generated.ts';
+import { isCapturedSource, languageOf } from '../../syntax/languages.ts';
 import { parentsOf } from '../../system/folders.ts';
 import { readText, type Work } from './work.ts';
 
@@ -63,12 +59,13 @@ function indexByName(work: Work, candidates: string[]): Map<string, string[]> {
 function namesOf(path: string): string[] {
   const { base, name, dir } = posix.parse(path);
   if (IMPORTED_AS_FOLDER.test(path)) return [base, posix.basename(dir)];
-  return SOURCE_FILE.test(path) || path.endsWith('.json') ? [base, name] : [base];
+  return isCapturedSource(path) || path.endsWith('.json') ? [base, name] : [base];
 }
 
 /** Whether the line also names each new folder on the way to the file. */
 function isPlaced(work: Work, { from, names }: Mention, path: string): boolean {
-  const isOtherLanguage = IMPORTS_BY_NAME.test(from) && posix.extname(from) !== posix.extname(path);
+  const isOtherLanguage =
+    languageOf(from)?.importsByName && posix.extname(from) !== posix.extname(path);
   if (isOtherLanguage && !names.has(posix.basename(path))) return false;
   return parentsOf(path)
     .filter((folder) => !work.trackedFolders.has(folder) && !from.startsWith(`${folder}/`))
@@ -81,7 +78,7 @@ async function mentionsInTracked(work: Work): Promise<Mention[]> {
   const remaining = new Set((await repository.list(trackedTree)).map(({ path }) => path));
   const paths = changes
     .map(({ path }) => path)
-    .filter((path) => remaining.has(path) && SOURCE_FILE.test(path));
+    .filter((path) => remaining.has(path) && isCapturedSource(path));
   const before = await repository.texts(baseline, paths);
   return paths.flatMap((path) => {
     const oldLines = new Set(linesOf(before.get(path) ?? ''));
@@ -91,7 +88,7 @@ async function mentionsInTracked(work: Work): Promise<Mention[]> {
 }
 
 function mentionsInNew(work: Work, path: string): Mention[] {
-  if (!SOURCE_FILE.test(path)) return [];
+  if (!isCapturedSource(path)) return [];
   return linesOf(readText(work, path)).map((line) => mentionOf(path, line));
 }
 
@@ -102,7 +99,7 @@ function linesOf(text: string): string[] {
 }
 
 function mentionOf(from: string, line: string): Mention {
-  const text = IMPORTS_BY_NAME.test(from) ? line : (line.match(QUOTED) ?? []).join(' ');
+  const text = languageOf(from)?.importsByName ? line : (line.match(QUOTED) ?? []).join(' ');
   const names = text.match(/[\p{L}\p{N}_$@.-]+/gu) ?? [];
   return { from, names: new Set(names.flatMap((name) => [name, ...name.split('.')])) };
 }

@@ -46,7 +46,7 @@ function expandInEtc(name: string): string[] {
 
 function systemArguments(hidden: string[]): string[] {
   const folders = SYSTEM_FOLDERS.filter((path) => existsSync(path));
-  const settings = [...SYSTEM_SETTINGS, ...ECOSYSTEMS.flatMap(({ etc = [] }) => etc)].flatMap(
+  const settings = [...SYSTEM_SETTINGS, ...ECOSYSTEMS.flatMap(({ etc }) => etc)].flatMap(
     expandInEtc,
   );
   return [

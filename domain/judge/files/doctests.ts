@@ -7,7 +7,7 @@ import {
   replaceSpans,
   type Token,
 } from '../../../adapters/syntax/syntax.ts';
-import { withSyntaxTree } from '../../../adapters/syntax/tree-sitter.ts';
+import { withFileTree } from '../../../adapters/syntax/tree-sitter.ts';
 import { type Edits, textFile } from '../../../adapters/system/folders.ts';
 import type { Bug } from '../../bench/project.ts';
 import type { ResolvedBug } from '../../bench/resolved-bug.ts';
@@ -66,9 +66,9 @@ export async function findTestedDocuments(
 
 /** A file's documentation, item by item. An item that is declared twice is numbered. */
 export function readDocs(path: string, text: string): Promise<ReadDoc[]> {
-  const { doctests, grammarFor } = syntaxFor(path) ?? {};
+  const doctests = syntaxFor(path)?.doctests;
   if (!doctests) return Promise.resolve([]);
-  return withSyntaxTree(grammarFor?.(path) ?? '', text, (root) => {
+  return withFileTree(path, text, (root) => {
     const counts = new Map<string, number>();
     return doctests.findDocs(root).map((doc) => {
       counts.set(doc.item, (counts.get(doc.item) ?? 0) + 1);

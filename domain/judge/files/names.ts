@@ -13,9 +13,9 @@ const USUAL_TESTS = [
 ];
 
 /** No source loads these, so their name is enough. */
-const ONLY_TESTS = ['{test,tests}/**', ...ECOSYSTEMS.flatMap(({ onlyTests = [] }) => onlyTests)];
+const ONLY_TESTS = ['{test,tests}/**', ...ECOSYSTEMS.flatMap(({ onlyTests }) => onlyTests)];
 
-const TEST_SETTINGS = ECOSYSTEMS.flatMap(({ testSettings = [] }) => testSettings);
+const TEST_SETTINGS = ECOSYSTEMS.flatMap(({ testSettings }) => testSettings);
 
 export type Matcher = (path: string) => boolean;
 

@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import type { Dependencies } from '../../../adapters/ecosystems/ecosystem.ts';
 import { ECOSYSTEMS, syntaxFor } from '../../../adapters/ecosystems/index.ts';
 import type { Repository } from '../../../adapters/git/repository.ts';
+import { isCodeFile } from '../../../adapters/syntax/languages.ts';
 import { fileStem, type SourceFile } from '../../../adapters/syntax/syntax.ts';
 import { PROGRAM_MODE } from '../../../adapters/system/folders.ts';
 import type { TestSettings } from '../../../manifest/types.ts';
@@ -9,7 +10,6 @@ import { getOrAdd, memoize } from '../../bench/maps.ts';
 import type { Bug } from '../../bench/project.ts';
 import type { Side } from '../../bench/resolved-bug.ts';
 import { readDependencies } from '../../environment/install-plan.ts';
-import { isCodeFile } from '../hunks.ts';
 import { LoaderIndex } from './loaders.ts';
 import {
   certainTestMatcher,
@@ -141,7 +141,7 @@ export class FileRoles {
   }
 
   private isEntryPoint(path: string): boolean {
-    return ECOSYSTEMS.some(({ isEntryPoint }) => isEntryPoint?.(this.tree, path));
+    return ECOSYSTEMS.some(({ isEntryPoint }) => isEntryPoint(this.tree, path));
   }
 
   /** Such as the file of mocha's --require. */

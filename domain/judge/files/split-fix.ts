@@ -1,8 +1,8 @@
 import type { TreeEntry } from '../../../adapters/git/repository.ts';
 import { runnerNamed } from '../../../adapters/runners/index.ts';
+import { isCodeFile } from '../../../adapters/syntax/languages.ts';
 import type { Bug } from '../../bench/project.ts';
 import type { ResolvedBug, Side } from '../../bench/resolved-bug.ts';
-import { isCodeFile } from '../hunks.ts';
 import { copyInlineTests, mayHoldTests } from './inline-tests.ts';
 import { testMatcher } from './names.ts';
 import { openRoles } from './roles.ts';

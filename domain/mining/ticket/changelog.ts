@@ -1,6 +1,7 @@
+import { isCodeFile } from '../../../adapters/syntax/languages.ts';
 import type { Bug } from '../../bench/project.ts';
 import type { ResolvedBug } from '../../bench/resolved-bug.ts';
-import { hunksOf, isCodeFile } from '../../judge/hunks.ts';
+import { hunksOf } from '../../judge/hunks.ts';
 
 const CHANGELOG =
   /(^|\/)(changes|change[-_]?log|history|news|release[-_]?notes)(\.(md|rst|txt|adoc))?$/i;
