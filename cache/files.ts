@@ -2,7 +2,6 @@ import { randomUUID } from 'node:crypto';
 import {
   closeSync,
   constants,
-  existsSync,
   fstatSync,
   linkSync,
   mkdirSync,
@@ -16,7 +15,6 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { dirname } from 'node:path';
-import { noteRead } from './read-log.ts';
 
 // Reads are synchronous on purpose: over thousands of small files, promises cost several times the
 // I/O.
@@ -44,18 +42,15 @@ export function unlessAbsent<Value>(read: () => Value): Value | undefined {
 }
 
 export function readText(path: string): string | undefined {
-  noteRead(path);
   return unlessAbsent(() => readFileSync(path, AS_TEXT));
 }
 
 export function readBytes(path: string): Buffer | undefined {
-  noteRead(path);
   return unlessAbsent(() => readFileSync(path));
 }
 
 /** A file's first and last `length` bytes, or all of it in one piece if there is no more. */
 export function readEnds(path: string, length: number): Buffer[] | undefined {
-  noteRead(path);
   return unlessAbsent(() => {
     const file = openSync(path, 'r');
     try {
@@ -74,13 +69,7 @@ function readAt(file: number, position: number, length: number): Buffer {
 }
 
 export function listFolder(path: string): string[] {
-  noteRead(path);
   return unlessAbsent(() => readdirSync(path)) ?? [];
-}
-
-export function fileExists(path: string): boolean {
-  noteRead(path);
-  return existsSync(path);
 }
 
 /** Replaces a file in one step: a reader sees the old content or the new, never a part. */

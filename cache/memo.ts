@@ -1,7 +1,7 @@
-import { readFileSync, statSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { quickHash } from './digest.ts';
-import { unlessAbsent, writeAtomic } from './files.ts';
+import { readText, writeAtomic } from './files.ts';
 
 /** Another build of bakeoff may compute another answer. */
 const PROGRAM_STAMP = statSync(new URL(import.meta.url)).ctimeMs;
@@ -17,8 +17,7 @@ export class Memo {
   ) {}
 
   get<Value>(question: string): Value | undefined {
-    // Not through the read log: whether an answer is remembered changes no result.
-    const text = unlessAbsent(() => readFileSync(this.pathOf(question), 'utf8')) ?? '';
+    const text = readText(this.pathOf(question)) ?? '';
     const json = text.slice(text.indexOf('\n') + 1);
     return text.startsWith(`${quickHash(json)}\n`) ? (JSON.parse(json) as Value) : undefined;
   }

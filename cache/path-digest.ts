@@ -12,7 +12,6 @@ import {
 } from 'node:fs';
 import { quickHash } from './digest.ts';
 import type { Memo } from './memo.ts';
-import { noteDigest } from './read-log.ts';
 
 /** git rewrites its index on a mere `git status`, which is no edit. */
 const VOLATILE = '/.git/index';
@@ -30,9 +29,17 @@ type Visitor = (name: string, stats: Stats) => void;
  * is none. As in git's index, contents are read again only when a size or a change time has moved.
  */
 export function digestPath(path: string, memo: Memo): string | undefined {
-  const digest = readDigest(path, memo);
-  noteDigest(path, digest);
-  return digest;
+  const top = statSync(path, { throwIfNoEntry: false });
+  if (!top) return undefined;
+  const stamps = [path];
+  walk(path, '', top, (name, stats) => stamps.push(`${name} ${stampOf(stats)}`));
+  const question = `digest ${quickHash(stamps.join('\n'))}`;
+  return memo.get<string>(question) ?? memo.set(question, digestContent(path, top, false));
+}
+
+/** A write moves a file's change time, and a new or lost name its folder's. No tool sets it back. */
+export function stampOf(stats: Stats | undefined): string {
+  return stats ? `${stats.size} ${stats.ctimeMs} ${stats.ino}` : 'absent';
 }
 
 /**
@@ -46,17 +53,6 @@ export function digestPortably(path: string, memo: Memo): string | undefined {
   return (
     memo.get<string>(question) ?? memo.set(question, digestContent(path, statSync(path), true))
   );
-}
-
-function readDigest(path: string, memo: Memo): string | undefined {
-  const top = statSync(path, { throwIfNoEntry: false });
-  if (!top) return undefined;
-  const stamps = [path];
-  walk(path, '', top, (name, stats) =>
-    stamps.push(`${name} ${stats.size} ${stats.ctimeMs} ${stats.ino}`),
-  );
-  const question = `digest ${quickHash(stamps.join('\n'))}`;
-  return memo.get<string>(question) ?? memo.set(question, digestContent(path, top, false));
 }
 
 function walk(root: string, name: string, stats: Stats, visit: Visitor): void {

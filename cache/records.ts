@@ -1,7 +1,6 @@
-import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { quickHash } from './digest.ts';
-import { readBytes, readText, writeAtomic } from './files.ts';
+import { readText, writeAtomic } from './files.ts';
 import { Memo } from './memo.ts';
 import { digestPath } from './path-digest.ts';
 import { seal, unseal } from './sealed.ts';
@@ -47,13 +46,10 @@ export class Records {
     return join(this.folder, 'locks', quickHash(address));
   }
 
-  /** What an output holds now. Many tasks share a folder, so each is walked once unless `fresh`. */
-  fingerprint(path: string, fresh = false): string | undefined {
-    if (!fresh && this.folderDigests.has(path)) return this.folderDigests.get(path);
-    const bytes = readBytes(path);
-    if (bytes) return quickHash(bytes);
-    if (!statSync(path, { throwIfNoEntry: false })) return undefined;
-    this.folderDigests.set(path, digestPath(path, this.memo));
+  /** Many tasks share a folder, so each is walked once unless `fresh`. */
+  digestFolder(path: string, fresh: boolean): string | undefined {
+    if (fresh || !this.folderDigests.has(path))
+      this.folderDigests.set(path, digestPath(path, this.memo));
     return this.folderDigests.get(path);
   }
 

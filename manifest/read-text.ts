@@ -1,5 +1,4 @@
 import { readFileSync, statSync } from 'node:fs';
-import { noteRead } from '../cache/read-log.ts';
 import { InputError } from './input-error.ts';
 
 const MAX_FILE_MB = 20;
@@ -8,7 +7,6 @@ const utf8 = new TextDecoder('utf-8', { fatal: true });
 
 /** Reads a file that a person wrote. `shown` is its name in messages. */
 export function readUserText(path: string, shown: string): string {
-  noteRead(path);
   const stats = statSync(path, { throwIfNoEntry: false });
   if (!stats?.isFile())
     throw new InputError(`${shown}: no such file. Create it, or correct the path.`);

@@ -1,10 +1,16 @@
+import { readFileSync, type Stats, statSync } from 'node:fs';
+import { quickHash } from '../cache/digest.ts';
+import { unlessAbsent } from '../cache/files.ts';
 import { addressOf, changedBetween, type Key } from '../cache/key.ts';
+import { stampOf } from '../cache/path-digest.ts';
 import type { Records } from '../cache/records.ts';
 import type { Lookup, Stored, Task } from './rule.ts';
 
 interface CacheRecord<Output> extends Stored<Output> {
   /** The fingerprint of each file or folder that the rule made, or null where it left none. */
   files: Record<string, string | null>;
+  /** As in git's index, a file is hashed again only once its stamp has changed. */
+  stamps?: Record<string, string>;
   /** It can still be shown, but its rule must run again. */
   isExpired?: boolean;
 }
@@ -20,19 +26,18 @@ export class ResultStore {
       const latest = this.records.latest<Stored<Output>>(task.name);
       return { found: false, changed: latest ? changedBetween(latest.key, key) : [] };
     }
-    const files = this.fingerprints(task, record.output, fresh);
-    const changed = Object.keys(files).filter((name) => files[name] !== record.files[name]);
+    const changed = this.findChangedOutputs(task, record, fresh);
     if (changed.length > 0) return { found: false, changed };
     return { found: true, output: record.output, isExpired: record.isExpired };
   }
 
   save<Output>(task: Task<Output>, key: Key, output: Output): void {
     if (task.rule.stored) return;
-    const record: CacheRecord<Output> = {
-      key,
-      output,
-      files: this.fingerprints(task, output, true),
-    };
+    const record = { key, output, files: {}, stamps: {} } as Required<CacheRecord<Output>>;
+    for (const [name, path] of outputsOf(task, output)) {
+      record.stamps[name] = stampOf(readStats(path));
+      record.files[name] = this.fingerprint(path, true);
+    }
     this.records.write(addressOf(key), record);
     this.records.markLatest(task.name, addressOf(key));
   }
@@ -42,16 +47,32 @@ export class ResultStore {
     if (record) this.records.write(addressOf(key), { ...record, isExpired: true });
   }
 
-  private fingerprints<Output>(
+  private findChangedOutputs<Output>(
     task: Task<Output>,
-    output: Output,
+    record: CacheRecord<Output>,
     fresh: boolean,
-  ): CacheRecord<Output>['files'] {
-    const paths = Object.entries(task.rule.outputs?.(task.subject, output) ?? {});
-    return Object.fromEntries(
-      paths.map(([name, path]) => [name, this.records.fingerprint(path, fresh) ?? null]),
-    );
+  ): string[] {
+    const changed = outputsOf(task, record.output).filter(([name, path]) => {
+      const stats = readStats(path);
+      if (stats?.isFile() && stampOf(stats) === record.stamps?.[name]) return false;
+      return this.fingerprint(path, fresh) !== record.files[name];
+    });
+    return changed.map(([name]) => name);
   }
+
+  private fingerprint(path: string, fresh: boolean): string | null {
+    const stats = readStats(path);
+    if (stats?.isDirectory()) return this.records.digestFolder(path, fresh) ?? null;
+    return stats ? quickHash(readFileSync(path)) : null;
+  }
+}
+
+function outputsOf<Output>({ rule, subject }: Task<Output>, output: Output): [string, string][] {
+  return Object.entries(rule.outputs?.(subject, output) ?? {});
+}
+
+function readStats(path: string): Stats | undefined {
+  return unlessAbsent(() => statSync(path));
 }
 
 /** For a rule that stores its own results: whether this one is the result for `key`. */

@@ -1,6 +1,7 @@
+import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
-import { fileExists, listFolder } from '../../cache/files.ts';
+import { listFolder } from '../../cache/files.ts';
 
 /** A toolchain of which a machine may have several versions side by side. */
 export interface Versioned {
@@ -43,7 +44,7 @@ export function listInstalledVersions(toolchain: Versioned): InstalledVersion[] 
   const found = [...toolchain.folders(), ...shared].flatMap((folder) =>
     listFolder(folder).flatMap((name) => {
       const [version, home] = [name.match(VERSION_FOLDER)?.[1], join(folder, name)];
-      return version && fileExists(join(home, 'bin', toolchain.program)) ? { version, home } : [];
+      return version && existsSync(join(home, 'bin', toolchain.program)) ? { version, home } : [];
     }),
   );
   return found.sort((left, right) => compareVersions(right.version, left.version));

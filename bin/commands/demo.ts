@@ -5,7 +5,7 @@ import type { Command } from 'commander';
 import { quote } from '../../adapters/text/shell.ts';
 import { findSandbox, openBench } from '../../domain/bench/bench.ts';
 import { EXIT } from '../../workflows/run/exit-codes.ts';
-import { buildTarget } from '../build-target.ts';
+import { buildTarget } from '../build.ts';
 import { type SharedFlags, workCommand } from '../flags.ts';
 import { STARTED_IN } from '../views/paths.ts';
 import { print } from '../views/print.ts';

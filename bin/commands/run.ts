@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { buildTarget } from '../build-target.ts';
+import { buildTarget } from '../build.ts';
 import {
   matrixCommand,
   type SharedFlags,

@@ -4,7 +4,7 @@ import { acceptInterrupted } from '../../domain/attempt/recover.ts';
 import { type Matrix, onlyCell } from '../../domain/bench/matrix.ts';
 import { importTree } from '../../workflows/run/by-hand.ts';
 import { Run } from '../../workflows/run/run.ts';
-import { buildTarget } from '../build-target.ts';
+import { buildTarget } from '../build.ts';
 import { matrixCommand, matrixFrom, type SharedFlags } from '../flags.ts';
 import { withLog } from '../with-log.ts';
 

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import type { Target } from '../../workflows/run/targets.ts';
-import { buildTarget } from '../build-target.ts';
+import { buildTarget } from '../build.ts';
 import { matrixCommand, type SharedFlags } from '../flags.ts';
 
 function targetCommand(target: Target, description: string): Command {

@@ -7,7 +7,7 @@ import {
   writeReports,
 } from '../../domain/report/files.ts';
 import { scopeOf } from '../../domain/report/scope.ts';
-import { buildTarget } from '../build-target.ts';
+import { buildTarget } from '../build.ts';
 import { passOrFail } from '../exit.ts';
 import { matrixCommand, matrixFrom, type SharedFlags } from '../flags.ts';
 import { fromUser } from '../views/paths.ts';

@@ -13,25 +13,16 @@ export function escapeControls(text: string): string {
   });
 }
 
-/** For text that is JSON, or whose control characters are already escaped. */
-export function printAsIs(text: string): void {
-  process.stdout.write(`${text}\n`);
-}
-
 export function print(text: string): void {
-  printAsIs(escapeControls(text));
+  process.stdout.write(`${escapeControls(text)}\n`);
 }
 
 export function warn(text: string): void {
   process.stderr.write(`${escapeControls(text)}\n`);
 }
 
-export function jsonText(value: object): string {
-  return JSON.stringify(value, null, 2);
-}
-
 export function printJson(value: object): void {
-  printAsIs(jsonText(value));
+  process.stdout.write(`${JSON.stringify(value, null, 2)}\n`);
 }
 
 export function printWarnings(warnings: string[]): void {

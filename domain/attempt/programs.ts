@@ -17,7 +17,7 @@ import { shellWords } from '../../adapters/text/shell.ts';
 import { findProgram } from '../../adapters/toolchains/toolchains.ts';
 import { digestOf } from '../../cache/digest.ts';
 import { unlessAbsent } from '../../cache/files.ts';
-import { noteRead, readMark } from '../../cache/read-log.ts';
+import { stampOf } from '../../cache/path-digest.ts';
 
 /** A CLI may lie in a node_modules of any size. */
 const MOST_STAMPED_FOLDERS = 1000;
@@ -57,8 +57,7 @@ export function programsInContainer(needs: AgentNeeds, hasPackage: boolean): Age
 /** Changes when a program is installed again, or gains or loses a file. */
 export function readInstallStamp({ paths, folders }: AgentPrograms): string {
   const marked = [...Object.values(paths), ...listFoldersIn(folders)];
-  for (const path of marked) noteRead(path);
-  return digestOf(marked.map((path) => `${path} ${readMark(path)}`));
+  return digestOf(marked.map((path) => [path, stampOf(statSync(path, { throwIfNoEntry: false }))]));
 }
 
 /** The roots and the folders below them, outermost first. */

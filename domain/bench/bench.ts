@@ -6,7 +6,7 @@ import { SANDBOXES } from '../../adapters/sandbox/index.ts';
 import type { Engine, Isolation, SandboxSupport } from '../../adapters/sandbox/sandbox.ts';
 import { isInside } from '../../adapters/system/folders.ts';
 import { findProgram } from '../../adapters/toolchains/toolchains.ts';
-import { fileExists, writeOnce } from '../../cache/files.ts';
+import { writeOnce } from '../../cache/files.ts';
 import { Ledger } from '../../cache/ledger.ts';
 import { Records } from '../../cache/records.ts';
 import { memoize } from './maps.ts';
@@ -95,5 +95,5 @@ export const IGNORE_RULES = `# attempts/ is paid evidence: commit it. The rest c
 /** Keeps all but the evidence out of git, unless the bench has rules of its own. */
 export function writeIgnoreRules({ root, options }: Bench): void {
   const path = join(root, '.artifacts/.gitignore');
-  if (!options.readOnly && !fileExists(path)) writeOnce(path, IGNORE_RULES, { flush: false });
+  if (!options.readOnly && !existsSync(path)) writeOnce(path, IGNORE_RULES, { flush: false });
 }

@@ -3,7 +3,6 @@ import { homedir } from 'node:os';
 import { basename, dirname, resolve } from 'node:path';
 import { AGENTS } from '../../adapters/agents/index.ts';
 import { digestOf } from '../../cache/digest.ts';
-import { fileExists } from '../../cache/files.ts';
 import { digestPath, digestPortably } from '../../cache/path-digest.ts';
 import { readUserText } from '../../manifest/read-text.ts';
 import type { CandidateSpec, DecisionSettings } from '../../manifest/types.ts';
@@ -32,7 +31,7 @@ export async function loadCandidates(
   file?: string,
 ): Promise<{ listed: Candidate[]; decision: DecisionSettings; warnings: string[] }> {
   const path = resolve(bench.root, file ?? 'candidates.yaml');
-  if (!file && !fileExists(path)) return { listed: [], decision: {}, warnings: [] };
+  if (!file && !existsSync(path)) return { listed: [], decision: {}, warnings: [] };
   const shown = shownPath(bench, path);
   const text = readUserText(path, shown);
   const { candidates, ...rest } = await bench.records.memo.getOrCompute(

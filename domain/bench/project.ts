@@ -1,8 +1,8 @@
-import { statSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { Mirror } from '../../adapters/git/mirror.ts';
 import { RUNNERS } from '../../adapters/runners/index.ts';
-import { fileExists, listFolder } from '../../cache/files.ts';
+import { listFolder } from '../../cache/files.ts';
 import type { Entry } from '../../cache/ledger.ts';
 import { InputError } from '../../manifest/input-error.ts';
 import { suggest } from '../../manifest/nearest.ts';
@@ -46,7 +46,7 @@ export function listManifests(bench: Bench): Map<string, string> {
     .flatMap((name) => {
       const path = ['manifest.yaml', 'manifest.yml']
         .map((file) => join(folder, name, file))
-        .find(fileExists);
+        .find(existsSync);
       return path ? [[name, path] as const] : [];
     });
   return new Map(found);
@@ -57,7 +57,7 @@ export function listManifests(bench: Bench): Map<string, string> {
  * project is chosen.
  */
 export function findManifests(bench: Bench, chosen: string | undefined): string[] {
-  if (chosen && isManifestPath(chosen) && fileExists(resolve(bench.root, chosen)))
+  if (chosen && isManifestPath(chosen) && existsSync(resolve(bench.root, chosen)))
     return [resolve(bench.root, chosen)];
   const names = chosen ? chosen.split(',').map((name) => name.trim()) : projectNames(bench);
   return [...new Set(names.map((name) => findManifest(bench, name)))];

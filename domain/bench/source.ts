@@ -4,7 +4,7 @@ import { dirname, join, resolve } from 'node:path';
 import { rebuildHistory } from '../../adapters/git/history.ts';
 import { askCheckout, isUrl } from '../../adapters/git/mirror.ts';
 import { quickHash } from '../../cache/digest.ts';
-import { fileExists, readText, writeAtomic } from '../../cache/files.ts';
+import { readText, writeAtomic } from '../../cache/files.ts';
 import { withLock } from '../../cache/lock.ts';
 import { InputError } from '../../manifest/input-error.ts';
 import type { Bench } from './bench.ts';
@@ -41,7 +41,7 @@ export function rememberCheckout(bench: Bench, url: string, checkout: string): v
 
 function readRememberedCheckout(bench: Bench, url: string): string | undefined {
   const checkout = readText(checkoutNotePath(bench, url));
-  return checkout && fileExists(checkout) ? checkout : undefined;
+  return checkout && existsSync(checkout) ? checkout : undefined;
 }
 
 function checkoutNotePath(bench: Bench, url: string): string {

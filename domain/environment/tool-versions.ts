@@ -5,7 +5,6 @@ import { isVersionOf, listInstalledVersions } from '../../adapters/toolchains/ve
 import { digestOf } from '../../cache/digest.ts';
 import type { Memo } from '../../cache/memo.ts';
 import { digestPath } from '../../cache/path-digest.ts';
-import { noteProbe } from '../../cache/read-log.ts';
 import type { TestSettings } from '../../manifest/types.ts';
 import { getOrAdd, memoize } from '../bench/maps.ts';
 import type { Project } from '../bench/project.ts';
@@ -14,10 +13,8 @@ import { besideManifest } from '../bench/source.ts';
 const versionsOf = memoize((_: Memo) => new Map<string, Promise<string>>());
 
 /** The version of a toolchain's program on PATH, or "missing". */
-export async function toolVersion(memo: Memo, name: string): Promise<string> {
-  const version = await getOrAdd(versionsOf(memo), name, () => askVersion(memo, name));
-  noteProbe(name, version);
-  return version;
+export function toolVersion(memo: Memo, name: string): Promise<string> {
+  return getOrAdd(versionsOf(memo), name, () => askVersion(memo, name));
 }
 
 async function askVersion(memo: Memo, name: string): Promise<string> {

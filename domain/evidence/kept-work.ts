@@ -1,7 +1,7 @@
-import { writeFileSync } from 'node:fs';
+import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseJsonLine } from '../../adapters/text/lines.ts';
-import { fileExists, readText } from '../../cache/files.ts';
+import { readText } from '../../cache/files.ts';
 import type { Entry, Slot } from '../../cache/ledger.ts';
 import { shownPath } from '../bench/bench.ts';
 import type { Cell } from '../bench/cell.ts';
@@ -35,7 +35,7 @@ export interface KeptWork extends WorkNote {
 /** For an entry that has no attempt yet. */
 export function findKeptWork(slot: Slot, entry: Entry): KeptWork | undefined {
   if (entry !== slot.lastOwnEntry) return undefined;
-  if (fileExists(join(slot.workFolder, WORKSPACE_FILE)))
+  if (existsSync(join(slot.workFolder, WORKSPACE_FILE)))
     return { place: 'workspace', ...readNote(slot) };
   return entry.claim<Claim>()?.order ? { place: 'worker' } : undefined;
 }

@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
-import { chmodSync, mkdirSync } from 'node:fs';
+import { chmodSync, existsSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync, gzipSync } from 'node:zlib';
-import { fileExists, readBytes, writeOnce } from '../../cache/files.ts';
+import { readBytes, writeOnce } from '../../cache/files.ts';
 import type { Bench } from '../bench/bench.ts';
 import type { Attempt } from './documents.ts';
 
@@ -37,7 +37,7 @@ export function readExactPatch(
 }
 
 export function lacksExactPatch(bench: Bench, { exact_patch: path }: Attempt): boolean {
-  return path !== undefined && !fileExists(join(bench.root, path, EXACT_PATCH));
+  return path !== undefined && !existsSync(join(bench.root, path, EXACT_PATCH));
 }
 
 export function saveSecrets(folder: string, secrets: string[]): void {

@@ -1,5 +1,5 @@
-import { rmSync } from 'node:fs';
-import { fileExists, readText, toJson, writeAtomic, writeNewInPlace } from '../../cache/files.ts';
+import { existsSync, rmSync } from 'node:fs';
+import { readText, toJson, writeAtomic, writeNewInPlace } from '../../cache/files.ts';
 import { type Bench, setAside } from '../bench/bench.ts';
 import type { Candidate } from '../bench/candidates.ts';
 import { type Cell, resultPath, treatmentOf } from '../bench/cell.ts';
@@ -97,7 +97,7 @@ export function isResultUntouched(cellState: CellState): boolean {
   if (isResultCurrent(cellState)) return true;
   const { cell, entry } = cellState;
   const writtenFor = lastLoggedAttempt(cell);
-  if (writtenFor === undefined) return !fileExists(resultPath(cell));
+  if (writtenFor === undefined) return !existsSync(resultPath(cell));
   return writtenFor !== entry?.number;
 }
 
@@ -109,7 +109,7 @@ export function writeResult(cell: Cell): void {
 /** Makes each cell's result file say what its evidence says. */
 export function writeResults(bench: Bench, cells: Cell[], evidence: Evidence[]): void {
   const byCell = new Map(evidence.map((one) => [one.cell, one]));
-  const write = fileExists(bench.results) ? replaceResult : createResult;
+  const write = existsSync(bench.results) ? replaceResult : createResult;
   const written = cells.filter((cell) => write(cell, resultText(byCell.get(cell))));
   logResults(written.flatMap((cell) => byCell.get(cell) ?? []));
 }

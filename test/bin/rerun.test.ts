@@ -49,7 +49,7 @@ function changesTo(bench) {
   ];
 }
 
-test('a run that could repeat its last answer', async (t) => {
+test('a run after one that had nothing to do', async (t) => {
   const bench = await scoredBench();
 
   for (const [what, rule, change] of changesTo(bench)) {
@@ -71,4 +71,12 @@ test('a run that could repeat its last answer', async (t) => {
     assert.deepEqual(states(await bench.json('run')), { 'b1 mine': 'stale' });
     assert.deepEqual(bench.launches, ['mine']);
   });
+});
+
+test('a --repo-dir that is deleted after two runs is refused by the third', async () => {
+  const bench = Bench.oracleOnly();
+  const run = () => bench.cli('run', '--candidate', 'noop', '--repo-dir', bench.repo.folder);
+  const codes = [(await run()).code, (await run()).code];
+  rmSync(bench.repo.folder, { recursive: true });
+  assert.deepEqual([...codes, (await run()).code], [0, 0, 2]);
 });

@@ -1,15 +1,10 @@
 import assert from 'node:assert/strict';
-import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { setImmediate, setTimeout as sleep } from 'node:timers/promises';
-import { fileExists, listFolder, readText } from '../../cache/files.ts';
-import { Memo } from '../../cache/memo.ts';
-import { digestPath } from '../../cache/path-digest.ts';
-import { noteProbe } from '../../cache/read-log.ts';
 import { Records } from '../../cache/records.ts';
 import { Build } from '../../pipeline/build.ts';
-import { replayOrRun } from '../../pipeline/replay.ts';
 import { defineRule } from '../../pipeline/rule.ts';
 import { spendOn } from '../../pipeline/spend.ts';
 import { scratch } from '../rig/repo.ts';
@@ -17,76 +12,8 @@ import { scratch } from '../rig/repo.ts';
 /** Longer than a tick of the clock that stamps files. */
 const CLOCK_TICK_MS = 20;
 
-/** Work that reads in every way that is logged. Its value is the number of times it ran. */
-function loggedWork() {
-  const root = scratch();
-  const path = (name) => join(root, name);
-  const memo = new Memo(path('memo'), false);
-  for (const folder of ['listed', 'digested']) mkdirSync(path(folder));
-  for (const file of ['read', 'digested/file']) writeFileSync(path(file), 'old');
-  let runs = 0;
-  const replayable = { name: 'run', memo, path, version: '1', isRepeatable: true };
-  replayable.probe = async () => replayable.version;
-  replayable.work = async () => {
-    readText(path('read'));
-    listFolder(path('listed'));
-    digestPath(path('digested'), memo);
-    fileExists(path('absent'));
-    noteProbe('node', replayable.version);
-    runs += 1;
-    return { value: runs, isRepeatable: replayable.isRepeatable };
-  };
-  return replayable;
-}
-
-async function runAgainAfter(change) {
-  const work = loggedWork();
-  await replayOrRun(work);
-  await sleep(CLOCK_TICK_MS);
-  change(work);
-  return replayOrRun(work);
-}
-
-const writing = (name) => (work) => writeFileSync(work.path(name), 'new');
-
-for (const [what, change] of [
-  ['nothing changed', () => {}],
-  ['only a file that it did not read changed', writing('unread')],
-]) {
-  test(`the last value is repeated when ${what}`, async () => {
-    assert.deepEqual(await runAgainAfter(change), { value: 1, isReplayed: true });
-  });
-}
-
-for (const [what, change] of [
-  ['a file that it read is edited', writing('read')],
-  ['a file that it read is deleted', (work) => rmSync(work.path('read'))],
-  ['a listed folder gains a file', writing('listed/file')],
-  ['a file in a digested folder is edited', writing('digested/file')],
-  ['an absent file is created', writing('absent')],
-  ['a probe gives another answer', (work) => (work.version = '2')],
-  ['the command is another', (work) => (work.name = 'run --trials 2')],
-]) {
-  test(`work runs again when ${what}`, async () => {
-    assert.deepEqual(await runAgainAfter(change), { value: 2, isReplayed: false });
-  });
-}
-
-test('work runs again when the environment changes', async (context) => {
-  context.after(() => delete process.env.BAKEOFF_UNIT_TEST);
-  const again = await runAgainAfter(() => (process.env.BAKEOFF_UNIT_TEST = 'set'));
-  assert.deepEqual(again, { value: 2, isReplayed: false });
-});
-
-test('work that is not repeatable runs again', async () => {
-  const work = loggedWork();
-  work.isRepeatable = false;
-  await replayOrRun(work);
-  assert.deepEqual(await replayOrRun(work), { value: 2, isReplayed: false });
-});
-
-function newBuild() {
-  const records = new Records(scratch(), false);
+function newBuild(folder = scratch()) {
+  const records = new Records(folder, false);
   return new Build({ records, jobs: 2, signal: new AbortController().signal, listener() {} });
 }
 
@@ -123,6 +50,26 @@ test('a provided output is used in place of running its rule', async () => {
   build.provide(failing, 21);
   assert.deepEqual(await build.resolve(doubling), { status: 'done', output: 42, passed: true });
 });
+
+for (const [what, change, runs] of [
+  ['is left alone', () => {}, 1],
+  ['is only touched', (path) => utimesSync(path, 1, 1), 1],
+  ['is edited, with its size kept', (path) => writeFileSync(path, 'new'), 2],
+]) {
+  test(`a rule has run ${runs} times once its output ${what}`, async () => {
+    const [cache, path] = [scratch(), join(scratch(), 'output')];
+    let count = 0;
+    const writing = task('writing', {
+      run: async () => ++count && writeFileSync(path, 'old'),
+      outputs: () => ({ file: path }),
+    });
+    await newBuild(cache).resolve(writing);
+    await sleep(CLOCK_TICK_MS);
+    change(path);
+    await newBuild(cache).resolve(writing);
+    assert.equal(count, runs);
+  });
+}
 
 const PAID = { cost: (drive) => drive.cost, stopReason: (drive) => drive.stop };
 

@@ -61,8 +61,6 @@ export class Run {
   readonly build: Build;
   /** How many tasks of each rule ran. */
   readonly ran = emptyRunCounts();
-  /** True until any rule runs, the small ones included. */
-  isIdle = true;
   readonly errors = new Set<Error>();
   /** The cells that were launched. */
   readonly driven = new Set<Cell>();
@@ -220,7 +218,6 @@ export class Run {
     if (event.type === 'resolved' && event.outcome.status === 'failed')
       this.errors.add(event.outcome.error);
     if (event.type !== 'finished') return;
-    this.isIdle = false;
     // A worktree is an output of prepare, though one rule makes it for all of a bug's cells.
     const rule = event.changed.includes('worktree') ? 'prepare' : event.task.rule.name;
     if (rule in this.ran) this.ran[rule as Target] += 1;
