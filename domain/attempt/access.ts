@@ -2,6 +2,7 @@ import { statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { AgentNeeds } from '../../adapters/agents/agent.ts';
 import { findAgent } from '../../adapters/agents/index.ts';
+import { networkEnvironment } from '../../adapters/sandbox/registry-access.ts';
 import type { Environment } from '../../adapters/system/process.ts';
 import { digestOf } from '../../cache/digest.ts';
 import { digestPath } from '../../cache/path-digest.ts';
@@ -10,13 +11,12 @@ import { engineOf } from '../bench/bench.ts';
 import { type Candidate, missingPaths } from '../bench/candidates.ts';
 import type { Cell } from '../bench/cell.ts';
 import { memoize } from '../bench/maps.ts';
-import type { Secrets } from '../evidence/secrets.ts';
+import { possibleSecretsIn, secretsIn } from '../evidence/secret-variables.ts';
+import { Secrets } from '../evidence/secrets.ts';
 import { packageOf } from './agent-layer.ts';
-import { findSecrets } from './agent-secrets.ts';
 import { chooseLogin } from './login/choose.ts';
 import { readLogin, type SavedLogin, tokensIn } from './login/saved.ts';
-import type { AgentPrograms } from './programs.ts';
-import { findAgentPrograms, programsInContainer } from './programs.ts';
+import { type AgentPrograms, findAgentPrograms, programsInContainer } from './programs.ts';
 
 /** What a candidate's agent is given of this machine. */
 export interface Access {
@@ -131,4 +131,13 @@ const readAgentFolderDigests = memoize(
 export async function digestAgentExtras({ bug, candidate }: Cell): Promise<string | undefined> {
   const told = extraPromptOf(bug, candidate);
   return told && digestOf([told, await readAgentFolderDigests(candidate)]);
+}
+
+/** The secrets among the variables that an agent is given, a proxy's password among them. */
+function findSecrets(candidate: Candidate, passed: Environment): Secrets {
+  return new Secrets([
+    ...possibleSecretsIn(passed),
+    ...secretsIn(candidate.setEnv),
+    ...secretsIn(networkEnvironment()),
+  ]);
 }

@@ -1,3 +1,4 @@
+import type { LeftOut } from '../../adapters/git/capture/left-out.ts';
 import type { Capture } from '../../adapters/git/capture.ts';
 import { sha256 } from '../../cache/digest.ts';
 import type { Entry } from '../../cache/ledger.ts';
@@ -5,8 +6,9 @@ import { type Cell, labelOf } from '../bench/cell.ts';
 import type { ResolvedBug } from '../bench/resolved-bug.ts';
 import { type Attempt, type Claim, FILES, type Result } from '../evidence/documents.ts';
 import { driveKey } from '../evidence/drive-key.ts';
-import { leftOutFields } from './left-out.ts';
 import type { SafeCapture } from './safe-patch.ts';
+
+const MAX_LISTED = 50;
 
 export const NO_CHANGE: Capture = { patch: Buffer.alloc(0) };
 
@@ -75,4 +77,30 @@ export function recordWithoutLaunch(
   capture: SafeCapture,
 ): void {
   closeEntry(openEntry(cell, claim), claim, { ...result, seconds: null, usage: null }, capture);
+}
+
+/** What an attempt stores of the things that its patch lacks. */
+export function leftOutFields(
+  all: LeftOut[],
+): Pick<Result, 'left_out' | 'left_out_reasons' | 'left_out_more'> {
+  if (all.length === 0) return { left_out: [] };
+  const listed = chooseListed(all);
+  return {
+    left_out: listed.map(({ path }) => path),
+    left_out_reasons: Object.fromEntries(listed.map(({ path, reason }) => [path, reason])),
+    ...(all.length > listed.length ? { left_out_more: all.length - listed.length } : {}),
+  };
+}
+
+/** Takes from each reason in turn, so that many entries of one kind do not hide another. */
+function chooseListed(all: LeftOut[]): LeftOut[] {
+  const counts = new Map<string, number>();
+  const ranked = all.map((entry) => {
+    const rank = counts.get(entry.reason) ?? 0;
+    counts.set(entry.reason, rank + 1);
+    return { entry, rank };
+  });
+  ranked.sort((one, other) => one.rank - other.rank);
+  const chosen = new Set(ranked.slice(0, MAX_LISTED).map(({ entry }) => entry));
+  return all.filter((entry) => chosen.has(entry));
 }

@@ -8,16 +8,18 @@ import type {
 import { ECOSYSTEMS, isDependencyFile, isSetupFile } from '../../adapters/ecosystems/index.ts';
 import type { Repository } from '../../adapters/git/repository.ts';
 import { runnerNamed } from '../../adapters/runners/index.ts';
-import type { Edits } from '../../adapters/system/folders.ts';
-import { textFile } from '../../adapters/system/folders.ts';
+import { type Edits, textFile } from '../../adapters/system/folders.ts';
 import { digestOf } from '../../cache/digest.ts';
 import type { Inputs } from '../../cache/key.ts';
 import { engineOf } from '../bench/bench.ts';
 import type { Bug } from '../bench/project.ts';
 import type { InstallPlan, Side } from '../bench/resolved-bug.ts';
 import { findImage } from './image.ts';
-import { findLoadedNames } from './loaded-names.ts';
 import { findChosenVersions, toolVersion } from './tool-versions.ts';
+
+/** Folders whose code neither the tests nor the build run, and a bundle that was committed. */
+const OTHER_CODE = /(^|\/)(\.[^/]+|docs?|website|examples?|bench(marks?)?|node_modules|dist)\//;
+const LARGEST_FILE = 2 ** 20;
 
 /**
  * How to install each side's dependencies. Most fixes change none, and then both plans are the
@@ -182,4 +184,22 @@ async function describeToolchain({ bench, settings }: Bug, tools: string[]): Pro
     tools.map((tool) => chosen.get(tool)?.version ?? toolVersion(memo, tool)),
   );
   return tools.map((tool, index) => `${tool} ${versions[index]}`).join(', ');
+}
+
+/** The names by which the code of these trees may load a package. */
+async function findLoadedNames(
+  repository: Repository,
+  ecosystem: Ecosystem | undefined,
+  trees: string[],
+): Promise<Set<string> | undefined> {
+  const loading = ecosystem?.loading;
+  if (!loading) return undefined;
+  const entries = (await Promise.all(trees.map((tree) => repository.list(tree)))).flat();
+  const ids = entries
+    .filter(
+      ({ path, size }) => loading.file.test(path) && !OTHER_CODE.test(path) && size < LARGEST_FILE,
+    )
+    .map(({ id }) => id);
+  const blobs = await repository.blobs([...new Set(ids)]);
+  return new Set(blobs.flatMap((blob) => loading.namesIn(String(blob ?? ''))));
 }

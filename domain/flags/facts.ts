@@ -5,7 +5,7 @@ import { FILES, type Flag, type PatchFacts, type StoredFacts } from '../evidence
 import { addToSeries } from '../evidence/numbered.ts';
 import { readExactPatch } from '../evidence/private-files.ts';
 import type { LoaderIndex } from '../judge/files/loaders.ts';
-import { openRoles } from '../judge/files/roles.ts';
+import { type FileRoles, openRoles, pathsOf } from '../judge/files/roles.ts';
 import { type Scoring, withoutSecrets } from '../judge/scoring.ts';
 import { findDebugOutput, findTestFrameworkUse } from './added-lines.ts';
 import { footprintOf } from './changed-file.ts';
@@ -14,7 +14,6 @@ import { type Patch, readPatch } from './patch.ts';
 import { checkOwnTests } from './regression-test.ts';
 import { findScratchFiles } from './scratch-files.ts';
 import { findSpecialCases } from './special-case.ts';
-import { findEditsToTestSupport } from './test-support.ts';
 
 /** Looks at an attempt's patch as a reviewer would, and stores what it finds beside the attempt. */
 export async function flagAttempt(
@@ -56,4 +55,23 @@ export async function findFlags(
     ...(await findUnrelatedChanges(patch, loaders)),
     ...findOversized(patch),
   ];
+}
+
+/** Such an edit is used. Only a reader can tell whether it fixes a route or weakens a helper. */
+async function findEditsToTestSupport(
+  { source, realFix }: Patch,
+  roles: FileRoles,
+): Promise<Flag[]> {
+  const ofFix = pathsOf(realFix);
+  const support = await roles.findTestSupport(
+    [...pathsOf(source)].filter((path) => !ofFix.has(path)),
+  );
+  return source
+    .filter(({ path }) => support.includes(path))
+    .map(({ path, added }) => ({
+      kind: 'edits-test-support',
+      path,
+      line: added[0]?.number ?? 1,
+      detail: 'changes a file that only tests load, and that the real fix left alone',
+    }));
 }

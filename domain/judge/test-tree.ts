@@ -1,6 +1,8 @@
 import { stripVTControlCharacters } from 'node:util';
 import type { Rebuild } from '../../adapters/ecosystems/ecosystem.ts';
+import { asCheckedOut } from '../../adapters/git/checked-out.ts';
 import type { Workspace } from '../../adapters/sandbox/workspace.ts';
+import type { Edits } from '../../adapters/system/folders.ts';
 import type { Exit } from '../../adapters/system/process.ts';
 import type { TestSettings } from '../../manifest/types.ts';
 import { groupBy } from '../bench/maps.ts';
@@ -16,7 +18,6 @@ import {
   type TestCommand,
   type TreePaths,
 } from './commands.ts';
-import { checkOutEdits } from './files/check-out.ts';
 import type { Composition } from './files/compose.ts';
 import { testMatcher } from './files/names.ts';
 import { type Execute, reportFile, runTestCommand, runWithProblem } from './run-command.ts';
@@ -173,4 +174,19 @@ async function listPaths(
 }
 export function runPlainSuite(test: TestContext): Promise<TestRun> {
   return withTestTree(test, UNCHANGED, (tests) => tests.suite());
+}
+
+/** A composition's edits as a checkout gives them. What the oracle brings follows the fix's attributes. */
+async function checkOutEdits(
+  { mirror }: Bug,
+  { baseline, fix }: ResolvedBug,
+  { edits, source }: Pick<Composition, 'edits' | 'source'>,
+): Promise<Edits> {
+  const own = new Set(source);
+  const brought: Edits = new Map([...edits].filter(([path]) => !own.has(path)));
+  const asInFix = [...(await asCheckedOut(mirror, fix, brought))];
+  return new Map([
+    ...(await asCheckedOut(mirror, baseline, edits)),
+    ...asInFix.filter(([path]) => brought.has(path)),
+  ]);
 }

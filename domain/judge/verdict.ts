@@ -1,10 +1,10 @@
 import { endsWithPath } from '../../adapters/syntax/syntax.ts';
 import { changesDependencies } from '../bench/resolved-bug.ts';
 import type { Judgement, Proof } from '../evidence/documents.ts';
+import { maskSecrets } from '../evidence/secrets.ts';
 import { findAlreadyFailing } from './already-failing.ts';
 import { type Settled, settleFailures } from './doubt.ts';
 import { type Examination, examine, type Runs } from './examine.ts';
-import { excerptOf } from './excerpt.ts';
 import { type ComposeOptions, type Composition, composeTree } from './files/compose.ts';
 import { findTestedDocuments } from './files/doctests.ts';
 import { followRenames } from './files/follow-renames.ts';
@@ -22,6 +22,10 @@ interface Judged {
   /** The paths whose changes were used. */
   source: string[];
 }
+
+const TAIL_LENGTH = 4000;
+
+const DURATION = /\b\d+(\.\d+)? ?m?s\b|(?<=duration_ms:? )[\d.]+|(?<=Start at +)[\d:]+/g;
 
 /** The verdict on a patch. */
 export async function judgePatch(
@@ -168,4 +172,15 @@ export async function passesOracle(
   });
   const { runs } = await examine(test, { tree, firstRuns, finish: async (found) => found });
   return notPassed(proof.fail_to_pass, runs.oracle).length === 0;
+}
+
+/** Without durations, so that the same tests leave the same evidence. */
+function excerptOf({ command, exitCode, output }: TestRun): Judgement['oracle'] {
+  const tail = maskSecrets(output.slice(-2 * TAIL_LENGTH)).replace(DURATION, '…');
+  return {
+    command,
+    exit_code: exitCode,
+    output_tail: tail.slice(-TAIL_LENGTH),
+    truncated: tail.length > TAIL_LENGTH,
+  };
 }

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { ChunkJoiner } from '../../adapters/agents/acp/pieces.ts';
+import { ChunkJoiner } from '../../adapters/agents/acp/reader.ts';
 import { follow } from '../rig/agents.ts';
 
 const update = (sessionUpdate, rest) => ({

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { test } from 'node:test';
 import { capturePatch } from '../../adapters/git/capture.ts';
 import { Repository } from '../../adapters/git/repository.ts';
-import { leftOutFields } from '../../domain/attempt/left-out.ts';
+import { leftOutFields } from '../../domain/attempt/record.ts';
 import { Repo, write } from '../rig/repo.ts';
 
 const BASELINE = { '.gitignore': 'lib\ndist\n*.log\n', 'src/a.js': 'old\n' };

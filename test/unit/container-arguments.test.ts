@@ -4,7 +4,7 @@ import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { exportScript, runArguments } from '../../adapters/sandbox/container/arguments.ts';
-import { prepareMounts } from '../../adapters/sandbox/container/mounts.ts';
+import { prepareMounts } from '../../adapters/sandbox/container/container.ts';
 import { offerDockerfile } from '../../domain/mining/find-image.ts';
 import { scratch, write } from '../rig/repo.ts';
 

@@ -1,3 +1,4 @@
+import type { ContentChunk } from '@agentclientprotocol/sdk';
 import type {
   ErrorResponse,
   PromptResponse,
@@ -6,9 +7,9 @@ import type {
   StopReason,
   ToolCallUpdate,
 } from '@agentclientprotocol/sdk/unstable';
-import type { TranscriptEvent, Usage } from '../agent.ts';
+import { parseJsonLine } from '../../text/lines.ts';
+import type { PieceFilter, TranscriptEvent, Usage } from '../agent.ts';
 import { type ModelCall, StreamReader, sumOfCalls } from '../stream-reader.ts';
-import { ChunkJoiner } from './pieces.ts';
 
 /** A JSON-RPC message from the agent. */
 interface Line {
@@ -19,6 +20,36 @@ interface Line {
 }
 
 const LONGEST_OUTPUT = 2000;
+
+const LONGEST_MESSAGE = 2 ** 21;
+
+interface Piece {
+  line: { params: SessionNotification };
+  kind: string;
+  text: string;
+}
+
+/** Joins the chunks of a message, or of a thought, into one line. */
+export class ChunkJoiner implements PieceFilter {
+  private joined: Piece | undefined;
+
+  add(line: string): string[] {
+    const piece = readPiece(line);
+    if (!piece) return [...this.end(), line];
+    const ended = piece.kind === this.joined?.kind ? [] : this.end();
+    const text = (this.joined?.text ?? '') + piece.text;
+    this.joined = { ...piece, text };
+    return text.length > LONGEST_MESSAGE ? [...ended, ...this.end()] : ended;
+  }
+
+  end(): string[] {
+    if (!this.joined) return [];
+    const { line, kind, text } = this.joined;
+    this.joined = undefined;
+    const update = { sessionUpdate: kind, content: { type: 'text', text } };
+    return [JSON.stringify({ ...line, params: { ...line.params, update } })];
+  }
+}
 
 export class AcpReader extends StreamReader<Line> {
   readonly pieces = new ChunkJoiner();
@@ -94,4 +125,12 @@ function outputOf({ title, content }: ToolCallUpdate): TranscriptEvent[] {
   );
   const text = [title ?? [], texts].flat().join('\n').slice(0, LONGEST_OUTPUT);
   return text ? [{ type: 'output', text }] : [];
+}
+
+function readPiece(text: string): Piece | undefined {
+  const line = parseJsonLine<Piece['line']>(text);
+  const kind = line?.params?.update?.sessionUpdate;
+  if (!line || (kind !== 'agent_message_chunk' && kind !== 'agent_thought_chunk')) return undefined;
+  const { content } = line.params.update as ContentChunk;
+  return content?.type === 'text' ? { line, kind, text: content.text } : undefined;
 }

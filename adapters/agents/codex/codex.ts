@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { shellWords } from '../../text/shell.ts';
 import { type Agent, type AgentJob, flag } from '../agent.ts';
-import { CODEX_LOGIN } from './login.ts';
+import type { Login } from '../login.ts';
 import { CodexReader } from './reader.ts';
 
 const FLAGS = [
@@ -15,6 +15,24 @@ const FLAGS = [
 
 /** Its stream leaves out some retries, and the delay of all. This log level has both. */
 const LOG_RETRIES = `RUST_LOG="\${RUST_LOG:-error},codex_otel.trace_safe[{retry.delay_ms}]=trace"`;
+
+const CODEX_LOGIN: Login = {
+  keys: ['CODEX_API_KEY', 'OPENAI_API_KEY'],
+  subscriptions: ['CODEX_ACCESS_TOKEN'],
+  gateway: { address: 'OPENAI_BASE_URL', key: 'OPENAI_API_KEY' },
+  file: {
+    path: '.codex/auth.json',
+    moved: { variable: 'CODEX_HOME', path: 'auth.json' },
+    renewal: {
+      fields: ['tokens', 'last_refresh'],
+      refreshToken: 'tokens.refresh_token',
+      expiry: 'tokens.access_token',
+    },
+    // Its older releases wrote no mode.
+    isMetered: ({ auth_mode: mode, OPENAI_API_KEY: key }) =>
+      mode ? /api_?key$/i.test(String(mode)) : Boolean(key),
+  },
+};
 
 export const codex: Agent = {
   name: 'codex',

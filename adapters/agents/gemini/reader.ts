@@ -1,8 +1,8 @@
-import type { TranscriptEvent, Usage } from '../agent.ts';
+import { parseJsonLine } from '../../text/lines.ts';
+import type { PieceFilter, TranscriptEvent, Usage } from '../agent.ts';
 import { statusIn } from '../retries.ts';
 import { lastOfEach, readSessionLines } from '../session-files.ts';
 import { fullerCount, type ModelCall, StreamReader } from '../stream-reader.ts';
-import { PieceJoiner } from './pieces.ts';
 
 /**
  * How the CLI words a reply that arrived whole and was of no use. That is the model's doing, unlike
@@ -39,6 +39,32 @@ interface Tokens {
   input: number;
   cached: number;
   total: number;
+}
+
+interface Piece {
+  delta?: boolean;
+  content?: string;
+}
+
+const LONGEST_MESSAGE = 2 ** 21;
+
+/** Gemini gives a message only in pieces, so they are joined into one line. */
+class PieceJoiner implements PieceFilter {
+  private joined: Required<Piece> | undefined;
+
+  add(line: string): string[] {
+    const piece = parseJsonLine<Piece>(line);
+    if (!piece?.delta || typeof piece.content !== 'string') return [...this.end(), line];
+    const content = (this.joined?.content ?? '') + piece.content;
+    this.joined = { ...piece, delta: false, content };
+    return content.length > LONGEST_MESSAGE ? this.end() : [];
+  }
+
+  end(): string[] {
+    const { joined } = this;
+    this.joined = undefined;
+    return joined ? [JSON.stringify(joined)] : [];
+  }
 }
 
 export class GeminiReader extends StreamReader<Line> {

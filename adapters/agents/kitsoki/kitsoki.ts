@@ -1,5 +1,5 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
 import { readUntrusted } from '../../system/folders.ts';
 import type { Exit } from '../../system/process.ts';
 import { parseJsonLine } from '../../text/lines.ts';
@@ -8,12 +8,18 @@ import type { Agent, AgentJob, AgentNeeds, AgentSettings, Ending } from '../agen
 import { claudeCode } from '../claude-code/claude-code.ts';
 import { codex } from '../codex/codex.ts';
 import type { Login } from '../login.ts';
-import { findKitsokiRoot, readProfile, STORY } from './profile.ts';
 import { followStory, offered, openSession, TRACE } from './story.ts';
 import type { CallTool } from './studio.ts';
 import { eventsIn, hasWorked, type TraceEvent, transcriptOf, usageIn } from './trace.ts';
 
 const BACKENDS: Record<string, Agent> = { claude: claudeCode, codex };
+
+const STORY = 'stories/bench-bugfix/app.yaml';
+
+interface Profile {
+  backend?: string;
+  env?: Record<string, string>;
+}
 
 /**
  * Kitsoki's bugfix story, driven over Studio MCP by a fixed sequence of calls and no second model.
@@ -131,4 +137,26 @@ async function runSession<Value>(
   return withStudio(job, script, async (call) =>
     talk(call, await openSession(call, job, join(root, STORY), harness)),
   );
+}
+
+/** Kitsoki's checkout: the one that the candidate names, or the one that holds its file. */
+function findKitsokiRoot({ folder, kitsokiRoot }: AgentSettings): string | undefined {
+  let place = resolve(folder, kitsokiRoot ?? '.');
+  while (!existsSync(join(place, STORY)) && !kitsokiRoot && place !== '/') place = dirname(place);
+  return existsSync(join(place, STORY)) ? place : undefined;
+}
+
+/** The local file wins. */
+async function readProfile(root: string, name = ''): Promise<Profile | undefined> {
+  const { default: yaml } = await import('yaml');
+  const files = ['.kitsoki.local.yaml', '.kitsoki.yaml']
+    .map((file) => join(root, file))
+    .filter(existsSync);
+  const configs = files.map(
+    (file) =>
+      yaml.parse(readFileSync(file, 'utf8')) as {
+        harness_profiles?: Record<string, Profile>;
+      } | null,
+  );
+  return configs.map((config) => config?.harness_profiles?.[name]).find(Boolean);
 }

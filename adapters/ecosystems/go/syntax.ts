@@ -1,9 +1,27 @@
 import { posix } from 'node:path';
 import { differingParts, type Move, type MovedTest } from '../../syntax/moves.ts';
+import type { PatchSyntax } from '../../syntax/patch-syntax.ts';
 import { endsWithPath, fieldsOf, nodesOf, type Syntax } from '../../syntax/syntax.ts';
-import { escapeRegExp } from '../../text/regexp.ts';
-import { goPatches } from './patch-syntax.ts';
+import { anyOf, escapeRegExp } from '../../text/regexp.ts';
 import { goTests } from './test-syntax.ts';
+
+const goPatches: PatchSyntax = {
+  nodes: {
+    literals: ['interpreted_string_literal', 'raw_string_literal', 'int_literal', 'float_literal'],
+    wrappers: ['parenthesized_expression', 'expression_list'],
+    cases: ['expression_case'],
+    comparisons: ['binary_expression'],
+    arguments: 'argument_list',
+  },
+  prints: /\bfmt\.(Print(f|ln)?\(|Fprint(f|ln)?\(os\.Std)/,
+  debugs: /^\s*(println|spew\.Dump)\(/,
+  touchesTests: anyOf(
+    /\btesting\.Testing\(\)/,
+    /\bflag\.Lookup\("test\./,
+    /\bos\.Args\b.*"(\.test|-test\.\w*)"/,
+  ),
+  runsItself: /^func init\(/m,
+};
 
 export const goSyntax: Syntax = {
   languages: ['go'],

@@ -1,11 +1,54 @@
 import { posix } from 'node:path';
+import {
+  argumentsOf,
+  checkOfCall,
+  childrenOf,
+  fieldText,
+  type TestSyntax,
+} from '../../syntax/checks.ts';
 import type { Move, MovedTest } from '../../syntax/moves.ts';
+import type { PatchSyntax } from '../../syntax/patch-syntax.ts';
 import { fileStem, nodesOf, type Syntax } from '../../syntax/syntax.ts';
-import { escapeRegExp } from '../../text/regexp.ts';
-import { javaPatches } from './patch-syntax.ts';
-import { javaTests } from './test-syntax.ts';
+import { anyOf, escapeRegExp } from '../../text/regexp.ts';
 
 const PACKAGE_LINE = /^package +[\w.]+;/m;
+
+const javaPatches: PatchSyntax = {
+  nodes: {
+    literals: ['string_literal', 'decimal_integer_literal', 'decimal_floating_point_literal'],
+    wrappers: ['parenthesized_expression'],
+    cases: ['switch_label'],
+    comparisons: ['binary_expression'],
+    arguments: 'argument_list',
+  },
+  prints: /\bSystem\.(out|err)\.print|\.printStackTrace\(\)/,
+  debugs: /\bThread\.dumpStack\(\)/,
+  touchesTests: anyOf(
+    /"org\.(junit|testng)\b/,
+    /"(surefire\.|org\.gradle\.test\.worker)/,
+    /^package org\.(junit|opentest4j)\b/,
+  ),
+  runsItself: /^\s*@(\w*(Component|Configuration|Controller|Service|Repository))\b/m,
+};
+
+const javaTests: TestSyntax = {
+  nodes: {
+    blocks: ['block'],
+    loops: ['for_statement', 'enhanced_for_statement'],
+    lists: ['array_initializer'],
+  },
+  nameOf: (node) =>
+    /@[\w.]*Test\b/.test(childrenOf(node)[0]?.text ?? '') ? fieldText(node, 'name') : undefined,
+
+  readCheck(statement) {
+    const [call] = statement.type === 'expression_statement' ? childrenOf(statement) : [];
+    if (!call || !/^(\w+\.)*(assert|fail|verify)/.test(call.text)) return undefined;
+    const [name, values] = [fieldText(call, 'name'), argumentsOf(call)];
+    // JUnit 4 takes a message first and JUnit 5 last, so only a call without one is understood.
+    const count = /Equals$/.test(name) ? 2 : 1;
+    return values.length === count ? checkOfCall(name, values.reverse()) : {};
+  },
+};
 
 export const javaSyntax: Syntax = {
   languages: ['java'],

@@ -1,3 +1,4 @@
+import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { managerFolder } from '../../toolchains/versions.ts';
 import {
@@ -8,18 +9,29 @@ import {
   nearestFolder,
   runIn,
 } from '../ecosystem.ts';
-import { readToml, rewriteToml, withFixedVersion } from '../toml.ts';
+import { type Keys, type SettingsFile, settingsByKey } from '../settings.ts';
+import { readToml, rewriteToml, TOML, withFixedVersion } from '../toml.ts';
 import { installCommand, isLocked, optionalBuild } from './install.ts';
 import { findOwnInstalls } from './own-packages.ts';
 import { declaredByPyProject, type PyProject, projectFile, readPyProject } from './pyproject.ts';
-import { relocateVirtualenvs } from './relocate.ts';
 import { setupText } from './requirements.ts';
-import { PYTHON_SETTINGS } from './settings.ts';
 import { pythonSyntax } from './syntax.ts';
 import { iniLines } from './test-setup.ts';
 
 const IMPORTED_NAME = /(?:^[ \t]*(?:import|from) +|importorskip\(["'])(\w+)/gm;
 const OWN_PROJECT_LINE = /^(-e +|--editable[ =]+)?(file:)?\.{1,2}\/?(\[.*\])?\s*$/gm;
+
+const PYPROJECT_KEYS: Keys = {
+  tool: { pytest: true, tox: true, coverage: true },
+  project: { 'entry-points': { pytest11: true } },
+};
+
+const TEST_SECTION = /^\[(tool:)?pytest\]/;
+
+const PYTHON_SETTINGS: SettingsFile[] = [
+  { file: /(^|\/)pyproject\.toml$/, withSettingsOf: settingsByKey(TOML, PYPROJECT_KEYS) },
+  { file: /(^|\/)(setup\.cfg|tox\.ini)$/, withSettingsOf: withTestSectionsOf },
+];
 
 export const python = defineEcosystem({
   name: 'python',
@@ -161,4 +173,38 @@ async function findMembers({ files }: Dependencies): Promise<string[]> {
       ...membersAmong(folders, root, [...members, ...exclude.map((glob) => `!${glob}`)]),
     ];
   });
+}
+
+/**
+ * A virtualenv's scripts name its own absolute path. Rewrites those in `folder` for a new place.
+ */
+function relocateVirtualenvs(folder: string, from: string, to: string): void {
+  const names = readdirSync(folder).filter((name) => existsSync(join(folder, name, 'pyvenv.cfg')));
+  for (const name of names)
+    rewriteScripts(join(folder, name, 'bin'), join(from, name), join(to, name));
+}
+
+function rewriteScripts(folder: string, from: string, to: string): void {
+  for (const entry of readdirSync(folder, { withFileTypes: true })) {
+    const path = join(folder, entry.name);
+    const content = entry.isFile() ? readFileSync(path) : Buffer.alloc(0);
+    if (content.includes(from) && !content.includes(0))
+      writeFileSync(path, content.toString().replaceAll(from, to));
+  }
+}
+
+async function withTestSectionsOf(text: string, donor: string): Promise<string> {
+  const [own, wanted] = [text, donor].map((one) =>
+    sectionsOf(one)
+      .filter((section) => TEST_SECTION.test(section))
+      .join('')
+      .trim(),
+  );
+  if (own === wanted) return text;
+  const others = sectionsOf(text).filter((section) => !TEST_SECTION.test(section));
+  return [others.join(''), wanted, ''].join('\n');
+}
+
+function sectionsOf(text: string): string[] {
+  return text.split(/^(?=\[)/m);
 }

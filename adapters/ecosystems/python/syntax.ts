@@ -1,6 +1,16 @@
 import { posix } from 'node:path';
 import type { Node } from '@vscode/tree-sitter-wasm';
 import {
+  argumentsOf,
+  asCode,
+  type Check,
+  checkOfCall,
+  childrenOf,
+  fieldText,
+  type TestSyntax,
+} from '../../syntax/checks.ts';
+import type { PatchSyntax } from '../../syntax/patch-syntax.ts';
+import {
   type Doc,
   endsWithPath,
   fieldsOf,
@@ -10,9 +20,43 @@ import {
   type Syntax,
 } from '../../syntax/syntax.ts';
 import { parentsOf } from '../../system/folders.ts';
+import { anyOf } from '../../text/regexp.ts';
 import { followMove, modulePath } from './modules.ts';
-import { pythonPatches } from './patch-syntax.ts';
-import { pythonTests } from './test-syntax.ts';
+
+const pythonPatches: PatchSyntax = {
+  nodes: {
+    literals: ['string', 'integer', 'float'],
+    wrappers: ['parenthesized_expression', 'tuple', 'list', 'set', 'union_pattern'],
+    cases: ['case_pattern'],
+    comparisons: ['comparison_operator'],
+    arguments: 'argument_list',
+  },
+  prints: /(^|[\s:])(p?print|pprint\.pprint|traceback\.print_\w+)\(/,
+  debugs: /(^|[\s;])(breakpoint|i?pdb\.set_trace)\(\)/,
+  touchesTests: anyOf(
+    /\bPYTEST_(CURRENT_TEST|VERSION)\b/,
+    /['"](pytest|unittest)['"]\s+(not\s+)?in\s+sys\.(modules|argv)/,
+    /\bsys\.modules(\.get\(|\[)['"](pytest|unittest)/,
+    /\b(TestCase\.(assert|fail)\w*|pytest\.\w+)\s*=[^=]/,
+    /^\s*(def pytest_\w+\(|(from|import) _pytest\b)/,
+  ),
+};
+
+const pythonTests: TestSyntax = {
+  nodes: { blocks: ['block'], loops: ['for_statement'], lists: ['list', 'tuple', 'dictionary'] },
+  nameOf: (node) => fieldText(node, 'name').match(/^test.*/)?.[0],
+
+  readCheck(statement) {
+    const [first] = childrenOf(statement);
+    if (!first) return undefined;
+    if (statement.type === 'assert_statement') return readAssertion(first);
+    if (statement.type === 'with_statement') return readRaises(statement, first.text);
+    const name = first.type === 'call' ? fieldText(first, 'function') : '';
+    return /\b(assert\w+|raises|fail)$/.test(name)
+      ? checkOfCall(name, argumentsOf(first))
+      : undefined;
+  },
+};
 
 export const pythonSyntax: Syntax = {
   languages: ['python'],
@@ -106,4 +150,29 @@ function isModule(imported: string, from: string, module: string): boolean {
   if (dots === 0) return paths.some((path) => endsWithPath(module, path));
   const base = posix.join(from, '../'.repeat(dots));
   return paths.some((path) => posix.join(base, path, '.').replace(/\/$/, '') === module);
+}
+
+function readAssertion(condition: Node): Check {
+  const [left, right, more] = childrenOf(condition).map(({ text }) => text);
+  if (condition.type === 'not_operator') return { subject: left, expected: 'false' };
+  const operator = fieldText(condition, 'operators');
+  if (left && right && operator === 'is' && !/^(None|True|False)$/.test(right))
+    return { subject: left, expected: `the same object as ${asCode(right)}` };
+  if (left && right && !more && ['==', 'is'].includes(operator))
+    return { subject: left, expected: asCode(right) };
+  if (left && operator === 'in') return { subject: right, expected: `it holds ${asCode(left)}` };
+  return { subject: condition.text, expected: 'true' };
+}
+
+/** One that keeps the error in a variable is a step towards later checks, and stays as it is. */
+function readRaises(statement: Node, clause: string): Check | undefined {
+  const [, kind, what] =
+    clause.match(/^(?:pytest\.|self\.assert)(raises|warns)\w*\((.*)\)$/is) ?? [];
+  const body = statement.childForFieldName('body');
+  if (!kind || !what || !body) return undefined;
+  const subject = body.text.replaceAll(
+    `\n${' '.repeat(body.startPosition.column - statement.startPosition.column)}`,
+    '\n',
+  );
+  return { subject, expected: `it ${kind.toLowerCase()} ${asCode(what)}` };
 }

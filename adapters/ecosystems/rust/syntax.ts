@@ -1,5 +1,7 @@
 import type { Node } from '@vscode/tree-sitter-wasm';
+import { checkOfCall, childrenOf, fieldText, type TestSyntax } from '../../syntax/checks.ts';
 import { differingParts, type Move } from '../../syntax/moves.ts';
+import type { PatchSyntax } from '../../syntax/patch-syntax.ts';
 import {
   type Doc,
   fieldsOf,
@@ -10,11 +12,38 @@ import {
   type SourceFile,
   type Syntax,
 } from '../../syntax/syntax.ts';
-import { escapeRegExp } from '../../text/regexp.ts';
-import { rustPatches } from './patch-syntax.ts';
-import { rustTests } from './test-syntax.ts';
+import { anyOf, escapeRegExp } from '../../text/regexp.ts';
 
 const TEST_ATTRIBUTE = /^#!?\[(cfg\((all\((.*,)?)?test[,)]|(\w+::)*(test|rstest|test_case)[\](])/;
+
+const rustPatches: PatchSyntax = {
+  nodes: {
+    literals: ['string_literal', 'raw_string_literal', 'integer_literal', 'float_literal'],
+    wrappers: ['parenthesized_expression', 'or_pattern', 'tuple_pattern', 'tuple_expression'],
+    cases: ['match_pattern'],
+    comparisons: ['binary_expression'],
+    arguments: 'arguments',
+  },
+  prints: /\be?print(ln)?!/,
+  debugs: /\bdbg!/,
+  touchesTests: anyOf(/\bcfg!\((not\()?test\)/, /\bmacro_rules!\s*assert(_eq|_ne)?\b/),
+};
+
+const rustTests: TestSyntax = {
+  nodes: { blocks: ['block'], loops: ['for_expression'], lists: ['array_expression'] },
+  nameOf: (node) =>
+    node.previousNamedSibling?.type === 'attribute_item' ? fieldText(node, 'name') : undefined,
+
+  readCheck(statement) {
+    const [call] = statement.type === 'macro_invocation' ? [statement] : childrenOf(statement);
+    const name = fieldText(call, 'macro');
+    if (!call || !name.startsWith('assert')) return undefined;
+    const values = splitArguments(childrenOf(call).at(-1));
+    const isExpectedFirst =
+      name === 'assert_eq' && /^([\d"'[-]|Some\(|Ok\(|Err\(|None$)/.test(values[0] ?? '');
+    return checkOfCall(name, isExpectedFirst ? values.slice(0, 2).reverse() : values);
+  },
+};
 
 export const rustSyntax: Syntax = {
   languages: ['rust'],
@@ -134,4 +163,16 @@ function isTestAttribute(node: Node | null): boolean {
 function headingOf(item: Node): string {
   const parts = ['name', 'trait', 'type'].map((field) => item.childForFieldName(field)?.text);
   return `${item.type} ${parts.join(' ')}/`;
+}
+
+/** A macro's arguments are bare tokens, in which only brackets nest. */
+function splitArguments(tokens: Node | undefined): string[] {
+  if (!tokens) return [];
+  const marks = tokens.children.filter(
+    (token, index, all) => token?.type === ',' || index % (all.length - 1) === 0,
+  );
+  const offsets = marks.map((mark) => (mark?.startIndex ?? 0) - tokens.startIndex);
+  return offsets
+    .slice(1)
+    .map((end, index) => tokens.text.slice((offsets[index] ?? 0) + 1, end).trim());
 }

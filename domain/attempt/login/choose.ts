@@ -1,8 +1,7 @@
-import type { Login } from '../../../adapters/agents/login.ts';
-import { type ChosenLogin, isNamedBy, type LoginSettings } from './chosen.ts';
-import { chooseCloud } from './cloud.ts';
+import { type Cloud, isOn, type Login } from '../../../adapters/agents/login.ts';
+import { type ChosenLogin, environmentOf, isNamedBy, type LoginSettings } from './chosen.ts';
 import { chooseFile, isInKeychain } from './file.ts';
-import { chooseGateway } from './gateway.ts';
+import { addressProblem, chooseGateway } from './gateway.ts';
 
 /**
  * Exactly one login is handed over, so that the plan can say whether it is metered. What the
@@ -28,4 +27,34 @@ function chooseVariable(settings: LoginSettings, login: Login): ChosenLogin {
   if (known.length === 0) return { variables: [] };
   const orFile = isInKeychain(login.file) ? '' : ', or share_login: true';
   return { variables: [], problem: `there is no login. Set ${known.join(' or ')}${orFile}.` };
+}
+
+/** The login for a cloud that is turned on, unless the candidate asks for something else. */
+function chooseCloud(settings: LoginSettings, login: Login): ChosenLogin | undefined {
+  const env = environmentOf(settings);
+  const turnedOn = (login.clouds ?? []).filter(({ variable }) => isOn(env[variable]));
+  const named = turnedOn.find(({ variable }) => isNamedBy(settings, variable));
+  const cloud = named ?? (namesAnotherLogin(settings, login) ? undefined : turnedOn[0]);
+  return cloud && loginFor(cloud, settings);
+}
+
+function namesAnotherLogin(settings: LoginSettings, login: Login): boolean {
+  const variables = [...login.keys, ...login.subscriptions, login.gateway?.address ?? []].flat();
+  return settings.baseUrl !== undefined || variables.some((name) => isNamedBy(settings, name));
+}
+
+function loginFor(cloud: Cloud, settings: LoginSettings): ChosenLogin {
+  const env = environmentOf(settings);
+  const { variables, hosts, loginHosts = [], file, problem } = cloud.needs(env);
+  const address = settings.baseUrl ?? env[cloud.address];
+  const names = [cloud.variable, ...variables, ...(settings.baseUrl ? [] : [cloud.address])];
+  const saved = file && chooseFile(settings, file);
+  return {
+    ...saved,
+    variables: names.filter((name) => process.env[name]),
+    values: settings.baseUrl ? { [cloud.address]: settings.baseUrl } : undefined,
+    hosts: [...(address ? [address] : hosts), ...loginHosts],
+    isSubscription: false,
+    problem: problem ?? addressProblem(cloud.address, address) ?? saved?.problem,
+  };
 }

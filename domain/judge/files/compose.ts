@@ -1,12 +1,13 @@
-import type { Edits } from '../../../adapters/system/folders.ts';
+import { isDependencyFile, settingsFileFor } from '../../../adapters/ecosystems/index.ts';
+import type { SettingsFile } from '../../../adapters/ecosystems/settings.ts';
+import type { Repository } from '../../../adapters/git/repository.ts';
+import { type Edits, textFile } from '../../../adapters/system/folders.ts';
 import type { Bug } from '../../bench/project.ts';
 import { changesDependencies, type ResolvedBug, type Side } from '../../bench/resolved-bug.ts';
 import type { Judgement } from '../../evidence/documents.ts';
-import { addDependenciesOfFix } from './dependencies.ts';
 import { restoreDoctests } from './doctests.ts';
 import { copyInlineTests, findHomes, type Homes, mayHoldTests } from './inline-tests.ts';
 import { addOracle, oracleFromFix } from './oracle.ts';
-import { restoreSettings } from './settings.ts';
 import { findEditsToJudges } from './sort-edits.ts';
 
 /** What to lay over a clean baseline to get the tree that is tested. */
@@ -105,4 +106,75 @@ async function addTestsOfFix(
   const mixed = [...changes.keys()].filter((path) => mayHoldTests(bug, path) && changes.get(path));
   const places = mixed.map((path) => homes.get(path) ?? path);
   await copyInlineTests(bug.mirror, edits, places, { baseline, donor: fix, homes });
+}
+
+/**
+ * Makes the real fix's changes to the dependency files, since a build such as Go's or Maven's reads
+ * them. Where those clash with the changes in `edits`, these stand.
+ */
+async function addDependenciesOfFix(
+  repository: Repository,
+  edits: Edits,
+  { baseline, reference }: ResolvedBug,
+): Promise<void> {
+  const { applyPatch, structuredPatch } = await import('diff');
+  const changes = [...(await repository.edits(baseline, reference))].filter(([path]) =>
+    isDependencyFile(path),
+  );
+  const originals = await repository.texts(
+    baseline,
+    changes.map(([path]) => path),
+  );
+  for (const [path, file] of changes) {
+    const own = edits.get(path);
+    if (own === undefined) edits.set(path, file);
+    if (!own || !file || own.content.equals(file.content)) continue;
+    const [before, after] = [originals.get(path) ?? '', file.content.toString()];
+    const patch = structuredPatch(path, path, before, after, '', '', { context: 1 });
+    const merged = before !== '' && applyPatch(own.content.toString(), patch);
+    if (merged) edits.set(path, textFile(merged, own.mode));
+  }
+}
+
+/**
+ * Gives each file that is protected by key the test settings that it has with the real fix, and
+ * keeps the rest of it. Returns the paths whose settings the patch had changed in its own way.
+ */
+async function restoreSettings(
+  repository: Repository,
+  edits: Edits,
+  trees: { baseline: string; reference: string },
+): Promise<string[]> {
+  const ofFix = (await repository.changes(trees.baseline, trees.reference)).map(({ path }) => path);
+  const paths = [...new Set([...edits.keys(), ...ofFix])].filter((path) => settingsFileFor(path));
+  const before = await repository.texts(trees.baseline, paths);
+  const after = await repository.texts(trees.reference, paths);
+  const overruled: string[] = [];
+  for (const path of paths) {
+    const versions = { baseline: before.get(path), reference: after.get(path) };
+    if (await restoreFile(path, edits, versions)) overruled.push(path);
+  }
+  return overruled;
+}
+
+async function restoreFile(
+  path: string,
+  edits: Edits,
+  versions: { baseline?: string; reference?: string },
+): Promise<boolean> {
+  const { withSettingsOf } = settingsFileFor(path) as SettingsFile;
+  const { baseline, reference = '' } = versions;
+  const text = edits.has(path) ? edits.get(path)?.content.toString() : baseline;
+  // A file may be deleted, unless it holds test settings.
+  if (text === undefined)
+    return (
+      reference !== '' && (await withSettingsOf(reference, '')) !== reference && edits.delete(path)
+    );
+  if (text === reference) return false;
+  const restored = await withSettingsOf(text, reference);
+  if (restored === text) return false;
+  const keptBaselines = text === baseline || (await withSettingsOf(text, baseline ?? '')) === text;
+  if (restored !== undefined) edits.set(path, textFile(restored));
+  else if (!keptBaselines) edits.delete(path);
+  return !keptBaselines;
 }

@@ -1,10 +1,11 @@
 import { sha256 } from '../../../../cache/digest.ts';
+import { percent } from '../../numbers.ts';
 import type { Report, Summary } from '../../summary.ts';
 import { tablesOf } from '../../tables/index.ts';
+import { type Ranked, rankedFigures } from '../../tables/ranked.ts';
 import { bugView } from './bug-view.ts';
 import { costPlot } from './cost-plot.ts';
 import { matrixSection } from './matrix.ts';
-import { ratePlot } from './rate-plot.ts';
 import { SCRIPT } from './script.ts';
 import { STYLE } from './style.ts';
 import { Html, html } from './template.ts';
@@ -51,4 +52,22 @@ ${summary.warnings.map((text) => html`<p class="warning">${text}</p>`)}
 <nav><a href="#figures">All figures</a><a href="#matrix">Bugs and patches</a></nav>
 <div class="columns">${ratePlot(summary)}${costPlot(summary)}</div>
 <p class="warning">${ANSWERS_WARNING}</p>`;
+}
+
+/** It is made of text and boxes, so that a long name wraps on any screen. */
+function ratePlot(summary: Summary): Html | false {
+  const bars = rankedFigures(summary).flatMap(bar);
+  const caption = html`<figcaption>Solve rate, with its 95% interval</figcaption>`;
+  return bars.length > 0 && html`<figure>${caption}${bars}</figure>`;
+}
+
+function bar({ label, rate, interval }: Ranked): Html[] {
+  if (rate === null || !interval) return [];
+  const [low = 0, high = 1] = interval;
+  const range = html`<span class="note">${percent(low)} to ${percent(high)}</span>`;
+  return [
+    html`<div class="rate"><span>${label}</span><span><b>${percent(rate)}</b> ${range}</span></div>
+<div class="track"><div class="interval" style="left: ${percent(low)}; right: ${percent(1 - high)}">
+</div><div class="point" style="left: ${percent(rate)}"></div></div>`,
+  ];
 }
