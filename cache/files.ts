@@ -1,7 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import {
   closeSync,
-  constants,
   fstatSync,
   linkSync,
   mkdirSync,
@@ -21,10 +20,6 @@ import { dirname } from 'node:path';
 
 /** Given as a string, the encoding makes Node copy its default options on every read. */
 const AS_TEXT = { encoding: 'utf8', flag: 'r' } as const;
-
-/** A link is refused: a bench may come from anybody. */
-const TO_APPEND =
-  constants.O_WRONLY | constants.O_APPEND | constants.O_CREAT | constants.O_NOFOLLOW;
 
 export type Content = string | Uint8Array;
 
@@ -89,41 +84,16 @@ export function writeIfChanged(path: string, content: Buffer | string): void {
   if (!holds(path, bytes)) writeAtomic(path, bytes);
 }
 
-export function append(path: string, text: string): void {
-  withFolder(path, () => {
-    const file = openSync(path, TO_APPEND);
-    try {
-      writeFileSync(file, text);
-    } finally {
-      closeSync(file);
-    }
-  });
-}
-
-/** As `writeOnce`, at half the cost. Use it only where a file that is found empty does no harm. */
-export function writeNewInPlace(path: string, text: string): boolean {
-  return unlessTaken(() =>
-    withFolder(path, () => writeFileSync(path, text, { encoding: 'utf8', flag: 'wx' })),
-  );
-}
-
 /**
  * Creates a whole file, unless it exists. Of any number of racing writers exactly one gets `true`.
  */
 export function writeOnce(path: string, content: Content, { flush } = { flush: true }): boolean {
-  return unlessTaken(() =>
+  try {
     withDraft(path, (draft) => {
       writeFileSync(draft, content, { flush });
       linkSync(draft, path);
       unlinkSync(draft);
-    }),
-  );
-}
-
-/** False if the file that `create` would make exists. */
-function unlessTaken(create: () => void): boolean {
-  try {
-    create();
+    });
     return true;
   } catch (error) {
     if (hasCode(error, 'EEXIST')) return false;
@@ -134,24 +104,12 @@ function unlessTaken(create: () => void): boolean {
 /** `write` must leave no draft behind, unless it fails. */
 function withDraft(path: string, write: (draft: string) => void): void {
   const draft = `${dirname(path)}/.${randomUUID()}.tmp`;
-  withFolder(path, () => {
-    try {
-      write(draft);
-    } catch (error) {
-      rmSync(draft, { force: true });
-      throw error;
-    }
-  });
-}
-
-/** A file's folder is nearly always there, so it is made only when a write misses it. */
-function withFolder(path: string, write: () => void): void {
+  mkdirSync(dirname(path), { recursive: true });
   try {
-    write();
+    write(draft);
   } catch (error) {
-    if (!hasCode(error, 'ENOENT', 'ENOTDIR')) throw error;
-    mkdirSync(dirname(path), { recursive: true });
-    write();
+    rmSync(draft, { force: true });
+    throw error;
   }
 }
 

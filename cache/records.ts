@@ -20,7 +20,7 @@ export class Records {
      * A rehearsal shares results with the real store, but must not become what later changes are
      * explained by.
      */
-    private readonly isRehearsal = false,
+    readonly isRehearsal = false,
   ) {
     this.memo = new Memo(join(folder, 'memo'), readOnly);
   }

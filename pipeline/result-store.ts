@@ -21,11 +21,13 @@ export class ResultStore {
 
   find<Output>(task: Task<Output>, key: Key, fresh = false): Lookup<Output> {
     if (task.rule.stored) return task.rule.stored(task.subject, key);
-    const record = this.records.read<CacheRecord<Output>>(addressOf(key));
+    const record = this.records.read<CacheRecord<Output>>(this.addressFor(task, key));
     if (!record) {
       const latest = this.records.latest<Stored<Output>>(task.name);
       return { found: false, changed: latest ? changedBetween(latest.key, key) : [] };
     }
+    const lookup = lookUpIn(record, key);
+    if (!lookup.found) return lookup;
     const changed = this.findChangedOutputs(task, record, fresh);
     if (changed.length > 0) return { found: false, changed };
     return { found: true, output: record.output, isExpired: record.isExpired };
@@ -38,13 +40,18 @@ export class ResultStore {
       record.stamps[name] = stampOf(readStats(path));
       record.files[name] = this.fingerprint(path, true);
     }
-    this.records.write(addressOf(key), record);
-    this.records.markLatest(task.name, addressOf(key));
+    this.records.write(this.addressFor(task, key), record);
+    if (!task.rule.overwrites) this.records.markLatest(task.name, addressOf(key));
   }
 
   expire(key: Key): void {
     const record = this.records.read<CacheRecord<unknown>>(addressOf(key));
     if (record) this.records.write(addressOf(key), { ...record, isExpired: true });
+  }
+
+  private addressFor({ rule, name }: Task, key: Key): string {
+    const keepsOnlyLast = rule.overwrites && !this.records.isRehearsal;
+    return keepsOnlyLast ? `${rule.name}/${quickHash(name)}` : addressOf(key);
   }
 
   private findChangedOutputs<Output>(
@@ -75,7 +82,7 @@ function readStats(path: string): Stats | undefined {
   return unlessAbsent(() => statSync(path));
 }
 
-/** For a rule that stores its own results: whether this one is the result for `key`. */
+/** Whether a stored result is the one for `key`. */
 export function lookUpIn<Output>(stored: Stored<Output> | undefined, key: Key): Lookup<Output> {
   if (!stored) return { found: false, changed: [] };
   const changed = changedBetween(stored.key, key);

@@ -45,6 +45,8 @@ export interface Rule<Subject, Needs, Gates, Output, Passed extends Output = Out
   run(subject: Subject, given: Needs & Gates, context: RunContext): Promise<Output>;
   /** Files and folders that the rule made, by name. They are checked on every build. */
   outputs?(subject: Subject, output: Output): Record<string, string>;
+  /** Each run replaces the files of the last, so only the last result is worth keeping. */
+  overwrites?: boolean;
   /** False for an output that blocks whatever depends on it. */
   passes?: ((output: Output) => output is Passed) | ((output: Output) => boolean);
   /** False for a fault: it can be shown, but the next build tries again. */

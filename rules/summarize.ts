@@ -10,11 +10,12 @@ import {
 import { defineRule } from '../pipeline/rule.ts';
 import { flag } from './flag.ts';
 
-/** Renders every report, and each cell's result file, from the stored evidence. */
+/** Renders every report from the stored evidence. */
 export const summarize = defineRule({
   name: 'summarize',
   version: 6,
   quiet: true,
+  overwrites: true,
   id: (request: ReportRequest) => idOf(request.projects),
   // A cell that cannot be scored is reported as such, and must not hold back the report.
   optionalNeeds: ({ matrix }) => matrix.cells.filter((cell) => !awaitsImport(cell)).map(flag),

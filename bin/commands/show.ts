@@ -1,7 +1,6 @@
 import type { Command } from 'commander';
 import { onlyCell } from '../../domain/bench/matrix.ts';
 import { describeArming } from '../../domain/judge/arming.ts';
-import { isResultUntouched } from '../../domain/report/results.ts';
 import { InputError } from '../../manifest/input-error.ts';
 import type { BugStatus } from '../../workflows/status/bug.ts';
 import type { CellStatus } from '../../workflows/status/cell.ts';
@@ -33,7 +32,6 @@ export function showCommand(): Command {
       };
       const { matrix, bugs, cells } = await readMatrixStatus(
         await matrixFrom(flags, { readOnly: true }),
-        isResultUntouched,
       );
       const isCell = !flags.logs && (flags.candidate !== undefined || cells.length === 1);
       if (isCell) onlyCell(matrix, 'show');

@@ -1,5 +1,4 @@
 import type { Command } from 'commander';
-import { isResultUntouched } from '../../domain/report/results.ts';
 import { emptyRunCounts } from '../../workflows/run/run.ts';
 import { readMatrixStatus } from '../../workflows/status/matrix.ts';
 import { plannedDrives } from '../../workflows/status/planned.ts';
@@ -15,7 +14,7 @@ export function statusCommand(): Command {
   );
   return command.action(async (flags: SharedFlags) => {
     const matrix = await matrixFrom(flags, { readOnly: true });
-    const status = await readMatrixStatus(matrix, isResultUntouched);
+    const status = await readMatrixStatus(matrix);
     if (!flags.json) return print(matrixText(status));
     printJson({
       ok: true,

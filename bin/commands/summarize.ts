@@ -3,10 +3,12 @@ import type { Command } from 'commander';
 import {
   differingFiles,
   type ReportRequest,
+  reportFor,
   reportPath,
   writeReports,
 } from '../../domain/report/files.ts';
 import { scopeOf } from '../../domain/report/scope.ts';
+import { Run } from '../../workflows/run/run.ts';
 import { buildTarget } from '../build.ts';
 import { passOrFail } from '../exit.ts';
 import { matrixCommand, matrixFrom, type SharedFlags } from '../flags.ts';
@@ -47,6 +49,10 @@ export function summarizeCommand(): Command {
 async function writeStored(request: ReportRequest, flags: Flags): Promise<void> {
   const { bench } = request.matrix;
   const published = await writeReports(request);
+  const options = { jobs: 1, signal: new AbortController().signal, listener() {} };
+  const run = new Run(request.matrix, 'clone', options);
+  await run.writeResults(reportFor(request).cells);
+  run.throwFirstError();
   if (flags.json)
     printJson({
       ok: true,

@@ -50,16 +50,17 @@ export interface GraphFindings {
   /** The inputs that changed since it was prepared and audited, and since it was scored. */
   changedSincePrepared?: string[];
   changedSinceScored?: string[];
-  /** Whether its result file is what the evidence says. Gates publish that file, so they ask. */
-  isResultFileCurrent?(state: CellState): boolean;
+  isResultFileEdited?: boolean;
 }
+
+export const RESULT_FILE = 'result file';
 
 const SCORE_AGAIN = 'to be scored again, for free';
 
 const EDITED_RESULT_FILE: Partial<CellState> = {
   state: 'stale',
   quality: null,
-  changed: ['result file'],
+  changed: [RESULT_FILE],
   detail: 'its result file is edited or missing',
 };
 
@@ -72,7 +73,7 @@ export function readCellState(cell: Cell, graph: GraphFindings = {}): CellState 
   const stored = readStoredState(cell);
   const change = stored.needsDrive ? beforeDrive(stored, graph) : afterDrive(stored, graph);
   const state = { ...stored, storedState: stored.entry && stored.state, ...change };
-  const isEdited = state.quality !== null && graph.isResultFileCurrent?.(state) === false;
+  const isEdited = state.quality !== null && graph.isResultFileEdited;
   return isEdited ? { ...state, ...EDITED_RESULT_FILE } : state;
 }
 

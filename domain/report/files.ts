@@ -8,7 +8,7 @@ import type { Project } from '../bench/project.ts';
 import { idOf } from '../bench/projects.ts';
 import type { Lost } from './decision/lost.ts';
 import type { Recommendation } from './decision/recommendation.ts';
-import { isResultCurrent, writeResults } from './results.ts';
+import { matchesEvidence } from './results.ts';
 import { type Scope, scopeOfProject } from './scope.ts';
 import { partOf, type Report, readReport } from './summary.ts';
 
@@ -93,8 +93,7 @@ export interface Published {
 }
 
 export async function writeReports(request: ReportRequest): Promise<Published> {
-  const { summary, cells, evidence } = reportFor(request);
-  writeResults(request.matrix.bench, cells, evidence);
+  const { summary } = reportFor(request);
   for (const [path, bytes] of await renderFiles(request)) writeIfChanged(path, bytes);
   const text = [...summary.advice, ...summary.warnings, summary.headline].join('\n');
   return { text, recommendation: summary.recommendation, lost: summary.lost };
@@ -108,7 +107,9 @@ export async function differingFiles(request: ReportRequest): Promise<string[]> 
   const reports = (await renderFiles(request)).filter(
     ([path, bytes]) => !skipped.includes(path) && !holds(path, bytes),
   );
-  const results = reportFor(request).evidence.filter((one) => one.quality && !isResultCurrent(one));
+  const results = reportFor(request).evidence.filter(
+    (one) => one.quality && !matchesEvidence(one.cell),
+  );
   return [...reports.map(([path]) => path), ...results.map(({ cell }) => resultPath(cell))];
 }
 
@@ -125,6 +126,5 @@ export function reportOutputs(request: ReportRequest): Record<string, string> {
     `${name} ${index}`,
     path,
   ]);
-  const results = reportFor(request).cells.map((cell) => [cell.name, resultPath(cell)]);
-  return Object.fromEntries([...reports, ...results]);
+  return Object.fromEntries(reports);
 }

@@ -1,12 +1,11 @@
-import { existsSync, rmSync } from 'node:fs';
-import { readText, toJson, writeAtomic, writeNewInPlace } from '../../cache/files.ts';
-import { type Bench, setAside } from '../bench/bench.ts';
+import { rmSync } from 'node:fs';
+import { readText, toJson, writeAtomic } from '../../cache/files.ts';
+import { setAside } from '../bench/bench.ts';
 import type { Candidate } from '../bench/candidates.ts';
 import { type Cell, resultPath, treatmentOf } from '../bench/cell.ts';
-import { type CellState, type Evidence, isLive, readEvidence } from '../evidence/cell-state.ts';
+import { type CellState, isLive, readCellState } from '../evidence/cell-state.ts';
 import { costOf, tokensOf } from '../evidence/cost.ts';
 import type { Attempt } from '../evidence/documents.ts';
-import { lastLoggedAttempt, logResults } from './result-log.ts';
 
 const SIGNATURE = '"generated_by": "bakeoff"';
 
@@ -83,55 +82,27 @@ function metricsOf(attempt: Attempt, isScored: boolean, candidate: Candidate): o
   };
 }
 
-function resultText(cellState: CellState | undefined): string | undefined {
-  const result = cellState && resultOf(cellState);
+/** What a cell's result file should hold. Undefined if it should have none. */
+export function readResultText(cell: Cell): string | undefined {
+  const result = resultOf(readCellState(cell));
   return result && toJson(result);
 }
 
-export function isResultCurrent(cellState: CellState): boolean {
-  return readText(resultPath(cellState.cell)) === resultText(cellState);
+/** For the gates and `summarize --check`, which vouch for the file itself and need no cache. */
+export function matchesEvidence(cell: Cell): boolean {
+  return readText(resultPath(cell)) === readResultText(cell);
 }
 
-/** Also true for an attempt that came from another clone, whose file is yet to be written here. */
-export function isResultUntouched(cellState: CellState): boolean {
-  if (isResultCurrent(cellState)) return true;
-  const { cell, entry } = cellState;
-  const writtenFor = lastLoggedAttempt(cell);
-  if (writtenFor === undefined) return !existsSync(resultPath(cell));
-  return writtenFor !== entry?.number;
-}
-
+/** A file that bakeoff did not write is moved, never lost. */
 export function writeResult(cell: Cell): void {
-  const evidence = readEvidence(cell);
-  writeResults(cell.bench, [cell], evidence ? [evidence] : []);
-}
-
-/** Makes each cell's result file say what its evidence says. */
-export function writeResults(bench: Bench, cells: Cell[], evidence: Evidence[]): void {
-  const byCell = new Map(evidence.map((one) => [one.cell, one]));
-  const write = existsSync(bench.results) ? replaceResult : createResult;
-  const written = cells.filter((cell) => write(cell, resultText(byCell.get(cell))));
-  logResults(written.flatMap((cell) => byCell.get(cell) ?? []));
-}
-
-/** As `replaceResult`, and quicker where there is nothing to replace, as in a new clone. */
-function createResult(cell: Cell, wanted: string | undefined): boolean {
-  if (wanted === undefined) return false;
-  return writeNewInPlace(resultPath(cell), wanted) || replaceResult(cell, wanted);
-}
-
-/** Says whether it wrote. A file that bakeoff did not write is moved, never lost. */
-function replaceResult(cell: Cell, wanted: string | undefined): boolean {
   const path = resultPath(cell);
-  const existing = readText(path);
-  if (existing === wanted) return false;
-  // An empty one may be left by a write that was interrupted.
+  const [existing, wanted] = [readText(path), readResultText(cell)];
+  if (existing === wanted) return;
   const isForeign = existing && !existing.includes(SIGNATURE);
   if (wanted === undefined) {
     if (!isForeign) rmSync(path);
-    return false;
+    return;
   }
   if (isForeign) setAside(cell.bench, path);
   writeAtomic(path, wanted);
-  return true;
 }

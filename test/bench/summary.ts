@@ -61,7 +61,7 @@ export async function summary() {
   const bench = await scoredBench();
   const peer = process.env.BAKEOFF_PEER;
   const summarizeWith = (program) => () => {
-    for (const folder of [OUT, '.artifacts/cache/results'])
+    for (const folder of [OUT, '.artifacts/cache/records/result'])
       rmSync(bench.path(folder), { recursive: true, force: true });
     return timed(bench.folder, [process.execPath, program, 'summarize', '--stored']);
   };

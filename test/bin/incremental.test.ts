@@ -12,7 +12,7 @@ import {
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { stringify } from 'yaml';
-import { Bench, FIX, nodeTest, OUT, ran, states } from '../rig/bench.ts';
+import { Bench, FIX, nodeTest, OUT, ran, reportUsage, states } from '../rig/bench.ts';
 
 test('running again with the same settings', async (t) => {
   const settings = { timeout: '90s', env: { A: '1', B: '2' }, protect: ['docs'] };
@@ -215,4 +215,25 @@ test('a file that leaves oracle_from_fix is part of the real fix again', async (
   assert.equal((await bench.json('arm')).bugs[0].reason, 'green-at-baseline');
   bench.bugs[0].oracle_from_fix = ['test/add.test.js'];
   assert.equal((await bench.json('arm')).bugs[0].armed, true);
+});
+
+test("editing a candidate's price leaves its cell scored, at the new cost", async () => {
+  const script = `${FIX}; ${reportUsage({ input_tokens: 1_000_000, output_tokens: 0 })}`;
+  const bench = Bench.oracleOnly().agent('mine', script, { price: { input: 1, output: 1 } });
+  await bench.runAll();
+  bench.candidates[0].price.input = 3;
+  const [cell] = (await bench.json('status')).cells;
+  assert.deepEqual([cell.state, cell.quality, cell.cost_usd], ['scored', 'solved', 3]);
+});
+
+test('the cache does not grow as results and reports are made again', async () => {
+  const script = `${FIX}; ${reportUsage({ input_tokens: 1_000_000, output_tokens: 0 })}`;
+  const bench = Bench.oracleOnly().agent('mine', script, { price: { input: 1, output: 1 } });
+  const listRecords = () =>
+    readdirSync(bench.path('.artifacts/cache/records'), { recursive: true });
+  await bench.runAll();
+  const before = listRecords();
+  bench.candidates[0].price.input = 3;
+  assert.deepEqual(ran(await bench.json('run')), { summarize: 1 });
+  assert.deepEqual(listRecords(), before);
 });

@@ -3,6 +3,7 @@ import { toJson, writeIfChanged } from '../../cache/files.ts';
 import type { Matrix } from '../../domain/bench/matrix.ts';
 import { idOf } from '../../domain/bench/projects.ts';
 import { readEvidence } from '../../domain/evidence/cell-state.ts';
+import { matchesEvidence } from '../../domain/report/results.ts';
 import type { RunOptions } from '../run/run.ts';
 import { type MatrixStatus, readMatrixStatus } from '../status/matrix.ts';
 import { type Completion, completionOf } from './completion.ts';
@@ -23,7 +24,9 @@ export async function assess(matrix: Matrix, options: RunOptions): Promise<Asses
     matrix.cells.filter((cell) => !readEvidence(cell)?.quality).map((cell) => cell.candidate),
   );
   const checked = await preflight(matrix, options, { toDrive: [...open], storedProbesOnly: true });
-  const status = await readMatrixStatus(matrix);
+  const status = await readMatrixStatus(matrix, (cell) => ({
+    isResultFileEdited: !matchesEvidence(cell),
+  }));
   const readiness = readinessOf(status, checked);
   return { status, readiness, completion: completionOf(status, readiness) };
 }

@@ -10,7 +10,6 @@ import type { Matrix } from '../../domain/bench/matrix.ts';
 import { readAttempt } from '../../domain/evidence/attempts.ts';
 import { readEvidence } from '../../domain/evidence/cell-state.ts';
 import { maskSecrets } from '../../domain/evidence/secrets.ts';
-import { writeResult } from '../../domain/report/results.ts';
 import { InputError } from '../../manifest/input-error.ts';
 import { inspect } from '../../rules/inspect.ts';
 import { Run, type RunOptions } from './run.ts';
@@ -48,8 +47,9 @@ export async function notePending(
         NO_CHANGE,
       );
     });
-    writeResult(cell);
   }
+  await run.writeResults(matrix.cells);
+  run.throwFirstError();
 }
 
 function refuseIfAttempted(cell: Cell): void {

@@ -6,11 +6,11 @@ import { labelOf } from '../../domain/bench/cell.ts';
 import type { Matrix } from '../../domain/bench/matrix.ts';
 import type { Bug, Project } from '../../domain/bench/project.ts';
 import { fetchImages } from '../../domain/environment/image.ts';
+import { RESULT_FILE } from '../../domain/evidence/cell-state.ts';
 import { pinPortableDigests } from '../../domain/evidence/exact-digests.ts';
 import { standingText } from '../../domain/report/decision/sentences.ts';
 import type { Copies, Published } from '../../domain/report/files.ts';
-import { writeResult } from '../../domain/report/results.ts';
-import { scopeOf } from '../../domain/report/scope.ts';
+import { recordedCells, scopeOf } from '../../domain/report/scope.ts';
 import { InputError } from '../../manifest/input-error.ts';
 import { Build } from '../../pipeline/build.ts';
 import type { BuildEvent, Listener } from '../../pipeline/events.ts';
@@ -21,6 +21,7 @@ import type { Task } from '../../pipeline/rule.ts';
 import type { Spending } from '../../pipeline/spend.ts';
 import { clone } from '../../rules/clone.ts';
 import { inspect } from '../../rules/inspect.ts';
+import { result } from '../../rules/result.ts';
 import { summarize } from '../../rules/summarize.ts';
 import { bugStatusOf, type Peek } from '../status/bug.ts';
 import { type MatrixStatus, matrixStatusOf, readGraph } from '../status/matrix.ts';
@@ -114,7 +115,13 @@ export class Run {
     const { reason, detail } = bugStatusOf(bug, this.peek);
     const cause =
       [reason, detail].filter(Boolean).join(': ') || `"bakeoff ${task.rule.name}" says why`;
-    throw [...this.errors][0] ?? new Error(`${task.name} did not pass. ${cause}`);
+    this.throwFirstError();
+    throw new Error(`${task.name} did not pass. ${cause}`);
+  }
+
+  throwFirstError(): void {
+    const [first] = this.errors;
+    if (first) throw first;
   }
 
   plan(cells = this.matrix.cells): Plan {
@@ -152,15 +159,18 @@ export class Run {
   async publish(
     options: { narrow?: boolean; copies?: Copies } = {},
   ): Promise<Published | undefined> {
-    if (this.target === 'summarize') {
-      const request = {
-        ...scopeOf(this.matrix, options.narrow ?? false),
-        copies: options.copies ?? {},
-      };
-      return outputOf(await this.build.resolve(summarize(request)));
+    if (this.target !== 'summarize') {
+      if (reaches(this.target, 'drive')) await this.writeResults(this.matrix.cells);
+      return undefined;
     }
-    if (reaches(this.target, 'drive')) await this.forEachCell(this.matrix.cells, writeResult);
-    return undefined;
+    const scope = scopeOf(this.matrix, options.narrow ?? false);
+    const reports = await this.build.resolve(summarize({ ...scope, copies: options.copies ?? {} }));
+    await this.writeResults(recordedCells(scope));
+    return outputOf(reports);
+  }
+
+  async writeResults(cells: Cell[]): Promise<void> {
+    for (const cell of cells) await this.build.resolve(result(cell));
   }
 
   /** How everything stands, in the rules that this run stopped short of too. */
@@ -221,6 +231,9 @@ export class Run {
     // A worktree is an output of prepare, though one rule makes it for all of a bug's cells.
     const rule = event.changed.includes('worktree') ? 'prepare' : event.task.rule.name;
     if (rule in this.ran) this.ran[rule as Target] += 1;
+    // Likewise, a result file that is restored counts as summarizing.
+    if (this.target === 'summarize' && event.changed.includes(RESULT_FILE))
+      this.ran.summarize ||= 1;
   }
 }
 

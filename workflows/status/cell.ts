@@ -3,6 +3,7 @@ import type { Cell } from '../../domain/bench/cell.ts';
 import {
   type CellState,
   type GraphFindings,
+  RESULT_FILE,
   readCellState,
 } from '../../domain/evidence/cell-state.ts';
 import { type Outcome, outputOf, rootOf } from '../../pipeline/outcome.ts';
@@ -11,6 +12,7 @@ import { drive } from '../../rules/drive.ts';
 import { inspect } from '../../rules/inspect.ts';
 import { install } from '../../rules/install.ts';
 import { prepare } from '../../rules/prepare.ts';
+import { result } from '../../rules/result.ts';
 import { score } from '../../rules/score.ts';
 import type { BugStatus, Peek } from './bug.ts';
 
@@ -52,6 +54,7 @@ function graphFindingsOf(cell: Cell, bug: BugStatus, peek: Peek): GraphFindings 
     driveError: driven?.status === 'failed' ? driven.error.message : undefined,
     scoreError: failureBehind(scored),
     changedSincePrepared: changesBehind(isPrepared ? audited : prepared),
+    isResultFileEdited: changesBehind(peek(result(cell))).includes(RESULT_FILE),
     changedSinceScored: isRespelt ? [] : changesBehind(scored),
   };
 }
