@@ -4,7 +4,7 @@ import { quickHash } from './digest.ts';
 import { readText, writeAtomic } from './files.ts';
 
 /** Another build of bakeoff may compute another answer. */
-const PROGRAM_STAMP = statSync(new URL(import.meta.url)).ctimeMs;
+export const PROGRAM_STAMP = statSync(new URL(import.meta.url)).ctimeMs;
 
 /**
  * Remembers on disk the answers of slow, pure functions. `question` must hold all that the answer

@@ -1,3 +1,4 @@
+import { PROGRAM_STAMP } from '../cache/memo.ts';
 import { idOf } from '../domain/bench/projects.ts';
 import { awaitsImport } from '../domain/evidence/cell-state.ts';
 import {
@@ -19,7 +20,7 @@ export const summarize = defineRule({
   id: (request: ReportRequest) => idOf(request.projects),
   // A cell that cannot be scored is reported as such, and must not hold back the report.
   optionalNeeds: ({ matrix }) => matrix.cells.filter((cell) => !awaitsImport(cell)).map(flag),
-  inputs: (request) => ({ evidence: digestOfReport(reportFor(request)) }),
+  inputs: (request) => ({ evidence: digestOfReport(reportFor(request)), bakeoff: PROGRAM_STAMP }),
   run: writeReports,
   outputs: reportOutputs,
 });

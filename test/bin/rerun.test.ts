@@ -1,9 +1,20 @@
 import assert from 'node:assert/strict';
-import { appendFileSync, readFileSync, rmSync, statSync, utimesSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import {
+  appendFileSync,
+  cpSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  utimesSync,
+  writeFileSync,
+} from 'node:fs';
+import { dirname, join } from 'node:path';
 import { test } from 'node:test';
 import { listFiles } from '../../adapters/system/folders.ts';
 import { Bench, FIX, nodeTest, OUT, ran, states } from '../rig/bench.ts';
+import { BIN, bakeoff } from '../rig/cli.ts';
+import { scratch, write } from '../rig/repo.ts';
 
 /** As careful an edit as can be made: one letter, with the size and the modification time kept. */
 function retouch(path) {
@@ -79,4 +90,27 @@ test('a --repo-dir that is deleted after two runs is refused by the third', asyn
   const codes = [(await run()).code, (await run()).code];
   rmSync(bench.repo.folder, { recursive: true });
   assert.deepEqual([...codes, (await run()).code], [0, 0, 2]);
+});
+
+test('after an upgrade, the reports are made again', async () => {
+  const bench = Bench.oracleOnly().agent('mine');
+  await bench.runAll();
+  const upgraded = join(scratch(), 'dist');
+  cpSync(dirname(BIN), upgraded, { recursive: true });
+  write(upgraded, { 'package.json': '{"type": "module"}' });
+  for (const name of readdirSync(upgraded).filter((one) => one.endsWith('.js'))) {
+    const code = readFileSync(join(upgraded, name), 'utf8');
+    write(upgraded, { [name]: code.replaceAll('attempted solved', 'tried and solved') });
+  }
+  const command = [process.execPath, join(upgraded, 'bakeoff.js')];
+  const summarize = (...flags) =>
+    bakeoff(bench.folder, ['summarize', '--sandbox', 'none', ...flags], {
+      command,
+      env: bench.variables,
+    });
+  const codes = [await summarize('--check'), await summarize(), await summarize('--check')];
+  assert.deepEqual(
+    codes.map(({ code }) => code),
+    [1, 0, 0],
+  );
 });
