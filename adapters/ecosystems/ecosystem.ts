@@ -189,14 +189,17 @@ export interface Ecosystem extends Tools, Install, Code {
 
 /** The user's settings for a package registry, which an install is given. */
 interface Registry {
-  variables?: RegExp;
+  variables: RegExp;
   homeFiles: string[];
-  systemFiles?: string[];
+  systemFiles: string[];
   /** Variables that keep downloads below `folder`. */
-  caches?(folder: string): Record<string, string>;
+  caches(folder: string): Record<string, string>;
 }
 
 type RequiredMember = 'name' | 'toolchain' | 'image' | 'languages' | 'detect';
+
+type Definition = Pick<Ecosystem, RequiredMember> &
+  Partial<Omit<Ecosystem, 'registry'>> & { registry?: Partial<Registry> };
 
 const NO_MATCH = /(?!)/;
 
@@ -206,7 +209,7 @@ const DEFAULTS: Omit<Ecosystem, RequiredMember> = {
   generated: NO_MATCH,
   remedy: () => undefined,
 
-  registry: { homeFiles: [] },
+  registry: { variables: NO_MATCH, homeFiles: [], systemFiles: [], caches: () => ({}) },
   marker: NO_MATCH,
   dependencyFile: NO_MATCH,
   setupFile: NO_MATCH,
@@ -236,10 +239,8 @@ const DEFAULTS: Omit<Ecosystem, RequiredMember> = {
   optionalBuild: () => undefined,
 };
 
-export function defineEcosystem(
-  own: Pick<Ecosystem, RequiredMember> & Partial<Ecosystem>,
-): Ecosystem {
-  return { ...DEFAULTS, ...own };
+export function defineEcosystem(own: Definition): Ecosystem {
+  return { ...DEFAULTS, ...own, registry: { ...DEFAULTS.registry, ...own.registry } };
 }
 
 /** The nearest path of a file with one of these names, in `cwd` or above it. */

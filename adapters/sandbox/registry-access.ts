@@ -37,13 +37,11 @@ export function registryAccess(workspace: Workspace, downloads: string): Partial
     workspace.host.home,
   );
 
-  const variables = registries.flatMap((registry) => registry.variables ?? []);
+  const variables = registries.map((registry) => registry.variables);
   const inherited = { ...networkEnvironment(), ...variablesMatching(...variables) };
   const cache = workspace.isSandboxed ? '/downloads' : downloads;
-  const caches = registries.flatMap((registry) => Object.entries(registry.caches?.(cache) ?? {}));
-  const systemFiles = registries
-    .flatMap((registry) => registry.systemFiles ?? [])
-    .filter(existsSync);
+  const caches = registries.flatMap((registry) => Object.entries(registry.caches(cache)));
+  const systemFiles = registries.flatMap((registry) => registry.systemFiles).filter(existsSync);
   return {
     online: true,
     env: { ...inherited, ...Object.fromEntries(caches) },

@@ -1,8 +1,6 @@
 import type { Node } from '@vscode/tree-sitter-wasm';
-import type { Check } from './checks.ts';
-import { childrenOf, holdsLine } from './checks.ts';
-import type { Syntax, Token } from './syntax.ts';
-import { isWithin, nodesOf, replaceSpans, spanOf } from './syntax.ts';
+import { type Check, childrenOf, holdsLine } from './checks.ts';
+import { isWithin, nodesOf, replaceSpans, type Syntax, spanOf, type Token } from './syntax.ts';
 import { withFileTree } from './tree-sitter.ts';
 
 /** The part of a test that leads to one failure, with none of its other checks. */

@@ -33,8 +33,7 @@ import { readSecrets, saveSecrets } from '../evidence/private-files.ts';
 import { Secrets } from '../evidence/secrets.ts';
 import { obtainAgentLayer } from './agent-layer.ts';
 import { keepOversized } from './oversized.ts';
-import type { SafeCapture } from './safe-patch.ts';
-import { maskCapture } from './safe-patch.ts';
+import { maskCapture, type SafeCapture } from './safe-patch.ts';
 
 const SECRETS_FOLDER = 'private';
 

@@ -7,8 +7,7 @@ import { quickHash } from '../../cache/digest.ts';
 import { readText, writeAtomic } from '../../cache/files.ts';
 import { withLock } from '../../cache/lock.ts';
 import { InputError } from '../../manifest/input-error.ts';
-import type { Bench } from './bench.ts';
-import { shownPath } from './bench.ts';
+import { type Bench, shownPath } from './bench.ts';
 import { memoize } from './maps.ts';
 import type { Project } from './project.ts';
 

@@ -1,5 +1,4 @@
-import type { Key } from '../../cache/key.ts';
-import { changedBetween } from '../../cache/key.ts';
+import { changedBetween, type Key } from '../../cache/key.ts';
 import type { Entry } from '../../cache/ledger.ts';
 import type { Bug } from '../bench/project.ts';
 import type { Commits } from '../bench/resolved-bug.ts';

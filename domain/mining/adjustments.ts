@@ -4,8 +4,7 @@ import { canonical } from '../../cache/digest.ts';
 import type { TestSettings } from '../../manifest/types.ts';
 import type { Project } from '../bench/project.ts';
 import { ecosystemOf, untriedBuild } from './detect.ts';
-import type { ToolchainAdvice } from './toolchain-advice.ts';
-import { adviseToolchain } from './toolchain-advice.ts';
+import { adviseToolchain, type ToolchainAdvice } from './toolchain-advice.ts';
 
 /** Settings that may rescue a commit, as the manifest spells them. */
 export type Adjustment = {

@@ -2,8 +2,7 @@ import type { TicketSource } from '../../manifest/types.ts';
 import type { Bug } from '../bench/project.ts';
 import type { Evidence } from '../evidence/cell-state.ts';
 import type { StoredProof } from '../evidence/documents.ts';
-import type { Size } from '../judge/size.ts';
-import { sizeOfDiff } from '../judge/size.ts';
+import { type Size, sizeOfDiff } from '../judge/size.ts';
 import { bugCaveats, runsSuite } from './caveats.ts';
 
 /** What reports say of a bug. */

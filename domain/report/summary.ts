@@ -182,7 +182,7 @@ function headlineOf(title: string, evidence: Evidence[]): string {
   return `${title} bake-off: ${solved}/${attempted} attempted solved${pendingNote}`;
 }
 
-function withoutControls(evidence: Evidence[]): Evidence[] {
+export function withoutControls(evidence: Evidence[]): Evidence[] {
   return evidence.filter(({ cell }) => !isControl(cell.candidate));
 }
 

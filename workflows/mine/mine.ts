@@ -3,11 +3,9 @@ import { withLock } from '../../cache/lock.ts';
 import type { Bug, Project } from '../../domain/bench/project.ts';
 import { capsulesOf } from '../../domain/bench/projects.ts';
 import { updateMirror } from '../../domain/environment/mirror.ts';
-import type { Size } from '../../domain/judge/size.ts';
-import { SIZES } from '../../domain/judge/size.ts';
+import { SIZES, type Size } from '../../domain/judge/size.ts';
 import { adjustmentOf } from '../../domain/mining/adjustments.ts';
-import type { SizedCommit } from '../../domain/mining/commit-queue.ts';
-import { CommitQueue, estimateSize } from '../../domain/mining/commit-queue.ts';
+import { CommitQueue, estimateSize, type SizedCommit } from '../../domain/mining/commit-queue.ts';
 import { inspectHead } from '../../domain/mining/detect.ts';
 import {
   countTried,

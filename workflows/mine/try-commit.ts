@@ -1,10 +1,8 @@
 import { findInTicket } from '../../domain/audit/in-text.ts';
 import { readSolution } from '../../domain/audit/solution.ts';
 import { bugOf, type Project, readManifest } from '../../domain/bench/project.ts';
-import type { Size } from '../../domain/judge/size.ts';
-import { sizeOfDiff } from '../../domain/judge/size.ts';
-import type { Failure, Situation } from '../../domain/mining/adjustments.ts';
-import { readSituation } from '../../domain/mining/adjustments.ts';
+import { type Size, sizeOfDiff } from '../../domain/judge/size.ts';
+import { type Failure, readSituation, type Situation } from '../../domain/mining/adjustments.ts';
 import type { Head } from '../../domain/mining/detect.ts';
 import type { Neighbours } from '../../domain/mining/neighbours.ts';
 import { changesInterface } from '../../domain/mining/new-interface.ts';
@@ -19,8 +17,7 @@ import { outputOf } from '../../pipeline/outcome.ts';
 import { arm } from '../../rules/arm.ts';
 import { inspect } from '../../rules/inspect.ts';
 import { type BugStatus, bugStatusOf } from '../status/bug.ts';
-import type { Try } from './search.ts';
-import { searchSettings } from './search.ts';
+import { searchSettings, type Try } from './search.ts';
 
 export interface MiningContext {
   project: Project;

@@ -1,5 +1,4 @@
-import type { Solution } from '../../domain/audit/solution.ts';
-import { readSolution } from '../../domain/audit/solution.ts';
+import { readSolution, type Solution } from '../../domain/audit/solution.ts';
 import type { Matrix } from '../../domain/bench/matrix.ts';
 import type { Bug } from '../../domain/bench/project.ts';
 import type { ResolvedBug } from '../../domain/bench/resolved-bug.ts';
@@ -7,8 +6,7 @@ import type { Armed } from '../../domain/judge/arming.ts';
 import { outputOf } from '../../pipeline/outcome.ts';
 import { arm } from '../../rules/arm.ts';
 import { inspect } from '../../rules/inspect.ts';
-import type { RunOptions } from '../run/run.ts';
-import { Run } from '../run/run.ts';
+import { Run, type RunOptions } from '../run/run.ts';
 import type { Peek } from '../status/bug.ts';
 
 /** A bug with all that its ticket is made from, and audited against. */

@@ -34,7 +34,7 @@ const DEPENDENCY_FILES = anyOf(
 
 export const node = defineEcosystem({
   name: 'node',
-  languages: ['javascript', 'typescript', 'tsx'],
+  languages: javascriptSyntax.languages,
   image: ({ node = '22' }) => `node:${node}`,
   toolchain: [
     {

@@ -1,7 +1,7 @@
-import { type Cloud, isOn, type Login } from '../../../adapters/agents/login.ts';
+import { type Cloud, isOn, type Login, type LoginFile } from '../../../adapters/agents/login.ts';
 import { type ChosenLogin, environmentOf, isNamedBy, type LoginSettings } from './chosen.ts';
-import { chooseFile, isInKeychain } from './file.ts';
 import { addressProblem, chooseGateway } from './gateway.ts';
+import { locateLogin, readLogin } from './saved.ts';
 
 /**
  * Exactly one login is handed over, so that the plan can say whether it is metered. What the
@@ -57,4 +57,25 @@ function loginFor(cloud: Cloud, settings: LoginSettings): ChosenLogin {
     isSubscription: false,
     problem: problem ?? addressProblem(cloud.address, address) ?? saved?.problem,
   };
+}
+
+/** The login that the user has saved in a file. */
+function chooseFile(settings: LoginSettings, file: LoginFile): ChosenLogin {
+  const saved = locateLogin(file, environmentOf(settings));
+  const login = readLogin(saved);
+  if (!login) return { variables: [], problem: describeMissing(file, saved.source) };
+  // The copy lies at the tool's usual place, so the tool must not be told of another.
+  const withheld = [file.moved.variable];
+  return { variables: [], withheld, file: saved, isSubscription: !file.isMetered?.(login) };
+}
+
+function isInKeychain({ keychainRemedy }: LoginFile): boolean {
+  return process.platform === 'darwin' && keychainRemedy !== undefined;
+}
+
+function describeMissing(file: LoginFile, source: string): string {
+  if (isInKeychain(file))
+    return `share_login cannot read the macOS Keychain. ${file.keychainRemedy}`;
+  const wanted = file.entry ? `login "${file.entry}"` : 'login';
+  return `there is no ${wanted} in ${source}. ${file.remedy ?? 'Log in with the tool first.'}`;
 }

@@ -13,10 +13,8 @@ import type { ResolvedBug } from '../../bench/resolved-bug.ts';
 import type { Armed } from '../../judge/arming.ts';
 import { withoutMergeLine } from '../merges.ts';
 import { readChangelogEntry } from './changelog.ts';
-import type { Example } from './example.ts';
-import { findExample } from './example.ts';
-import type { Ticket } from './marks.ts';
-import { markedEntry, splitTicket, withInterface } from './marks.ts';
+import { type Example, findExample } from './example.ts';
+import { markedEntry, splitTicket, type Ticket, withInterface } from './marks.ts';
 import { wholeSentences } from './sentences.ts';
 
 /** All that a ticket can be made from. */

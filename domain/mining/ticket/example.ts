@@ -1,11 +1,9 @@
 import { posix } from 'node:path';
 import { syntaxFor } from '../../../adapters/ecosystems/index.ts';
-import type { TestExcerpt } from '../../../adapters/syntax/excerpt-test.ts';
-import { excerptTest } from '../../../adapters/syntax/excerpt-test.ts';
+import { excerptTest, type TestExcerpt } from '../../../adapters/syntax/excerpt-test.ts';
 import { escapeRegExp } from '../../../adapters/text/regexp.ts';
 import { leaksIn } from '../../audit/in-text.ts';
-import type { Solution } from '../../audit/solution.ts';
-import { withoutExample } from '../../audit/solution.ts';
+import { type Solution, withoutExample } from '../../audit/solution.ts';
 import type { Armed } from '../../judge/arming.ts';
 import { codeBlock } from '../../report/markup.ts';
 

@@ -1,7 +1,6 @@
 import { withBugChanged } from '../../../manifest/edit.ts';
 import { claimForAgent, type LaunchContext, launch } from '../../attempt/launch.ts';
-import type { Solution } from '../../audit/solution.ts';
-import { readSolution } from '../../audit/solution.ts';
+import { readSolution, type Solution } from '../../audit/solution.ts';
 import type { Candidate } from '../../bench/candidates.ts';
 import { type Cell, cellOf } from '../../bench/cell.ts';
 import type { Bug } from '../../bench/project.ts';
@@ -11,8 +10,7 @@ import { FILES } from '../../evidence/documents.ts';
 import type { Armed } from '../../judge/arming.ts';
 import { editManifest } from '../manifest-file.ts';
 import { findExample } from './example.ts';
-import type { Ticket } from './marks.ts';
-import { markedEntry, splitTicket, withInterface } from './marks.ts';
+import { markedEntry, splitTicket, type Ticket, withInterface } from './marks.ts';
 
 const TICKET_FILE = 'TICKET.md';
 

@@ -1,8 +1,7 @@
-import { isControl } from '../../../bench/candidates.ts';
 import type { Evidence } from '../../../evidence/cell-state.ts';
 import { readFacts } from '../../../evidence/patch-notes.ts';
 import { SIZES } from '../../../judge/size.ts';
-import type { Report } from '../../summary.ts';
+import { type Report, withoutControls } from '../../summary.ts';
 import { type MatrixRow, matrixOf, wordFor } from '../../tables/matrix.ts';
 import { bugAnchor, rowAnchor } from './addresses.ts';
 import { type Html, html } from './template.ts';
@@ -26,7 +25,8 @@ ${filters(report, rows)}${table(columns, body)}</section>`;
 }
 
 function filters({ summary, evidence }: Report, rows: MatrixRow[]): Html {
-  const ofAgents = byAgents(evidence);
+  // The controls disagree on every bug, so no filter looks at them.
+  const ofAgents = withoutControls(evidence);
   const filter = (label: string, values: readonly string[]): Html | false =>
     values.length > 0 &&
     select(label, label.toLowerCase(), [['', 'any'], ...values.map((value) => [value, value])]);
@@ -54,7 +54,7 @@ function matrixRow(columns: string[], row: MatrixRow): Html {
 
 /** What the script filters and sorts by. */
 function rowData(row: MatrixRow): Html[] {
-  const evidence = byAgents(row.trials.flat());
+  const evidence = withoutControls(row.trials.flat());
   const data = {
     project: row.bug.project,
     size: row.bug.size ?? '',
@@ -68,18 +68,13 @@ function rowData(row: MatrixRow): Html[] {
 }
 
 function isDisputed({ trials }: MatrixRow): boolean {
-  return new Set(trials.flatMap((own) => solvedShare(byAgents(own)) ?? [])).size > 1;
+  return new Set(trials.flatMap((own) => solvedShare(withoutControls(own)) ?? [])).size > 1;
 }
 
 function solvedShare(evidence: Evidence[]): number | undefined {
   const scored = evidence.filter(({ state }) => state === 'scored');
   const solved = scored.filter(({ quality }) => quality === 'solved');
   return scored.length > 0 ? solved.length / scored.length : undefined;
-}
-
-/** The controls disagree on every bug, so no filter looks at them. */
-function byAgents(evidence: Evidence[]): Evidence[] {
-  return evidence.filter(({ cell }) => !isControl(cell.candidate));
 }
 
 function verdictsOf(evidence: Evidence[]): string[] {
