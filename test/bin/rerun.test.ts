@@ -100,7 +100,7 @@ test('after an upgrade, the reports are made again', async () => {
   write(upgraded, { 'package.json': '{"type": "module"}' });
   for (const name of readdirSync(upgraded).filter((one) => one.endsWith('.js'))) {
     const code = readFileSync(join(upgraded, name), 'utf8');
-    write(upgraded, { [name]: code.replaceAll('attempted solved', 'tried and solved') });
+    write(upgraded, { [name]: code.replaceAll('</title>', ' (new)</title>') });
   }
   const command = [process.execPath, join(upgraded, 'bakeoff.js')];
   const summarize = (...flags) =>
