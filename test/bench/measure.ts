@@ -48,6 +48,10 @@ export function report(work, figure, target, isMet) {
   console.log(`| ${work} | ${figure} | ${target ? `${target} | ${verdict}` : '|'} |`);
 }
 
+export function reportTime(work, { seconds, megabytes }) {
+  report(work, `${seconds.toFixed(2)} s, ${Math.round(megabytes)} MB`);
+}
+
 export function reportRatio(work, ours, peer, peerName, most) {
   const ratio = ours.seconds / peer.seconds;
   const memory = ours.megabytes ? `, ${Math.round(ours.megabytes)} MB` : '';

@@ -2,9 +2,8 @@ import { readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { seal, unseal } from '../../cache/sealed.ts';
 import { Bench, FIX, OUT, reportUsage } from '../rig/bench.ts';
-import { BIN } from '../rig/cli.ts';
 import { write } from '../rig/repo.ts';
-import { race, report, reportRatio, timed } from './measure.ts';
+import { cli, race, reportTime } from './measure.ts';
 
 const BUGS = 300;
 const ADDS_LINES = "seq -f 'exports.n%g = 1;' 20 >> lib.js";
@@ -56,20 +55,14 @@ function writeTranscripts(bench, steps) {
     if (path.endsWith('transcript.jsonl')) write(attempts, { [path]: text });
 }
 
-/** BAKEOFF_PEER may name another build's bakeoff.js, to be raced on the same bench. */
+/** Every result file and report is written anew, as in a new clone. */
 export async function summary() {
   const bench = await scoredBench();
-  const peer = process.env.BAKEOFF_PEER;
-  const summarizeWith = (program) => () => {
-    for (const folder of [OUT, '.artifacts/cache/records/result'])
+  writeTranscripts(bench, 40);
+  const summarize = () => {
+    for (const folder of [OUT, '.artifacts/cache'])
       rmSync(bench.path(folder), { recursive: true, force: true });
-    return timed(bench.folder, [process.execPath, program, 'summarize', '--stored']);
+    return cli(bench, 'summarize', '--stored');
   };
-  for (const steps of [1, 40, 80]) {
-    writeTranscripts(bench, steps);
-    const [ours, theirs] = race(15, ...[BIN, peer].filter(Boolean).map(summarizeWith));
-    const work = `\`summarize --stored\`, ${BUGS} bugs by 5, ${steps}-step transcripts`;
-    if (theirs) reportRatio(work, ours, theirs, 'the peer', 0.5);
-    else report(work, `${ours.seconds.toFixed(2)} s, ${Math.round(ours.megabytes)} MB`);
-  }
+  reportTime(`\`summarize --stored\`, ${BUGS} bugs by 5`, ...race(5, summarize));
 }

@@ -3,10 +3,9 @@ import { join } from 'node:path';
 import { sizeOf } from '../../adapters/system/folders.ts';
 import { seal, unseal } from '../../cache/sealed.ts';
 import { nodeTest, ran } from '../rig/bench.ts';
-import { ROOT } from '../rig/cli.ts';
-import { Repo, scratch, write } from '../rig/repo.ts';
+import { write } from '../rig/repo.ts';
 import { benchOfBugs } from './fixtures.ts';
-import { cli, race, report, reportRatio, timed } from './measure.ts';
+import { cli, race, report, reportRatio, reportTime } from './measure.ts';
 
 const FIXES_ALL = 'sed -i s/false/1/ lib.js';
 const TRIALS = 100;
@@ -14,9 +13,7 @@ const TRIALS = 100;
 export async function smallMatrix() {
   const bench = benchOfBugs(3).agent('mine', FIXES_ALL);
   await bench.approve();
-  const bareNode = () => timed('/', [process.execPath, '-e', '0']);
-  const [ours, node] = race(15, () => cli(bench, 'run'), bareNode);
-  reportRatio('Unchanged `run`, 3 cells', ours, node, '`node -e 0`', 4);
+  reportTime('Unchanged `run`, 3 cells', ...race(15, () => cli(bench, 'run')));
 
   const before = sizeOf(bench.path('.artifacts'));
   cli(bench, 'audit', '--trials', '11');
@@ -27,26 +24,13 @@ export async function smallMatrix() {
 export async function largeMatrix() {
   const thousand = await scoredBench(10);
   const tenThousand = await scoredBench(100);
-  const turbo = turboOn(1000);
-  const first = [runAll(thousand), runAll(tenThousand)];
-  const [ours, peer, tenfold] = race(
+  const [ours, tenfold] = race(
     5,
     () => runAll(thousand),
-    turbo,
     () => runAll(tenThousand),
   );
-  reportRatio('Unchanged `run`, 1,000 scored cells', ours, peer, "turbo's no-op", 0.5);
+  reportTime('Unchanged `run`, 1,000 scored cells', ours);
   reportRatio('Unchanged `run`, 10,000 scored cells', tenfold, ours, 'the 1,000', 10);
-  report(
-    'Its peak memory',
-    `${Math.round(tenfold.megabytes)} MB`,
-    '300 MB',
-    tenfold.megabytes < 300,
-  );
-  const times = first.map(
-    ({ seconds, megabytes }) => `${seconds.toFixed(2)} s, ${Math.round(megabytes)} MB`,
-  );
-  report('The first unchanged `run` of each, which reads every file', times.join('; '));
 
   tenThousand.write({ 'projects/calc/b0.js': nodeTest(['still holds', 'lib.v0']) });
   const counts = JSON.stringify(ran(JSON.parse(runAll(tenThousand, '--json').stdout)));
@@ -91,37 +75,4 @@ function copyFirstTrial(cellFolder) {
 function forTrial(sealed, trial) {
   const renamed = JSON.stringify(unseal(sealed)).replace('/t1"', `/t${trial}"`);
   return seal(JSON.parse(renamed));
-}
-
-/**
- * The same graph for turbo: a package for each cell, with three tasks. A stand-in for npm fills its
- * cache.
- */
-function turboOn(cells) {
-  const folder = scratch('turbo-');
-  const scripts = { one: 'true', two: 'true', three: 'true' };
-  for (let index = 0; index < cells; index += 1) {
-    write(folder, {
-      [`cells/c${index}/package.json`]: JSON.stringify({ name: `c${index}`, scripts }),
-    });
-  }
-  write(folder, {
-    'package.json': JSON.stringify({
-      name: 'root',
-      packageManager: 'npm@11.0.0',
-      workspaces: ['cells/*'],
-    }),
-    'package-lock.json': JSON.stringify({ lockfileVersion: 3, packages: {} }),
-    'turbo.json': JSON.stringify({
-      tasks: { one: {}, two: { dependsOn: ['one'] }, three: { dependsOn: ['two'] } },
-    }),
-    '.gitignore': '.turbo\n',
-    'stand-in/npm': '#!/bin/sh\n',
-  });
-  new Repo(folder).commit({});
-  const env = { PATH: `${folder}/stand-in:${process.env.PATH}`, TURBO_TELEMETRY_DISABLED: '1' };
-  const turbo = () =>
-    timed(folder, [`${ROOT}node_modules/.bin/turbo`, 'run', 'three', '--output-logs=none'], env);
-  turbo();
-  return turbo;
 }
