@@ -8,7 +8,7 @@ import { type Executor, type Job, LOCAL } from './executor.ts';
 import type { Outcome } from './outcome.ts';
 import { type Offer, type Plan, planOf } from './plan.ts';
 import { ResultStore } from './result-store.ts';
-import type { RunContext, Task } from './rule.ts';
+import type { RunContext, Task, TaskOn, Terms } from './rule.ts';
 import { type Spending, spendOn } from './spend.ts';
 
 export interface BuildOptions {
@@ -36,7 +36,7 @@ export class Build {
   private readonly outcomes = new Map<string, Outcome>();
   /** Tasks with the same key share one run. */
   private readonly runs = new Map<string, Promise<Outcome>>();
-  private readonly awaitingApproval = new Map<string, { offer: Offer; job: Job }>();
+  private readonly awaitingApproval = new Map<string, { job: Job; terms: Terms }>();
   private readonly keys = new Map<string, Key>();
   private readonly noticed = new Set<string>();
 
@@ -72,15 +72,23 @@ export class Build {
   }
 
   /** Those of `tasks` that wait for approval. */
-  plan(tasks: Task[]): Plan {
-    return planOf(tasks.flatMap((task) => this.awaitingApproval.get(task.name)?.offer ?? []));
+  plan<Subject>(tasks: TaskOn<Subject>[]): Plan<Subject> {
+    const offers = tasks.flatMap((task) => {
+      const held = this.awaitingApproval.get(task.name);
+      return held ? { task, key: held.job.key, terms: held.terms } : [];
+    });
+    return planOf(offers);
   }
 
   /**
    * The approval gate, and the only way to start a paid task. It runs `tasks` if `digest` is that
    * of their plan, and returns the offers that did not start. Otherwise it runs nothing.
    */
-  async spend(tasks: Task[], digest: string, spending: Spending): Promise<Offer[] | 'void'> {
+  async spend<Subject>(
+    tasks: TaskOn<Subject>[],
+    digest: string,
+    spending: Spending<Subject>,
+  ): Promise<Offer<Subject>[] | 'void'> {
     const plan = this.plan(tasks);
     if (plan.digest !== digest) return 'void';
     return spendOn(plan.offers, spending, async (offer, stopReason) => {
@@ -119,7 +127,7 @@ export class Build {
     const job = { task, key, changed, given: { ...needs.outputs, ...gates.outputs } };
     const terms = await rule.paid?.terms(subject);
     if (!terms) return this.schedule(job);
-    this.awaitingApproval.set(task.name, { offer: { task, key, terms }, job });
+    this.awaitingApproval.set(task.name, { job, terms });
     return { status: 'held' };
   }
 

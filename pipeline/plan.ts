@@ -1,20 +1,20 @@
 import { digestOf } from '../cache/digest.ts';
 import type { Key } from '../cache/key.ts';
-import type { Task, Terms } from './rule.ts';
+import type { TaskOn, Terms } from './rule.ts';
 
-export interface Offer {
-  task: Task;
+export interface Offer<Subject> {
+  task: TaskOn<Subject>;
   key: Key;
   terms: Terms;
 }
 
 /** Paid work that waits for approval, in the order it would run. */
-export interface Plan {
+export interface Plan<Subject> {
   digest: string;
-  offers: Offer[];
+  offers: Offer<Subject>[];
 }
 
-export function planOf(offers: Offer[]): Plan {
+export function planOf<Subject>(offers: Offer<Subject>[]): Plan<Subject> {
   const lines = offers.map(({ task, key, terms }) => digestOf({ task: task.name, key, terms }));
   return { digest: digestOf(lines.sort()), offers };
 }

@@ -85,19 +85,21 @@ interface AnyRule<Output> extends Omit<Rule<unknown, unknown, unknown, Output>, 
 }
 
 /** A rule applied to one subject: a node of the graph. */
-export interface Task<Output = unknown, Passed = unknown> {
+export interface Task<Output = unknown, Passed = unknown, Subject = unknown> {
   /** Unique in the graph, such as "arm calc/b1". */
   name: string;
   id: string;
-  subject: unknown;
+  subject: Subject;
   rule: AnyRule<Output>;
   /** Only a type: the outputs that pass, which are all that dependents ever see. */
   passed?: Passed;
 }
 
+export type TaskOn<Subject> = Task<unknown, unknown, Subject>;
+
 export function defineRule<Subject, Needs, Gates, Output, Passed extends Output = Output>(
   rule: Rule<Subject, Needs, Gates, Output, Passed>,
-): (subject: Subject) => Task<Output, Passed> {
+): (subject: Subject) => Task<Output, Passed, Subject> {
   return (subject) => {
     const id = rule.id(subject);
     return { name: `${rule.name} ${id}`, id, subject, rule: rule as AnyRule<Output> };

@@ -1,46 +1,47 @@
 import { type Outcome, outputOf } from './outcome.ts';
 import type { Offer } from './plan.ts';
 
-export interface Spending {
+/** The limits on a command's paid work. They hold for all its approvals together. */
+export interface Limits {
   /** How many paid tasks run at once. */
   jobs: number;
-  maxCost?: number;
+  budget: Budget;
   /** Once aborted, running tasks finish and no more start. */
   stopStarting: AbortSignal;
-  /** Called as each paid task ends. */
-  after?(offer: Offer): void;
-  /** Chooses the offers to run next, once all earlier ones have ended. None ends the spending. */
-  nextRound?(waiting: Offer[]): Promise<Offer[]>;
 }
 
-type Launch = (offer: Offer, stopReason: string | undefined) => Promise<Outcome>;
+export interface Spending<Subject> extends Limits {
+  /** Called as each paid task ends. */
+  after?(subject: Subject): void;
+  /** Chooses the offers to run next, once all earlier ones have ended. None ends the spending. */
+  nextRound?(waiting: Offer<Subject>[]): Promise<Offer<Subject>[]>;
+}
 
 /**
  * Runs approved offers in their order, within the budget. Returns those that were to start, and
  * could not.
  */
-export async function spendOn(
-  offers: Offer[],
-  spending: Spending,
-  launch: Launch,
-): Promise<Offer[]> {
-  const budget = new Budget(spending.maxCost);
+export async function spendOn<Subject>(
+  offers: Offer<Subject>[],
+  spending: Spending<Subject>,
+  launch: (offer: Offer<Subject>, stopReason: string | undefined) => Promise<Outcome>,
+): Promise<Offer<Subject>[]> {
+  const { budget } = spending;
   const stopReasons = new Map<string, string>();
   const running = new Set<Promise<void>>();
 
-  async function run(offer: Offer): Promise<void> {
+  async function run(offer: Offer<Subject>): Promise<void> {
     const { rule, subject } = offer.task;
     const output = outputOf(await launch(offer, stopReasons.get(offer.terms.group)));
-    if (output !== undefined && rule.paid) {
-      budget.settle(offer.terms.cap, rule.paid.cost(subject, output));
-      const reason = rule.paid.stopReason(output);
-      if (reason && !stopReasons.has(offer.terms.group)) stopReasons.set(offer.terms.group, reason);
-    }
-    spending.after?.(offer);
+    const paid = output === undefined ? undefined : rule.paid;
+    budget.settle(offer.terms.cap, paid?.cost(subject, output) ?? null);
+    const reason = paid?.stopReason(output);
+    if (reason && !stopReasons.has(offer.terms.group)) stopReasons.set(offer.terms.group, reason);
+    spending.after?.(subject);
   }
 
   /** Waits for a free place and for room in the budget, which a running task may yet give back. */
-  async function admit(offer: Offer): Promise<boolean> {
+  async function admit(offer: Offer<Subject>): Promise<boolean> {
     while (!spending.stopStarting.aborted) {
       if (running.size < spending.jobs && budget.reserve(offer.terms.cap)) return true;
       if (running.size === 0) return false;
@@ -49,7 +50,7 @@ export async function spendOn(
     return false;
   }
 
-  async function runRound(round: Offer[]): Promise<Offer[]> {
+  async function runRound(round: Offer<Subject>[]): Promise<Offer<Subject>[]> {
     let started = 0;
     for (const offer of round) {
       if (!(await admit(offer))) break;
@@ -76,13 +77,15 @@ export async function spendOn(
 const TOLERANCE = 1e-9;
 
 /**
- * Bounds what one invocation spends: a task starts only if its cap fits beside what is spent and
+ * Bounds what one command spends: a task starts only if its cap fits beside what is spent and
  * reserved.
  */
-class Budget {
+export class Budget {
+  /** What the tasks that have ended cost, and how many of them did not say. */
+  readonly spent = { usd: 0, unknown: 0 };
   private committed = 0;
 
-  constructor(private readonly limit: number | undefined) {}
+  constructor(readonly limit?: number) {}
 
   reserve(cap: number | null): boolean {
     if (this.limit === undefined) return true;
@@ -93,6 +96,8 @@ class Budget {
 
   /** Swaps a reservation for the real cost. An unknown cost counts as the cap. */
   settle(cap: number | null, cost: number | null): void {
+    if (cost === null) this.spent.unknown += 1;
+    else this.spent.usd += cost;
     if (cap !== null && cost !== null) this.committed += cost - cap;
   }
 }

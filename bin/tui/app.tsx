@@ -70,7 +70,8 @@ function useLiveScreen(controller: Controller): ScreenSize {
 }
 
 function headerRow({ session, grid }: Controller): Row {
-  const { board, spent } = session;
+  const { board } = session;
+  const { spent } = session.limits.budget;
   const unknown = spent.unknown > 0 ? ` + ${spent.unknown} unknown` : '';
   const figures = [
     `${board.scored.size}/${board.matrix.cells.length} scored`,

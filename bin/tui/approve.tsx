@@ -1,6 +1,6 @@
 import { Box } from 'ink';
 import type { ReactNode } from 'react';
-import type { Plan } from '../../pipeline/plan.ts';
+import type { CellPlan } from '../../workflows/run/approval.ts';
 import { offerLines, termLines } from '../views/plan.ts';
 import type { Review } from './controller.ts';
 import { canApprove, QUIET_MS } from './controller.ts';
@@ -38,7 +38,7 @@ class Question implements KeyHandler {
   }
 }
 
-export function askApproval(plan: Plan, objection: string | undefined): Promise<boolean> {
+export function askApproval(plan: CellPlan, objection: string | undefined): Promise<boolean> {
   const question = new Question({
     plan,
     offers: offerLines(plan),

@@ -1,4 +1,4 @@
-import type { Plan } from '../../pipeline/plan.ts';
+import { type CellPlan, findObjection } from '../../workflows/run/approval.ts';
 import { DETAILS, type Section } from '../../workflows/status/details.ts';
 import { offerLines, termLines } from '../views/plan.ts';
 import { GridState } from './grid-state.ts';
@@ -35,7 +35,7 @@ const SCOPES: Record<string, Parameters<GridState['toggle']>[0]> = {
 };
 
 export interface Review {
-  plan: Plan;
+  plan: CellPlan;
   offers: string[];
   terms: string[];
   objection?: string;
@@ -182,7 +182,7 @@ export class Controller {
     const timer = this.opening;
     const plan = board.run.plan(board.matrix.cells.filter((cell) => selected.has(cell)));
     const review = { plan, offers: offerLines(plan), terms: termLines(plan), isShown: false };
-    const objection = await this.session.whyPlanCannotRun(plan);
+    const objection = await findObjection(plan, this.session.limits);
     if (this.mode !== 'opening' || timer !== this.opening) return;
     this.review = { ...review, objection };
     this.mode = 'review';

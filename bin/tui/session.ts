@@ -1,11 +1,8 @@
-import { findSandbox, openBench } from '../../domain/bench/bench.ts';
-import type { Cell } from '../../domain/bench/cell.ts';
+import { openBench } from '../../domain/bench/bench.ts';
 import { digestLoadedFiles, loadMatrix, type Matrix } from '../../domain/bench/matrix.ts';
 import { counted } from '../../domain/bench/words.ts';
-import type { BuildEvent } from '../../pipeline/events.ts';
-import { outputOf } from '../../pipeline/outcome.ts';
-import type { Offer, Plan } from '../../pipeline/plan.ts';
-import { cellOfOffer, whyPlanCannotRun } from '../../workflows/run/approval.ts';
+import type { Limits } from '../../pipeline/spend.ts';
+import { type CellOffer, type CellPlan, newLimits } from '../../workflows/run/approval.ts';
 import { finish, type RunResult } from '../../workflows/run/execute.ts';
 import { EXIT } from '../../workflows/run/exit-codes.ts';
 import type { RunOptions } from '../../workflows/run/run.ts';
@@ -25,13 +22,10 @@ export class Session {
   /** How many drives waited for approval when the free work last ended. */
   offered = 0;
   readonly began = Date.now();
-  readonly spent = { usd: 0, unknown: 0 };
+  readonly limits: Limits;
   readonly notices: string[] = [];
   private filesDigest: string;
   private work: Promise<void> = Promise.resolve();
-  private readonly driven = new Set<string>();
-  /** What counts against --max-cost: an unknown cost counts as its cap. */
-  private committed = 0;
 
   constructor(
     matrix: Matrix,
@@ -39,6 +33,7 @@ export class Session {
     readonly interrupt: Interrupt,
     private readonly remote: Pick<RunOptions, 'executor' | 'collect'> = {},
   ) {
+    this.limits = newLimits(request.spending, interrupt.stopStarting);
     this.filesDigest = digestLoadedFiles(matrix);
     this.board = this.boardOf(matrix);
   }
@@ -57,15 +52,11 @@ export class Session {
     return true;
   }
 
-  async whyPlanCannotRun(plan: Plan): Promise<string | undefined> {
-    const { unavailableReason: sandboxProblem } = await findSandbox(this.board.matrix.bench);
-    return whyPlanCannotRun(plan, { sandboxProblem, maxCost: this.allowance });
-  }
-
-  approve(plan: Plan): void {
+  approve(plan: CellPlan): void {
     this.message = '';
     this.begin('driving', async () => {
-      await this.spend(plan);
+      const cells = plan.offers.map(({ task }) => task.subject);
+      this.message = this.messageAfter(await this.board.run.spend(plan.digest, this.limits, cells));
       if (!this.interrupt.stopStarting.aborted) await this.reload();
     });
   }
@@ -83,11 +74,10 @@ export class Session {
     const wasCutShort = this.phase === 'working' || this.phase === 'driving';
     await this.work;
     const { run } = this.board;
-    for (const cell of run.matrix.cells) if (this.driven.has(cell.name)) run.driven.add(cell);
     // Once the operator has approved a choice of cells, the rest were declined and need no
     // approval.
     const spending =
-      this.driven.size > 0 || this.request.approvesItself ? undefined : this.request.spending;
+      run.driven.size > 0 || this.request.approvesItself ? undefined : this.request.spending;
     const result = await finish(run, { ...this.request, spending }, { interrupted: false });
     return wasCutShort ? { ...result, exitCode: EXIT.interrupted } : result;
   }
@@ -117,56 +107,28 @@ export class Session {
     this.filesDigest = digestLoadedFiles(matrix);
     const board = this.boardOf(matrix);
     for (const rule of TARGETS) board.run.ran[rule] = run.ran[rule];
+    for (const name of run.driven) board.run.driven.add(name);
     this.board = board;
     this.phase = 'working';
     await this.advance();
   }
 
-  private async spend(plan: Plan): Promise<void> {
-    const spending = {
-      jobs: this.request.spending?.driveJobs ?? 1,
-      stopStarting: this.interrupt.stopStarting,
-      maxCost: this.allowance,
-    };
-    const left = await this.board.run.spend(plan.digest, spending, plan.offers.map(cellOfOffer));
-    this.message = this.messageAfter(left);
-  }
-
-  private messageAfter(left: Offer[] | 'void'): string {
+  private messageAfter(left: CellOffer[] | 'void'): string {
     if (left === 'void') return 'The plan changed, so that approval is void. Nothing was started.';
     if (left.length > 0) return `${counted(left.length, 'drive')} did not fit --max-cost.`;
     const [error] = this.board.run.errors;
     return error?.message ?? 'Done. q quits, and says where the report is.';
   }
 
-  /** What is left of --max-cost, which bounds all the approvals made on this screen together. */
-  private get allowance(): number | undefined {
-    const limit = this.request.spending?.maxCost;
-    return limit === undefined ? undefined : limit - this.committed;
-  }
-
   private boardOf(matrix: Matrix): Board {
-    const options = {
+    return new Board(matrix, this.request.target, {
       ...this.remote,
       jobs: this.request.flags.jobs,
       signal: this.interrupt.now,
       untilDecided: this.request.spending?.untilDecided,
-    };
-    return new Board(matrix, this.request.target, {
-      ...options,
-      listener: (event) => this.follow(event),
+      listener: (event) => {
+        if (event.type === 'notice') this.notices.push(event.text);
+      },
     });
-  }
-
-  private follow(event: BuildEvent): void {
-    if (event.type === 'notice') this.notices.push(event.text);
-    if (event.type !== 'finished' || this.phase !== 'driving' || !event.task.rule.paid) return;
-    const cell = event.task.subject as Cell;
-    const output = outputOf(event.outcome);
-    const cost = output === undefined ? null : event.task.rule.paid.cost(cell, output);
-    this.driven.add(cell.name);
-    this.committed += cost ?? cell.candidate.maxCostUsd ?? 0;
-    if (cost === null) this.spent.unknown += 1;
-    else this.spent.usd += cost;
   }
 }

@@ -3,8 +3,7 @@ import { idOf } from '../../domain/bench/projects.ts';
 import { costOf } from '../../domain/evidence/cost.ts';
 import { patchNotesJson } from '../../domain/evidence/patch-notes.ts';
 import { reportPath } from '../../domain/report/files.ts';
-import type { Plan } from '../../pipeline/plan.ts';
-import { cellOfOffer } from '../../workflows/run/approval.ts';
+import type { CellPlan } from '../../workflows/run/approval.ts';
 import type { RunResult } from '../../workflows/run/execute.ts';
 import { EXIT } from '../../workflows/run/exit-codes.ts';
 import type { BugStatus } from '../../workflows/status/bug.ts';
@@ -45,9 +44,9 @@ export function statusJson({ matrix, bugs, cells }: MatrixStatus): object {
   };
 }
 
-export function planJson(plan: Plan): object {
+export function planJson(plan: CellPlan): object {
   const cells = plan.offers.map((offer) => {
-    const { bug, candidate, trial } = cellOfOffer(offer);
+    const { bug, candidate, trial } = offer.task.subject;
     return {
       project: bug.project.id,
       bug: bug.id,

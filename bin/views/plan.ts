@@ -6,8 +6,7 @@ import { counted } from '../../domain/bench/words.ts';
 import { readEvidence } from '../../domain/evidence/cell-state.ts';
 import { formatUsd } from '../../domain/evidence/cost.ts';
 import { powerSentence } from '../../domain/report/power.ts';
-import type { Offer, Plan } from '../../pipeline/plan.ts';
-import { cellOfOffer } from '../../workflows/run/approval.ts';
+import type { CellOffer, CellPlan } from '../../workflows/run/approval.ts';
 import { estimateCost } from '../../workflows/run/estimate.ts';
 import { atMost, duration, indent, table } from './text.ts';
 
@@ -21,17 +20,17 @@ const MOST_OFFERS = 60;
 const MOST_CANDIDATES = 8;
 
 /** What the operator is about to approve. The TUI's review shows the same lines. */
-export function planText(plan: Plan): string {
+export function planText(plan: CellPlan): string {
   const lines = [...atMost(MOST_OFFERS, offerLines(plan)), '', ...termLines(plan)];
   return `Plan: ${counted(plan.offers.length, 'drive')}\n${indent(lines.join('\n'), '  ')}`;
 }
 
-export function offerLines(plan: Plan): string[] {
+export function offerLines(plan: CellPlan): string[] {
   return table(plan.offers.map(offerRow)).split('\n');
 }
 
 /** What holds for the plan as a whole. */
-export function termLines(plan: Plan): string[] {
+export function termLines(plan: CellPlan): string[] {
   const ceiling = ceilingOf(plan);
   const isolation = plan.offers[0]?.terms.conditions.isolation;
   const oneForEachCandidate = [
@@ -50,8 +49,10 @@ export function termLines(plan: Plan): string[] {
 }
 
 /** Counts the bugs and candidates that are already scored too, since the report will. */
-export function powerLines({ offers }: Plan): string[] {
-  const planned = offers.filter(({ task }) => task.rule.name === 'drive').map(cellOfOffer);
+export function powerLines({ offers }: CellPlan): string[] {
+  const planned = offers
+    .filter(({ task }) => task.rule.name === 'drive')
+    .map(({ task }) => task.subject);
   if (planned.length === 0) return [];
   const listed = [...new Set(planned.map(({ bug }) => bug.project))].flatMap(({ bugs }) => bugs);
   const keysOf = (bug: Bug): string[] =>
@@ -69,8 +70,8 @@ export function powerLines({ offers }: Plan): string[] {
   return [powerSentence(bugs.size, keys.size)];
 }
 
-function candidateLine(offer: Offer): string {
-  const { candidate } = cellOfOffer(offer);
+function candidateLine(offer: CellOffer): string {
+  const { candidate } = offer.task.subject;
   const { billing, network } = offer.terms.conditions;
   const enforcer = capEnforcer(candidate);
   const condition =
@@ -80,19 +81,19 @@ function candidateLine(offer: Offer): string {
   return `${candidate.key}: ${notes.join('; ')}${networkNote}`;
 }
 
-export function replacedBy(offer: Offer): string | undefined {
-  const state = readEvidence(cellOfOffer(offer))?.state;
+export function replacedBy(offer: CellOffer): string | undefined {
+  const state = readEvidence(offer.task.subject)?.state;
   return state === 'stale' || state === 'interrupted' || state === 'pending' ? state : undefined;
 }
 
 /** The sum of the caps, or null if a drive has none. */
-export function ceilingOf({ offers }: Plan): number | null {
+export function ceilingOf({ offers }: CellPlan): number | null {
   if (offers.some(({ terms }) => terms.cap === null)) return null;
   return offers.reduce((sum, { terms }) => sum + (terms.cap ?? 0), 0);
 }
 
-function offerRow(offer: Offer): string[] {
-  const cell = cellOfOffer(offer);
+function offerRow(offer: CellOffer): string[] {
+  const cell = offer.task.subject;
   const { agent, model, timeoutMs } = cell.candidate;
   const cap = offer.terms.cap === null ? 'no cap' : `cap ${formatUsd(offer.terms.cap)}`;
   const replaced = replacedBy(offer);

@@ -16,12 +16,12 @@ process.env.PATH = NODE_ONLY_PATH;
 const { render } = await import('ink-testing-library');
 const { App } = await import('../../bin/tui/app.tsx');
 
-async function open(t, bench, choice = {}) {
+async function open(t, bench, choice = {}, spending = {}) {
   bench.save();
   const matrix = await loadMatrix(openBench(bench.folder, { sandbox: 'none' }), choice);
   const session = new Session(
     matrix,
-    { target: 'summarize', flags: { jobs: 2 }, spending: { driveJobs: 1 } },
+    { target: 'summarize', flags: { jobs: 2 }, spending: { driveJobs: 1, ...spending } },
     new Interrupt(),
   );
   const controller = new Controller(session);
@@ -152,6 +152,21 @@ test('the first screen says that it waits for approval, until nothing does', asy
   await until(() => session.phase === 'idle');
   await press('j', /Space select/);
   assert.doesNotMatch(lastFrame(), /approval/);
+});
+
+test('--max-cost bounds all the approvals of one screen together', async (t) => {
+  const costly = [`${FIX}; ${reportUsage({ cost_usd: 0.75 })}`, { max_cost_usd: 1 }];
+  const bench = Bench.oracleOnly()
+    .agent('one', ...costly)
+    .agent('two', ...costly);
+  const { session, press } = await open(t, bench, {}, { maxCost: 1.5 });
+  await press(' \r', /y approve/);
+  await press('y', /spent \$0\.75[\s\S]*Done\./);
+  await until(() => session.phase === 'idle');
+  await press('l', /1 drive waits/);
+  await press(' \r', /y approve/);
+  await press('y', /1 drive did not fit --max-cost/);
+  assert.deepEqual(bench.launches, ['one']);
 });
 
 test('a key looks at only the cells on the screen', async (t) => {

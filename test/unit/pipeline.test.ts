@@ -6,7 +6,7 @@ import { setImmediate, setTimeout as sleep } from 'node:timers/promises';
 import { Records } from '../../cache/records.ts';
 import { Build } from '../../pipeline/build.ts';
 import { defineRule } from '../../pipeline/rule.ts';
-import { spendOn } from '../../pipeline/spend.ts';
+import { Budget, spendOn } from '../../pipeline/spend.ts';
 import { scratch } from '../rig/repo.ts';
 
 /** Longer than a tick of the clock that stamps files. */
@@ -81,7 +81,7 @@ function offerOf(drive) {
 }
 
 /** Spends on drives of a given cap and cost, and tells how that went. */
-async function spend(drives, spending) {
+async function spend(drives, { maxCost, ...spending }) {
   const stopReasons = [];
   let running = 0;
   let mostAtOnce = 0;
@@ -93,7 +93,11 @@ async function spend(drives, spending) {
     running -= 1;
     return { status: 'done', output: offer.task.subject, passed: true };
   }
-  const defaults = { jobs: 3, stopStarting: new AbortController().signal };
+  const defaults = {
+    jobs: 3,
+    budget: new Budget(maxCost),
+    stopStarting: new AbortController().signal,
+  };
   const left = await spendOn(drives.map(offerOf), { ...defaults, ...spending }, launch);
   return { counts: [stopReasons.length, left.length], mostAtOnce, stopReasons };
 }
@@ -117,6 +121,19 @@ const DRIVE = { cap: 1, cost: 0, group: 'a' };
 test('an overspent cap takes room from later drives', async () => {
   const { counts } = await spend([{ cap: 1, cost: 2 }, DRIVE], { jobs: 1, maxCost: 2.5 });
   assert.deepEqual(counts, [1, 1]);
+});
+
+test('a budget bounds several approvals together, and counts what they cost', async () => {
+  const budget = new Budget(2.5);
+  await spend(
+    [
+      { cap: 1, cost: 0.25 },
+      { cap: 1, cost: null },
+    ],
+    { budget },
+  );
+  const { counts } = await spend([{ cap: 1, cost: 1 }, DRIVE], { budget });
+  assert.deepEqual([counts, budget.spent], [[1, 1], { usd: 1.25, unknown: 1 }]);
 });
 
 test('no more drives run at once than there are jobs', async () => {

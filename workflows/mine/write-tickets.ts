@@ -1,17 +1,15 @@
 import { findAgent } from '../../adapters/agents/index.ts';
-import { findSandbox } from '../../domain/bench/bench.ts';
 import type { Matrix } from '../../domain/bench/matrix.ts';
 import type { Bug } from '../../domain/bench/project.ts';
 import { countAttemptedCells, type UsableAttempt } from '../../domain/evidence/attempts.ts';
 import { adoptTicket, ticketCell } from '../../domain/mining/ticket/written.ts';
 import { InputError } from '../../manifest/input-error.ts';
 import { outputOf } from '../../pipeline/outcome.ts';
-import type { Plan } from '../../pipeline/plan.ts';
 import { arm } from '../../rules/arm.ts';
 import { writeTicket } from '../../rules/ticket.ts';
 import { readArmedBug } from '../review/armed-bugs.ts';
-import { type ApprovalFlags, whyPlanCannotRun } from '../run/approval.ts';
-import { spendAsFlagged } from '../run/execute.ts';
+import type { ApprovalFlags, AskApproval, CellPlan } from '../run/approval.ts';
+import { spendIfApproved } from '../run/execute.ts';
 import { EXIT } from '../run/exit-codes.ts';
 import { Run, type RunOptions } from '../run/run.ts';
 import type { Goal } from '../run/targets.ts';
@@ -21,13 +19,10 @@ export interface WrittenTickets {
   wanted: number;
   written: string[];
   /** What still waits for approval. */
-  plan: Plan;
+  plan: CellPlan;
   errors: Error[];
   exitCode: number;
 }
-
-/** Shows a plan to the operator, and tells whether they approved it. */
-export type AskApproval = (plan: Plan, objection: string | undefined) => Promise<boolean>;
 
 const TICKETS: Goal = {
   bugTasks: (bug) => [arm(bug)],
@@ -44,25 +39,10 @@ export async function writeTickets(
 ): Promise<WrittenTickets> {
   const run = new Run(ticketMatrixOf(matrix), 'drive', options, TICKETS);
   await run.doFreeWork();
-  const approve = ask ? await askIfNeeded(run, spending, ask) : spending.approve;
-  await spendAsFlagged(run, { spending: { ...spending, approve } }, stopStarting);
+  await spendIfApproved(run, { spending }, stopStarting, ask);
   const [wanted, written, plan] = [run.matrix.cells.length, await adoptAll(run), run.plan()];
   const exitCode = exitCodeOf(plan, wanted - written.length);
   return { wanted, written, plan, errors: [...run.errors], exitCode };
-}
-
-/** The digest of the plan, if it was approved. */
-async function askIfNeeded(
-  run: Run,
-  { maxCost }: ApprovalFlags,
-  ask: AskApproval,
-): Promise<string | undefined> {
-  const plan = run.plan();
-  if (plan.offers.length === 0) return undefined;
-  const { unavailableReason: sandboxProblem } = await findSandbox(run.matrix.bench);
-  return (await ask(plan, whyPlanCannotRun(plan, { sandboxProblem, maxCost })))
-    ? plan.digest
-    : undefined;
 }
 
 function ticketMatrixOf(matrix: Matrix): Matrix {
@@ -78,7 +58,7 @@ function ticketMatrixOf(matrix: Matrix): Matrix {
   return { ...matrix, bugs, cells: bugs.map((bug) => ticketCell(bug, candidate)) };
 }
 
-function exitCodeOf(plan: Plan, unwritten: number): number {
+function exitCodeOf(plan: CellPlan, unwritten: number): number {
   if (plan.offers.length > 0) return EXIT.approval;
   return unwritten > 0 ? EXIT.failed : EXIT.done;
 }

@@ -10,7 +10,7 @@ import { Build } from '../../pipeline/build.ts';
 import { LOCAL } from '../../pipeline/executor.ts';
 import { inspect } from '../../rules/inspect.ts';
 import { orderedDrive } from '../../rules/ordered-drive.ts';
-import { spendApproved } from '../run/approval.ts';
+import { newLimits } from '../run/approval.ts';
 import { contextOf, failureOf, makeTestInputs } from '../run/outside-rule.ts';
 import type { RunOptions } from '../run/run.ts';
 import {
@@ -62,12 +62,7 @@ export async function executeDriveOrder(
   const build = buildFor(worker, cell.bug, order.facts);
   const task = orderedDrive({ ...cell, prompt, claim });
   await build.resolve(task);
-  const approval = {
-    digest: build.plan([task]).digest,
-    jobs: 1,
-    stopStarting: worker.options.signal,
-  };
-  await spendApproved(build, [task], approval);
+  await build.spend([task], build.plan([task]).digest, newLimits(undefined, worker.options.signal));
   const outcome = build.peek(task);
   if (outcome?.status !== 'done') throw failureOf(task, outcome);
 }

@@ -1,16 +1,10 @@
+import { findSandbox } from '../../domain/bench/bench.ts';
 import type { Cell } from '../../domain/bench/cell.ts';
-import { InputError } from '../../manifest/input-error.ts';
-import type { Build } from '../../pipeline/build.ts';
 import type { Offer, Plan } from '../../pipeline/plan.ts';
-import type { Task } from '../../pipeline/rule.ts';
-import type { Spending } from '../../pipeline/spend.ts';
+import { Budget, type Limits } from '../../pipeline/spend.ts';
 
-/** The operator's consent that one plan may run, and within what limits. */
-export interface Approval extends Spending {
-  digest: string;
-  /** Why the sandbox that was wanted cannot be used. Nothing is spent then. */
-  sandboxProblem?: string;
-}
+export type CellOffer = Offer<Cell>;
+export type CellPlan = Plan<Cell>;
 
 /** How a command line approves. */
 export interface ApprovalFlags {
@@ -21,36 +15,27 @@ export interface ApprovalFlags {
   untilDecided?: boolean;
 }
 
-/**
- * The one path that spends: for drives, ticket writing and workers alike. It runs `tasks` if the
- * approval is for exactly their plan, and returns the offers that did not start.
- */
-export async function spendApproved(
-  build: Build,
-  tasks: Task[],
-  approval: Approval,
-): Promise<Offer[] | 'void'> {
-  const plan = build.plan(tasks);
-  const problem = plan.digest === approval.digest && whyPlanCannotRun(plan, approval);
-  if (problem) throw new InputError(problem);
-  return build.spend(tasks, approval.digest, approval);
+/** Shows a plan to the operator, and tells whether they approved it. */
+export type AskApproval = (plan: CellPlan, objection: string | undefined) => Promise<boolean>;
+
+/** Call it once for a command: each call starts a new budget. */
+export function newLimits(flags: ApprovalFlags | undefined, stopStarting: AbortSignal): Limits {
+  return { jobs: flags?.driveJobs ?? 1, budget: new Budget(flags?.maxCost), stopStarting };
 }
 
-export function whyPlanCannotRun(
-  plan: Plan,
-  { sandboxProblem, maxCost }: Pick<Approval, 'sandboxProblem' | 'maxCost'>,
-): string | undefined {
-  if (plan.offers.length === 0) return undefined;
-  if (sandboxProblem) {
+/** Why a plan may not run, even if it is approved. */
+export async function findObjection(
+  { offers }: CellPlan,
+  { budget }: Limits,
+): Promise<string | undefined> {
+  if (!offers[0]) return undefined;
+  const { unavailableReason } = await findSandbox(offers[0].task.subject.bench);
+  if (unavailableReason) {
     const remedy = 'Fix that, or pass --sandbox none to let agents read this machine.';
-    return `No agent was started: ${sandboxProblem}. ${remedy}`;
+    return `No agent was started: ${unavailableReason}. ${remedy}`;
   }
-  const uncapped = plan.offers.find(({ terms }) => terms.cap === null);
-  if (maxCost === undefined || !uncapped) return undefined;
-  const { where, key } = cellOfOffer(uncapped).candidate;
+  const uncapped = offers.find(({ terms }) => terms.cap === null);
+  if (budget.limit === undefined || !uncapped) return undefined;
+  const { where, key } = uncapped.task.subject.candidate;
   return `${where}: --max-cost cannot bound ${key}, which has no cap. Give it a max_cost_usd.`;
-}
-
-export function cellOfOffer(offer: Offer): Cell {
-  return offer.task.subject as Cell;
 }

@@ -2,15 +2,14 @@ import type { Candidate } from '../../domain/bench/candidates.ts';
 import { memoize } from '../../domain/bench/maps.ts';
 import { readAttempt } from '../../domain/evidence/attempts.ts';
 import { costOf } from '../../domain/evidence/cost.ts';
-import type { Plan } from '../../pipeline/plan.ts';
-import { cellOfOffer } from './approval.ts';
+import type { CellPlan } from './approval.ts';
 
 /**
  * What a plan is likely to cost, from this bench's past attempts. Null if one of its candidates has
  * none.
  */
-export function estimateCost(plan: Plan): number | null {
-  const means = plan.offers.map((offer) => meanCost(cellOfOffer(offer).candidate));
+export function estimateCost(plan: CellPlan): number | null {
+  const means = plan.offers.map((offer) => meanCost(offer.task.subject.candidate));
   return means.includes(null) ? null : means.reduce<number>((sum, mean) => sum + (mean ?? 0), 0);
 }
 

@@ -1,11 +1,16 @@
 import type { Matrix } from '../../domain/bench/matrix.ts';
 import type { Copies, Published } from '../../domain/report/files.ts';
 import { InputError } from '../../manifest/input-error.ts';
-import { type Plan, planOf } from '../../pipeline/plan.ts';
 import type { Task } from '../../pipeline/rule.ts';
 import { strength } from '../../rules/strength.ts';
 import type { MatrixStatus } from '../status/matrix.ts';
-import type { ApprovalFlags } from './approval.ts';
+import {
+  type ApprovalFlags,
+  type AskApproval,
+  type CellPlan,
+  findObjection,
+  newLimits,
+} from './approval.ts';
 import { EXIT } from './exit-codes.ts';
 import { Run, type RunOptions } from './run.ts';
 import { reaches, type Target } from './targets.ts';
@@ -30,7 +35,7 @@ export interface RunResult {
   run: Run;
   status: MatrixStatus;
   /** What still waits for approval. */
-  plan: Plan;
+  plan: CellPlan;
   /** Why it does, where that is more than nobody having approved it. */
   refusal?: 'void' | 'budget';
   /** With --until-decided: whether what still waits is not worth driving. */
@@ -56,24 +61,27 @@ export async function execute(
   await run.doFreeWork();
   if (request.strength)
     await Promise.all(matrix.bugs.map((bug) => run.build.resolve(strength(bug))));
-  const refusal = await spendAsFlagged(run, request, stopStarting);
+  const refusal = await spendIfApproved(run, request, stopStarting);
   return finish(run, request, { refusal, interrupted: stopStarting.aborted });
 }
 
-/** Spends if the flags approve the run's plan. Returns why some of it did not start. */
-export async function spendAsFlagged(
+/** Spends if the flags or the operator approve the plan. Returns why some of it did not start. */
+export async function spendIfApproved(
   run: Run,
-  request: Pick<BuildRequest, 'spending' | 'approvesItself'>,
+  { spending, approvesItself }: Pick<BuildRequest, 'spending' | 'approvesItself'>,
   stopStarting: AbortSignal,
+  ask?: AskApproval,
 ): Promise<RunResult['refusal']> {
-  const { spending, approvesItself } = request;
-  const digest = spending?.yes || approvesItself ? run.plan().digest : spending?.approve;
-  if (!spending || digest === undefined) return undefined;
-  const left = await run.spend(digest, {
-    jobs: spending.driveJobs,
-    maxCost: spending.maxCost,
-    stopStarting,
-  });
+  if (!spending) return undefined;
+  const limits = newLimits(spending, stopStarting);
+  const plan = run.plan();
+  const isApproved =
+    spending.yes ||
+    approvesItself ||
+    (ask && plan.offers.length > 0 && (await ask(plan, await findObjection(plan, limits))));
+  const digest = isApproved ? plan.digest : spending.approve;
+  if (digest === undefined) return undefined;
+  const left = await run.spend(digest, limits);
   if (left === 'void') return 'void';
   return left.length > 0 ? 'budget' : undefined;
 }
@@ -85,7 +93,7 @@ export async function finish(
 ): Promise<RunResult> {
   const published = await run.publish(request);
   const status = await run.status();
-  const plan = reaches(run.target, 'drive') ? run.plan() : planOf([]);
+  const plan = reaches(run.target, 'drive') ? run.plan() : run.plan([]);
   const isSettled = plan.offers.length > 0 && run.rounds?.hasNothingToDrive(plan.offers) === true;
   const isWaiting = refusal !== undefined || (plan.offers.length > 0 && !isSettled);
   const needsApproval = request.spending !== undefined && isWaiting;
@@ -111,7 +119,7 @@ function exitCodeOf(run: Run, { bugs, cells }: MatrixStatus): number {
       cells.some(({ findings }) => findings?.some(({ severity }) => severity === 'blocks')),
     asked('audit') && cells.some(({ state }) => state === 'blocked'),
     asked('drive') && cells.some(({ state }) => state === 'error'),
-    cells.some(({ cell, state }) => state === 'interrupted' && run.driven.has(cell)),
+    cells.some(({ cell, state }) => state === 'interrupted' && run.driven.has(cell.name)),
   ];
   return failures.includes(true) ? EXIT.failed : EXIT.done;
 }

@@ -1,5 +1,4 @@
 import { abandonedEntry, recover } from '../../domain/attempt/recover.ts';
-import { findSandbox } from '../../domain/bench/bench.ts';
 import { missingPaths } from '../../domain/bench/candidates.ts';
 import type { Cell } from '../../domain/bench/cell.ts';
 import { labelOf } from '../../domain/bench/cell.ts';
@@ -16,16 +15,15 @@ import { Build } from '../../pipeline/build.ts';
 import type { BuildEvent, Listener } from '../../pipeline/events.ts';
 import type { Executor } from '../../pipeline/executor.ts';
 import { outputOf } from '../../pipeline/outcome.ts';
-import type { Offer, Plan } from '../../pipeline/plan.ts';
 import type { Task } from '../../pipeline/rule.ts';
-import type { Spending } from '../../pipeline/spend.ts';
+import type { Limits } from '../../pipeline/spend.ts';
 import { clone } from '../../rules/clone.ts';
 import { inspect } from '../../rules/inspect.ts';
 import { result } from '../../rules/result.ts';
 import { summarize } from '../../rules/summarize.ts';
 import { bugStatusOf, type Peek } from '../status/bug.ts';
 import { type MatrixStatus, matrixStatusOf, readGraph } from '../status/matrix.ts';
-import { cellOfOffer, spendApproved } from './approval.ts';
+import { type CellOffer, type CellPlan, findObjection } from './approval.ts';
 import { contextOf } from './outside-rule.ts';
 import { goalOf, reaches, TARGETS, type Target } from './targets.ts';
 import { Rounds } from './until-decided.ts';
@@ -63,8 +61,8 @@ export class Run {
   /** How many tasks of each rule ran. */
   readonly ran = emptyRunCounts();
   readonly errors = new Set<Error>();
-  /** The cells that were launched. */
-  readonly driven = new Set<Cell>();
+  /** The names of the cells that were launched. */
+  readonly driven = new Set<string>();
   readonly rounds: Rounds | undefined;
   readonly peek: Peek = (task) => this.build.peek(task);
 
@@ -124,7 +122,7 @@ export class Run {
     if (first) throw first;
   }
 
-  plan(cells = this.matrix.cells): Plan {
+  plan(cells = this.matrix.cells): CellPlan {
     return this.build.plan(cells.map(this.goal.paidTask));
   }
 
@@ -134,21 +132,23 @@ export class Run {
    */
   async spend(
     digest: string,
-    spending: Spending,
+    limits: Limits,
     cells = this.matrix.cells,
-  ): Promise<Offer[] | 'void'> {
-    const { unavailableReason: sandboxProblem } = await findSandbox(this.matrix.bench);
+  ): Promise<CellOffer[] | 'void'> {
+    const plan = this.plan(cells);
+    const objection = plan.digest === digest && (await findObjection(plan, limits));
+    if (objection) throw new InputError(objection);
     const scoring: Promise<unknown>[] = [];
-    const after = (offer: Offer): void => {
-      this.driven.add(cellOfOffer(offer));
-      scoring.push(...this.tasksOf([cellOfOffer(offer)]).map((task) => this.build.resolve(task)));
+    const after = (cell: Cell): void => {
+      this.driven.add(cell.name);
+      scoring.push(...this.tasksOf([cell]).map((task) => this.build.resolve(task)));
     };
-    const nextRound = async (waiting: Offer[]): Promise<Offer[]> => {
+    const nextRound = async (waiting: CellOffer[]): Promise<CellOffer[]> => {
       await Promise.all(scoring);
       return this.chooseRound(waiting);
     };
-    const approval = { ...spending, digest, sandboxProblem, after, nextRound };
-    const left = await spendApproved(this.build, cells.map(this.goal.paidTask), approval);
+    const tasks = cells.map(this.goal.paidTask);
+    const left = await this.build.spend(tasks, digest, { ...limits, after, nextRound });
     await Promise.all(scoring);
     return left;
   }
@@ -180,7 +180,7 @@ export class Run {
     return matrixStatusOf(this.matrix, (task) => this.peek(task) ?? read(task));
   }
 
-  private chooseRound(waiting: Offer[]): Offer[] {
+  private chooseRound(waiting: CellOffer[]): CellOffer[] {
     if (!this.rounds) return waiting;
     const round = this.rounds.next(waiting);
     const text = standingText(this.rounds.standing(waiting));

@@ -1,7 +1,7 @@
 import type { Cell } from '../../domain/bench/cell.ts';
 import type { Bug } from '../../domain/bench/project.ts';
 import { awaitsImport } from '../../domain/evidence/cell-state.ts';
-import type { Task } from '../../pipeline/rule.ts';
+import type { Task, TaskOn } from '../../pipeline/rule.ts';
 import { arm } from '../../rules/arm.ts';
 import { audit } from '../../rules/audit.ts';
 import { drive } from '../../rules/drive.ts';
@@ -33,7 +33,7 @@ export interface Goal {
   bugTasks(bug: Bug): Task[];
   /** It brings along all the tasks before it. */
   lastTask(cell: Cell): Task | undefined;
-  paidTask(cell: Cell): Task;
+  paidTask(cell: Cell): TaskOn<Cell>;
 }
 
 export function goalOf(target: Target): Goal {

@@ -13,8 +13,7 @@ import {
 } from '../../domain/report/decision/rounds.ts';
 import { recordedCells, scopeOf } from '../../domain/report/scope.ts';
 import { InputError } from '../../manifest/input-error.ts';
-import type { Offer } from '../../pipeline/plan.ts';
-import { cellOfOffer } from './approval.ts';
+import type { CellOffer } from './approval.ts';
 
 /** Chooses which of a plan's drives are still worth their cost, a few bugs at a time. */
 export class Rounds {
@@ -29,7 +28,7 @@ export class Rounds {
   }
 
   /** How the choice stands, if the `waiting` drives are all that could still be made. */
-  standing(waiting: Offer[]): Standing {
+  standing(waiting: CellOffer[]): Standing {
     const all = this.readEntrants();
     const canGoOn = new Set(waiting.map(keyOf).filter((key) => !this.isStuck(key)));
     const most = Math.max(...all.map(({ outcomes }) => outcomes.size));
@@ -39,8 +38,8 @@ export class Rounds {
     return standingOf(entrants, this.matrix.decision.worthUsd ?? DEFAULT_WORTH_USD);
   }
 
-  next(waiting: Offer[]): Offer[] {
-    if (this.scoredBefore.size === 0) recordPlannedCells(waiting.map(cellOfOffer));
+  next(waiting: CellOffer[]): CellOffer[] {
+    if (this.scoredBefore.size === 0) recordPlannedCells(waiting.map(({ task }) => task.subject));
     this.noteProgress();
     const { contenders, isSettled } = this.standing(waiting);
     if (isSettled || contenders.length < 2) return [];
@@ -57,7 +56,7 @@ export class Rounds {
   }
 
   /** Whether the choice is made, or only candidates that are out of the running still wait. */
-  hasNothingToDrive(waiting: Offer[]): boolean {
+  hasNothingToDrive(waiting: CellOffer[]): boolean {
     if (waiting.some((offer) => this.isStuck(keyOf(offer)))) return false;
     const { contenders, isSettled, odds } = this.standing(waiting);
     return (
@@ -105,10 +104,10 @@ export class Rounds {
   }
 }
 
-function keyOf(offer: Offer): string {
-  return cellOfOffer(offer).candidate.key;
+function keyOf(offer: CellOffer): string {
+  return offer.task.subject.candidate.key;
 }
 
-function bugOf(offer: Offer): string {
-  return cellOfOffer(offer).bug.name;
+function bugOf(offer: CellOffer): string {
+  return offer.task.subject.bug.name;
 }

@@ -1,4 +1,5 @@
 import { MANUAL } from '../../domain/bench/candidates.ts';
+import type { Cell } from '../../domain/bench/cell.ts';
 import { driveKey } from '../../domain/evidence/drive-key.ts';
 import { outputOf } from '../../pipeline/outcome.ts';
 import { type Offer, type Plan, planOf } from '../../pipeline/plan.ts';
@@ -11,8 +12,8 @@ import type { MatrixStatus } from './matrix.ts';
  * The drives that `run` would offer with no more free work. It is a preview: no gate accepts it
  * unchecked.
  */
-export async function plannedDrives({ cells, peek }: MatrixStatus): Promise<Plan> {
-  const offers: Offer[] = [];
+export async function plannedDrives({ cells, peek }: MatrixStatus): Promise<Plan<Cell>> {
+  const offers: Offer<Cell>[] = [];
   for (const { cell } of cells.filter(awaitsDrive)) {
     const task = drive(cell);
     const resolved = outputOf(peek(inspect(cell.bug)));
