@@ -25,6 +25,8 @@ export interface SpendingFlags extends ApprovalFlags {
 export interface CommandRequest extends BuildRequest {
   flags: SharedFlags;
   spending?: SpendingFlags;
+  /** Leave the TUI as soon as no drive waits for approval. */
+  quitsWhenDone?: boolean;
 }
 
 export function enterBench(folder: string | undefined): void {

@@ -17,6 +17,7 @@ import {
   type SpendingFlags,
   withSpendingFlags,
 } from '../flags.ts';
+import { executeInTui, wantsTui } from '../tui/index.ts';
 import { comparisonText } from '../views/comparison.ts';
 import { planJson } from '../views/json.ts';
 import { matrixText } from '../views/matrix.ts';
@@ -41,8 +42,10 @@ async function compare(a: string, b: string, flags: Flags): Promise<void> {
   if (a === b) throw new InputError(`Both are ${a}. Name two different candidates.`);
   checkSpendingFlags(flags);
   const matrix = await matrixFrom({ ...flags, candidate: [a, b] }, { readOnly: flags.stored });
-  const request = { target: 'score', flags, spending: flags } as const;
-  const result = flags.stored ? undefined : await executeWithLog(matrix, request);
+  const request = { target: 'score', flags, spending: flags, quitsWhenDone: true } as const;
+  const isInTui = wantsTui(request);
+  const execute = isInTui ? executeInTui : executeWithLog;
+  const result = flags.stored ? undefined : await execute(matrix, request);
   const scope = scopeOf(matrix, true);
   const comparison = readComparison(scope, candidateOf(matrix, a), candidateOf(matrix, b));
   const lost = readLostIn(scope);
@@ -68,7 +71,7 @@ async function compare(a: string, b: string, flags: Flags): Promise<void> {
       comparison
         ? comparisonText(comparison, lost, matrix.projects)
         : paragraphs([`${a} and ${b} have no scored bug in common yet.`, lostSentence(lost)]),
-      result?.exitCode === EXIT.approval && (await approvalText(result)),
+      result?.exitCode === EXIT.approval && (await approvalText(result, isInTui)),
     ]),
   );
 }

@@ -87,6 +87,7 @@ export class Session {
     this.work = work().then(
       () => {
         this.phase = 'idle';
+        if (this.request.quitsWhenDone && this.offered === 0) this.stop();
       },
       (error: Error) => {
         this.phase = 'broken';
@@ -117,7 +118,7 @@ export class Session {
     if (left === 'void') return 'The plan changed, so that approval is void. Nothing was started.';
     if (left.length > 0) return `${counted(left.length, 'drive')} did not fit --max-cost.`;
     const [error] = this.board.run.errors;
-    return error?.message ?? 'Done. q quits, and says where the report is.';
+    return error?.message ?? 'Done. q quits, and prints the results.';
   }
 
   private boardOf(matrix: Matrix): Board {

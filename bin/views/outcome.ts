@@ -31,8 +31,7 @@ export async function outcomeText(
     unexplained.map(({ message }) => `error: ${message}`).join('\n'),
     [countsText(run.ran), isWaiting && notDrivenText(result)].filter(Boolean).join(' '),
     published && hasResults && reportText(run.matrix.bench, published),
-    exitCode === EXIT.approval &&
-      (request.wasInTui ? 'Nothing was approved.' : await approvalText(result)),
+    exitCode === EXIT.approval && (await approvalText(result, request.wasInTui)),
   ]);
 }
 
@@ -47,7 +46,11 @@ function countsText(ran: RunCounts): string {
   return `Ran ${counts.map(([rule, count]) => `${rule} ${count}`).join(', ')}.`;
 }
 
-export async function approvalText({ run, plan, refusal }: RunResult): Promise<string> {
+export async function approvalText(
+  { run, plan, refusal }: RunResult,
+  wasInTui: boolean,
+): Promise<string> {
+  if (wasInTui) return 'Nothing was approved.';
   const why = refusal && REFUSALS[refusal];
   if (plan.offers.length === 0) return paragraphs([why, 'Nothing is left to approve.']);
   const { unavailableReason } = await findSandbox(run.matrix.bench);

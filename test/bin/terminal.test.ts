@@ -78,3 +78,38 @@ test('Ctrl-C during a drive', needs('tmux'), async (t) => {
     assert.match(bench.attempt('slow', { file: 'patch.diff' }), /right \+ left/);
   });
 });
+
+test('compare in a terminal', needs('tmux'), async (t) => {
+  const bench = Bench.oracleOnly().agent('one').agent('two', 'true');
+  bench.save();
+  function compare() {
+    const args = ['compare', 'one', 'two', '--sandbox', 'none'];
+    const terminal = new Terminal(bench.folder, args, { env: bench.variables, rows: 50 });
+    t.after(() => terminal.close());
+    return terminal;
+  }
+  const comparison = /Solved only, or more often, by one: b1[\s\S]*exit 0/;
+
+  await t.test('leaving without an approval launches nothing', async () => {
+    const terminal = compare();
+    await terminal.shows(/2 drives wait for your approval/);
+    terminal.keys('q');
+    await terminal.shows(/no scored bug in common yet[\s\S]*Nothing was approved\.\nexit 3/);
+    assert.deepEqual(bench.launches, []);
+  });
+
+  await t.test('the comparison is printed once the approved drives have ended', async () => {
+    const terminal = compare();
+    await terminal.shows(/2 drives wait for your approval/);
+    terminal.keys('a', 'Enter');
+    await terminal.shows(/Review: 2 drives[\s\S]*y approve/);
+    terminal.keys('y');
+    await terminal.shows(comparison);
+    assert.deepEqual(bench.launches, ['one', 'two']);
+  });
+
+  await t.test('with nothing to approve, it waits for no key', async () => {
+    await compare().shows(comparison);
+    assert.equal(bench.launches.length, 2);
+  });
+});
