@@ -4,8 +4,6 @@ interface Language {
   file: RegExp;
   /** Its imports are bare names, where others have a path in quotes. */
   importsByName?: true;
-  /** Counts as code only when a patch is judged, or only when one is taken from a workspace. */
-  onlyFor?: 'judging' | 'capture';
 }
 
 /** Which files are code. The first row that matches decides. */
@@ -15,17 +13,16 @@ const LANGUAGES: Language[] = [
   { name: 'javascript', file: /\.[cm]?[jt]sx?$/ },
   { name: 'python', file: /\.py$/, importsByName: true },
   { name: 'python-stub', file: /\.pyi$/, importsByName: true },
-  { name: 'cython', file: /\.pyx$/, onlyFor: 'capture' },
+  { name: 'cython', file: /\.pyx$/ },
   { name: 'go', file: /\.go$/ },
   { name: 'rust', file: /\.rs$/, importsByName: true },
   { name: 'java', file: /\.java$/, importsByName: true },
   { name: 'kotlin', file: /\.kt$/, importsByName: true },
   { name: 'scala', file: /\.scala$/, importsByName: true },
-  { name: 'groovy', file: /\.groovy$/, onlyFor: 'judging' },
+  { name: 'groovy', file: /\.groovy$/ },
   { name: 'ruby', file: /\.rb$/ },
   { name: 'other', file: /\.(php|cs)$/, importsByName: true },
-  { name: 'other', file: /\.(vue|svelte|swift|c|cc|cpp|h|hpp|sh)$/ },
-  { name: 'other', file: /\.(sql|lua|exs?|hc)$/, onlyFor: 'judging' },
+  { name: 'other', file: /\.(vue|svelte|swift|c|cc|cpp|h|hpp|sh|sql|lua|exs?)$/ },
 ];
 
 export function languageOf(path: string): Language | undefined {
@@ -37,12 +34,5 @@ export function isInLanguages(path: string, names: string[]): boolean {
 }
 
 export function isCodeFile(path: string): boolean {
-  const language = languageOf(path);
-  return language !== undefined && language.onlyFor !== 'capture';
-}
-
-/** Tells an agent's own source from what its tools generated. */
-export function isCapturedSource(path: string): boolean {
-  const language = languageOf(path);
-  return language !== undefined && language.onlyFor !== 'judging';
+  return languageOf(path) !== undefined;
 }

@@ -3,7 +3,7 @@ import { test } from 'node:test';
 import { defineEcosystem, runIn } from '../../adapters/ecosystems/ecosystem.ts';
 import * as ecosystems from '../../adapters/ecosystems/index.ts';
 import { detect } from '../../adapters/runners/detect.ts';
-import { isCapturedSource, isCodeFile, languageOf } from '../../adapters/syntax/languages.ts';
+import { isCodeFile, languageOf } from '../../adapters/syntax/languages.ts';
 import { withPreludes } from '../../domain/environment/install-plan.ts';
 
 test('a language with only the required members is detected, and disturbs no other', async (context) => {
@@ -39,6 +39,5 @@ test('one table tells the language of a file, and whether it is code', () => {
   const names = ['a.mts', 'a.tsx', 'a.cjs', 'a.md'].map((path) => languageOf(path)?.name);
   assert.deepEqual(names, ['typescript', 'tsx', 'javascript', undefined]);
   const paths = ['a.go', 'a.sql', 'a.pyx', 'a.md'];
-  assert.deepEqual(paths.filter(isCodeFile), ['a.go', 'a.sql']);
-  assert.deepEqual(paths.filter(isCapturedSource), ['a.go', 'a.pyx']);
+  assert.deepEqual(paths.filter(isCodeFile), ['a.go', 'a.sql', 'a.pyx']);
 });

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { IMPORTED_AS_FOLDER, sourcesOf } from '../../ecosystems/generated.ts';
-import { isCapturedSource, languageOf } from '../../syntax/languages.ts';
+import { isCodeFile, languageOf } from '../../syntax/languages.ts';
 import { parentsOf } from '../../system/folders.ts';
 import { readText, type Work } from './work.ts';
 
@@ -59,7 +59,7 @@ function indexByName(work: Work, candidates: string[]): Map<string, string[]> {
 function namesOf(path: string): string[] {
   const { base, name, dir } = posix.parse(path);
   if (IMPORTED_AS_FOLDER.test(path)) return [base, posix.basename(dir)];
-  return isCapturedSource(path) || path.endsWith('.json') ? [base, name] : [base];
+  return isCodeFile(path) || path.endsWith('.json') ? [base, name] : [base];
 }
 
 /** Whether the line also names each new folder on the way to the file. */
@@ -78,7 +78,7 @@ async function mentionsInTracked(work: Work): Promise<Mention[]> {
   const remaining = new Set((await repository.list(trackedTree)).map(({ path }) => path));
   const paths = changes
     .map(({ path }) => path)
-    .filter((path) => remaining.has(path) && isCapturedSource(path));
+    .filter((path) => remaining.has(path) && isCodeFile(path));
   const before = await repository.texts(baseline, paths);
   return paths.flatMap((path) => {
     const oldLines = new Set(linesOf(before.get(path) ?? ''));
@@ -88,7 +88,7 @@ async function mentionsInTracked(work: Work): Promise<Mention[]> {
 }
 
 function mentionsInNew(work: Work, path: string): Mention[] {
-  if (!isCapturedSource(path)) return [];
+  if (!isCodeFile(path)) return [];
   return linesOf(readText(work, path)).map((line) => mentionOf(path, line));
 }
 

@@ -9,7 +9,7 @@ import {
   PROGRAM_START,
 } from '../../ecosystems/generated.ts';
 import { isGeneratedName } from '../../ecosystems/index.ts';
-import { isCapturedSource } from '../../syntax/languages.ts';
+import { isCodeFile } from '../../syntax/languages.ts';
 import { readUntrusted } from '../../system/folders.ts';
 import { findNamed } from './named.ts';
 import { readText, sortOf, type Work } from './work.ts';
@@ -73,7 +73,7 @@ function outputIn(work: Work, folder: MarkedFolder, installed: Set<string>): str
   );
   if (kind.writesSource && !isRecorded) return files;
   const others = files.filter((path) => !isWritten(path) && !installed.has(path));
-  return others.some(isCapturedSource) ? files.filter(isWritten) : files;
+  return others.some(isCodeFile) ? files.filter(isWritten) : files;
 }
 
 function writtenMatcher(work: Work, { prefix, kind }: MarkedFolder): (path: string) => boolean {
@@ -105,7 +105,7 @@ function reasonOfFile(work: Work, path: string): string | undefined {
 }
 
 function isProgram(path: string): boolean {
-  if (isCapturedSource(path) || !lstatSync(path).isFile()) return false;
+  if (isCodeFile(path) || !lstatSync(path).isFile()) return false;
   const start = Buffer.alloc(4);
   const file = openSync(path, 'r');
   try {
