@@ -1,10 +1,7 @@
 import { posix } from 'node:path';
 import { readCiJobs } from '../../adapters/ecosystems/ci.ts';
-import type {
-  Dependencies,
-  Ecosystem,
-  InstallWishes,
-} from '../../adapters/ecosystems/ecosystem.ts';
+import type { Dependencies } from '../../adapters/ecosystems/dependencies.ts';
+import type { Ecosystem, InstallWishes } from '../../adapters/ecosystems/ecosystem.ts';
 import { ECOSYSTEMS, isDependencyFile, isSetupFile } from '../../adapters/ecosystems/index.ts';
 import type { Repository } from '../../adapters/git/repository.ts';
 import { runnerNamed } from '../../adapters/runners/index.ts';

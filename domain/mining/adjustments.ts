@@ -1,4 +1,5 @@
-import type { Dependencies, DetectedSettings } from '../../adapters/ecosystems/ecosystem.ts';
+import type { Dependencies } from '../../adapters/ecosystems/dependencies.ts';
+import type { DetectedSettings } from '../../adapters/ecosystems/ecosystem.ts';
 import type { Commit } from '../../adapters/git/log.ts';
 import { canonical } from '../../cache/digest.ts';
 import type { TestSettings } from '../../manifest/types.ts';

@@ -1,8 +1,5 @@
-import type {
-  Dependencies,
-  DetectedSettings,
-  Ecosystem,
-} from '../../adapters/ecosystems/ecosystem.ts';
+import type { Dependencies } from '../../adapters/ecosystems/dependencies.ts';
+import type { DetectedSettings, Ecosystem } from '../../adapters/ecosystems/ecosystem.ts';
 import { SOURCE_HEAD } from '../../adapters/git/mirror.ts';
 import { detect } from '../../adapters/runners/detect.ts';
 import { runnerNamed } from '../../adapters/runners/index.ts';

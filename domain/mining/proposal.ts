@@ -1,8 +1,5 @@
-import type {
-  Dependencies,
-  DetectedSettings,
-  ReadTexts,
-} from '../../adapters/ecosystems/ecosystem.ts';
+import type { Dependencies } from '../../adapters/ecosystems/dependencies.ts';
+import type { DetectedSettings, ReadTexts } from '../../adapters/ecosystems/ecosystem.ts';
 import { detect } from '../../adapters/runners/detect.ts';
 import { canonical } from '../../cache/digest.ts';
 import type { BugEntry } from '../../manifest/edit.ts';

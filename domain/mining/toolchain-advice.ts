@@ -1,4 +1,5 @@
-import type { Dependencies, Ecosystem } from '../../adapters/ecosystems/ecosystem.ts';
+import type { Dependencies } from '../../adapters/ecosystems/dependencies.ts';
+import type { Ecosystem } from '../../adapters/ecosystems/ecosystem.ts';
 import { TOOL_VERSIONS_FILE } from '../../adapters/ecosystems/index.ts';
 import {
   compareVersions,

@@ -1,13 +1,7 @@
 import { posix } from 'node:path';
 import { quote } from '../../text/shell.ts';
-import {
-  type Dependencies,
-  defineEcosystem,
-  findUp,
-  nearestFolder,
-  type ReadTexts,
-  runIn,
-} from '../ecosystem.ts';
+import { type Dependencies, findUp, nearestFolder } from '../dependencies.ts';
+import { defineEcosystem, type ReadTexts, runIn } from '../ecosystem.ts';
 import { settingsByPattern } from '../settings.ts';
 import { goSyntax } from './syntax.ts';
 

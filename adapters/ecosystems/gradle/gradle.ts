@@ -3,13 +3,8 @@ import { posix } from 'node:path';
 import { parentsOf } from '../../system/folders.ts';
 import { anyOf } from '../../text/regexp.ts';
 import { quote } from '../../text/shell.ts';
-import {
-  type Dependencies,
-  defineEcosystem,
-  findUp,
-  outermostFolder,
-  runIn,
-} from '../ecosystem.ts';
+import { type Dependencies, findUp, outermostFolder } from '../dependencies.ts';
+import { defineEcosystem, runIn } from '../ecosystem.ts';
 import { java } from '../java/java.ts';
 import { INSTALL } from './install.ts';
 import { withTestSettingsOf } from './settings.ts';

@@ -1,4 +1,5 @@
-import { defineEcosystem, outermostFolder, runIn } from '../ecosystem.ts';
+import { outermostFolder } from '../dependencies.ts';
+import { defineEcosystem, runIn } from '../ecosystem.ts';
 import { settingsByPattern } from '../settings.ts';
 import { javaSyntax } from './syntax.ts';
 

@@ -1,7 +1,8 @@
 import { posix } from 'node:path';
 import { parentsOf } from '../../system/folders.ts';
 import type { CiJob } from '../ci.ts';
-import type { Dependencies, DetectedSettings, KnownRunner } from '../ecosystem.ts';
+import type { Dependencies } from '../dependencies.ts';
+import type { DetectedSettings, KnownRunner } from '../ecosystem.ts';
 import { nearestPackage, type PackageJson, readPackage } from './package-json.ts';
 
 const USES_BUILT_OUTPUT = /(\bfrom |require\()['"][./]+\/(dist|build|distribution)\b/;

@@ -1,4 +1,5 @@
-import type { Dependencies, InstallWishes } from '../ecosystem.ts';
+import type { Dependencies } from '../dependencies.ts';
+import type { InstallWishes } from '../ecosystem.ts';
 import { type PackageJson, packagesOf } from './package-json.ts';
 
 /** Code, and the settings of test runners and compilers. */

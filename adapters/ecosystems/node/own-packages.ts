@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { quote } from '../../text/shell.ts';
-import type { Dependencies } from '../ecosystem.ts';
+import type { Dependencies } from '../dependencies.ts';
 import { findMembers, type PackageJson, packagesOf } from './package-json.ts';
 
 export const LIFECYCLE_SCRIPTS = ['preinstall', 'install', 'postinstall', 'prepublish', 'prepare'];

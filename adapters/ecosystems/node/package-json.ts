@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { parentsOf } from '../../system/folders.ts';
-import { type Dependencies, findUp, membersAmong } from '../ecosystem.ts';
+import { type Dependencies, findUp, membersAmong } from '../dependencies.ts';
 
 /** The names of the scripts that run tests. */
 export const TEST_SCRIPT = /test|spec|unit/;

@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import { quote } from '../../text/shell.ts';
-import { type Dependencies, findUp, type InstallWishes } from '../ecosystem.ts';
+import { type Dependencies, findUp } from '../dependencies.ts';
+import type { InstallWishes } from '../ecosystem.ts';
 import { nearestPackage, readPackage } from './package-json.ts';
 
 const LOCKFILES = ['pnpm-lock.yaml', 'yarn.lock', 'package-lock.json', 'npm-shrinkwrap.json'];

@@ -1,5 +1,6 @@
 import { shellWords } from '../../text/shell.ts';
-import { type Dependencies, findUp, type InstallWishes } from '../ecosystem.ts';
+import { type Dependencies, findUp } from '../dependencies.ts';
+import type { InstallWishes } from '../ecosystem.ts';
 import { projectFile, readPyProject } from './pyproject.ts';
 import {
   findLoadedRequirements,

@@ -1,14 +1,8 @@
 import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { managerFolder } from '../../toolchains/versions.ts';
-import {
-  type Dependencies,
-  defineEcosystem,
-  membersAmong,
-  type NamedVersions,
-  nearestFolder,
-  runIn,
-} from '../ecosystem.ts';
+import { type Dependencies, membersAmong, nearestFolder } from '../dependencies.ts';
+import { defineEcosystem, type NamedVersions, runIn } from '../ecosystem.ts';
 import { type Keys, type SettingsFile, settingsByKey } from '../settings.ts';
 import { readToml, rewriteToml, TOML, withFixedVersion } from '../toml.ts';
 import { installCommand, isLocked, optionalBuild } from './install.ts';

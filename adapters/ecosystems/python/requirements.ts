@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import type { Dependencies } from '../ecosystem.ts';
+import type { Dependencies } from '../dependencies.ts';
 import {
   type PyProject,
   projectFile,

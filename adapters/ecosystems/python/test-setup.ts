@@ -1,4 +1,4 @@
-import type { Dependencies } from '../ecosystem.ts';
+import type { Dependencies } from '../dependencies.ts';
 import { projectFile, readPyProject } from './pyproject.ts';
 
 /** What a project's own tox, nox or CI installs before it runs the tests. */

@@ -1,7 +1,8 @@
 import { join, posix } from 'node:path';
 import { quote } from '../../text/shell.ts';
 import { managerFolder } from '../../toolchains/versions.ts';
-import { defineEcosystem, outermostFolder, runIn } from '../ecosystem.ts';
+import { outermostFolder } from '../dependencies.ts';
+import { defineEcosystem, runIn } from '../ecosystem.ts';
 import { type Keys, settingsByKey } from '../settings.ts';
 import { only, rewriteToml, TOML } from '../toml.ts';
 import { rustSyntax } from './syntax.ts';

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import type { Dependencies } from '../../../adapters/ecosystems/ecosystem.ts';
+import type { Dependencies } from '../../../adapters/ecosystems/dependencies.ts';
 import { ECOSYSTEMS, syntaxFor } from '../../../adapters/ecosystems/index.ts';
 import type { Repository } from '../../../adapters/git/repository.ts';
 import { isCodeFile } from '../../../adapters/syntax/languages.ts';
