@@ -1,4 +1,4 @@
-import type { JobQueue } from '../../adapters/services/queue.ts';
+import type { JobQueue } from '../../adapters/remote/queue.ts';
 import { RemoteCache, remoteSettings } from '../../cache/remote.ts';
 import { InputError } from '../../manifest/input-error.ts';
 import { LOCAL } from '../../pipeline/executor.ts';
@@ -20,7 +20,7 @@ export async function connectQueue(url: string): Promise<{ queue: JobQueue; remo
     throw new InputError(
       'A queue needs the shared cache. Set TURBO_API, TURBO_TOKEN and TURBO_TEAM.',
     );
-  const { JobQueue } = await import('../../adapters/services/queue.ts').catch(() => {
+  const { JobQueue } = await import('../../adapters/remote/queue.ts').catch(() => {
     throw new InputError(
       'A queue needs the optional packages bullmq and ioredis. ' +
         'Install bakeoff without --omit=optional.',

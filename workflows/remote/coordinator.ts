@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { FREE_QUEUE, type JobQueue } from '../../adapters/services/queue.ts';
+import { FREE_QUEUE, type JobQueue } from '../../adapters/remote/queue.ts';
 import { withScratch } from '../../adapters/system/folders.ts';
 import { Entry } from '../../cache/ledger.ts';
 import type { RemoteCache } from '../../cache/remote.ts';

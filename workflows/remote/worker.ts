@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { JobQueue } from '../../adapters/services/queue.ts';
+import type { JobQueue } from '../../adapters/remote/queue.ts';
 import { removeFolder } from '../../adapters/system/folders.ts';
 import { listFolder, readText, toJson, writeOnce } from '../../cache/files.ts';
 import type { RemoteCache } from '../../cache/remote.ts';

@@ -1,4 +1,4 @@
-import type { Issue } from '../../../adapters/services/github.ts';
+import type { Issue } from '../../../adapters/remote/github.ts';
 import type { BugEntry } from '../../../manifest/edit.ts';
 import type { TicketSource } from '../../../manifest/types.ts';
 import type { Solution } from '../../audit/solution.ts';

@@ -1,5 +1,5 @@
 import { askCheckout, isUrl } from '../../../adapters/git/mirror.ts';
-import type { GitHub, Issue } from '../../../adapters/services/github.ts';
+import type { GitHub, Issue } from '../../../adapters/remote/github.ts';
 import { quickHash } from '../../../cache/digest.ts';
 import type { Project } from '../../bench/project.ts';
 import type { FixCommit } from '../rank.ts';
@@ -30,7 +30,7 @@ export class IssueFinder {
     const [name = '', owner, repo] =
       origin?.match(/github\.com[:/]([^/]+)\/([^/]+?)(?:\.git)?\/?$/) ?? [];
     if (!owner || !repo) return new IssueFinder(project, name, undefined, notice);
-    const { GitHub } = await import('../../../adapters/services/github.ts');
+    const { GitHub } = await import('../../../adapters/remote/github.ts');
     return new IssueFinder(project, name, new GitHub({ owner, repo }), notice);
   }
 
