@@ -1,3 +1,4 @@
+import { readServices, type WrittenService } from './parse-services.ts';
 import { checkManifest } from './schema-checks.ts';
 import { type Path, Source } from './source.ts';
 import type {
@@ -37,6 +38,7 @@ interface WrittenSettings {
   needed_only?: boolean;
   toolchain?: Record<string, string>;
   build?: string;
+  services?: WrittenService[];
   cwd?: string;
   env?: Record<string, string>;
   timeout?: string;
@@ -169,6 +171,9 @@ function readSettings(
       ? { ...inherited.toolchain, ...written.toolchain }
       : inherited.toolchain,
     build: command(written.build ?? inherited.build),
+    services: written.services
+      ? readServices(source, [...at, 'services'], written.services)
+      : inherited.services,
     cwd: cwd === undefined ? inherited.cwd : innerPath(source, [...at, 'cwd'], cwd),
     env: { ...inherited.env, ...written.env },
     timeoutMs:

@@ -5,6 +5,24 @@ export interface ReportSpec {
   path: string;
 }
 
+/** The services that bakeoff can start with no command. */
+export const USUAL_PORTS = { postgres: 5432, mysql: 3306, redis: 6379, mongodb: 27017 };
+
+export type KnownServiceName = keyof typeof USUAL_PORTS;
+
+/** A server that the build, the tests and the agent find running. Its port tells it from the others. */
+export interface ServiceSpec {
+  /** A known service, unless there is a command. */
+  name: string;
+  port: number;
+  /** A preference, such as "15" or "7.2". */
+  version?: string;
+  /** A name that it answers to, beside localhost. */
+  host?: string;
+  env: Record<string, string>;
+  command?: string;
+}
+
 /**
  * How a bug's tests are installed and run. A bug inherits these from its project, and may override
  * them.
@@ -20,6 +38,8 @@ export interface TestSettings {
   /** Versions to use in place of those on PATH, such as { python: '3.8' }. */
   toolchain?: Record<string, string>;
   build?: string;
+  /** Undefined if there are none. */
+  services?: ServiceSpec[];
   cwd: string;
   env: Record<string, string>;
   timeoutMs: number;
