@@ -4,13 +4,15 @@ export interface CiJob {
   commands: string[];
   /** The toolchain versions that it names, such as { python: ['3.8'] }. */
   versions: Record<string, string[]>;
+  /** It was seen to run the tests. */
+  runsTests?: boolean;
 }
 
 export const CI_FILE =
   /^(\.github\/workflows\/[^/]+|\.circleci\/config|\.(travis|gitlab-ci)|\.?azure-pipelines)\.ya?ml$/;
 
 const COMMAND_KEY = /^(run|command|bash|(before_)?(script|install))$/;
-const VERSION_KEY = /^(python|node)([-_.](version|js))?s?$/;
+const VERSION_KEY = /^(python|node|go|java|rust)([-_.](version|js))?s?$/;
 
 /** A file that is not YAML has no jobs. */
 export async function readCiJobs(files: Map<string, string>): Promise<CiJob[]> {
