@@ -9,6 +9,7 @@ import { nodeTest } from './node-test.ts';
 import { pytest } from './pytest.ts';
 import type { Runner } from './runner.ts';
 import { tape } from './tape.ts';
+import { django, unittest } from './unittest.ts';
 import { vitest } from './vitest.ts';
 
 export const RUNNERS: Runner[] = [
@@ -19,6 +20,8 @@ export const RUNNERS: Runner[] = [
   tape,
   nodeTest,
   pytest,
+  django,
+  unittest,
   go,
   cargo,
   maven,

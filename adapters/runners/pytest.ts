@@ -1,7 +1,7 @@
 import { python } from '../ecosystems/python/python.ts';
 import { shellWords } from '../text/shell.ts';
 import { readJsonLines } from './formats/json-lines.ts';
-import { operands, type Runner } from './runner.ts';
+import { operands, PYTHON_TEST, type Runner } from './runner.ts';
 
 const PYTEST = 'python3 "$BAKEOFF_GUEST/run_pytest.py"';
 const FLAGS = '-q --tb=short --maxfail=0 -p no:randomly --continue-on-collection-errors';
@@ -11,7 +11,7 @@ export const pytest: Runner = {
   name: 'pytest',
   ecosystem: python,
   noTestsCode: 5,
-  testFile: /(^|\/)(test[^/]*|[^/]*_tests?)\.py$/,
+  testFile: PYTHON_TEST,
 
   /**
    * A project's addopts often leave out slow tests. They are dropped only if they ask for a plugin

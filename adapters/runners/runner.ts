@@ -69,6 +69,8 @@ export interface Runner extends KnownRunner {
 export const JAVASCRIPT_TEST =
   /^(?!.*(^|\/)(_[^_/]|(__)?(fixtures?|helpers?|mocks|snapshots)(__)?\/)).*(?<!\.d|-d)\.[cm]?[jt]sx?$/;
 
+export const PYTHON_TEST = /(^|\/)(test[^/]*|[^/]*_tests?)\.py$/;
+
 /** How a command of ours exits when a step that only compiles has failed. */
 export const COMPILE_FAILED = 97;
 

@@ -13,7 +13,7 @@ import { detect } from '../../adapters/runners/detect.ts';
 import { Bench, TICKETS } from '../rig/bench.ts';
 import { ENV, needs, ROOT } from '../rig/cli.ts';
 import { Repo, scratch, write } from '../rig/repo.ts';
-import { assertExecuted, executed, Project } from './runner-project.ts';
+import { assertExecuted, executed, Project } from '../rig/runner-project.ts';
 
 // Last, so that the JDK in that folder does not replace the machine's.
 process.env.PATH += delimiter + join(ROOT, '.tools/gradle/bin');

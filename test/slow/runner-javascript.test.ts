@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { before, describe, test } from 'node:test';
 import { quote } from '../../adapters/text/shell.ts';
 import { needs } from '../rig/cli.ts';
-import { assertExecuted, executed, NODE_22, Project } from './runner-project.ts';
+import { assertExecuted, executed, NODE_22, Project } from '../rig/runner-project.ts';
 
 const PACKAGES = 'ava@6.4.1 jest@29.7.0 mocha@10.8.2 tape@5.9.0 vitest@3.2.4';
 const ODD = ['!one (1+1) [a|b]* \\d', `two "$HOME" it's \`x\` #2x`, 'three > 2', 'four › é'];

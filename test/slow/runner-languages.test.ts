@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { needs } from '../rig/cli.ts';
-import { assertExecuted, executed, Project } from './runner-project.ts';
+import { assertExecuted, executed, Project } from '../rig/runner-project.ts';
 
 const PYTHON = `import pytest
 @pytest.mark.parametrize("text", ["a::b [1]", "it's $HOME", "é", "other"])

@@ -4,7 +4,7 @@ import { describe, test } from 'node:test';
 import { MAVEN } from '../../adapters/ecosystems/java/java.ts';
 import { needs } from '../rig/cli.ts';
 import { scratch } from '../rig/repo.ts';
-import { assertExecuted, executed, Project } from './runner-project.ts';
+import { assertExecuted, executed, Project } from '../rig/runner-project.ts';
 
 const named = (group, name, version) =>
   `<groupId>${group}</groupId><artifactId>${name}</artifactId><version>${version}</version>`;

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { test } from 'node:test';
 import { quote } from '../../adapters/text/shell.ts';
 import { needs, ROOT } from '../rig/cli.ts';
-import { assertExecuted, NODE_22, Project } from './runner-project.ts';
+import { assertExecuted, NODE_22, Project } from '../rig/runner-project.ts';
 
 const PASSES = "require('node:test')('passes', () => {});\n";
 

@@ -1,6 +1,6 @@
 import { test } from 'node:test';
 import { needs } from '../rig/cli.ts';
-import { assertExecuted, Project } from './runner-project.ts';
+import { assertExecuted, Project } from '../rig/runner-project.ts';
 
 test('vitest 0.34 reports its tests with no coverage provider', needs('npm'), async () => {
   const project = new Project('vitest', {

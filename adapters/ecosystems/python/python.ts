@@ -1,5 +1,6 @@
 import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
+import { parentsOf } from '../../system/folders.ts';
 import { managerFolder } from '../../toolchains/versions.ts';
 import { type Dependencies, membersAmong, nearestFolder } from '../dependencies.ts';
 import { defineEcosystem, type NamedVersions, runIn } from '../ecosystem.ts';
@@ -61,7 +62,12 @@ export const python = defineEcosystem({
     systemFiles: ['/etc/pip.conf'],
     caches: (folder) => ({ PIP_CACHE_DIR: `${folder}/pip`, UV_CACHE_DIR: `${folder}/uv` }),
   },
-  tests: ['**/{test,tests,test_*,*_test,*_tests,conftest}.py', '**/*.ambr'],
+  tests: [
+    '**/{test,tests,test_*,conftest}.py',
+    // A migration is source, even one named 0002_order_is_test.py.
+    '**/!([0-9][0-9][0-9][0-9]_*)_{test,tests}.py',
+    '**/*.ambr',
+  ],
   testTitles: [/\bdef ((?:Test|test_)\w+)/g],
   syntax: pythonSyntax,
   testSettings: ['**/{conftest.py,pytest.ini,.pytest.ini,pytest.toml,.pytest.toml}'],
@@ -131,9 +137,23 @@ export const python = defineEcosystem({
 
   relocate: relocateVirtualenvs,
 
-  detect: (tree, file) =>
+  detect: (tree, file, text) =>
+    runIn(findDjangoFolder(tree, file, text), 'django') ??
     runIn(nearestFolder(tree, file, ['pyproject.toml', 'setup.py', 'setup.cfg']), 'pytest'),
 });
+
+/** The nearest folder above a test that has a manage.py, unless the project uses pytest. */
+function findDjangoFolder(tree: Dependencies, file: string, text: string): string | undefined {
+  const folder = ['.', ...parentsOf(file)].findLast((one) =>
+    tree.paths.includes(posix.join(one, 'manage.py')),
+  );
+  if (folder === undefined) return undefined;
+  const texts = [text, ...tree.files.values(), ...(tree.setupFiles?.values() ?? [])];
+  const usesPytest =
+    texts.some((one) => /\bpytest\b/.test(one)) ||
+    tree.paths.some((path) => /(^|\/)(conftest\.py|\.?pytest\.(ini|toml))$/.test(path));
+  return usesPytest ? undefined : folder;
+}
 
 function findNamedVersions(tree: Dependencies): NamedVersions {
   const { project, tool } = readPyProject(tree);

@@ -3,8 +3,8 @@ import assert from 'node:assert/strict';
 import { rmSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { runnerNamed } from '../../adapters/runners/index.ts';
-import { ENV, ROOT, start } from '../rig/cli.ts';
-import { scratch, write } from '../rig/repo.ts';
+import { ENV, ROOT, start } from './cli.ts';
+import { scratch, write } from './repo.ts';
 
 export class Project {
   constructor(runner, files, { bins = [], env = {} } = {}) {
