@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { listFolder } from './files.ts';
 
 /** Folders of large things, each of which is either in use or not. */
-const ITEM_FOLDERS = ['layers', 'snapshots', 'mirrors'];
+const ITEM_FOLDERS = ['layers', 'snapshots', 'mirrors', 'programs'];
 
 /** Folders that nothing refers to between runs. */
 const SPARE_FOLDERS = ['tmp', 'downloads', 'histories', 'agents', 'memo'];

@@ -5,6 +5,7 @@ import { installInputs } from '../domain/environment/install-plan.ts';
 import { type Layer, layerPath } from '../domain/environment/layer.ts';
 import { defineRule, type Task } from '../pipeline/rule.ts';
 import { inspect } from './inspect.ts';
+import { toolchainGates } from './toolchain.ts';
 
 /** What every rule that makes a layer declares. */
 export const LAYER_RULE = {
@@ -21,6 +22,7 @@ function installRule(side: Side): (bug: Bug) => Task<Layer, Layer> {
     version: 2,
     id: (bug: Bug) => `${bug.name} (${side})`,
     needs: (bug) => ({ resolved: inspect(bug) }),
+    gates: toolchainGates,
     inputs: (bug, { resolved }) => installInputs(bug, resolved.installs[side]),
     async run(bug, { resolved }, context) {
       const { work } = resolved.installs[side];

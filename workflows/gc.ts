@@ -7,6 +7,8 @@ import { loadMatrix } from '../domain/bench/matrix.ts';
 import { type Bug, listManifests } from '../domain/bench/project.ts';
 import { type Layer, layerPaths } from '../domain/environment/layer.ts';
 import { snapshotPath } from '../domain/environment/snapshot.ts';
+import { findChoices } from '../domain/environment/tool-versions.ts';
+import type { TestSettings } from '../manifest/types.ts';
 import { outputOf } from '../pipeline/outcome.ts';
 import type { Task } from '../pipeline/rule.ts';
 import { install } from '../rules/install.ts';
@@ -43,17 +45,25 @@ async function pathsInUse(bench: Bench): Promise<Set<string>> {
   for (const name of listManifests(bench).keys()) {
     const matrix = await loadMatrix(bench, { project: name, candidate: ['noop'] });
     const peek = await readGraph(matrix, (bug) => [snapshot(bug), ...layerTasks(bug)]);
+    for (const { settings } of matrix.projects) paths.push(...(await programsOf(bench, settings)));
     for (const bug of matrix.bugs) {
       const layers = layerTasks(bug).flatMap((task) => outputOf(peek(task)) ?? []);
       const tree = outputOf(peek(snapshot(bug)));
       paths.push(
         bug.mirror.folder,
+        ...(await programsOf(bench, bug.settings)),
         ...layerPaths(bench.cache, layers),
         ...(tree ? [snapshotPath(bench.cache, tree)] : []),
       );
     }
   }
   return new Set(paths);
+}
+
+/** Where the programs are that these settings need, and that are not on PATH. */
+async function programsOf(bench: Bench, settings: TestSettings): Promise<string[]> {
+  const choices = await findChoices(bench, settings.toolchain);
+  return choices.flatMap(({ installed }) => installed?.home ?? []);
 }
 
 /** Every task that may make a layer for the bug. */

@@ -14,7 +14,10 @@ import type { SettingsFile } from './settings.ts';
 
 export const ECOSYSTEMS: Ecosystem[] = [node, python, go, rust, java, gradle];
 
-export const VERSIONED = ECOSYSTEMS.flatMap(({ versioned }) => versioned ?? []);
+/** Each once, though Maven and Gradle share Java. */
+export const VERSIONED = ECOSYSTEMS.flatMap(({ versioned }) => versioned ?? []).filter(
+  ({ name }, index, all) => all.findIndex((one) => one.name === name) === index,
+);
 
 /** Pins the versions of several toolchains. */
 export const TOOL_VERSIONS_FILE = /^(\.tool-versions|\.?mise\.toml)$/;

@@ -32,6 +32,8 @@ export interface WorkspaceSpec {
   layers: string[];
   /** Host folders to show beside the toolchains. */
   tools: string[];
+  /** What those need to work, such as JAVA_HOME. */
+  toolVariables?: Record<string, string>;
   /** Host folders that must not show, even if they lie inside one that does. */
   hidden: string[];
   /** For a container: the id of its image. */

@@ -142,6 +142,7 @@ export class Workspace {
       PATH: [...new Set(path)].join(delimiter),
       BAKEOFF_WORKSPACE: basename(this.spec.folder),
       ...tools.env,
+      ...this.spec.toolVariables,
       ...command.env,
     };
   }

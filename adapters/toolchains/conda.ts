@@ -3,13 +3,15 @@ import { join } from 'node:path';
 import { listFolder, writeAtomic } from '../../cache/files.ts';
 import { withLock } from '../../cache/lock.ts';
 import { removeFolder } from '../system/folders.ts';
-import { supervise } from '../system/process.ts';
+import { call, type Environment, supervise } from '../system/process.ts';
 import { lastLines } from '../text/excerpt.ts';
+import { parseJsonLine } from '../text/lines.ts';
 import { shellWords } from '../text/shell.ts';
 import { findProgram } from './toolchains.ts';
 
 const ONLY_CONDA_FORGE = ['--override-channels', '--channel', 'conda-forge'];
 const TIMEOUT_MS = 30 * 60_000;
+const SEARCH_TIMEOUT_MS = 2 * 60_000;
 /** An installation cannot be moved into place, since it names its own path. So this is written last. */
 const COMPLETE = '.bakeoff-complete';
 
@@ -49,8 +51,29 @@ export function listCondaPrefixes(cache: string): string[] {
     .filter(isComplete);
 }
 
-export function canInstallFromConda(): boolean {
-  return findMicromamba() !== undefined;
+/** The version of a package in a prefix, if it is there. */
+export function readCondaVersion(prefix: string, name: string): string | undefined {
+  const records = listFolder(join(prefix, 'conda-meta'));
+  const parts = records.map((file) => file.match(/^(.+)-([^-]+)-[^-]+\.json$/) ?? []);
+  return parts.find(([, recorded]) => recorded === name)?.[2];
+}
+
+/** The releases of a package that can be installed. None, without micromamba or the network. */
+export async function listCondaVersions(cache: string, name: string): Promise<string[]> {
+  const micromamba = findMicromamba();
+  if (!micromamba) return [];
+  const { stdout } = await call(micromamba, ['search', '--json', ...ONLY_CONDA_FORGE, name], {
+    env: environmentFor(cache),
+    signal: AbortSignal.timeout(SEARCH_TIMEOUT_MS),
+  });
+  const found = parseJsonLine<{ result?: { pkgs?: { version: string }[] } }>(stdout.toString());
+  const versions = (found?.result?.pkgs ?? []).map(({ version }) => version);
+  return [...new Set(versions)].filter((version) => /^[\d.]+$/.test(version));
+}
+
+function environmentFor(cache: string): Environment {
+  const downloads = join(cache, 'downloads', 'conda');
+  return { ...process.env, MAMBA_ROOT_PREFIX: downloads, CONDA_PKGS_DIRS: join(downloads, 'pkgs') };
 }
 
 /** Its shell set-up defines a function and this variable, and may leave it off PATH. */
@@ -70,16 +93,8 @@ async function install(request: CondaRequest, prefix: string): Promise<void> {
   await removeFolder(prefix);
   const packages = spec.split(' ');
   const create = ['create', '--yes', '--prefix', prefix, ...ONLY_CONDA_FORGE, ...packages];
-  const downloads = join(cache, 'downloads', 'conda');
-  const exit = await supervise([micromamba, ...create], {
-    env: {
-      ...process.env,
-      MAMBA_ROOT_PREFIX: downloads,
-      CONDA_PKGS_DIRS: join(downloads, 'pkgs'),
-    },
-    timeoutMs: TIMEOUT_MS,
-    signal,
-  });
+  const env = environmentFor(cache);
+  const exit = await supervise([micromamba, ...create], { env, timeoutMs: TIMEOUT_MS, signal });
   if (exit.code === 0) return writeAtomic(join(prefix, COMPLETE), `${spec}\n`);
   await removeFolder(prefix);
   signal?.throwIfAborted();

@@ -12,7 +12,7 @@ import { engineOf } from '../bench/bench.ts';
 import type { Bug } from '../bench/project.ts';
 import type { InstallPlan, Side } from '../bench/resolved-bug.ts';
 import { findImage } from './image.ts';
-import { findChosenVersions, toolVersion } from './tool-versions.ts';
+import { versionInUse } from './tool-versions.ts';
 
 /** Folders whose code neither the tests nor the build run, and a bundle that was committed. */
 const OTHER_CODE = /(^|\/)(\.[^/]+|docs?|website|examples?|bench(marks?)?|node_modules|dist)\//;
@@ -175,10 +175,8 @@ export async function installInputs(bug: Bug, { work, toolchain }: InstallPlan):
 }
 
 async function describeToolchain({ bench, settings }: Bug, tools: string[]): Promise<string> {
-  const { memo } = bench.records;
-  const chosen = await findChosenVersions(memo, settings.toolchain);
   const versions = await Promise.all(
-    tools.map((tool) => chosen.get(tool)?.version ?? toolVersion(memo, tool)),
+    tools.map((tool) => versionInUse(bench, settings.toolchain, tool)),
   );
   return tools.map((tool, index) => `${tool} ${versions[index]}`).join(', ');
 }

@@ -8,7 +8,7 @@ import { besideManifest, namedCheckout } from '../bench/source.ts';
 import { findImage, type WorkspaceOwner } from './image.ts';
 import { type Layer, layerPaths } from './layer.ts';
 import { snapshotPath } from './snapshot.ts';
-import { findChosenVersions } from './tool-versions.ts';
+import { requireChosenVersions } from './tool-versions.ts';
 import type { WorkContext } from './work-context.ts';
 
 export interface WorkspaceContents {
@@ -28,7 +28,7 @@ export async function workspaceSpec(
   const { bench } = project;
   const sandbox = await findSandbox(bench);
   const image = await findImage({ project, settings });
-  const toolchains = await findChosenVersions(bench.records.memo, image ? {} : settings.toolchain);
+  const toolchains = await requireChosenVersions(bench, image ? {} : settings.toolchain);
   const checkout = namedCheckout(project);
   return {
     sandbox: { ...sandbox, overlay: sandbox.overlay && !contents.withoutOverlay },
@@ -37,8 +37,9 @@ export async function workspaceSpec(
     layers: layerPaths(bench.cache, contents.layers),
     tools: [
       ...project.tools.map((path) => besideManifest(project, path)),
-      ...[...toolchains.values()].map(({ home }) => home),
+      ...toolchains.map(({ home }) => home),
     ],
+    toolVariables: Object.assign({}, ...toolchains.map(({ variables }) => variables)),
     hidden: checkout ? [bench.root, checkout] : [bench.root],
     image,
     agentLayer: contents.agentLayer,

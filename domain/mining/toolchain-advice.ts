@@ -1,31 +1,54 @@
 import type { Dependencies } from '../../adapters/ecosystems/dependencies.ts';
 import type { Ecosystem } from '../../adapters/ecosystems/ecosystem.ts';
 import { TOOL_VERSIONS_FILE } from '../../adapters/ecosystems/index.ts';
+import { listCondaVersions } from '../../adapters/toolchains/conda.ts';
 import {
   compareVersions,
   isVersionOf,
-  listInstalledVersions,
+  listUsableVersions,
   seriesOf,
   type Versioned,
 } from '../../adapters/toolchains/versions.ts';
-import { engineOf } from '../bench/bench.ts';
+import { type Bench, engineOf } from '../bench/bench.ts';
+import { getOrAdd, memoize } from '../bench/maps.ts';
 import type { Project } from '../bench/project.ts';
 import { toolVersion } from '../environment/tool-versions.ts';
 
 type Toolchains = Record<string, string>;
 
+const YEAR_MS = 365 * 86_400_000;
+
 /** Other versions of a toolchain than the project's usual one, for one commit. */
 export interface ToolchainAdvice {
-  /** What the commit asks for, if that is installed. */
+  /** What the commit asks for, if that is here or can be installed. */
   asked?: Toolchains;
-  /** The installed version that is nearest to the one that the commit was made with. */
+  /** The version that is nearest to the one that the commit was made with. */
   ofItsDay?: Toolchains;
-  /** Says that what it asks for is not installed. */
+  /** Says that what it asks for is not here, and cannot be installed. */
   warning?: string;
-  /** Such as "Python 3.7": what it was made with, if that is not installed. */
+  /** Such as "Python 3.7": what it was made with, if that is not here and cannot be installed. */
   missing?: string;
   /** Says that it was made with a version that bakeoff cannot run tests with. */
   tooOld?: string;
+}
+
+/** The versions to choose from. */
+interface Versions {
+  toolchain: Versioned;
+  /** What the project uses unless a commit needs another. Undefined if there is none. */
+  current?: string;
+  /** Those on this machine, in order of preference. */
+  here: string[];
+  /** Those that could be installed, newest first. This asks conda-forge. */
+  listOffered(): Promise<string[]>;
+}
+
+/** What a commit says of the version that it needs. */
+interface Demands {
+  /** Whether a version meets its pin, or else the range that its package declares. */
+  fits(version: string): boolean;
+  /** The series that its CI runs the tests with. */
+  inCi: string[];
 }
 
 export async function adviseToolchain(
@@ -36,32 +59,120 @@ export async function adviseToolchain(
 ): Promise<ToolchainAdvice> {
   const toolchain = ecosystem?.versioned;
   if (!toolchain || engineOf(project.bench)) return {};
-  const onPath = await toolVersion(project.bench.records.memo, toolchain.program);
-  const usual = project.settings.toolchain?.[toolchain.name] ?? onPath;
-  const versions = [onPath, ...listInstalledVersions(toolchain).map(({ version }) => version)];
+  const versions = await findVersions(project, toolchain);
   const named = toolchain.namedIn(tree);
   const pin = findPin(toolchain, tree);
-  const fits = await matcherOf(pin ?? named.range);
-  const settingFor = (version: string | undefined): Toolchains | undefined =>
-    version && seriesOf(toolchain, version) !== seriesOf(toolchain, usual)
-      ? { [toolchain.name]: seriesOf(toolchain, version) }
-      : undefined;
-
-  const fitting = versions.filter(fits);
-  const current = versions.find((version) => isVersionOf(usual, version)) ?? usual;
-  const inCi = (tree.ciJobs ?? []).flatMap((job) => job.versions[toolchain.name] ?? []);
+  const range = pin ?? named.range;
+  const inCi = findTestedInCi(toolchain, tree);
+  const demands = { fits: await matcherOf(range), inCi };
   const newestThen = newestOf(toolchain, [...named.tested, ...inCi], toolchain.seriesAt(date));
   const then = pin ?? usable(toolchain, newestThen);
-  const isOlder = compareVersions(then, seriesOf(toolchain, current)) < 0;
-  const isHere = versions.some((version) => isVersionOf(then, version));
-  const asking = `The repository asks for ${toolchain.title} ${pin ?? named.range}, and PATH has ${onPath}.`;
+
+  const asked = await chooseAsked(versions, demands, then);
+  const isOlder = compareVersions(then, seriesOf(toolchain, versions.current ?? then)) < 0;
+  const old = isOlder ? await chooseOfItsDay(versions, demands, then, date) : undefined;
+  const canHave = [...versions.here, old ?? ''].some((version) => isVersionOf(then, version));
   return {
-    asked: fits(current) ? undefined : settingFor(fitting[0]),
-    ofItsDay: isOlder ? settingFor(oldestFrom(then, versions, current)) : undefined,
-    warning: fitting.length === 0 ? `${asking} If tests fail, install that version.` : undefined,
-    missing: isOlder && !isHere ? `${toolchain.title} ${then}` : undefined,
-    tooOld: !pin && then !== newestThen ? describeTooOld(toolchain, isHere) : undefined,
+    asked: settingFor(versions, demands, asked),
+    ofItsDay: settingFor(versions, demands, old),
+    warning: !asked && range ? describeUnmet(versions, range) : undefined,
+    missing: isOlder && !canHave ? `${toolchain.title} ${then}` : undefined,
+    tooOld: !pin && then !== newestThen ? describeTooOld(toolchain, canHave) : undefined,
   };
+}
+
+const offeredIn = memoize((_: Bench) => new Map<string, Promise<string[]>>());
+
+async function findVersions({ bench, settings }: Project, toolchain: Versioned): Promise<Versions> {
+  const { name, program, condaName, oldest } = toolchain;
+  const onPath = await toolVersion(bench.records.memo, program);
+  const others = listUsableVersions(toolchain, bench.cache).map(({ version }) => version);
+  const here = [onPath, ...others].filter((version) => version !== 'missing');
+  const usual = settings.toolchain?.[name] ?? (onPath === 'missing' ? undefined : onPath);
+  const search = async (): Promise<string[]> => {
+    const offered = await listCondaVersions(bench.cache, condaName);
+    return offered
+      .filter((one) => compareVersions(one, oldest) >= 0)
+      .sort(compareVersions)
+      .reverse();
+  };
+  return {
+    toolchain,
+    current: usual && (here.find((version) => isVersionOf(usual, version)) ?? usual),
+    here,
+    listOffered: () => getOrAdd(offeredIn(bench), name, search),
+  };
+}
+
+function findTestedInCi(toolchain: Versioned, { ciJobs = [] }: Dependencies): string[] {
+  const testing = ciJobs.filter(({ runsTests }) => runsTests);
+  const named = testing.flatMap(({ versions }) => versions[toolchain.name] ?? []);
+  return named.map((version) => seriesOf(toolchain, version));
+}
+
+/**
+ * A version that fits, and if possible one that CI tests. An older one than the current is not
+ * installed only because CI names it, since newer toolchains mostly run older code.
+ */
+async function chooseAsked(
+  { toolchain, current, here, listOffered }: Versions,
+  { fits, inCi }: Demands,
+  then: string,
+): Promise<string | undefined> {
+  const isTested = (version: string): boolean =>
+    usable(toolchain, version) === version && inCi.some((series) => isVersionOf(series, version));
+  const isAhead = (series: string): boolean => compareVersions(series, current ?? '') > 0;
+  const fitting = [current ?? [], here].flat().filter(fits);
+  const tested = fitting.find(isTested);
+  if (tested) return tested;
+  const needsNewer = inCi.length > 0 && inCi.every(isAhead);
+  if (fitting.length > 0 && !needsNewer) return fitting[0];
+  const offered = (await listOffered()).filter(fits);
+  return offered.find(isTested) ?? fitting[0] ?? nearestTo(toolchain, then, offered);
+}
+
+/** One that is here serves if it came out within a year of the commit. */
+async function chooseOfItsDay(
+  { toolchain, current = '', here, listOffered }: Versions,
+  { fits }: Demands,
+  then: string,
+  date: Date,
+): Promise<string | undefined> {
+  const isBetween = (version: string): boolean =>
+    compareVersions(version, then) >= 0 && compareVersions(version, current) <= 0 && fits(version);
+  const nearest = nearestTo(toolchain, then, here.filter(isBetween));
+  if (nearest && (isVersionOf(then, nearest) || isNear(toolchain, nearest, date))) return nearest;
+  return nearestTo(toolchain, then, [...here, ...(await listOffered())].filter(isBetween));
+}
+
+function isNear(toolchain: Versioned, version: string, date: Date): boolean {
+  const yearLater = toolchain.seriesAt(new Date(date.getTime() + YEAR_MS));
+  return compareVersions(seriesOf(toolchain, version), yearLater) <= 0;
+}
+
+/** The first version of that series or of the next that there is, or else of the last before it. */
+function nearestTo(toolchain: Versioned, wanted: string, versions: string[]): string | undefined {
+  const all = versions.map((version) => seriesOf(toolchain, version)).sort(compareVersions);
+  const series = all.find((one) => compareVersions(one, wanted) >= 0) ?? all.at(-1);
+  return versions.find((version) => seriesOf(toolchain, version) === series);
+}
+
+/** It names the series, unless that would be taken for a release of it that does not fit. */
+function settingFor(
+  { toolchain, current, here }: Versions,
+  { fits }: Demands,
+  version: string | undefined,
+): Toolchains | undefined {
+  if (!version || version === current) return undefined;
+  const series = seriesOf(toolchain, version);
+  const taken = [...here, current ?? ''].find((one) => isVersionOf(series, one));
+  if (taken && !fits(taken)) return { [toolchain.name]: version };
+  return isVersionOf(series, current ?? '') ? undefined : { [toolchain.name]: series };
+}
+
+function describeUnmet({ toolchain, current = 'none' }: Versions, range: string): string {
+  const asking = `The repository asks for ${toolchain.title} ${range}, and this machine has ${current}.`;
+  return `${asking} If tests fail, install that version, or micromamba so that bakeoff can.`;
 }
 
 function describeTooOld({ title, oldest }: Versioned, isInstalled: boolean): string {
@@ -76,7 +187,10 @@ function findPin(
   { setupFiles = new Map() }: Dependencies,
 ): string | undefined {
   const own = /^(?:channel *= *"|v)?(\d+(?:\.\d+)*)/m;
-  const shared = new RegExp(`^${toolchain.name}(?:js)?[ \\t="'[]+(\\d+(?:\\.\\d+)*)`, 'm');
+  const shared = new RegExp(
+    `^${toolchain.name}(?:js|lang)?[ \\t="'[]+(?:[a-z]+-)?(\\d+(?:\\.\\d+)*)`,
+    'm',
+  );
   const pins = [...setupFiles].flatMap(([path, text]) => {
     if (toolchain.pinFiles.includes(path)) return text.match(own)?.[1] ?? [];
     return (TOOL_VERSIONS_FILE.test(path) && text.match(shared)?.[1]) || [];
@@ -85,8 +199,8 @@ function findPin(
 }
 
 async function matcherOf(range: string | undefined): Promise<(version: string) => boolean> {
-  const { satisfies, validRange } = (await import('semver')).default;
-  return (version) => !range || !validRange(range) || satisfies(version, range);
+  const { coerce, satisfies, validRange } = (await import('semver')).default;
+  return (version) => !range || !validRange(range) || satisfies(coerce(version) ?? version, range);
 }
 
 /** The newest series that was tested, or else the newest that there was. */
@@ -97,10 +211,4 @@ function newestOf(toolchain: Versioned, tested: string[], newestThen: string): s
 
 function usable({ oldest }: Versioned, series: string): string {
   return compareVersions(series, oldest) < 0 ? oldest : series;
-}
-
-function oldestFrom(series: string, versions: string[], limit: string): string | undefined {
-  const between = (version: string): boolean =>
-    compareVersions(version, series) >= 0 && compareVersions(version, limit) < 0;
-  return versions.filter(between).sort(compareVersions)[0];
 }

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { describe, test } from 'node:test';
+import { after, before, describe, test } from 'node:test';
 import { node } from '../../adapters/ecosystems/node/node.ts';
 import { python } from '../../adapters/ecosystems/python/python.ts';
 import { openBench } from '../../domain/bench/bench.ts';
@@ -88,16 +88,28 @@ describe('the toolchain for a commit', async () => {
     ASDF_DATA_DIR: root,
     UV_PYTHON_INSTALL_DIR: root,
   });
+  // With no micromamba, nothing can be installed.
+  const { PATH } = process.env;
+  before(() => Object.assign(process.env, { PATH: root, MAMBA_EXE: root }));
+  after(() => Object.assign(process.env, { PATH }));
   const project = { bench: openBench(root), settings: { toolchain: { python: '3.99' } } };
 
-  function advise(setupFiles, day) {
+  function advise(setupFiles, day, ciJobs) {
     const tree = { cwd: '.', files: new Map(), setupFiles: new Map(Object.entries(setupFiles)) };
-    return adviseToolchain(project, python, tree, new Date(day));
+    return adviseToolchain(project, python, { ...tree, ciJobs }, new Date(day));
   }
 
   test('is the one that it pins, if that is installed', async () => {
     const { asked } = await advise({ '.python-version': '3.9.0\n' }, '2026-01-01');
     assert.deepEqual(asked, { python: '3.9' });
+  });
+
+  test('is the one that its test job uses, unless that job tests the usual one too', async () => {
+    const askedWith = async (python, runsTests = true) =>
+      (await advise({}, '2026-01-01', [{ runsTests, versions: { python } }])).asked;
+    assert.deepEqual(await askedWith(['3.9']), { python: '3.9' });
+    assert.equal(await askedWith(['3.9', '3.99']), undefined);
+    assert.equal(await askedWith(['3.9'], false), undefined);
   });
 
   test('is the nearest to its day, and the missing one is named as the remedy', async () => {

@@ -2,7 +2,10 @@
 import assert from 'node:assert/strict';
 import { describe, test } from 'node:test';
 import { readCiJobs } from '../../adapters/ecosystems/ci.ts';
+import { go } from '../../adapters/ecosystems/go/go.ts';
+import { gradle } from '../../adapters/ecosystems/gradle/gradle.ts';
 import { isDependencyFile, isSetupFile } from '../../adapters/ecosystems/index.ts';
+import { java } from '../../adapters/ecosystems/java/java.ts';
 import { node } from '../../adapters/ecosystems/node/node.ts';
 import { python } from '../../adapters/ecosystems/python/python.ts';
 import { findRequirements } from '../../adapters/ecosystems/python/requirements.ts';
@@ -94,6 +97,21 @@ conflicts = [[{ extra = "cpu" }, { extra = "gpu" }]]`;
     const command = python.defaultInstall(tree, { loaded: new Set(['yaml']) });
     assert.match(command, /^pip install pytest '?PyYAML==5'? pytest-mock$/);
   });
+});
+
+describe('the versions that can build a project', () => {
+  for (const [ecosystem, path, text, range] of [
+    [go, 'go.mod', 'module a\n\ngo 1.22.3\ntoolchain go1.23.1\n', '>=1.22.3'],
+    [java, 'pom.xml', '<maven.compiler.source>1.7</maven.compiler.source>', '>=7 <20'],
+    [java, 'pom.xml', `<jdk>21</jdk><release>\${jdk}</release>`, '>=21'],
+    [java, 'pom.xml', '<java.version>17</java.version><source>src/gen</source>', '>=17'],
+    [gradle, 'build.gradle', 'sourceCompatibility = JavaVersion.VERSION_1_8', '>=8'],
+    [gradle, 'build.gradle.kts', 'languageVersion = JavaLanguageVersion.of(11)', '11'],
+  ]) {
+    test(`are ${range} by ${path}`, async () => {
+      assert.equal(ecosystem.versioned.namedIn(await treeOf({ [path]: text })).range, range);
+    });
+  }
 });
 
 describe('a JavaScript project', () => {

@@ -7,7 +7,7 @@ import type { Bug, Project } from '../../domain/bench/project.ts';
 import { idOf } from '../../domain/bench/projects.ts';
 import { findSource, namedCheckout } from '../../domain/bench/source.ts';
 import { findImage } from '../../domain/environment/image.ts';
-import { toolVersion } from '../../domain/environment/tool-versions.ts';
+import { findChoices, toolVersion } from '../../domain/environment/tool-versions.ts';
 import { oracleFromFix } from '../../domain/judge/files/oracle.ts';
 import { outputOf } from '../../pipeline/outcome.ts';
 import { inspect } from '../../rules/inspect.ts';
@@ -95,7 +95,9 @@ async function bugProblems(bug: Bug, run: Run): Promise<string[]> {
   if (!resolved?.found) return resolved ? [resolved.why] : [];
   const problems = await messageOf(oracleFromFix(bug, resolved));
   if (engineOf(bug.bench)) return [...problems, ...(await messageOf(findImage(bug)))];
+  const chosen = await findChoices(bug.bench, bug.settings.toolchain);
   for (const tool of resolved.installs.fix.toolchain) {
+    if (chosen.some(({ toolchain }) => toolchain.program === tool)) continue;
     const isMissing = (await toolVersion(bug.bench.records.memo, tool)) === 'missing';
     if (isMissing) problems.push(`The tests need ${tool}, which is not on PATH. Install it.`);
   }

@@ -17,6 +17,7 @@ import {
   treesOf,
   unpackTrees,
 } from '../../domain/environment/portable-bug.ts';
+import { findExactVersions } from '../../domain/environment/tool-versions.ts';
 import type { Claim, Proof } from '../../domain/evidence/documents.ts';
 import type { CandidateSpec } from '../../manifest/types.ts';
 import { receiveFolder, sendFolder } from './transfer.ts';
@@ -57,7 +58,10 @@ export async function orderFor(
   const trees = await getOrAdd(packsSent(remote), treesOf(resolved).join(), () =>
     sendPack(remote, bug.mirror, resolved),
   );
-  return { ...toPortable(bug, resolved), trees, work };
+  // A verdict needs the coordinator's very release, so that is the one for a worker to install.
+  const toolchain = 'layer' in work ? await findExactVersions(bug) : bug.settings.toolchain;
+  const settings = { ...bug.settings, toolchain };
+  return { ...toPortable({ ...bug, settings }, resolved), trees, work };
 }
 
 function sendPack(remote: RemoteCache, mirror: Mirror, resolved: ResolvedBug): Promise<string[]> {

@@ -4,6 +4,7 @@ import { type Dependencies, findUp, nearestFolder } from '../dependencies.ts';
 import { defineEcosystem, type ReadTexts, runIn } from '../ecosystem.ts';
 import { settingsByPattern } from '../settings.ts';
 import { goSyntax } from './syntax.ts';
+import { goVersions } from './versions.ts';
 
 /**
  * Every package that the tests import, but for the project's own and those that it replaces with
@@ -21,8 +22,9 @@ const MAJOR_VERSION = /[/.]v\d+$/;
 export const go = defineEcosystem({
   name: 'go',
   languages: ['go'],
-  image: () => 'golang:1',
+  image: ({ go = '1' }) => `golang:${go}`,
   toolchain: [{ name: 'go', version: ['version'], home: ['env', 'GOROOT'], parts: ['.'] }],
+  versioned: goVersions,
   registry: {
     variables: /^GO(PROXY|PRIVATE|SUMDB|NOSUMDB|NOPROXY|INSECURE)$/,
     homeFiles: ['.config/go/env'],

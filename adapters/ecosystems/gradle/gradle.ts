@@ -6,6 +6,7 @@ import { quote } from '../../text/shell.ts';
 import { type Dependencies, findUp, outermostFolder } from '../dependencies.ts';
 import { defineEcosystem, runIn } from '../ecosystem.ts';
 import { java } from '../java/java.ts';
+import { javaVersions, namedByGradle } from '../java/versions.ts';
 import { INSTALL } from './install.ts';
 import { withTestSettingsOf } from './settings.ts';
 
@@ -36,11 +37,12 @@ const WRAPPER_LINK = 'current';
 export const gradle = defineEcosystem({
   name: 'gradle',
   languages: ['java', 'kotlin', 'groovy', 'scala'],
-  image: () => 'gradle:jdk21',
+  image: ({ java = '21' }) => `gradle:jdk${java}`,
   toolchain: [
     ...java.toolchain.filter(({ name }) => name === 'java'),
     { name: 'gradle', version: ['--version'], parts: ['bin', 'lib', 'init.d'] },
   ],
+  versioned: { ...javaVersions, namedIn: namedByGradle },
   registry: { variables: /^ORG_GRADLE_PROJECT_/, homeFiles: ['.gradle/gradle.properties'] },
   tests: ['**/src/testFixtures/**'],
   settingsFiles: [

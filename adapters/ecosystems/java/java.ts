@@ -2,6 +2,7 @@ import { outermostFolder } from '../dependencies.ts';
 import { defineEcosystem, runIn } from '../ecosystem.ts';
 import { settingsByPattern } from '../settings.ts';
 import { javaSyntax } from './syntax.ts';
+import { javaVersions, namedByMaven } from './versions.ts';
 
 /**
  * Plugins that judge style, licences or coverage. They say nothing of a fix, and need files that
@@ -43,11 +44,12 @@ const TEST_SETTING = new RegExp(`${SUREFIRE_PLUGIN.source}|${TEST_ELEMENT.source
 export const java = defineEcosystem({
   name: 'java',
   languages: ['java', 'kotlin'],
-  image: () => 'maven:3-eclipse-temurin-21',
+  image: ({ java = '21' }) => `maven:3-eclipse-temurin-${java}`,
   toolchain: [
     { name: 'java', version: ['--version'], parts: ['bin', 'lib', 'conf', 'release'] },
     { name: 'mvn', version: ['--version'], parts: ['bin', 'boot', 'conf', 'lib'] },
   ],
+  versioned: { ...javaVersions, namedIn: namedByMaven },
   // Maven's settings.xml may hold secrets, so only an install gets it.
   etc: ['java*', 'maven/m2.conf', 'maven/logging'],
   registry: { homeFiles: ['.m2/settings.xml'], systemFiles: ['/etc/maven/settings.xml'] },

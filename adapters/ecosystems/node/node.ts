@@ -58,6 +58,7 @@ export const node = defineEcosystem({
     program: 'node',
     seriesLength: 1,
     oldest: '12',
+    condaName: 'nodejs',
     pinFiles: ['.nvmrc', '.node-version'],
     folders: () => [
       join(managerFolder('NVM_DIR', '.nvm'), 'versions/node'),

@@ -46,6 +46,7 @@ export const python = defineEcosystem({
     program: 'python3',
     seriesLength: 2,
     oldest: '3.7',
+    condaName: 'python',
     pinFiles: ['.python-version'],
     folders: () => [
       join(managerFolder('PYENV_ROOT', '.pyenv'), 'versions'),

@@ -50,6 +50,7 @@ export const rust = defineEcosystem({
     program: 'rustc',
     seriesLength: 2,
     oldest: '1.40',
+    condaName: 'rust',
     pinFiles: ['rust-toolchain', 'rust-toolchain.toml'],
     folders: () => [join(managerFolder('RUSTUP_HOME', '.rustup'), 'toolchains')],
     seriesAt: (date) => `1.${Math.floor((date.getTime() - FIRST_RELEASE) / SIX_WEEKS_MS)}`,

@@ -1,0 +1,62 @@
+// Toolchain versions that this machine lacks, from the real conda-forge.
+import assert from 'node:assert/strict';
+import { existsSync } from 'node:fs';
+import { test } from 'node:test';
+import { Bench, TICKETS } from '../rig/bench.ts';
+import { bakeoff, needs } from '../rig/cli.ts';
+import { Repo, write } from '../rig/repo.ts';
+
+const GO_TEST = `package calc
+import ("runtime"; "strings"; "testing")
+func TestAdd(t *testing.T) {
+  if Add(2, 3) != 5 || !strings.HasPrefix(runtime.Version(), "go1.17") { t.Fail() }
+}
+`;
+
+function benchWithGo(version) {
+  const source = (sign) => `package calc\nfunc Add(a, b int) int { return a ${sign} b }\n`;
+  const repo = new Repo();
+  repo.commit({ 'go.mod': 'module calc\n\ngo 1.17\n', 'calc.go': source('-') });
+  const fix = repo.commit({ 'calc.go': source('+'), 'calc_test.go': GO_TEST }, 'Fix add');
+  const bugs = [{ id: 'b1', fix_sha: fix, ticket: TICKETS.b1, oracle_from_fix: ['calc_test.go'] }];
+  const project = { runner: 'go', suite: false, toolchain: { go: version } };
+  return new Bench({ repo, bugs, project });
+}
+
+test('a version that the machine lacks', needs('micromamba'), async (t) => {
+  const bench = benchWithGo('1.17');
+  const cli = (...args) => bakeoff(bench.folder, args);
+  const prefix = bench.path('.artifacts/cache/programs/go-1.17');
+
+  await t.test('is not downloaded for a look at the status', async () => {
+    await cli('clone');
+    await cli('status');
+    assert.ok(!existsSync(bench.path('.artifacts/cache/downloads/conda')));
+  });
+
+  await t.test('is installed over what a killed install left, and the tests use it', async () => {
+    write(prefix, { 'bin/go': 'cut short' });
+    const { code, text } = await cli('arm');
+    assert.equal(code, 0, text);
+    assert.equal(text.match(/Installing Go 1\.17 from conda-forge/g).length, 1);
+  });
+
+  await t.test('is installed once', async () => {
+    assert.doesNotMatch((await cli('arm')).text, /Installing/);
+  });
+
+  await t.test('is kept by gc until no manifest names it', async () => {
+    await cli('gc');
+    assert.ok(existsSync(prefix));
+    bench.project.toolchain = undefined;
+    bench.save();
+    await cli('gc');
+    assert.ok(!existsSync(prefix));
+  });
+});
+
+test('a version that does not exist is named, with a command', needs('micromamba'), async () => {
+  const { code, text } = await bakeoff(benchWithGo('1.2.99').folder, ['arm']);
+  assert.equal(code, 1);
+  assert.match(text, /Go 1\.2\.99 is needed[\s\S]*micromamba search/);
+});
