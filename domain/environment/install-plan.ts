@@ -1,7 +1,11 @@
 import { posix } from 'node:path';
 import { readCiJobs } from '../../adapters/ecosystems/ci.ts';
 import type { Dependencies } from '../../adapters/ecosystems/dependencies.ts';
-import type { Ecosystem, InstallWishes } from '../../adapters/ecosystems/ecosystem.ts';
+import {
+  type Ecosystem,
+  type InstallWishes,
+  readInstall,
+} from '../../adapters/ecosystems/ecosystem.ts';
 import { ECOSYSTEMS, isDependencyFile, isSetupFile } from '../../adapters/ecosystems/index.ts';
 import type { Repository } from '../../adapters/git/repository.ts';
 import { runnerNamed } from '../../adapters/runners/index.ts';
@@ -72,7 +76,8 @@ async function planInstall(
   wishes: InstallWishes,
   wholeTree: () => Promise<string>,
 ): Promise<InstallPlan> {
-  const { install: written, runner } = bug.settings;
+  const { install, runner } = bug.settings;
+  const { hasDefault, own: written } = readInstall(install);
   const own = runnerNamed(runner)?.ecosystem;
   const ecosystems = own
     ? [own]
@@ -83,13 +88,15 @@ async function planInstall(
     warm,
     toolchain: ecosystems.flatMap(({ toolchain }) => toolchain.map(({ name }) => name)),
   };
-  const command = written ?? own?.defaultInstall(dependencies, wishes);
+  const usual = hasDefault ? own?.defaultInstall(dependencies, wishes) : undefined;
+  const command = usual && written ? `${usual} || exit\n${written}` : (written ?? usual);
   if (!command) return plan;
 
-  const known = written
-    ? ECOSYSTEMS.find((ecosystem) => ecosystem.plainInstall.test(written))
-    : own;
-  const readsOnlyFiles = known && !known.needsSource(dependencies, written);
+  const known = written && !usual ? ECOSYSTEMS.find((one) => isPlain(one, written)) : own;
+  const readsOnlyFiles =
+    known &&
+    !(usual && known.needsSource(dependencies, undefined)) &&
+    (!written || (isPlain(known, written) && !known.needsSource(dependencies, written)));
   const trimmed = (wishes.loaded && own?.loading?.trim?.(dependencies, wishes)) ?? [];
   const files = new Map([...dependencies.files, ...trimmed]);
   const tree = readsOnlyFiles
@@ -104,6 +111,12 @@ async function planInstall(
     ...plan,
     work: { command: script, tree, hasSource, written, ownSteps: ownSteps.flat() },
   };
+}
+
+/** Whether each part of a command, which may be allowed to fail, only installs what is declared. */
+function isPlain({ plainInstall }: Ecosystem, command: string): boolean {
+  const parts = command.split(' && ').map((part) => part.replace(/^\((.*) \|\| true\)$/, '$1'));
+  return plainInstall.test(command) || parts.every((part) => plainInstall.test(part));
 }
 
 /** The date comes after the preludes, since the package managers themselves are today's. */

@@ -57,17 +57,21 @@ test('a Python package with a generated file and dev requirements', needs('pytho
   await t.test('its bug is mined', () => assert.equal(bugs.length, 1));
 });
 
-test('a Python package with only a setup.py is built', needs('python3'), async () => {
+test('a Python package with only a setup.py is asked and built', needs('python3'), async () => {
   const repo = new Repo();
-  const setup =
-    'import setuptools\nsetuptools.setup(name="calc", version="1", py_modules=["calc"])\n';
+  const setup = `import setuptools
+tests = ["calc.tests"]
+setuptools.setup(name="calc", version="1", py_modules=["calc"], install_requires=["six>=%s" % 1],
+  tests_require=["pretend"], extras_require={"test": ["flake8==0.0.0.404"]})
+`;
   repo.commit({ 'setup.py': setup, 'calc.py': 'five = 4\n' });
-  const tests = `import importlib.metadata, calc
+  const tests = `import importlib.metadata, calc, pretend, six
 importlib.metadata.version("calc")
 def test_five(): assert calc.five == 5
 `;
   repo.commit({ 'calc.py': 'five = 5\n', 'test_calc.py': tests }, 'Fix five being four');
-  assert.equal((await initAndMine(repo)).bugs.length, 1);
+  const { project, bugs } = await initAndMine(repo);
+  assert.deepEqual([project.needed_only, bugs.length], [undefined, 1]);
 });
 
 /** MarkupSafe 2.1 dropped this name. */

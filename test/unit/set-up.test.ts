@@ -7,6 +7,7 @@ import { gradle } from '../../adapters/ecosystems/gradle/gradle.ts';
 import { isDependencyFile, isSetupFile } from '../../adapters/ecosystems/index.ts';
 import { java } from '../../adapters/ecosystems/java/java.ts';
 import { node } from '../../adapters/ecosystems/node/node.ts';
+import { installFromCalls } from '../../adapters/ecosystems/python/observed-installs.ts';
 import { python } from '../../adapters/ecosystems/python/python.ts';
 import { findRequirements } from '../../adapters/ecosystems/python/requirements.ts';
 import { detect } from '../../adapters/runners/detect.ts';
@@ -60,21 +61,33 @@ describe("Python's requirements", () => {
       'a ci-requirements.txt',
     ],
     [
-      'nox',
-      { 'noxfile.py': 'def lint(s):\n  s.install("b")\ndef tests(s):\n  s.install("a")' },
+      "Hatch's environment for tests",
+      { 'pyproject.toml': '[tool.hatch.envs.test]\ndependencies = ["a", "tox", "b=={matrix:b}"]' },
       'a',
     ],
     [
-      'a CI workflow',
-      { [WORKFLOW]: workflowOf('pip install -U pip "a>=1" -e .', 'pytest') },
-      'a>=1',
+      'a Pipfile',
+      { Pipfile: '[packages]\na = "*"\nown = { path = "." }\n[dev-packages]\nb = ">=2"' },
+      'a b>=2',
     ],
-    ['a CI workflow that is not YAML', { [WORKFLOW]: 'jobs: [' }, ''],
+    [
+      'setup.cfg',
+      {
+        'setup.cfg': '[options]\ninstall_requires =\n  a # why\n[options.extras_require]\ntest = b',
+      },
+      'a b',
+    ],
+    [
+      'a requirements folder',
+      { 'requirements/base.txt': 'a', 'requirements/local.txt': 'b' },
+      'requirements/base.txt requirements/local.txt',
+    ],
     ['the dev list, with none for tests', { 'requirements-dev.txt': 'a' }, 'requirements-dev.txt'],
   ]) {
     test(`are read from ${title}`, async () => {
-      const { named, lists } = findRequirements(await treeOf(files));
-      assert.equal([...named, ...lists].join(' '), expected);
+      const { runtime, tests } = findRequirements(await treeOf(files));
+      const all = [runtime, tests].flatMap(({ named, lists }) => [...named, ...lists]);
+      assert.equal(all.join(' '), expected);
     });
   }
 
@@ -95,8 +108,45 @@ conflicts = [[{ extra = "cpu" }, { extra = "gpu" }]]`;
   test('can be narrowed to what is imported', async () => {
     const tree = await treeOf({ 'requirements-dev.txt': 'PyYAML==5\nflake8\npytest-mock' });
     const command = python.defaultInstall(tree, { loaded: new Set(['yaml']) });
-    assert.match(command, /^pip install pytest '?PyYAML==5'? pytest-mock$/);
+    assert.match(command, /^add pytest '?PyYAML==5'? pytest-mock$/m);
   });
+
+  test('hold pytest only for that runner', async () => {
+    const tree = await treeOf({ 'requirements.txt': 'django' });
+    assert.doesNotMatch(python.defaultInstall(tree, { runner: 'django' }), /pytest/);
+  });
+
+  test('take the source only if a list points into it', async () => {
+    const needsSource = async (text) =>
+      python.needsSource(await treeOf({ 'requirements.txt': text, 'deps/base.in': 'a' }));
+    assert.equal(await needsSource('a\n-e .'), false);
+    assert.equal(await needsSource('-r deps/base.in'), true);
+    assert.equal(await needsSource('-e ./libs/a'), true);
+  });
+});
+
+describe("the installs of a project's test job", () => {
+  const files = {
+    'pyproject.toml': `[project]\ndependencies = ["redis"]\n${GROUPS}`,
+    'requirements.txt': 'django',
+    'ci/requirements.txt': 'c',
+    'plugin/setup.py': '',
+  };
+  for (const [line, expected] of [
+    ['python -m pip install -U pip hatch -r requirements.txt redis==5 pytest -e .', undefined],
+    ['uv sync --group=tests', undefined],
+    ['pip install --only-binary numpy plugin', undefined],
+    ['poetry install --with docs', 'default && (pip install sphinx || true)'],
+    [
+      'uv pip install -r ci/requirements.txt flake8',
+      'default && (pip install -r ci/requirements.txt || true) && (pip install flake8 || true)',
+    ],
+  ]) {
+    test(`add ${expected ? 'to' : 'nothing to'} the default: ${line}`, async () => {
+      const calls = [{ argv: line.split(' '), cwd: '.' }];
+      assert.equal(installFromCalls(calls, await treeOf(files)), expected);
+    });
+  }
 });
 
 describe('the versions that can build a project', () => {

@@ -1,15 +1,19 @@
+import { posix } from 'node:path';
 import { shellWords } from '../../text/shell.ts';
-import { type Dependencies, findUp } from '../dependencies.ts';
+import type { Dependencies } from '../dependencies.ts';
 import type { InstallWishes } from '../ecosystem.ts';
+import { ANSWERS, askBackend, needsBackend } from './backend.ts';
+import { isLockedByUv, isUvWorkspace, locksOtherFolders, readLockedVersions } from './locks.ts';
 import { projectFile, readPyProject } from './pyproject.ts';
+import { listReadsSource, readList } from './requirement-lists.ts';
 import {
   findLoadedRequirements,
   findRequirements,
-  setupRequirements,
-  setupText,
+  type Requirements,
+  requirementsInSetupCfg,
   TEST_GROUP,
 } from './requirements.ts';
-import { readTestSetup } from './test-setup.ts';
+import { readTestEnvironment } from './test-environments.ts';
 
 /** Gives the tests the project's metadata, entry points, generated files and compiled modules.
  * Without --use-pep517, pip may run "setup.py develop", which asks the network for setuptools. */
@@ -17,9 +21,11 @@ const BUILD =
   'python3 -m pip install --quiet --no-deps --no-build-isolation --use-pep517 --editable .';
 
 /** pip cannot go by a date. uv is kept out of the layer, is given pip's index, and serves older Pythons than its package says. */
-const UV_PIP = `pip install --quiet --ignore-requires-python --target "$TMPDIR/uv" uv || exit
-index=\${PIP_INDEX_URL:-$(pip config get global.index-url 2>/dev/null)}
-"$TMPDIR/uv/bin/uv" pip install \${index:+--index-url "$index"}`;
+const GET_UV = `pip install --quiet --ignore-requires-python --target "$TMPDIR/uv" uv || exit
+index=\${PIP_INDEX_URL:-$(pip config get global.index-url 2>/dev/null)}`;
+const UV_PIP = `"$TMPDIR/uv/bin/uv" pip install \${index:+--index-url "$index"}`;
+
+const LOCKED = '"$TMPDIR/locked.txt"';
 
 /** An older pytest does not run on that Python, or with our reporter. */
 const USABLE_PYTEST = ['pytest>=4', 'pytest>=6.2.5; python_version >= "3.10"'];
@@ -34,28 +40,89 @@ const PKG_RESOURCES_CHANGES = [
   { month: '2026-02', version: '82' },
 ];
 
-export function isLocked(tree: Dependencies): boolean {
-  return findUp(tree, ['uv.lock']) !== undefined;
+export function installCommand(tree: Dependencies, wishes: InstallWishes): string {
+  const { loaded, packagesBefore, runner = 'pytest' } = wishes;
+  const forRunner = runner === 'pytest' ? ['pytest'] : [];
+  const forBuild = wishes.build?.includes('--no-build-isolation') ? buildRequirements(tree) : [];
+  if (isLockedByUv(tree) && !loaded)
+    return andInstall(syncCommand(tree), [...forRunner, ...forBuild]);
+
+  const requirements = loaded ? findLoadedRequirements(tree, loaded) : findRequirements(tree);
+  const installer = packagesBefore
+    ? `${UV_PIP} ${shellWords(buildToolFlags(packagesBefore))}`.trim()
+    : 'pip install';
+  const tools = packagesBefore ? forRunner : [...forRunner, ...forBuild];
+  const { extras, otherwise } = requirements;
+  const question = { installer, root: posix.relative(tree.cwd, '.'), extras, otherwise };
+  const answers = needsBackend(tree)
+    ? [ANSWERS.runtime, ...(forBuild[0] ? [ANSWERS.build] : [])]
+    : [];
+  const command = [
+    ...(packagesBefore ? [GET_UV] : []),
+    // Installing only what is loaded is the last resort, also for a setup.py that does not run.
+    ...(answers[0] ? [`${askBackend(tree, question)} || ${loaded ? 'true' : 'exit'}`] : []),
+    ...defineAdd(installer, readLockedVersions(tree)),
+    addCommand(tree, requirements, tools, answers),
+  ].join('\n');
+  if (!packagesBefore) return command;
+  const forPytest = forRunner[0] ? USABLE_PYTEST : [];
+  return andInstall(command, [
+    ...forPytest,
+    ...forBuild,
+    ...keepPkgResources(forBuild, packagesBefore),
+  ]);
 }
 
-export function installCommand(tree: Dependencies, wishes: InstallWishes): string {
-  const { loaded, packagesBefore } = wishes;
-  const forBuild = wishes.build?.includes('--no-build-isolation') ? buildRequirements(tree) : [];
-  if (isLocked(tree) && !loaded) {
-    const sync = shellWords([
-      '--frozen',
-      '--inexact',
-      '--no-install-workspace',
-      ...selectionOf(tree),
-    ]);
-    return `uv sync ${sync} && pip install ${shellWords(['pytest', ...forBuild])}`;
-  }
-  const { named, lists } = loaded ? findLoadedRequirements(tree, loaded) : findRequirements(tree);
-  const wanted = ['pytest', ...named, ...lists.flatMap((path) => ['-r', path])];
-  if (!packagesBefore) return `pip install ${shellWords([...wanted, ...forBuild])}`;
-  const undated = [...USABLE_PYTEST, ...forBuild, ...keepPkgResources(forBuild, packagesBefore)];
-  const dated = [...buildToolFlags(packagesBefore), ...wanted];
-  return `${UV_PIP} ${shellWords(dated)} && pip install ${shellWords(undated)}`;
+/** Whether an install reads more than the dependency files. `command` is undefined for the default. */
+export function needsSource(tree: Dependencies, command: string | undefined): boolean {
+  const readsSource = (path: string): boolean => listReadsSource(tree, path);
+  if (command) return (command.match(/(?<= -r +)[^\s)]+/g) ?? []).some(readsSource);
+  const { runtime, tests } = findRequirements(tree);
+  const lists = [...runtime.lists, ...tests.lists];
+  return locksOtherFolders(tree) || needsBackend(tree) || lists.some(readsSource);
+}
+
+function andInstall(command: string, packages: string[]): string {
+  return packages.length > 0 ? `${command} && pip install ${shellWords(packages)}` : command;
+}
+
+/** The members of a workspace import each other, so they are installed, as links to their folders. */
+function syncCommand(tree: Dependencies): string {
+  const own = locksOtherFolders(tree) ? [] : ['--no-install-workspace'];
+  return `uv sync ${shellWords(['--frozen', '--inexact', ...own, ...selectionOf(tree)])}`;
+}
+
+/** Defines `add`, which installs the locked versions if they work with this Python, or else others. */
+function defineAdd(installer: string, locked: string[]): string[] {
+  if (locked.length === 0) return [`add() { ${installer} "$@"; }`];
+  return [
+    `printf '%s\\n' ${shellWords(locked)} > ${LOCKED}`,
+    `add() { ${installer} -c ${LOCKED} "$@" || ${installer} "$@"; }`,
+  ];
+}
+
+/**
+ * Installs all at once. If that fails, what only the tests require is installed one by one, so that
+ * a lint tool or another database's driver that cannot be built is left out.
+ */
+function addCommand(
+  tree: Dependencies,
+  { runtime, tests }: Requirements,
+  tools: string[],
+  answers: string[],
+): string {
+  const wordsOf = ({ named, lists }: Requirements['tests']): string =>
+    shellWords([...named, ...lists.flatMap((path) => ['-r', path])]);
+  const add = (...parts: string[]): string =>
+    parts.some(Boolean) ? ['add', ...parts.filter(Boolean)].join(' ') : 'true';
+  const needed = [shellWords(tools), wordsOf(runtime), ...answers.map((path) => `-r ${path}`)];
+  const optional = [wordsOf(tests), answers[0] ? `-r ${ANSWERS.tests}` : ''];
+  if (!optional.some(Boolean)) return add(...needed);
+  const each = [...tests.named, ...tests.lists.flatMap((path) => readList(tree, path))];
+  const print = `printf '%s\\n' ${shellWords(each)}${answers[0] ? ` | cat - ${ANSWERS.tests}` : ''}`;
+  const loop = 'while read -r one; do [ -z "$one" ] || add "$one" </dev/null || true; done';
+  return `add_each() { ${print} | ${loop}; }
+${add(...needed, ...optional)} || { ${add(...needed)} && add_each; }`;
 }
 
 function buildToolFlags(packagesBefore: string): string[] {
@@ -81,16 +148,16 @@ export function buildRequirements(tree: Dependencies): string[] {
   const uses = (pattern: RegExp): boolean => declared.some((one) => pattern.test(one));
   return [
     ...declared,
-    ...setupRequirements(setupText(tree), 'setup_requires'),
+    ...requirementsInSetupCfg(tree, 'options', 'setup_requires'),
     ...(uses(/^setuptools/) ? ['wheel'] : []),
     ...(uses(/^(hatchling|pdm)/) ? ['editables'] : []),
   ];
 }
 
 /** uv's flags for the extras and groups that the tests may need, and that go together. */
-function selectionOf(tree: Dependencies): string[] {
+export function selectionOf(tree: Dependencies): string[] {
   const { project, tool, 'dependency-groups': declared = {} } = readPyProject(tree);
-  const setup = readTestSetup(tree);
+  const setup = readTestEnvironment(tree);
   const isForTests = (name: string): boolean =>
     TEST_GROUP.test(name) || setup.groups.includes(name) || setup.extras.includes(name);
   const groups = Object.keys(declared);
@@ -108,7 +175,7 @@ function selectionOf(tree: Dependencies): string[] {
   const excluded = conflicts
     .flat()
     .filter((flag) => flag.startsWith('--group') && !chosen.includes(flag));
-  const isWorkspace = tool?.uv?.workspace !== undefined;
+  const isWorkspace = tool?.uv?.workspace !== undefined || isUvWorkspace(tree);
   return [
     ...chosen,
     ...excluded.map((flag) => flag.replace('--', '--no-')),

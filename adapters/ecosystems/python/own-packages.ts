@@ -3,8 +3,11 @@ import { join, posix } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { listFiles } from '../../system/folders.ts';
 import { quote, shellWords } from '../../text/shell.ts';
+import type { Dependencies } from '../dependencies.ts';
 import type { InstalledPlaces, Rebuild } from '../ecosystem.ts';
+import { ANSWERS, askBackend } from './backend.ts';
 import { buildRequirements } from './install.ts';
+import { projectFile } from './pyproject.ts';
 
 /** Every installer records where a package came from, if not from an index (PEP 610). */
 const ORIGIN_FILE =
@@ -58,7 +61,7 @@ function findRebuild(
   if (dir_info.editable && !files.some((path) => COMPILED.test(path))) return undefined;
 
   const pip = `${python} -m pip --quiet`;
-  const fetchTools = `${pip} wheel --wheel-dir ${WHEELS} ${shellWords(readBuildTools(onHost))}`;
+  const fetchTools = fetchBuildTools(pip, readProject(onHost), fromCwd(places, folder));
   const source = shellWords([
     ...(dir_info.editable ? ['--editable'] : []),
     fromCwd(places, folder),
@@ -77,10 +80,18 @@ function isOfNode(path: string): boolean {
   return path.endsWith('node_modules');
 }
 
-function readBuildTools(folder: string): string[] {
+function readProject(folder: string): Dependencies {
   const paths = BUILD_FILES.filter((name) => existsSync(join(folder, name)));
   const files = new Map(paths.map((name) => [name, readFileSync(join(folder, name), 'utf8')]));
-  return buildRequirements({ files, paths, cwd: '.' });
+  return { files, paths, cwd: '.' };
+}
+
+/** A command that keeps, as wheels, what it takes to build the project in `root`. */
+function fetchBuildTools(pip: string, project: Dependencies, root: string): string {
+  const fetch = `${pip} wheel --wheel-dir ${WHEELS} ${shellWords(buildRequirements(project))}`;
+  if (!projectFile(project, 'setup.py').includes('setup_requires')) return fetch;
+  const ask = askBackend(project, { installer: `${pip} install`, root });
+  return `{ ${ask} || true; } && ${fetch} -r ${ANSWERS.build}`;
 }
 
 /** With "./" in front, or pip would take it for a package's name. */

@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import type { Dependencies } from '../dependencies.ts';
 import { only, readToml } from '../toml.ts';
+import { type Ini, readIni } from './ini.ts';
 
 /** A dependency group may include another. */
 type GroupItem = string | { 'include-group'?: string };
@@ -10,10 +11,20 @@ type PoetryDependency =
   | { version?: string; extras?: string[]; optional?: boolean; markers?: string; python?: string };
 export type PoetryTable = Record<string, PoetryDependency | PoetryDependency[]>;
 
+type HatchList = 'dependencies' | 'extra-dependencies' | 'features' | 'dependency-groups';
+
+export interface HatchSettings {
+  envs?: Record<string, Partial<Record<HatchList, string[]>> | undefined>;
+}
+
+/** Pipenv writes a requirement much as Poetry does. */
+type Pipfile = Record<'packages' | 'dev-packages', PoetryTable | undefined>;
+
 export interface PyProject {
-  'build-system'?: { requires?: string[] };
+  'build-system'?: { requires?: string[]; 'build-backend'?: string; 'backend-path'?: string[] };
   project?: {
     name?: string;
+    dynamic?: string[];
     'requires-python'?: string;
     dependencies?: string[];
     'optional-dependencies'?: Record<string, string[]>;
@@ -31,6 +42,8 @@ export interface PyProject {
       'dev-dependencies'?: PoetryTable;
       group?: Record<string, { dependencies?: PoetryTable }>;
     };
+    hatch?: HatchSettings;
+    pdm?: { 'dev-dependencies'?: Record<string, string[]> };
     tox?: {
       legacy_tox_ini?: string;
       env_run_base?: { deps?: unknown[]; extras?: string[]; dependency_groups?: string[] };
@@ -46,6 +59,14 @@ export function projectFile({ files, setupFiles, cwd }: Dependencies, name: stri
 
 export function readPyProject(tree: Dependencies): PyProject {
   return readToml<PyProject>(projectFile(tree, 'pyproject.toml')) ?? {};
+}
+
+export function readSetupCfg(tree: Dependencies): Ini {
+  return readIni(projectFile(tree, 'setup.cfg'));
+}
+
+export function readPipfile(tree: Dependencies): Partial<Pipfile> {
+  return readToml<Pipfile>(projectFile(tree, 'Pipfile')) ?? {};
 }
 
 export function declaredByPyProject(content: PyProject): object {

@@ -6,12 +6,13 @@ import { type Dependencies, membersAmong, nearestFolder } from '../dependencies.
 import { defineEcosystem, type NamedVersions, runIn } from '../ecosystem.ts';
 import { type Keys, type SettingsFile, settingsByKey } from '../settings.ts';
 import { readToml, rewriteToml, TOML, withFixedVersion } from '../toml.ts';
-import { installCommand, isLocked, optionalBuild } from './install.ts';
+import { mayRequire } from './backend.ts';
+import { readIni } from './ini.ts';
+import { installCommand, needsSource, optionalBuild } from './install.ts';
+import { isLockedByUv } from './locks.ts';
 import { findOwnInstalls } from './own-packages.ts';
 import { declaredByPyProject, type PyProject, projectFile, readPyProject } from './pyproject.ts';
-import { setupText } from './requirements.ts';
 import { pythonSyntax } from './syntax.ts';
-import { iniLines } from './test-setup.ts';
 
 const IMPORTED_NAME = /(?:^[ \t]*(?:import|from) +|importorskip\(["'])(\w+)/gm;
 const OWN_PROJECT_LINE = /^(-e +|--editable[ =]+)?(file:)?\.{1,2}\/?(\[.*\])?\s*$/gm;
@@ -77,10 +78,10 @@ export const python = defineEcosystem({
   findMembers,
   packagesFolders: ['site-packages'],
   generated: /^(__pycache__|\.pytest_cache|\.venv|.+\.egg-info)$/i,
-  marker: /^(pyproject\.toml|setup\.(py|cfg)|requirements.*\.txt|pytest\.ini|tox\.ini)$/,
+  marker: /^(pyproject\.toml|setup\.(py|cfg)|requirements.*\.txt|Pipfile|pytest\.ini|tox\.ini)$/,
   dependencyFile:
-    /(^|\/)(pyproject\.toml|uv\.(lock|toml)|setup\.(py|cfg)|[^/]*(requirements|constraints)[^/]*(\/[^/]+)?\.txt)$/,
-  setupFile: /(^|\/)(tox\.ini|noxfile\.py)$/,
+    /(^|\/)(pyproject\.toml|uv\.toml|(uv|poetry|pdm)\.lock|Pipfile(\.lock)?|setup\.(py|cfg)|[^/]*(requirements|constraints)[^/]*(\/[^/]+)?\.txt)$/,
+  setupFile: /(^|\/)(tox\.ini|noxfile\.py|hatch\.toml)$/,
   configuration: [
     '**/{pyproject.toml,setup.py,setup.cfg,tox.ini}',
     '**/{uv.lock,poetry.lock,requirements*.txt,pip.conf}',
@@ -98,14 +99,16 @@ export const python = defineEcosystem({
     if (name === 'pyproject.toml') return rewriteToml(text, declaredByPyProject);
     if (name === 'uv.lock')
       return withFixedVersion(text, (entry) => /^source = \{ (editable|virtual) /m.test(entry));
-    if (name.startsWith('setup.')) return '';
+    if (name === 'setup.py') return mayRequire(text) ? text : '';
+    if (name === 'setup.cfg') return '';
     return text.replace(OWN_PROJECT_LINE, '');
   },
 
   defaultInstall: installCommand,
+  needsSource,
   optionalBuild,
   findOwnInstalls,
-  dating: { variable: 'UV_EXCLUDE_NEWER', isLocked },
+  dating: { variable: 'UV_EXCLUDE_NEWER', isLocked: isLockedByUv },
   loading: {
     file: /^(?!(setup|noxfile|tasks)\.py$).*\.py$/,
     namesIn: (text) => [...text.matchAll(IMPORTED_NAME)].map(([, name = '']) => name),
@@ -158,12 +161,15 @@ function findDjangoFolder(tree: Dependencies, file: string, text: string): strin
 
 function findNamedVersions(tree: Dependencies): NamedVersions {
   const { project, tool } = readPyProject(tree);
-  const text = [setupText(tree), projectFile(tree, 'pyproject.toml')].join('\n');
+  const text = ['setup.py', 'setup.cfg', 'pyproject.toml']
+    .map((name) => projectFile(tree, name))
+    .join('\n');
   const inSetup = text.match(/python_requires *= *["']?([^"'\n]+)/)?.[1];
   const required = project?.['requires-python'] ?? tool?.poetry?.dependencies?.python ?? inSetup;
   const limits =
     typeof required === 'string' ? required.split(',').filter((one) => !one.includes('!=')) : [];
-  const environments = iniLines(projectFile(tree, 'tox.ini'), 'env_?list').join();
+  const { tox } = readIni(projectFile(tree, 'tox.ini'));
+  const environments = (tox?.envlist ?? tox?.env_list ?? []).join();
   const minors = [
     ...environments.matchAll(/(?:py|[{,])3\.?(\d+)/g),
     ...text.matchAll(/Python :: 3\.(\d+)/g),

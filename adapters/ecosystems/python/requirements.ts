@@ -1,25 +1,37 @@
 import { posix } from 'node:path';
 import type { Dependencies } from '../dependencies.ts';
 import {
-  type PyProject,
-  projectFile,
+  readPipfile,
   readPyProject,
+  readSetupCfg,
   requirementsOfGroup,
   requirementsOfPoetry,
 } from './pyproject.ts';
-import { iniLines, readTestSetup } from './test-setup.ts';
+import { readList } from './requirement-lists.ts';
+import { REQUIREMENT, readTestEnvironment } from './test-environments.ts';
 
 /** What to install, but never the project itself. `lists` are requirements files. */
-export interface Requirements {
+interface Packages {
   named: string[];
   lists: string[];
 }
 
-export const TEST_GROUP = /^tests?(ing)?$/;
-const DEV_GROUP = /^dev(elop(ment)?)?$/;
-const TEST_LIST = /^(requirements[-_/]tests?(ing)?|tests?[-_/]requirements)\.txt$/;
-const DEV_LIST = /^(requirements[-_/]dev|dev[-_]requirements)\.txt$/;
-const RUNTIME_LIST = 'requirements.txt';
+/** What a project's declarative files say that it requires. */
+export interface Requirements {
+  runtime: Packages;
+  /** These may hold tools that no test needs. */
+  tests: Packages;
+  /** The extras for the tests, and those to take if these are empty. */
+  extras: string[];
+  otherwise: string[];
+}
+
+const TEST_GROUPS = ['test', 'tests', 'testing'];
+const DEV_GROUPS = ['dev', 'develop', 'development'];
+export const TEST_GROUP = new RegExp(`^(${TEST_GROUPS.join('|')})$`);
+const TEST_LIST = /^(requirements[-_/.]tests?(ing)?|tests?[-_/]requirements)\.txt$/;
+const DEV_LIST = /^(requirements[-_/.](dev(elop(ment)?)?|local)|dev[-_]requirements)\.txt$/;
+const RUNTIME_LIST = /^requirements(\/(base|common|main|requirements))?\.txt$/;
 
 /** Where a package is imported under a name that its own does not give away. */
 const IMPORTED_AS: Record<string, string> = {
@@ -30,46 +42,43 @@ const IMPORTED_AS: Record<string, string> = {
   protobuf: 'google',
 };
 
-/** What the project and its tests require. Its dev requirements count if none are for tests. */
+/** A project's dev requirements count if none are for tests. */
 export function findRequirements(tree: Dependencies): Requirements {
-  const setup = readTestSetup(tree);
-  const groups = listGroups(tree);
-  const testGroups = [
-    ...groups.filter((name) => TEST_GROUP.test(name)),
-    ...setup.extras,
-    ...setup.groups,
-  ];
+  const declared = readTestEnvironment(tree);
+  const extras = [...TEST_GROUPS, ...declared.extras];
   const ofTests = {
-    named: [...requirementsOfAll(tree, testGroups), ...setup.requirements],
-    lists: [...listsMatching(tree, TEST_LIST), ...setup.lists],
+    named: [...requirementsOfAll(tree, [...extras, ...declared.groups]), ...declared.requirements],
+    lists: [...listsMatching(tree, TEST_LIST), ...declared.lists],
   };
-  const forDevelopment = {
-    named: requirementsOfAll(
-      tree,
-      groups.filter((name) => DEV_GROUP.test(name)),
-    ),
-    lists: listsMatching(tree, DEV_LIST),
-  };
-  const more = ofTests.named.length + ofTests.lists.length > 0 ? ofTests : forDevelopment;
+  const hasOwn = ofTests.named.length + ofTests.lists.length > 0;
+  const more = hasOwn
+    ? ofTests
+    : { named: requirementsOfAll(tree, DEV_GROUPS), lists: listsMatching(tree, DEV_LIST) };
   const poetry = readPyProject(tree).tool?.poetry;
-  // Poetry installs its dev group by default, so tests may rest on that too.
-  const ofPoetry = [poetry?.['dev-dependencies'], poetry?.group?.dev?.dependencies];
-  const named = [
-    ...runtimeRequirements(tree),
-    ...more.named,
-    ...ofPoetry.flatMap(requirementsOfPoetry),
+  // Poetry and Pipenv keep the tests' requirements with those for development.
+  const tables = [
+    poetry?.['dev-dependencies'],
+    poetry?.group?.dev?.dependencies,
+    readPipfile(tree)['dev-packages'],
   ];
-  const runtimeLists = projectFile(tree, RUNTIME_LIST) ? [RUNTIME_LIST] : [];
+  const named = [...more.named, ...tables.flatMap(requirementsOfPoetry)];
   return {
-    named: [...new Set(named)].sort(),
-    lists: [...new Set([...runtimeLists, ...more.lists])],
+    runtime: { named: sorted(runtimeRequirements(tree)), lists: listsMatching(tree, RUNTIME_LIST) },
+    tests: { named: sorted(named), lists: [...new Set(more.lists)] },
+    extras,
+    otherwise: hasOwn ? [] : DEV_GROUPS,
   };
+}
+
+function sorted(requirements: string[]): string[] {
+  return [...new Set(requirements)].sort();
 }
 
 /** The project's own requirements, and of all others that it declares anywhere, the loaded ones. */
 export function findLoadedRequirements(tree: Dependencies, loaded: Set<string>): Requirements {
   const usual = findRequirements(tree);
-  const forTests = [...usual.named, ...usual.lists.flatMap((path) => readList(tree, path))];
+  const lists = [...usual.runtime.lists, ...usual.tests.lists];
+  const forTests = [...usual.tests.named, ...lists.flatMap((path) => readList(tree, path))];
   const others = [
     ...requirementsOfAll(tree, listGroups(tree)),
     ...listsMatching(tree, /\.txt$/).flatMap((path) => readList(tree, path)),
@@ -83,13 +92,11 @@ export function findLoadedRequirements(tree: Dependencies, loaded: Set<string>):
   ];
   const isFirst = (one: string): boolean =>
     wanted.find((other) => nameOf(other) === nameOf(one)) === one;
-  return {
-    named: [...new Set(wanted.filter((one) => isFirst(one) || one.includes(';')))].sort(),
-    lists: [],
-  };
+  const named = sorted(wanted.filter((one) => isFirst(one) || one.includes(';')));
+  return { ...usual, runtime: { named, lists: [] }, tests: { named: [], lists: [] } };
 }
 
-function nameOf(requirement: string): string {
+export function nameOf(requirement: string): string {
   return (requirement.match(/^[\w.-]+/)?.[0] ?? '').toLowerCase().replace(/[.-]/g, '_');
 }
 
@@ -103,81 +110,58 @@ function runtimeRequirements(tree: Dependencies): string[] {
   return [
     ...(project?.dependencies ?? []),
     ...requirementsOfPoetry(tool?.poetry?.dependencies),
-    ...setupRequirements(setupText(tree), 'install_requires'),
+    ...requirementsOfPoetry(readPipfile(tree).packages),
+    ...requirementsInSetupCfg(tree, 'options', 'install_requires'),
   ];
 }
 
-/** The names of the extras and groups, and the usual ones, which setup.py may have. */
+/** The names of the extras and groups. */
 function listGroups(tree: Dependencies): string[] {
   const content = readPyProject(tree);
   const tables = [
     content.project?.['optional-dependencies'],
     content['dependency-groups'],
     content.tool?.poetry?.group,
+    content.tool?.pdm?.['dev-dependencies'],
+    readSetupCfg(tree)['options.extras_require'],
   ];
-  const usual = ['test', 'tests', 'testing', 'dev'];
-  return [...new Set([...tables.flatMap((table) => Object.keys(table ?? {})), ...usual])];
+  return [...new Set([...tables.flatMap((table) => Object.keys(table ?? {})), 'tests', 'dev'])];
 }
 
 /** A requirement of the project itself, such as "own[cli]", stands for its extras. */
-function requirementsOfAll(tree: Dependencies, groups: string[]): string[] {
-  const content = readPyProject(tree);
+export function requirementsOfAll(tree: Dependencies, groups: string[]): string[] {
+  const own = readPyProject(tree).project?.name ?? readSetupCfg(tree).metadata?.name?.[0] ?? '';
   const names = new Set(groups.filter((name) => /^[\w-]+$/.test(name)));
   const found: string[] = [];
   for (const name of names) {
-    const inSetup = setupRequirements(
-      setupText(tree),
-      name === 'tests' ? '(?:tests|tests_require)' : name,
-    );
-    for (const one of [...requirementsNamed(content, name), ...inSetup]) {
-      if (nameOf(one) !== nameOf(content.project?.name ?? '')) found.push(one);
+    for (const one of requirementsNamed(tree, name)) {
+      if (nameOf(one) !== nameOf(own)) found.push(one);
       else for (const extra of one.match(/\[(.*)\]/)?.[1]?.match(/[\w-]+/g) ?? []) names.add(extra);
     }
   }
   return found;
 }
 
-function requirementsNamed(content: PyProject, name: string): string[] {
+function requirementsNamed(tree: Dependencies, name: string): string[] {
+  const content = readPyProject(tree);
+  const { poetry, pdm, uv } = content.tool ?? {};
   return [
     ...(content.project?.['optional-dependencies']?.[name] ?? []),
     ...requirementsOfGroup(content, name),
-    ...requirementsOfPoetry(content.tool?.poetry?.group?.[name]?.dependencies),
-    ...((name === 'dev' && content.tool?.uv?.['dev-dependencies']) || []),
+    ...requirementsOfPoetry(poetry?.group?.[name]?.dependencies),
+    ...(pdm?.['dev-dependencies']?.[name] ?? []).filter((one) => REQUIREMENT.test(one)),
+    ...((name === 'dev' && uv?.['dev-dependencies']) || []),
+    ...requirementsInSetupCfg(tree, 'options.extras_require', name),
+    ...(name === 'tests' ? requirementsInSetupCfg(tree, 'options', 'tests_require') : []),
   ];
+}
+
+/** A value that names a file, or another value, is left to the build backend. */
+export function requirementsInSetupCfg(tree: Dependencies, section: string, key: string): string[] {
+  return (readSetupCfg(tree)[section]?.[key] ?? []).filter((line) => REQUIREMENT.test(line));
 }
 
 function listsMatching({ files, cwd }: Dependencies, pattern: RegExp): string[] {
   const paths = [...files.keys()].map((path) => posix.relative(cwd, path));
   return paths.filter((path) => pattern.test(path) && !path.startsWith('../'));
-}
-
-/** The requirements in a file, and in those that it includes. */
-function readList(tree: Dependencies, first: string): string[] {
-  const paths = new Set([first]);
-  const requirements: string[] = [];
-  for (const path of paths) {
-    const text = projectFile(tree, path);
-    for (const [, other = ''] of text.matchAll(/^-r *(\S+)/gm))
-      paths.add(posix.join(path, '..', other));
-    requirements.push(...(text.match(/^\w[^#\\\n]*/gm) ?? []).map((line) => line.trim()));
-  }
-  return requirements;
-}
-
-export function setupText(tree: Dependencies): string {
-  return `${projectFile(tree, 'setup.py')}\n${projectFile(tree, 'setup.cfg')}`;
-}
-
-/** The list that setup.py or setup.cfg spells out under a key. Running setup.py would take the source. */
-export function setupRequirements(text: string, key: string): string[] {
-  const pattern = new RegExp(
-    `(?:\\b${key} *=|["']${key}["'] *:)\\s*\\[((?:"[^"]*"|'[^']*'|[^\\]"'])*)\\]`,
-    'g',
-  );
-  const lists = [...text.matchAll(pattern)].map(([, list = '']) => list);
-  const inLists = [...lists.join().matchAll(/(["'])(.+?)\1/g)].map(([, , one = '']) => one);
-  const options = text
-    .split(/^(?=\[[\w.:]+\]\r?$)/m)
-    .filter((section) => section.startsWith('[options'));
-  return [...inLists, ...iniLines(options.join(''), key)].filter((one) => /^\w(?!ile:)/.test(one));
 }
