@@ -31,6 +31,7 @@ interface WrittenOracle {
 }
 
 interface WrittenSettings {
+  notes?: string;
   runner?: string;
   runner_args?: string;
   install?: string;
@@ -106,7 +107,12 @@ export function parseManifest(text: string, name: string, runners: readonly stri
   const bugs = (written.bugs ?? []).map((bug, index) => {
     checkKnown(source, ['bugs', index, 'runner'], bug.runner, runners);
     const oracle = { ...written.project.oracle, ...bug.oracle };
-    return readBug(source, ['bugs', index], { ...bug, oracle }, project.settings);
+    return readBug(
+      source,
+      ['bugs', index],
+      { notes: project.notes, ...bug, oracle },
+      project.settings,
+    );
   });
   const ids = bugs.map((bug) => bug.id);
   checkUnique(source, 'bugs', 'id', ids);
@@ -150,6 +156,7 @@ function readProject(source: Source, project: WrittenProject): ProjectSpec {
     tools: listOf(project.tools),
     image: project.image,
     dockerfile: project.dockerfile,
+    notes: project.notes?.trim() || undefined,
     settings: readSettings(source, ['project'], project, DEFAULTS),
   };
 }
@@ -203,6 +210,7 @@ function readBug(source: Source, at: Path, bug: WrittenBug, inherited: TestSetti
     where: source.where(at),
     title: bug.title?.trim() ?? '',
     ticket: bug.ticket?.trim() ?? '',
+    notes: bug.notes?.trim() || undefined,
     ticketSource: bug.ticket_source ?? 'manual',
     needsReview: bug.needs_review ?? false,
     reviewReason: bug.review_reason,

@@ -76,6 +76,8 @@ export interface BugSpec {
   where: string;
   title: string;
   ticket: string;
+  /** Added to the prompt. Its own, or else the project's. */
+  notes?: string;
   ticketSource: TicketSource;
   needsReview: boolean;
   reviewReason?: string;
@@ -111,6 +113,8 @@ export interface ProjectSpec {
   /** What its containers start from: an image's name, or a Dockerfile's path from the manifest. */
   image?: string;
   dockerfile?: string;
+  /** For the prompt of each bug that has none of its own. */
+  notes?: string;
   settings: TestSettings;
 }
 

@@ -1,6 +1,7 @@
 import { node } from '../ecosystems/node/node.ts';
 import { shellWords } from '../text/shell.ts';
 import { readTap } from './formats/tap.ts';
+import { byAdding, joinWords, nodeProgram } from './plain.ts';
 import { JAVASCRIPT_TEST, operands, option, type Runner } from './runner.ts';
 
 /** ava reports a file that it could not run, or that did not end well, as a failing test. */
@@ -35,6 +36,11 @@ export const ava: Runner = {
     const filter = ids?.length ? ids.flatMap(filtersFor) : option('--match', match);
     const selection = shellWords([...filter, ...operands(files)]);
     return `ava --tap --no-fail-fast ${args} ${selection} > "$BAKEOFF_REPORT"`;
+  },
+
+  plain: {
+    write: (setup) => joinWords(nodeProgram('ava', setup), setup.args),
+    narrow: byAdding('ava', (file) => [file]),
   },
 
   async read(path) {

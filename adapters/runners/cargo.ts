@@ -3,6 +3,7 @@ import { packageOf, rust } from '../ecosystems/rust/rust.ts';
 import { shellWords } from '../text/shell.ts';
 import { MAX_FAILURE_LENGTH } from './failure.ts';
 import { namesOf, ownersOf } from './ids.ts';
+import { byAdding, joinWords } from './plain.ts';
 import { eachReportLine, MAX_LOG_LENGTH } from './report-file.ts';
 import type { TestFailure } from './runner.ts';
 import {
@@ -42,6 +43,12 @@ export const cargo: Runner = {
     const run = `{ ${steps.join('; ')}; } > "$BAKEOFF_REPORT" 2>&1`;
     const verdict = `test $compiled = yes || exit ${COMPILE_FAILED}; exit $code`;
     return `code=0; compiled=yes; ${run}; ${verdict}`;
+  },
+
+  plain: {
+    write: ({ args }) => joinWords('cargo test --workspace', args),
+    // A filter on names: every target is built, and the tests of a module with the file's name run.
+    narrow: byAdding('cargo test', (file) => [`${posix.parse(file).name}::`]),
   },
 
   async read(path, { exitCode }) {

@@ -4,6 +4,7 @@ import { parseJsonLine } from '../text/lines.ts';
 import { quote, shellWords } from '../text/shell.ts';
 import { MAX_FAILURE_LENGTH } from './failure.ts';
 import { literal, namesOf, ownersOf } from './ids.ts';
+import { joinWords } from './plain.ts';
 import { eachReportLine, MAX_LOG_LENGTH } from './report-file.ts';
 import type { TestFailure } from './runner.ts';
 import {
@@ -37,6 +38,14 @@ export const go: Runner = {
   command(selection) {
     const chosen = `${filterOf(selection)} ${shellWords(packagesOf(selection))}`;
     return `go test -json -count=1 -vet=off ${selection.args} ${chosen} > "$BAKEOFF_REPORT"`;
+  },
+
+  plain: {
+    write: ({ args }) => joinWords('go test', args, './...'),
+    narrow: (command, file) =>
+      /\bgo test .*\.\/\.\.\.$/.test(command)
+        ? command.slice(0, -'...'.length) + quote(posix.dirname(file))
+        : undefined,
   },
 
   async read(path) {

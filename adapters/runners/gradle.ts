@@ -4,6 +4,7 @@ import { GRADLE } from '../ecosystems/gradle/install.ts';
 import { quote } from '../text/shell.ts';
 import { readJunit } from './formats/junit.ts';
 import { namesByOwner } from './ids.ts';
+import { byAdding, joinWords } from './plain.ts';
 import { reportText } from './report-file.ts';
 import type { Runner, Selection } from './runner.ts';
 
@@ -34,6 +35,14 @@ export const gradle: Runner = {
       `rm -rf "$BAKEOFF_REPORT${PROBLEMS}"`,
       `${filters} ${RUN} --init-script ${INIT_SCRIPT} :bakeoffTest ${selection.args}`,
     ].join('; ');
+  },
+
+  plain: {
+    write: ({ args }) => joinWords('gradle --offline', args, 'test'),
+    narrow: byAdding('gradle', (file) => [
+      `--tests=*${posix.parse(file).name}`,
+      `--project-dir=./${file.replace(/(^|\/)src\/.*/, '')}`,
+    ]),
   },
 
   async read(path) {

@@ -2,6 +2,7 @@ import { node } from '../ecosystems/node/node.ts';
 import { shellWords } from '../text/shell.ts';
 import { readJestJson } from './formats/jest-json.ts';
 import { narrowed } from './ids.ts';
+import { byAdding, joinWords, nodeProgram } from './plain.ts';
 import { JAVASCRIPT_TEST, operands, option, type Runner } from './runner.ts';
 
 const FLAGS =
@@ -17,6 +18,11 @@ export const jest: Runner = {
     const { files, match, args } = narrowed(selection);
     const paths = files.length > 0 ? ['--runTestsByPath', ...operands(files)] : [];
     return `jest ${args} ${FLAGS} ${shellWords([...option('--testNamePattern', match), ...paths])}`;
+  },
+
+  plain: {
+    write: (setup) => joinWords(nodeProgram('jest', setup), setup.args),
+    narrow: byAdding('jest', (file) => ['--coverage=false', '--runTestsByPath', file]),
   },
 
   read: readJestJson,

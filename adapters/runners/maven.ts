@@ -1,9 +1,10 @@
 import { existsSync } from 'node:fs';
 import { posix } from 'node:path';
-import { java, MAVEN } from '../ecosystems/java/java.ts';
+import { java, MAVEN, SKIP_FLAGS } from '../ecosystems/java/java.ts';
 import { shellWords } from '../text/shell.ts';
 import { readJunit } from './formats/junit.ts';
 import { namesByOwner } from './ids.ts';
+import { byAdding, joinWords } from './plain.ts';
 import { eachReportLine } from './report-file.ts';
 import { COMPILE_FAILED, option, type Runner, type Selection } from './runner.ts';
 
@@ -50,6 +51,15 @@ export const maven: Runner = {
       `if ${MAY_NOT_COMPILE}; then ${compile}; fi`,
       'exit 1',
     ].join('; ');
+  },
+
+  plain: {
+    write: ({ args }) => joinWords('mvn --offline test', ...SKIP_FLAGS, args),
+    narrow: byAdding('mvn', (file) => [
+      `-Dtest=${posix.parse(file).name}`,
+      '-DfailIfNoTests=false',
+      '-Dsurefire.failIfNoSpecifiedTests=false',
+    ]),
   },
 
   async read(path, { exitCode }) {

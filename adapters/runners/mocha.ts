@@ -2,6 +2,7 @@ import { node } from '../ecosystems/node/node.ts';
 import { shellWords } from '../text/shell.ts';
 import { readJsonLines } from './formats/json-lines.ts';
 import { narrowed } from './ids.ts';
+import { ANY_TEST_FILE, byAdding, joinWords, nodeProgram } from './plain.ts';
 import { JAVASCRIPT_TEST, operands, option, type Runner } from './runner.ts';
 
 const FLAGS = '--exit --no-bail --reporter "$BAKEOFF_GUEST/mocha-reporter.cjs"';
@@ -20,6 +21,11 @@ export const mocha: Runner = {
       ...operands(files.length > 0 ? files : allTests),
     ]);
     return `mocha ${args} ${FLAGS} ${chosen}`;
+  },
+
+  plain: {
+    write: (setup) => joinWords(nodeProgram('mocha', setup), '--exit', setup.args, ANY_TEST_FILE),
+    narrow: byAdding('mocha', (file) => [file]),
   },
 
   read: readJsonLines,

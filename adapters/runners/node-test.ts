@@ -2,6 +2,7 @@ import { node } from '../ecosystems/node/node.ts';
 import { quote, shellWords } from '../text/shell.ts';
 import { readJsonLines } from './formats/json-lines.ts';
 import { literal, NESTING, namesOf, ownersOf } from './ids.ts';
+import { ANY_TEST_FILE, byAdding, joinWords } from './plain.ts';
 import { JAVASCRIPT_TEST, operands, option, type Runner, type Selection } from './runner.ts';
 
 const REPORTERS = [
@@ -27,6 +28,18 @@ export const nodeTest: Runner = {
     const { match, ids } = selection;
     if (ids?.length) return commandForIds(ids, selection);
     return commandFor(filesOf(selection), match, selection);
+  },
+
+  plain: {
+    write({ args, tree }) {
+      const isTypeScript = tree.paths.some(
+        (path) => NAMED_AS_TEST.test(path) && TYPESCRIPT.test(path),
+      );
+      const hasTsx = [...tree.files.values()].some((text) => text.includes('"tsx":'));
+      const loader = isTypeScript && hasTsx && !args.includes('tsx') && '--import=tsx';
+      return joinWords('node', loader, args, '--test', isTypeScript && ANY_TEST_FILE);
+    },
+    narrow: byAdding('--test', (file) => [file]),
   },
 
   read: readJsonLines,

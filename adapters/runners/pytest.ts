@@ -1,11 +1,14 @@
+import { posix } from 'node:path';
 import { python } from '../ecosystems/python/python.ts';
 import { shellWords } from '../text/shell.ts';
 import { readJsonLines } from './formats/json-lines.ts';
+import { byAdding, joinWords, pythonProgram } from './plain.ts';
 import { operands, PYTHON_TEST, type Runner } from './runner.ts';
 
 const PYTEST = 'python3 "$BAKEOFF_GUEST/run_pytest.py"';
 const FLAGS = '-q --tb=short --maxfail=0 -p no:randomly --continue-on-collection-errors';
 const USAGE_ERROR = 4;
+const COVERAGE_OPTION = /^addopts *=(.*\n[ \t])*.*--cov/m;
 
 export const pytest: Runner = {
   name: 'pytest',
@@ -21,6 +24,16 @@ export const pytest: Runner = {
     const selection = shellWords([...filterOf(match, ids), ...operands(files)]);
     const run = `run() { ${PYTEST} ${FLAGS} "$@" ${args} ${selection}; }`;
     return `${run}; run; code=$?; test $code = ${USAGE_ERROR} || exit $code; run -o addopts=`;
+  },
+
+  plain: {
+    write(setup) {
+      const { files, setupFiles = [] } = setup.tree;
+      // Coverage may need a plugin that is not there, and its threshold fails a run of one file.
+      const hasCoverage = [...files, ...setupFiles].some(([, text]) => COVERAGE_OPTION.test(text));
+      return joinWords(pythonProgram(setup), '-m pytest', hasCoverage && '-o addopts=', setup.args);
+    },
+    narrow: byAdding('pytest', (file) => [file, '-k', posix.basename(file)]),
   },
 
   read: readJsonLines,

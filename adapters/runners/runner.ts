@@ -1,4 +1,5 @@
 import type { Ecosystem, KnownRunner } from '../ecosystems/ecosystem.ts';
+import type { PlainCommand } from './plain.ts';
 
 export type TestStatus = 'passed' | 'failed' | 'skipped';
 
@@ -62,6 +63,7 @@ export interface Runner extends KnownRunner {
    * A shell command that writes its report to $BAKEOFF_REPORT. Our helpers are in $BAKEOFF_GUEST.
    */
   command(selection: Selection): string;
+  plain: PlainCommand;
   /** `report` is that file on this machine. */
   read(report: string, run: FinishedRun): Promise<TestReport>;
 }

@@ -2,6 +2,7 @@ import { node } from '../ecosystems/node/node.ts';
 import { quote, shellWords } from '../text/shell.ts';
 import { readJsonLines } from './formats/json-lines.ts';
 import { namesByOwner } from './ids.ts';
+import { ANY_TEST_FILE, byAdding, joinWords } from './plain.ts';
 import { JAVASCRIPT_TEST, operands, type Runner } from './runner.ts';
 
 const RUN_TAPE = '"$BAKEOFF_GUEST/run-tape.cjs"';
@@ -20,6 +21,11 @@ export const tape: Runner = {
     const one = `node ${args} ${RUN_TAPE} "$file" ${quote(match ?? '')}`;
     const chosen = shellWords(operands(files.length > 0 ? files : allTests));
     return `code=0; for file in ${chosen}; do ${one} || code=1; done; exit $code`;
+  },
+
+  plain: {
+    write: ({ args }) => joinWords('node', args, ANY_TEST_FILE),
+    narrow: byAdding('tape', (file) => [file]),
   },
 
   read: readJsonLines,

@@ -40,7 +40,8 @@ export function lastLines(text: string, count: number): string {
 /** Lines that name a cause. The first pattern that matches any line decides. */
 const ERROR_LINES = [
   /^E +(\w+\.)*\w*(Error|Exception|Warning)\b/,
-  /^\s*(Uncaught )?(\w+\.)*\w*(Error|Exception)( \[\w+\])?: \S/,
+  // unittest names the module that did not load before it says why.
+  /^[\s#]*(Uncaught )?((\w+\.)*\w*(Error|Exception)|(\w+\.){2,}[A-Z]\w+)( \[\w+\])?: (?!Failed to import test)\S/,
   /^npm (error|ERR!) (?!code |path |errno |syscall |command failed|A complete log)\S/,
   /^\s*(error(\[\w+\])?|ERROR|fatal|panic): \S|^\s*ERR_\w+ |^\[ERROR\] \S|^\s*× |: error\b/,
   /^\S+\.go:\d+:\d+: |^E +\S|^\s*(not ok|FAIL|--- FAIL:) |: (command )?not found$/,
@@ -55,7 +56,7 @@ function indexOfError(lines: string[]): number {
 
 export function firstErrorLine(text: string): string | undefined {
   const lines = text.split('\n');
-  return lines[indexOfError(lines)]?.replace(/^E +/, '').trim();
+  return lines[indexOfError(lines)]?.replace(/^[E#] +/, '').trim();
 }
 
 /** From just before the first error, or else the end of the text. */

@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { agentTestsMessages } from '../../workflows/readiness/agent-tests.ts';
 import { preflight } from '../../workflows/readiness/preflight.ts';
 import { probeMessages } from '../../workflows/readiness/probes.ts';
 import { passOrFail } from '../exit.ts';
@@ -9,13 +10,14 @@ import { withLog } from '../with-log.ts';
 export function preflightCommand(): Command {
   const command = matrixCommand(
     'preflight',
-    'check commits, oracles, toolchain, sandbox and logins, and try each agent on a scripted model',
+    'check commits, oracles, toolchain, sandbox and logins, and try each agent and the test command that it is told',
   );
   return command.action(async (flags: SharedFlags) => {
     const matrix = await matrixFrom(flags, {}, true);
     const result = await withLog(flags, (options) => preflight(matrix, options));
     const lines = [
       ...probeMessages(result.probes, 'proved'),
+      ...agentTestsMessages(result.agent_tests, 'proved'),
       ...result.errors.map((one) => `error: ${one}`),
       ...result.warnings.map((one) => `warning: ${one}`),
     ];

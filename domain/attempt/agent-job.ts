@@ -67,7 +67,7 @@ export function createAgentJob(task: AgentTask, connections: AgentConnections): 
     ticket: {
       id: bug.id,
       title: bug.title,
-      text: bug.ticket,
+      text: [bug.ticket, bug.notes].filter(Boolean).join('\n\n'),
       testCommand: bug.settings.suiteCommand,
     },
     record: (text) => connections.onOutput?.(Buffer.from(`\n${text}\n`), 'stdout'),

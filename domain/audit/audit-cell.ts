@@ -11,7 +11,7 @@ import { snapshotPath } from '../environment/snapshot.ts';
 import type { Armed } from '../judge/arming.ts';
 import { blocks, type Finding } from './finding.ts';
 import { findInCandidateFiles, findInDependencies } from './in-files.ts';
-import { findInTicket, leaksIn } from './in-text.ts';
+import { findInNotes, findInTicket, leaksIn } from './in-text.ts';
 import { readSolution, type Solution } from './solution.ts';
 
 export interface AuditInputs {
@@ -47,6 +47,7 @@ export async function findInCell(
   const ofCandidate = [...candidate.mount, ...Object.values(candidate.files), ...agentFolders];
   const findings = await Promise.all([
     once('the ticket', async () => findInTicket(bug, solution)),
+    once('the notes', async () => findInNotes(bug, solution)),
     once(snapshotPath(bug.bench.cache, resolved.baseline), (path) =>
       findInSnapshot(path, bug, resolved),
     ),

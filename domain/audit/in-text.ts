@@ -1,5 +1,6 @@
 import { escapeRegExp } from '../../adapters/text/regexp.ts';
 import type { Bug } from '../bench/project.ts';
+import { testCommandIn } from '../bench/prompt.ts';
 import { blocks, type Finding, warns } from './finding.ts';
 import { messagesIn, type Solution, withoutExample, withoutSpaces } from './solution.ts';
 import { findWordingFault, isThin } from './wording.ts';
@@ -57,6 +58,17 @@ export function findInTicket(bug: Bug, solution: Solution): Finding[] {
         `The oracle needs what neither the ticket nor the baseline has: ${untold.join(', ')}.`,
       ),
   ].filter((finding) => typeof finding === 'object');
+}
+
+export function findInNotes({ notes = '' }: Bug, solution: Solution): Finding[] {
+  // The test command may name a script that the fix happened to change.
+  const words = notes.replace(testCommandIn(notes) ?? '', '');
+  const path = solution.paths.find((one) => mentions(words, one));
+  const named = `The key notes names ${path}, which the fix changed. Give this bug other notes.`;
+  return [
+    ...leaksIn(notes, 'The key notes', solution),
+    ...(path ? [blocks('fix-path', named)] : []),
+  ];
 }
 
 /** What a person wrote or accepted is theirs to judge, and a marked ticket has its reason. */

@@ -9,10 +9,15 @@ const CLOSING = `Change the code so that the bug is gone and everything else wor
 working tree. They will be judged by tests that you cannot see; changes to tests and to their configuration are not used.
 Nobody can answer questions, so work until you are done.`;
 
-/** All that an agent is told. It holds no test command, so that fixing one costs nothing. */
+/** All that an agent is told. It holds no test setting, so that fixing one costs nothing. */
 export const promptOf = memoize((bug: Bug): string => {
-  const parts = [OPENING, bug.title && `# ${bug.title}`, bug.ticket, CLOSING];
+  const parts = [OPENING, bug.title && `# ${bug.title}`, bug.ticket, CLOSING, bug.notes];
   return `${parts.filter(Boolean).join('\n\n')}\n`;
 });
 
 export const promptDigest = memoize((bug: Bug): string => sha256(promptOf(bug)));
+
+/** As in "Run the tests with `make test`". */
+export function testCommandIn(notes: string | undefined): string | undefined {
+  return notes?.match(/\btests\s+with\s+`([^`]+)`/)?.[1];
+}

@@ -46,7 +46,7 @@ async function instanceOf({ bug, resolved, proof }: ArmedTask): Promise<Row> {
       await mirror.diff(baseline, await mirror.applyEdits(baseline, edits)),
       bug.label,
     ),
-    problem_statement: [bug.title, bug.ticket].filter(Boolean).join('\n'),
+    problem_statement: [bug.title, bug.ticket, bug.notes].filter(Boolean).join('\n'),
     hints_text: '',
     created_at: `${resolved.fixedAt}T00:00:00Z`,
     version: '',

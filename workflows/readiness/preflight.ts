@@ -12,6 +12,7 @@ import { oracleFromFix } from '../../domain/judge/files/oracle.ts';
 import { outputOf } from '../../pipeline/outcome.ts';
 import { inspect } from '../../rules/inspect.ts';
 import { Run, type RunOptions } from '../run/run.ts';
+import { agentTestsMessages, checkAgentTests, type ProjectAgentTests } from './agent-tests.ts';
 import { commandFor } from './commands.ts';
 import { type CandidateProbe, probeCandidates, probeMessages } from './probes.ts';
 
@@ -26,18 +27,19 @@ export interface Preflight {
   warnings: string[];
   commands: string[];
   probes: CandidateProbe[];
+  agent_tests: ProjectAgentTests[];
 }
 
 interface PreflightScope {
   /** The candidates whose agent and login still matter. */
   toDrive?: Candidate[];
-  /** Start no agent, and go by what earlier probes found. */
+  /** Start no agent or test, and go by what earlier probes found. */
   storedProbesOnly?: boolean;
 }
 
 /**
- * Every problem that would stop the chosen cells, at once. It clones, and probes the agents, but
- * installs and tests nothing.
+ * Every problem that would stop the chosen cells, at once. It clones, probes the agents, and tries
+ * the test command that they are told.
  */
 export async function preflight(
   matrix: Matrix,
@@ -47,12 +49,15 @@ export async function preflight(
   const { projects, bugs, candidates } = matrix;
   const { unavailableReason } = await findSandbox(matrix.bench);
   const probes = await probeCandidates(matrix, toDrive, options, storedProbesOnly);
+  const problems = await repositoryProblems(matrix, options);
+  const tests = problems.length > 0 ? [] : await checkAgentTests(matrix, options, storedProbesOnly);
   const errors = new Set([
-    ...(await repositoryProblems(matrix, options)),
+    ...problems,
     ...bugs.flatMap((bug) => bug.problem ?? []),
     ...(bugs.length === 0 ? ['The manifest has no bugs. Run "bakeoff mine" to find some.'] : []),
     ...(await Promise.all(toDrive.map(findAgentProblems))).flat(),
     ...probeMessages(probes, 'broken'),
+    ...agentTestsMessages(tests, 'broken'),
   ]);
   return {
     ok: errors.size === 0,
@@ -68,9 +73,11 @@ export async function preflight(
         ? [`${unavailableReason}. Until then, a drive needs --sandbox none.`]
         : []),
       ...probeMessages(probes, 'unproved'),
+      ...agentTestsMessages(tests, 'unproved'),
     ],
     commands: [commandFor(matrix, 'smoke'), commandFor(matrix, 'run')],
     probes,
+    agent_tests: tests,
   };
 }
 

@@ -19,9 +19,11 @@ const SKIPPED = [
   'pmd',
 ];
 
+export const SKIP_FLAGS = SKIPPED.map((plugin) => `-D${plugin}.skip`);
+
 export const MAVEN = [
   'mvn --batch-mode --quiet -DfailIfNoTests=false -Dsurefire.failIfNoSpecifiedTests=false',
-  ...SKIPPED.map((plugin) => `-D${plugin}.skip`),
+  ...SKIP_FLAGS,
 ].join(' ');
 
 /**
