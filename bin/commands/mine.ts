@@ -4,7 +4,7 @@ import { onlyProject } from '../../domain/bench/projects.ts';
 import { counted, someOf } from '../../domain/bench/words.ts';
 import type { Size } from '../../domain/judge/size.ts';
 import { SIZES } from '../../domain/judge/size.ts';
-import { groupRejections } from '../../domain/mining/funnel.ts';
+import { type CommitRow, type Funnel, groupRejections } from '../../domain/mining/funnel.ts';
 import type { MineOptions } from '../../workflows/mine/mine.ts';
 import type { WrittenTickets } from '../../workflows/mine/write-tickets.ts';
 import { EXIT } from '../../workflows/run/exit-codes.ts';
@@ -20,7 +20,7 @@ import {
   withSpendingFlags,
 } from '../flags.ts';
 import { loadScreen, wantsTui } from '../tui/index.ts';
-import { funnelText, progressLine } from '../views/funnel.ts';
+import { funnelText, progressLine, stoppedText } from '../views/funnel.ts';
 import { planJson } from '../views/json.ts';
 import { argumentsWithoutApproval } from '../views/outcome.ts';
 import { planText } from '../views/plan.ts';
@@ -84,20 +84,29 @@ async function mineHistory(flags: Flags): Promise<void> {
       log.say(progressLine(now, flags.limit, secondsLeft)),
     );
   });
+  const ok = funnel.total > 0 && !funnel.stopped;
   if (flags.json)
     printJson({
-      ok: funnel.total > 0,
+      ok,
       project: project.id,
       ...funnel,
       rejections: groupRejections(funnel),
     });
   else print(funnelText(funnel, flags.list === true));
-  const failure = funnel.armed === 0 ? funnel.commits.find(({ detail }) => detail) : undefined;
+  const failure = findTypicalFailure(funnel);
   if (failure)
     warn(
       `\n${failure.commit.slice(0, 10)} was ${failure.verdict}:\n${indent(failure.detail ?? '')}`,
     );
-  passOrFail(funnel.total > 0);
+  if (funnel.stopped) warn(`\n${stoppedText(funnel.stopped)}`);
+  passOrFail(ok);
+}
+
+/** The commit whose whole log is worth showing, if mining went badly. */
+function findTypicalFailure({ commits, armed, stopped }: Funnel): CommitRow | undefined {
+  const logged = commits.filter(({ detail }) => detail);
+  if (stopped) return logged.find(({ commit }) => stopped.commits.includes(commit));
+  return armed === 0 ? logged[0] : undefined;
 }
 
 async function refresh(flags: Flags): Promise<void> {

@@ -59,6 +59,15 @@ export function funnelText(funnel: Funnel, listsCommits: boolean): string {
   ]);
 }
 
+export function stoppedText({ verdict, error, remedy, commits }: RejectionGroup): string {
+  const cause = [verdict, error].filter(Boolean).join(': ');
+  return [
+    `Stopped early, since ${commits.length} commits failed in the same way: ${cause}`,
+    remedy,
+    'Then run "bakeoff mine" again. With nothing changed, it goes on to the next commits.',
+  ].join('\n');
+}
+
 function countLine(count: number, label: string): string {
   return `${String(count).padStart(6)}  ${label}`;
 }

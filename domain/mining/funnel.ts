@@ -43,6 +43,8 @@ export interface Funnel {
   commits: CommitRow[];
   /** The other leads. Each one's verdict says why it was not tried. */
   untried: CommitRow[];
+  /** Set if mining stopped early, because commit after commit failed in this way. */
+  stopped?: RejectionGroup;
 }
 
 function isSetApart(verdict: string): boolean {

@@ -29,6 +29,7 @@ export class MiningLog {
     const settings = digestOf([
       project.settings,
       project.leaveOut,
+      ...project.tools,
       includeFeatures,
       (await findImage({ project, settings: project.settings })) ?? toolchains,
       VERSIONED.map((one) => listInstalledVersions(one).map(({ version }) => version)),

@@ -1,3 +1,4 @@
+import { RUNNERS } from '../../adapters/runners/index.ts';
 import { firstErrorLine } from '../../adapters/text/excerpt.ts';
 import type { Failure } from './adjustments.ts';
 import type { ToolchainAdvice } from './toolchain-advice.ts';
@@ -13,11 +14,11 @@ const OWN_CHECK = /^(AssertionError|assert |not ok|FAIL|--- FAIL|×)/;
 const REMEDIES: Record<string, string> = {
   'green-at-baseline': 'Their tests pass without the fix. Nothing rescues these.',
   'red-at-fix':
-    'Their tests fail with the real fix too. They may need a service, the network, or env.',
+    'Their tests fail with the real fix too. Set the services, env or runner_args that they need.',
   'install-failed': 'Set install to a command that works, or check your registry.',
   'suite-failed': 'The other tests do not run. Set test_cmd or timeout, or suite: false.',
   'no-tests': 'The runner found no test in the changed files. Check tests, cwd and runner_args.',
-  'no-runner': 'No test framework was recognised. Set project.runner.',
+  'no-runner': `No test framework was recognised. Set project.runner, if one of these fits: ${RUNNERS.map(({ name }) => name).join(', ')}.`,
   timeout: 'Raise timeout.',
   flaky: 'Their tests do not give the same result each time.',
   repeat: 'The same fix was mined from another commit.',

@@ -18,6 +18,7 @@ import { editManifest, readManifestText } from '../../domain/mining/manifest-fil
 import { MiningLog } from '../../domain/mining/mining-log.ts';
 import { Neighbours, placeOf } from '../../domain/mining/neighbours.ts';
 import { type FixCommit, NOT_FIXES, type Range, rankHistory } from '../../domain/mining/rank.ts';
+import { findRepeatedFailure } from '../../domain/mining/repeated-failure.ts';
 import { IssueFinder } from '../../domain/mining/ticket/issues.ts';
 import { type BugEntry, withBugAdded } from '../../manifest/edit.ts';
 import { Build } from '../../pipeline/build.ts';
@@ -144,7 +145,8 @@ class Miner {
     for (;;) {
       while (running.size > 0 && running.size >= Math.min(options.jobs, this.room))
         await Promise.race(running.keys());
-      const commit = this.room > 0 && !options.signal.aborted && (await queue.take(countOf));
+      const goesOn = !(await this.stopIfFailing(queue)) && this.room > 0 && !options.signal.aborted;
+      const commit = goesOn && (await queue.take(countOf));
       if (!commit) break;
       const trial: Promise<void> = tryCommit(mining, commit)
         .catch((error: Error) => ({ verdict: 'error', detail: error.message }))
@@ -153,6 +155,14 @@ class Miner {
       running.set(trial, commit);
     }
     await Promise.all(running.keys());
+  }
+
+  /** A commit that is under way may yet arm, so it waits for those before it decides. */
+  private async stopIfFailing(queue: CommitQueue): Promise<boolean> {
+    if (this.wanted.commit || queue.length === 0 || !findRepeatedFailure(this.funnel)) return false;
+    await Promise.all(this.running.keys());
+    this.funnel.stopped = findRepeatedFailure(this.funnel);
+    return this.funnel.stopped !== undefined;
   }
 
   private record(commit: SizedCommit, trial: CommitResult, queue: CommitQueue): void {
