@@ -25,16 +25,21 @@ export function tryLock(path: string): Release | undefined {
   };
 }
 
-export async function withLock<Value>(
-  path: string,
-  work: () => Promise<Value>,
-  signal?: AbortSignal,
-): Promise<Value> {
+export async function waitForLock(path: string, signal?: AbortSignal): Promise<Release> {
   let release = tryLock(path);
   while (!release) {
     await sleep(POLL_MS, undefined, { signal });
     release = tryLock(path);
   }
+  return release;
+}
+
+export async function withLock<Value>(
+  path: string,
+  work: () => Promise<Value>,
+  signal?: AbortSignal,
+): Promise<Value> {
+  const release = await waitForLock(path, signal);
   try {
     return await work();
   } finally {

@@ -6,6 +6,7 @@ import type { Bench } from '../domain/bench/bench.ts';
 import { loadMatrix } from '../domain/bench/matrix.ts';
 import { type Bug, listManifests } from '../domain/bench/project.ts';
 import { type Layer, layerPaths } from '../domain/environment/layer.ts';
+import { findServicePrograms } from '../domain/environment/services.ts';
 import { snapshotPath } from '../domain/environment/snapshot.ts';
 import { findChoices } from '../domain/environment/tool-versions.ts';
 import type { TestSettings } from '../manifest/types.ts';
@@ -63,7 +64,8 @@ async function pathsInUse(bench: Bench): Promise<Set<string>> {
 /** Where the programs are that these settings need, and that are not on PATH. */
 async function programsOf(bench: Bench, settings: TestSettings): Promise<string[]> {
   const choices = await findChoices(bench, settings.toolchain);
-  return choices.flatMap(({ installed }) => installed?.home ?? []);
+  const homes = choices.flatMap(({ installed }) => installed?.home ?? []);
+  return [...homes, ...findServicePrograms(bench, settings.services)];
 }
 
 /** Every task that may make a layer for the bug. */

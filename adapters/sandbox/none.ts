@@ -19,6 +19,6 @@ export const noSandbox: Sandbox = {
   },
 
   run(spec, { argv, ...supervision }) {
-    return supervise(argv, { ...supervision, cwd: spec.folder, marker: markerOf(spec) });
+    return supervise(argv, { marker: markerOf(spec), ...supervision, cwd: spec.folder });
   },
 };

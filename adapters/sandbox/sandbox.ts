@@ -59,6 +59,14 @@ export interface SandboxedProcess extends Supervision {
   online: boolean;
   /** A Unix socket on this machine, which the process is to find at `GATEWAY_SOCKET`. */
   gateway?: string;
+  /** The id of a network to be in, in place of one of its own. */
+  network?: string;
+}
+
+/** A network with only loopback, which several commands can share. */
+export interface Network {
+  id: string;
+  close(): Promise<void>;
 }
 
 /** A way to run a workspace's commands. */
@@ -75,6 +83,8 @@ export interface Sandbox {
   /** Called once a new workspace has its content. */
   prepare(spec: WorkspaceSpec): void;
   run(spec: WorkspaceSpec, process: SandboxedProcess): Promise<Exit>;
+  /** Absent if its commands can only be in this machine's network. */
+  openNetwork?(spec: WorkspaceSpec): Promise<Network>;
   /** Ends what a bakeoff that died has left running in a workspace. */
   endLeftovers(spec: WorkspaceSpec): Promise<void>;
 }

@@ -30,7 +30,11 @@ export interface Command extends Pick<Supervision, 'timeoutMs' | 'clock' | 'sign
   mounts?: Mount[];
   online?: boolean;
   gateway?: SandboxedProcess['gateway'];
+  marker?: Supervision['marker'];
 }
+
+/** What each command needs to reach the services that run beside it. */
+export type Connection = Pick<Command, 'env' | 'bins' | 'mounts' | 'online'> & { network?: string };
 
 /**
  * A private, writable view of a snapshot and its layers, in which commands run. Its changes last
@@ -45,7 +49,10 @@ export class Workspace {
   readonly node: string;
   private readonly sandbox: Sandbox;
 
-  constructor(readonly spec: WorkspaceSpec) {
+  constructor(
+    readonly spec: WorkspaceSpec,
+    private readonly connection: Connection = {},
+  ) {
     this.host = placesIn(spec.folder);
     this.sandbox = SANDBOXES[spec.sandbox.isolation];
     const { guest, node, ...inside } = this.sandbox.placesFor(this.host);
@@ -62,6 +69,11 @@ export class Workspace {
 
   get isSandboxed(): boolean {
     return this.sandbox.confines;
+  }
+
+  /** The same workspace, with this connection for each command. */
+  connected(connection: Connection): Workspace {
+    return new Workspace(this.spec, connection);
   }
 
   async apply(edits: Edits): Promise<void> {
@@ -96,8 +108,10 @@ export class Workspace {
     const cwd = join(this.inside.workspace, command.cwd ?? '.');
     const env = await this.environment(command, cwd);
     const argv = ['/bin/sh', '-c', `cd ${shellWords([cwd])} || exit 126\n${command.script}`];
-    const { mounts = [], online = false } = command;
-    return this.sandbox.run(this.spec, { ...command, argv, env, mounts, online });
+    const online = command.online ?? this.connection.online ?? false;
+    const { network } = this.connection;
+    const mounts = [...(this.connection.mounts ?? []), ...(command.mounts ?? [])];
+    return this.sandbox.run(this.spec, { ...command, argv, env, mounts, online, network });
   }
 
   endLeftovers(): Promise<void> {
@@ -132,7 +146,8 @@ export class Workspace {
     const tools = toolEnvironment({ ...this.inside, cwd, online: command.online ?? false });
     const system = await this.sandbox.systemPath();
     const extra = this.spec.tools.flatMap((folder) => [join(folder, 'bin'), folder]);
-    const path = [...(command.bins ?? []), ...tools.bins, ...extra, ...system];
+    const clients = this.connection.bins ?? [];
+    const path = [...(command.bins ?? []), ...tools.bins, ...clients, ...extra, ...system];
     return {
       HOME: this.inside.home,
       TMPDIR: this.inside.tmp,
@@ -143,6 +158,7 @@ export class Workspace {
       BAKEOFF_WORKSPACE: basename(this.spec.folder),
       ...tools.env,
       ...this.spec.toolVariables,
+      ...this.connection.env,
       ...command.env,
     };
   }

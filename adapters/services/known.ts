@@ -1,4 +1,10 @@
-import { type KnownServiceName, USUAL_PORTS } from '../../manifest/types.ts';
+import { isKnownService } from '../../manifest/parse-services.ts';
+import { type KnownServiceName, type ServiceSpec, USUAL_PORTS } from '../../manifest/types.ts';
+import { mongodb } from './mongodb.ts';
+import { mysql } from './mysql.ts';
+import { postgres } from './postgres.ts';
+import { redis } from './redis.ts';
+import type { Server } from './server.ts';
 
 export interface KnownService {
   name: KnownServiceName;
@@ -7,13 +13,21 @@ export interface KnownService {
   images: RegExp;
 }
 
-export const KNOWN_SERVICES: KnownService[] = [
-  known('postgres', 'postgres|postgresql|postgis|pgvector|timescaledb'),
-  known('mysql', 'mysql|mysql-server|mariadb|percona|percona-server'),
-  known('redis', 'redis|redis-stack|redis-stack-server|valkey'),
-  known('mongodb', 'mongo|mongodb|mongodb-community-server'),
-];
+const SERVERS: Record<KnownServiceName, Server> = { postgres, mysql, redis, mongodb };
 
-function known(name: KnownServiceName, images: string): KnownService {
-  return { name, port: USUAL_PORTS[name], images: new RegExp(`(^|/)(${images})([:@][^/]*)?$`) };
+export const KNOWN_SERVICES: KnownService[] = Object.keys(SERVERS)
+  .filter(isKnownService)
+  .map((name) => ({
+    name,
+    port: USUAL_PORTS[name],
+    images: new RegExp(`(^|/)(${SERVERS[name].images.join('|')})([:@][^/]*)?$`),
+  }));
+
+/** Undefined for a service that brings its own command. */
+export function serverOf({ name, command }: ServiceSpec): Server | undefined {
+  return !command && isKnownService(name) ? SERVERS[name] : undefined;
+}
+
+export function labelOf({ name, port }: ServiceSpec): string {
+  return `${name} on port ${port}`;
 }

@@ -4,7 +4,7 @@ import { describeArming } from '../../domain/judge/arming.ts';
 import { InputError } from '../../manifest/input-error.ts';
 import type { BugStatus } from '../../workflows/status/bug.ts';
 import type { CellStatus } from '../../workflows/status/cell.ts';
-import { DETAILS } from '../../workflows/status/details.ts';
+import { DETAILS, readServicesLog } from '../../workflows/status/details.ts';
 import { readMatrixStatus } from '../../workflows/status/matrix.ts';
 import { matrixCommand, matrixFrom, type SharedFlags } from '../flags.ts';
 import { bugJson, cellJson } from '../views/json.ts';
@@ -45,7 +45,10 @@ export function showCommand(): Command {
 
 function showCell(status: CellStatus, flags: Flags): void {
   const texts = Object.fromEntries(
-    Object.entries(DETAILS).map(([name, read]) => [name, read(status)]),
+    Object.entries({ ...DETAILS, services: readServicesLog }).map(([name, read]) => [
+      name,
+      read(status),
+    ]),
   );
   const { attempt = null, verdict = null } = status;
   if (flags.json)
@@ -72,6 +75,7 @@ function showBug(status: BugStatus, flags: Flags): void {
     'oracle at the baseline': arming?.logs.baseline ?? '',
     'oracle with the fix': arming?.logs.fix ?? '',
     'suite with the fix': (arming?.logs.suite !== arming?.logs.fix && arming?.logs.suite) || '',
+    services: arming?.logs.services ?? '',
   };
   if (flags.json)
     printJson({ ok: true, ...bugJson(status), ticket: bug.ticket, logs: arming?.logs ?? null });

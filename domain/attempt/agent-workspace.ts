@@ -8,6 +8,7 @@ import { type Capture, capturePatch } from '../../adapters/git/capture.ts';
 import { isOverlaid } from '../../adapters/sandbox/layout.ts';
 import type { WorkspaceSpec } from '../../adapters/sandbox/sandbox.ts';
 import { Workspace } from '../../adapters/sandbox/workspace.ts';
+import type { RunningServices } from '../../adapters/services/services.ts';
 import {
   isWritable,
   listFiles,
@@ -25,6 +26,7 @@ import {
 } from '../bench/candidate-files.ts';
 import type { Cell } from '../bench/cell.ts';
 import { type Layer, layerPaths, listLayerRoots } from '../environment/layer.ts';
+import { type ServicesContext, withServices } from '../environment/services.ts';
 import { makeSnapshot, snapshotPath } from '../environment/snapshot.ts';
 import { workspaceSpec } from '../environment/workspaces.ts';
 import { isUnfinished } from '../evidence/attempts.ts';
@@ -62,6 +64,7 @@ export class AgentWorkspace {
     this.workspace = new Workspace(saved.spec);
   }
 
+  /** It is not built until `use`. */
   static async create(
     cell: Cell,
     baseline: string,
@@ -77,11 +80,7 @@ export class AgentWorkspace {
     const contents = { tree: baseline, layers, agentLayer };
     const spec = { ...(await workspaceSpec(cell.bug, contents, folder)), copiesTree: true };
     await Workspace.create(spec);
-    const agentWorkspace = new AgentWorkspace(cell, { spec, home, baseline, layers, foreign: [] });
-    await agentWorkspace.populate(signal);
-    writeAtomic(join(home, WORKSPACE_FILE), toJson(agentWorkspace.saved));
-    reserveNote(cell.slot);
-    return agentWorkspace;
+    return new AgentWorkspace(cell, { spec, home, baseline, layers, foreign: [] });
   }
 
   /** The workspace that a crashed drive left, if it is still there. */
@@ -101,6 +100,26 @@ export class AgentWorkspace {
       home,
       spec: { ...saved.spec, folder, snapshot, layers: layerPaths(cell.bench.cache, saved.layers) },
     });
+  }
+
+  /** Starts the services, builds the tree with them, and hands both to `work`. */
+  async use<Value>(
+    { notice, signal }: ServicesContext,
+    work: (running: RunningServices) => Promise<Value>,
+  ): Promise<Value> {
+    const { bug, candidate, slot } = this.cell;
+    const stateFile = join(this.saved.home, WORKSPACE_FILE);
+    const context = { notice, signal, online: candidate.network === 'open' };
+    try {
+      return await withServices(bug, this.workspace, context, async (running) => {
+        await this.populate(running.workspace, signal);
+        writeAtomic(stateFile, toJson(this.saved));
+        reserveNote(slot);
+        return work(running);
+      });
+    } finally {
+      if (!existsSync(stateFile)) await this.remove();
+    }
   }
 
   async capture(): Promise<Capture> {
@@ -146,13 +165,13 @@ export class AgentWorkspace {
   }
 
   /** Builds the tree as the tests would, and makes the candidate's changes to its files. */
-  private async populate(signal: AbortSignal): Promise<void> {
+  private async populate(connected: Workspace, signal: AbortSignal): Promise<void> {
     const { bug, candidate } = this.cell;
     const { build, cwd, env, timeoutMs } = bug.settings;
     const root = this.workspace.host.workspace;
     const tracked = (await bug.mirror.list(this.saved.baseline)).map(({ path }) => path);
     const installed = this.saved.spec.layers.flatMap((layer) => listLayerRoots(layer, tracked));
-    if (build) await this.workspace.run({ script: build, cwd, env, timeoutMs, signal });
+    if (build) await connected.run({ script: build, cwd, env, timeoutMs, signal });
     const known = new Set([...tracked, ...installed, '.git']);
     const built = build ? listFiles(root, (path) => known.has(path)) : [];
     const removed = removedPaths(candidate, tracked);

@@ -74,16 +74,18 @@ async function runAndRecord(cell: Cell, spec: LaunchSpec, context: LaunchContext
   }
 
   const agentWorkspace = await AgentWorkspace.create(cell, spec.tree, spec.layers, signal);
-  const task = { bug, candidate, access, prompt: spec.prompt, workspace: agentWorkspace.workspace };
   access.secrets.add(secretsIn(bug.settings.env));
-  agentWorkspace.saveSecrets(access.secrets);
-  installAgent(task);
-  const claim = { ...spec.claim, cli_version: await readAgentVersion(task, signal) };
-  signal.throwIfAborted();
-  const entry = openEntry(cell, claim, approved.attempt, spec.prompt);
-  const endings = await runAgent(task, { entry, signal });
-  addToNote(cell.slot, { endings });
-  const ended = { entry, claim, endings, secrets: access.secrets };
+  const ended = await agentWorkspace.use(context, async ({ workspace, readLogs }) => {
+    const task = { bug, candidate, access, prompt: spec.prompt, workspace };
+    agentWorkspace.saveSecrets(access.secrets);
+    installAgent(task);
+    const claim = { ...spec.claim, cli_version: await readAgentVersion(task, signal) };
+    signal.throwIfAborted();
+    const entry = openEntry(cell, claim, approved.attempt, spec.prompt);
+    const endings = await runAgent(task, { entry, signal });
+    addToNote(cell.slot, { endings });
+    return { entry, claim, endings, secrets: access.secrets, servicesLog: readLogs() };
+  });
   await notingFault(cell, () => storeWork(agentWorkspace, ended));
 }
 

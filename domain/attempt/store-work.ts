@@ -1,6 +1,6 @@
 import type { Entry } from '../../cache/ledger.ts';
 import type { Cell } from '../bench/cell.ts';
-import type { Claim } from '../evidence/documents.ts';
+import { type Claim, FILES } from '../evidence/documents.ts';
 import { addToNote, describeUnstored, type Endings } from '../evidence/kept-work.ts';
 import { maskSecrets, type Secrets } from '../evidence/secrets.ts';
 import type { AgentWorkspace } from './agent-workspace.ts';
@@ -12,13 +12,15 @@ export interface EndedDrive {
   claim: Claim;
   endings: Endings;
   secrets: Secrets;
+  servicesLog?: string;
 }
 
 /** Takes the patch, and stores the attempt. It can be repeated from any point at which it failed. */
 export async function storeWork(
   agentWorkspace: AgentWorkspace,
-  { entry, claim, endings, secrets }: EndedDrive,
+  { entry, claim, endings, secrets, servicesLog }: EndedDrive,
 ): Promise<void> {
+  if (servicesLog) entry.add(FILES.services, `${secrets.mask(servicesLog)}\n`);
   const capture = await agentWorkspace.capture();
   const hasChanges = capture.patch.length > 0 || Boolean(capture.oversized?.length);
   const result = hasChanges ? endings.withPatch : endings.withoutPatch;

@@ -30,8 +30,10 @@ export async function workspaceSpec(
   const image = await findImage({ project, settings });
   const toolchains = await requireChosenVersions(bench, image ? {} : settings.toolchain);
   const checkout = namedCheckout(project);
+  // A service's command runs beside the tests, and an overlay cannot be mounted twice.
+  const isShared = settings.services?.some(({ command }) => command);
   return {
-    sandbox: { ...sandbox, overlay: sandbox.overlay && !contents.withoutOverlay },
+    sandbox: { ...sandbox, overlay: sandbox.overlay && !contents.withoutOverlay && !isShared },
     folder,
     snapshot: contents.tree && snapshotPath(bench.cache, contents.tree),
     layers: layerPaths(bench.cache, contents.layers),

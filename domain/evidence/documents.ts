@@ -15,6 +15,7 @@ export const FILES = {
   patch: 'patch.diff',
   transcript: 'transcript.jsonl',
   stream: 'stream.log',
+  services: 'services.log',
 } as const;
 
 /** Written before an agent starts. */

@@ -23,6 +23,8 @@ export interface Logs {
   baseline: string;
   fix: string;
   suite?: string;
+  /** Of the services, in the last of those runs. */
+  services?: string;
 }
 
 export interface Armed {
@@ -63,7 +65,7 @@ export async function prove(test: TestContext): Promise<Arming> {
 async function proveWithFix(test: TestContext, baseline: Baseline): Promise<Arming> {
   const red = baseline.runs.oracle;
   const reason = whyNotRed(red);
-  if (reason) return rejected(reason, { baseline: logOf(red), fix: '' });
+  if (reason) return rejected(reason, { baseline: logOf(red), fix: '', services: red.servicesLog });
   test.context.progress('tests with the fix');
   return examine(test, {
     tree: test.inputs.resolved.reference,
@@ -91,6 +93,7 @@ async function conclude(test: TestContext, baseline: Baseline, fix: TestedSide):
     baseline: logOf(red),
     fix: logOf(oracle ?? suite),
     suite: suite?.exitCode === 0 ? undefined : logOf(suite),
+    services: (oracle ?? suite)?.servicesLog,
   };
   const turned = findFailToPass(red, fix.runs);
   if (turned.length === 0) return rejected(whyNotGreen(red, oracle ?? red), logs);

@@ -9,6 +9,8 @@ export interface TestRun {
   command: string;
   exitCode: number | null;
   output: string;
+  /** The end of the logs of its services. */
+  servicesLog?: string;
   tests: Map<string, TestStatus>;
   /** What the runner said of the tests that failed. */
   failures?: Map<string, TestFailure>;

@@ -4,11 +4,12 @@ import { asCheckedOut } from '../../adapters/git/checked-out.ts';
 import type { Workspace } from '../../adapters/sandbox/workspace.ts';
 import type { Edits } from '../../adapters/system/folders.ts';
 import type { Exit } from '../../adapters/system/process.ts';
-import type { TestSettings } from '../../manifest/types.ts';
 import { groupBy } from '../bench/maps.ts';
 import type { Bug } from '../bench/project.ts';
 import type { ResolvedBug } from '../bench/resolved-bug.ts';
 import { buildAgain } from '../environment/rebuild.ts';
+import { withServices } from '../environment/services.ts';
+import type { WorkContext } from '../environment/work-context.ts';
 import { withWorkspace } from '../environment/workspaces.ts';
 import {
   narrowCommand,
@@ -37,10 +38,10 @@ export class TestTree {
   private isBuilt = false;
 
   constructor(
-    private readonly settings: TestSettings,
+    private readonly bug: Bug,
     private readonly workspace: Workspace,
     private readonly commands: Record<TestScope, TestCommand[]>,
-    private readonly signal: AbortSignal,
+    private readonly context: WorkContext,
     private readonly rebuild?: Rebuild,
   ) {}
 
@@ -83,24 +84,37 @@ export class TestTree {
 
   private async runAll([first, ...others]: TestCommand[]): Promise<TestRun> {
     if (!first) throw new Error('There is no test command to run.');
-    const failedBuild = await this.build();
-    if (failedBuild) return failedBuild;
+    const { bug, context } = this;
+    return withServices(bug, this.workspace, context, async ({ workspace, readLogs }) => {
+      const execute: Execute = (command) => this.execute(workspace, command);
+      const run = (await this.build(execute)) ?? (await this.runEach(first, others, execute));
+      return { ...run, servicesLog: readLogs() || undefined };
+    });
+  }
+
+  private async runEach(
+    first: TestCommand,
+    others: TestCommand[],
+    execute: Execute,
+  ): Promise<TestRun> {
+    const run = (command: TestCommand): Promise<TestRun> =>
+      runTestCommand(command, this.workspace, execute);
     const runs: TestRun[] = [];
-    const own = await this.run(first);
-    for (const command of others) runs.push(asMember(command, await this.run(command)));
+    const own = await run(first);
+    for (const command of others) runs.push(asMember(command, await run(command)));
     return mergeRuns(own, ...runs);
   }
 
-  private run(command: TestCommand): Promise<TestRun> {
-    return runTestCommand(command, this.workspace, (one) => this.execute(one));
-  }
-
-  /** Once, unless it fails: a full disk may have caused that. Returns the failure. */
-  private async build(): Promise<TestRun | undefined> {
-    if (this.isBuilt) return undefined;
-    const { build: script = '', cwd } = this.settings;
-    const run = (step: string): Promise<Exit> => this.execute({ script: step, cwd });
-    const timedOut = this.rebuild && (await buildAgain(this.workspace, this.rebuild, run));
+  /**
+   * Once, unless it fails: a full disk may have caused that. But each run has new services, which
+   * `build` may have to fill. Returns the failure.
+   */
+  private async build(execute: Execute): Promise<TestRun | undefined> {
+    const { build: script = '', cwd, services } = this.bug.settings;
+    if (this.isBuilt && !services) return undefined;
+    const run = (step: string): Promise<Exit> => execute({ script: step, cwd });
+    const rebuild = this.isBuilt ? undefined : this.rebuild;
+    const timedOut = rebuild && (await buildAgain(this.workspace, rebuild, run));
     const exit = timedOut ?? (script ? await run(script) : undefined);
     this.isBuilt = !exit || exit.code === 0;
     if (!exit || this.isBuilt) return undefined;
@@ -110,17 +124,22 @@ export class TestTree {
     };
   }
 
-  private async execute({ script, cwd, env }: Parameters<Execute>[0]): Promise<Exit> {
-    const { inside, guest } = this.workspace;
+  private async execute(
+    workspace: Workspace,
+    { script, cwd, env }: Parameters<Execute>[0],
+  ): Promise<Exit> {
+    const { inside, guest } = workspace;
+    const { settings } = this.bug;
+    const { signal } = this.context;
     const ours = { CI: 'true', BAKEOFF_REPORT: reportFile(inside), BAKEOFF_GUEST: guest };
-    const exit = await this.workspace.run({
+    const exit = await workspace.run({
       script,
       cwd,
-      env: { ...ours, ...env, ...this.settings.env },
-      timeoutMs: this.settings.timeoutMs,
-      signal: this.signal,
+      env: { ...ours, ...env, ...settings.env },
+      timeoutMs: settings.timeoutMs,
+      signal,
     });
-    this.signal.throwIfAborted();
+    signal.throwIfAborted();
     return {
       ...exit,
       output: stripVTControlCharacters(exit.output).replaceAll(`${inside.workspace}/`, ''),
@@ -151,7 +170,7 @@ export function withTestTree<Value>(
       oracle: [commandFor(bug, composition.oracleFiles, paths) ?? []].flat(),
       suite: suiteCommands(bug.settings, resolved.members, paths),
     };
-    return work(new TestTree(bug.settings, workspace, commands, context.signal, layer.rebuild));
+    return work(new TestTree(bug, workspace, commands, context, layer.rebuild));
   });
 }
 

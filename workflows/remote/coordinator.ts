@@ -187,7 +187,13 @@ export class Coordinator implements Executor, Workers {
       const attempt: Attempt | undefined = isWhole ? readAttempt(delivered) : undefined;
       if (!attempt) return false;
       const entry = destination();
-      for (const name of [FILES.prompt, FILES.stream, FILES.transcript, FILES.patch]) {
+      for (const name of [
+        FILES.prompt,
+        FILES.stream,
+        FILES.transcript,
+        FILES.services,
+        FILES.patch,
+      ]) {
         const content = delivered.bytes(name);
         if (content) entry.add(name, content);
       }

@@ -2,6 +2,7 @@ import { describeFindings } from '../../domain/audit/finding.ts';
 import { labelOf } from '../../domain/bench/cell.ts';
 import { promptOf } from '../../domain/bench/prompt.ts';
 import { readPatchText } from '../../domain/evidence/attempts.ts';
+import { FILES } from '../../domain/evidence/documents.ts';
 import { transcriptText } from '../../domain/evidence/transcript.ts';
 import { attemptLines, testNames, testsOf } from '../../domain/report/attempt-text.ts';
 import { patchLines } from '../../domain/report/patch-text.ts';
@@ -17,6 +18,11 @@ export const DETAILS = {
 };
 
 export type Section = keyof typeof DETAILS;
+
+/** The logs of the services that the agent had. */
+export function readServicesLog({ entry }: CellStatus): string {
+  return entry?.text(FILES.services)?.trimEnd() ?? '';
+}
 
 function overviewOf(status: CellStatus): string[] {
   const { cell, state, quality, changed, detail, findings = [], attempt } = status;

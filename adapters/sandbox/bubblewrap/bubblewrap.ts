@@ -4,7 +4,8 @@ import { withScratch } from '../../system/folders.ts';
 import { call, endMarked, supervise } from '../../system/process.ts';
 import { findProgram } from '../../toolchains/toolchains.ts';
 import { GATEWAY_SOCKET, markerOf, SANDBOXED, SANDBOXED_GUEST, writeAccounts } from '../layout.ts';
-import type { Sandbox, SandboxSupport } from '../sandbox.ts';
+import { holdNetwork } from '../network.ts';
+import type { Network, Sandbox, SandboxSupport } from '../sandbox.ts';
 import { hostPath, isSystemPath, ownNode, toolchainPath } from '../system-folders.ts';
 import { CONFINEMENT, sandboxArguments } from './arguments.ts';
 
@@ -30,19 +31,38 @@ export const bubblewrap: Sandbox = {
   ],
   prepare: (spec) => writeAccounts(spec, 1000, 1000),
   endLeftovers: (spec) => endMarked(markerOf(spec)),
+  openNetwork,
 
-  async run(spec, { argv, mounts, online, gateway, ...supervision }) {
+  async run(spec, { argv, mounts, online, gateway, network, ...supervision }) {
     const forRelay = gateway ? [{ from: gateway, to: GATEWAY_SOCKET }, { from: ownNode() }] : [];
     // The environment is inherited, not passed as arguments, which anybody can list.
-    const bwrapArguments = await sandboxArguments(spec, [...mounts, ...forRelay], online);
-    const command = [findProgram('bwrap') ?? 'bwrap', ...bwrapArguments, ...argv];
+    const keepsNetwork = online || network !== undefined;
+    const bwrapArguments = await sandboxArguments(spec, [...mounts, ...forRelay], keepsNetwork);
+    const entry = network ? enterNetwork(network) : [];
+    const command = [...entry, findProgram('bwrap') ?? 'bwrap', ...bwrapArguments, ...argv];
     const exit = await supervise(command, { ...supervision, cwd: '/' });
-    if (exit.code === 1 && /^bwrap: .*\n$/.test(exit.output)) {
+    if (exit.code === 1 && /^(bwrap|nsenter): .*\n$/.test(exit.output)) {
       throw new Error(`The sandbox failed. ${exit.output.trim()}`);
     }
     return exit;
   },
 };
+
+async function openNetwork(): Promise<Network> {
+  if (!findProgram('nsenter')) {
+    throw new Error('Services need the program nsenter. Install util-linux, then run again.');
+  }
+  const bwrap = [findProgram('bwrap') ?? 'bwrap', '--unshare-user', '--unshare-net'];
+  return holdNetwork((argv, control) =>
+    supervise([...bwrap, '--ro-bind', '/', '/', ...argv], { ...control, cwd: '/', env: {} }),
+  );
+}
+
+/** bubblewrap cannot join a network, so it is started inside. */
+function enterNetwork(pid: string): string[] {
+  const namespaces = ['--target', pid, '--user', '--net', '--preserve-credentials'];
+  return [findProgram('nsenter') ?? 'nsenter', ...namespaces];
+}
 
 /** Kernels, containers and file systems each refuse in their own way, so only trying tells. */
 async function probe(scratch: string): Promise<SandboxSupport> {

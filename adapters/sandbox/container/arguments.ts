@@ -20,10 +20,19 @@ export interface ContainerRun {
   argv: string[];
   mounts: Mount[];
   online: boolean;
+  /** The container whose network it shares. */
+  network?: string;
+}
+
+/** An image that is run as its makers meant: with its own entry point, user and files. */
+export interface ImageRun extends Pick<ContainerRun, 'online' | 'network'> {
+  image: string;
+  args: string[];
+  env: Record<string, string>;
 }
 
 const CONFINEMENT = [
-  ...['--cap-drop', 'ALL', '--security-opt', 'no-new-privileges', '--hostname', 'localhost'],
+  ...['--cap-drop', 'ALL', '--security-opt', 'no-new-privileges'],
   // SELinux would otherwise keep a container from every mounted folder.
   ...['--security-opt', 'label=disable'],
 ];
@@ -69,12 +78,32 @@ export function runArguments(
       '--user',
       `${user.uid}:${user.gid}`,
     ],
-    ...['--network', run.online ? 'host' : 'none'],
+    ...networkArguments(run),
     ...['--tmpfs', `${dirname(GATEWAY_SOCKET)}:mode=1777`],
     ...run.mounts.flatMap((mount) => ['--mount', describeMount(mount)]),
     ...['--env', 'BAKEOFF_ENV', '--workdir', '/', '--entrypoint', '/bin/sh'],
     ...[image, '-c', ENTRY, 'sh', ...run.argv],
   ];
+}
+
+/** The values of its variables are taken from the engine's own. */
+export function imageArguments(
+  { engine, name }: Container,
+  spec: WorkspaceSpec,
+  run: ImageRun,
+): string[] {
+  return [
+    ...['run', '--name', name, '--label', labelOf(spec), ...LIFETIME],
+    ...['--security-opt', 'no-new-privileges', ...limitArguments(engine)],
+    ...networkArguments(run),
+    ...Object.keys(run.env).flatMap((variable) => ['--env', variable]),
+    ...[run.image, ...run.args],
+  ];
+}
+
+function networkArguments({ online, network }: Pick<ContainerRun, 'online' | 'network'>): string[] {
+  if (network) return ['--network', `container:${network}`];
+  return ['--hostname', 'localhost', '--network', online ? 'host' : 'none'];
 }
 
 /**

@@ -2,17 +2,21 @@ import { randomUUID } from 'node:crypto';
 import { cpSync, realpathSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { GUEST_FOLDER } from '../../guest-folder.ts';
+import type { Control } from '../../system/background.ts';
 import { isInside, makeScratch, withScratch } from '../../system/folders.ts';
 import { type Exit, supervise } from '../../system/process.ts';
 import { lastLines } from '../../text/excerpt.ts';
 import { SANDBOXED, SANDBOXED_GUEST, writeAccounts } from '../layout.ts';
 import { accountMounts, findExposed, mountOf, outermostFirst } from '../mounts.ts';
+import { holdNetwork } from '../network.ts';
 import type { Engine, Mount, Sandbox, SandboxedProcess, WorkspaceSpec } from '../sandbox.ts';
 import {
   AGENT_LAYER,
   type Container,
   ENGINE_FAILED,
   exportScript,
+  type ImageRun,
+  imageArguments,
   LAYER_NODE,
   labelOf,
   runArguments,
@@ -26,7 +30,7 @@ const RUNTIME_FAILED = /^(WARNING.*\n)*(Error|docker): .*\bOCI\b/;
  * Its stdin closes when we say so or die, however we die. It removes twice, since the engine may
  * still be making the container.
  */
-const REMOVER = 'read _; "$1" rm --force "$2"; sleep 1; "$1" rm --force "$2"';
+const REMOVER = 'read _; "$1" rm --force --volumes "$2"; sleep 1; "$1" rm --force --volumes "$2"';
 
 /** Not /tmp: programs make Unix sockets there, which a folder shared with a virtual machine cannot hold. */
 const SHARED_PLACES = ['workspace', 'deps', 'home', 'io'] as const;
@@ -44,14 +48,43 @@ export function containerSandbox(engine: Engine): Sandbox {
       writeAccounts(spec, spec.sandbox.user?.uid ?? 0, spec.sandbox.user?.gid ?? 0),
     endLeftovers: (spec) => removeLabelled(engine, labelOf(spec)),
 
-    run(spec, command) {
-      const container = { engine, name: `bakeoff-${randomUUID()}` };
-      return withScratch((scratch) => {
-        const mounts = prepareMounts(spec, command.mounts, scratch);
-        return withRemoval(container, () => runContainer(container, spec, { ...command, mounts }));
-      }, spec.folder);
+    run: (spec, command) => runCommand(newContainer(engine), spec, command),
+
+    async openNetwork(spec) {
+      const container = newContainer(engine);
+      const { close } = await holdNetwork((argv, control) =>
+        runCommand(container, spec, { ...control, argv, env: {}, mounts: [], online: false }),
+      );
+      return { id: container.name, close };
     },
   };
+}
+
+/** Runs another image beside a workspace's commands. It sees nothing of the workspace. */
+export function runImage(
+  engine: Engine,
+  spec: WorkspaceSpec,
+  run: ImageRun & Control,
+): Promise<Exit> {
+  const container = newContainer(engine);
+  const argv = [engine, ...imageArguments(container, spec, run)];
+  const env = { ...process.env, ...run.env };
+  return withRemoval(container, () => supervise(argv, { ...run, cwd: '/', env }));
+}
+
+function newContainer(engine: Engine): Container {
+  return { engine, name: `bakeoff-${randomUUID()}` };
+}
+
+function runCommand(
+  container: Container,
+  spec: WorkspaceSpec,
+  command: SandboxedProcess,
+): Promise<Exit> {
+  return withScratch((scratch) => {
+    const mounts = prepareMounts(spec, command.mounts, scratch);
+    return withRemoval(container, () => runContainer(container, spec, { ...command, mounts }));
+  }, spec.folder);
 }
 
 async function runContainer(
