@@ -95,6 +95,8 @@ interface Install {
   dating?: {
     /** Tells its package manager the date. */
     variable: string;
+    /** Matches a command that calls a package manager which reads that variable. */
+    readBy: RegExp;
     /** Whether the date makes no difference. */
     isLocked(tree: Dependencies): boolean;
   };

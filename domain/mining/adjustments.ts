@@ -38,6 +38,7 @@ const DAY_MS = 86_400_000;
 const RECENT_MS = 14 * DAY_MS;
 const NOT_FOUND =
   /ModuleNotFound|PackageNotFound|DistributionNotFound|Cannot find (module|package)|Failed to resolve/;
+const USAGE_ERROR = /\busage:/i;
 const ABOUT_TIME_ZONES = /time ?zone|\bDST\b|daylight|\bUTC\b/i;
 
 export async function readSituation(
@@ -68,6 +69,9 @@ export function nextAdjustments(
   const zoned = outsideUtc(situation, failed);
   if (reason === 'green-at-baseline') return [zoned];
   const fewer = neededOnly(situation, failed);
+  const { install } = situation.project.settings;
+  if (reason === 'install-failed' && install)
+    return mayNeedOtherVersions(situation, install, log) ? [dated, plain] : [];
   if (reason === 'install-failed') return [fewer, ofItsDay(situation, fewer), plain];
   if (reason !== 'red-at-fix' && reason !== 'suite-failed') return [];
   if (log.endsWith('build-failed]'))
@@ -79,13 +83,20 @@ export function nextAdjustments(
     : [varied, dated, zoned, built, plain];
 }
 
+/** Other settings can help the user's own install only if it is a valid call of the package manager. */
+function mayNeedOtherVersions({ guess }: Situation, install: string, log: string): boolean {
+  return ecosystemOf(guess)?.plainInstall.test(install) === true && !USAGE_ERROR.test(log);
+}
+
 function ofItsDay(
   { project, tree, guess, day, toolchain }: Situation,
   failed: Adjustment,
 ): Adjustment {
   const ecosystem = ecosystemOf(guess);
+  const { install } = project.settings;
   const isDatable =
     ecosystem?.dating !== undefined &&
+    (!install || ecosystem.dating.readBy.test(install)) &&
     ecosystem.defaultInstall(tree, {}) !== undefined &&
     (!ecosystem.dating.isLocked(tree) ||
       Boolean(failed.needed_only ?? project.settings.neededOnly)) &&
@@ -99,8 +110,8 @@ function ofItsDay(
 
 function neededOnly({ project, tree, guess }: Situation, failed: Adjustment): Adjustment {
   const ecosystem = ecosystemOf(guess);
-  const canHelp =
-    ecosystem?.loading && ecosystem.defaultInstall(tree, {}) && !project.settings.neededOnly;
+  const { install, neededOnly: isSet } = project.settings;
+  const canHelp = ecosystem?.loading && ecosystem.defaultInstall(tree, {}) && !isSet && !install;
   return canHelp ? { ...failed, needed_only: 'true' } : failed;
 }
 

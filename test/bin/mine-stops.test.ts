@@ -53,3 +53,14 @@ test('a project with no known runner stops early', async () => {
   assert.deepEqual([code, tried, stopped.verdict], [1, 6, 'no-runner']);
   assert.match(stopped.remedy, /project\.runner/);
 });
+
+test("an install of the user's own that fails is tried once", async () => {
+  const bench = history([false], { install: 'echo "usage: fetch FILE"; exit 2' });
+  const declared = JSON.stringify({ dependencies: { ms: '2' } });
+  const check = nodeTest(['is 5', 'lib.value === 5']);
+  bench.repo.commit({ 'package.json': declared });
+  const fix = bench.repo.commit({ 'lib.js': 'exports.value = 5;\n', 'test/lib.test.js': check });
+  const { commits } = await bench.json('mine', '--commit', fix);
+  assert.equal(commits[0].verdict, 'install-failed');
+  assert.doesNotMatch(commits[0].detail, /Then, with/);
+});

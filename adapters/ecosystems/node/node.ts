@@ -132,7 +132,7 @@ export const node = defineEcosystem({
     return declaresAny ? installCommand(dependencies, wishes) : undefined;
   },
 
-  dating: { variable: 'npm_config_before', isLocked },
+  dating: { variable: 'npm_config_before', readBy: /\bnpm\b/, isLocked },
   loading: { file: LOADS_PACKAGES, namesIn: packageNamesIn, trim: trimPackages },
 
   needsSource(dependencies, command) {

@@ -108,7 +108,7 @@ export const python = defineEcosystem({
   needsSource,
   optionalBuild,
   findOwnInstalls,
-  dating: { variable: 'UV_EXCLUDE_NEWER', isLocked: isLockedByUv },
+  dating: { variable: 'UV_EXCLUDE_NEWER', readBy: /\buv\b/, isLocked: isLockedByUv },
   loading: {
     file: /^(?!(setup|noxfile|tasks)\.py$).*\.py$/,
     namesIn: (text) => [...text.matchAll(IMPORTED_NAME)].map(([, name = '']) => name),
