@@ -18,7 +18,7 @@ import { warm } from './warm.ts';
  */
 export const arm = defineRule({
   name: 'arm',
-  version: 5,
+  version: 6,
   id: (bug: Bug) => bug.name,
   needs: testNeeds,
   gates: testGates,

@@ -9,7 +9,7 @@ import { testGates, testNeeds } from './arm.ts';
 /** Runs a commit's own tests once, so that `init` can tell whether its settings work. */
 export const checkSuite = defineRule({
   name: 'test',
-  version: 4,
+  version: 5,
   id: (bug: Bug) => bug.name,
   needs: testNeeds,
   gates: testGates,

@@ -28,6 +28,8 @@ export interface TestReport {
   compileFailed?: boolean;
   /** The files or packages whose tests did not get to run, as far as the runner names them. */
   unloaded?: string[];
+  /** The run failed a check that is no test, such as of types, so its exit code says nothing. */
+  failedOtherCheck?: boolean;
   /** What the failures said, if the runner put that in its report and not in its output. */
   log?: string;
 }
@@ -91,4 +93,5 @@ export interface FinishedRun {
   /** Where the command ran, as the command saw it. */
   root: string;
   exitCode: number | null;
+  output: string;
 }

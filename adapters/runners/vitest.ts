@@ -25,5 +25,14 @@ export const vitest: Runner = {
     narrow: byAdding('vitest', (file) => [file, '--no-coverage']),
   },
 
-  read: readJestJson,
+  read: async (path, run) => ({
+    ...(await readJestJson(path, run)),
+    failedOtherCheck: hasOnlyTypeErrors(run.output),
+  }),
 };
+
+/** Type errors outside the tests are not in the report, and older releases refuse the flag that ignores them. */
+function hasOnlyTypeErrors(output: string): boolean {
+  const caught = output.match(/^Vitest caught (\d+) unhandled error/m)?.[1];
+  return Number(caught) === output.match(/⎯ Unhandled Source Error ⎯/g)?.length;
+}

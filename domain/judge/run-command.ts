@@ -50,10 +50,12 @@ async function readRun(command: TestCommand, workspace: Workspace, exit: Exit): 
     tests,
     broken,
     compileFailed,
+    failedOtherCheck,
     unloaded = [],
     log = '',
   } = await readTestReport(command, workspace, exit);
-  const isUnexplained = exit.code !== 0 && !tests.some(({ status }) => status === 'failed');
+  const isUnexplained =
+    exit.code !== 0 && !failedOtherCheck && !tests.some(({ status }) => status === 'failed');
   const hasProblem = broken || compileFailed || (isUnexplained && !selectedNothing(command, exit));
   return {
     command: command.script,
@@ -77,7 +79,8 @@ async function readTestReport(
   const report = reportFile(workspace.host);
   if (command.by === 'runner') {
     const root = join(workspace.inside.workspace, command.cwd);
-    return command.runner.read(report, { selection: command.selection, root, exitCode: exit.code });
+    const { code: exitCode, output } = exit;
+    return command.runner.read(report, { selection: command.selection, root, exitCode, output });
   }
   if (command.by === 'report') {
     return command.report.format === 'tap' ? readTap(report) : readJunit(report);

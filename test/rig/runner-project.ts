@@ -1,7 +1,9 @@
 // Calls a runner's command and reader directly, in a real project, with no sandbox.
+
 import assert from 'node:assert/strict';
 import { rmSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
+import { stripVTControlCharacters } from 'node:util';
 import { runnerNamed } from '../../adapters/runners/index.ts';
 import { ENV, ROOT, start } from './cli.ts';
 import { scratch, write } from './repo.ts';
@@ -38,7 +40,12 @@ export class Project {
     const selection = { files: [], paths, allTests, args: '', ...chosen };
     rmSync(this.report, { force: true });
     const { code, text } = await this.shell(this.runner.command(selection));
-    const finished = { selection, root: this.root, exitCode: code };
+    const finished = {
+      selection,
+      root: this.root,
+      exitCode: code,
+      output: stripVTControlCharacters(text),
+    };
     return { ...(await this.runner.read(this.report, finished)), output: text };
   }
 

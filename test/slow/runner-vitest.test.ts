@@ -10,3 +10,19 @@ test('vitest 0.34 reports its tests with no coverage provider', needs('npm'), as
   await project.install('npm install --no-audit --no-fund vitest@0.34.6');
   assertExecuted(await project.run(), ['a.test.js::passes']);
 });
+
+test('a type error outside the tests is not taken for a load error', needs('npm'), async () => {
+  const header = "import { test } from 'vitest';\n";
+  const project = new Project('vitest', {
+    'package.json': '{"type": "module"}',
+    'tsconfig.json': '{"compilerOptions": {"module": "nodenext", "skipLibCheck": true}}',
+    'example.ts': "export const count: number = 'one';\n",
+    'a.test-d.ts': `${header}test('has types', () => {});\n`,
+  });
+  await project.install('npm install --no-audit --no-fund vitest@3.2.4 typescript@5');
+  const chosen = { args: '--typecheck' };
+  const report = await project.run(chosen);
+  assert.deepEqual([report.broken, report.failedOtherCheck], [false, true], report.output);
+  const rejects = { 'b.test.js': `${header}test('rejects', () => { Promise.reject(1); });\n` };
+  assert.equal((await project.runWith(rejects, chosen)).failedOtherCheck, false);
+});
