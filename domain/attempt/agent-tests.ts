@@ -93,9 +93,11 @@ function runAsAgent({ bug, inputs, context }: TestContext, script: string): Prom
     const layers = [inputs.layer, inputs.buildCache];
     const made = await AgentWorkspace.create(cell, inputs.resolved.baseline, layers, signal);
     const access = await resolveAccess(candidate);
-    const task = { bug, candidate, access, prompt: '', workspace: made.workspace };
-    const exit = await createAgentJob(task, { signal })
-      .run({ script })
+    const exit = await made
+      .use(context, ({ workspace }) => {
+        const task = { bug, candidate, access, prompt: '', workspace };
+        return createAgentJob(task, { signal }).run({ script });
+      })
       .finally(() => made.remove());
     signal.throwIfAborted();
     return exit;
