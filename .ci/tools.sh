@@ -12,6 +12,10 @@ want bwrap bubblewrap
 want git
 want make
 want redis-server
+compgen -G '/usr/lib/postgresql/*/bin/postgres' >/dev/null || missing+=(postgresql)
+want /usr/sbin/mariadbd mariadb-server-core
+want mariadb mariadb-client-core
+want nsenter util-linux
 want curl
 want openssl
 want zstd
@@ -54,6 +58,10 @@ from_conda actionlint actionlint
 # Its test runner takes arguments differently from Node 20's.
 from_conda node22 nodejs=22
 from_conda gradle gradle
+
+# Servers that Debian lacks.
+from_conda mysql mysql-server=8.4 mysql-client=8.4
+from_conda mongodb mongodb=7.0
 
 # They check what "bakeoff export" writes.
 from_conda harbor python=3.12 uv

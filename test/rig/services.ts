@@ -1,3 +1,4 @@
+import assert from 'node:assert/strict';
 import { readdirSync, readFileSync, readlinkSync } from 'node:fs';
 import { Bench } from './bench.ts';
 
@@ -8,6 +9,12 @@ export function benchWith(services, check, { sandbox = 'bubblewrap', ...project 
   const bench = Bench.oracleOnly({ sandbox, project: { services, ...project } });
   bench.bugs[0].oracle.run = `${check} && ${bench.bugs[0].oracle.run}`;
   return bench;
+}
+
+export async function assertArms(bench) {
+  const { code, text } = await bench.cli('arm');
+  if (code !== 0) assert.fail(text + (await bench.cli('show', 'b1', '--logs')).text);
+  return text;
 }
 
 /** The ids of the processes that are in this network, or work in a folder whose path holds `place`. */

@@ -8,7 +8,7 @@ import { FIX, ran, states } from '../rig/bench.ts';
 import { needs, until } from '../rig/cli.ts';
 import { scratch } from '../rig/repo.ts';
 import { freePort } from '../rig/servers.ts';
-import { benchWith, processesIn, SHOP } from '../rig/services.ts';
+import { assertArms, benchWith, processesIn, SHOP } from '../rig/services.ts';
 
 const SEARCH = `node -e 'http.createServer((_, reply) => reply.end(process.env.WORD)).listen(9200)'`;
 
@@ -17,12 +17,6 @@ const MIGRATE = `psql "$DB" -c 'CREATE TABLE orders (id int PRIMARY KEY)'`;
 const ORDER = `psql "$DB" -c 'INSERT INTO orders VALUES (1)'`;
 
 const urlOf = (host, port) => `postgresql://shop:it%27s@${host}:${port}/orders`;
-
-async function assertArms(bench) {
-  const { code, text } = await bench.cli('arm');
-  assert.equal(code, 0, text + (await bench.cli('show', 'b1', '--logs')).text);
-  return text;
-}
 
 describe('services', { ...needs('bwrap', 'psql', 'redis-server'), concurrency: 2 }, () => {
   test('the build, each test run and the agent get fresh ones', async () => {
