@@ -1,7 +1,7 @@
 import { type Document, isMap, isSeq, parseDocument, type YAMLMap, type YAMLSeq } from 'yaml';
 
 /** Keys and values of a bug as the manifest spells them. Undefined removes a key. */
-export type BugEntry = Record<string, string | string[] | Record<string, string> | undefined>;
+export type BugEntry = Record<string, string | object | undefined>;
 
 /**
  * Every value stays text, so that a commit id such as 0350e12 is written back as it was. Comments

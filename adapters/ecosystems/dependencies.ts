@@ -1,7 +1,6 @@
 import { posix } from 'node:path';
 import picomatch from 'picomatch';
 import { parentsOf } from '../system/folders.ts';
-import type { CiJob } from './ci.ts';
 
 /** A commit, as far as dependencies go. Paths are relative to the repository. */
 export interface Dependencies {
@@ -13,7 +12,8 @@ export interface Dependencies {
   cwd: string;
   /** The text of each file that only tells how the project is set up, such as tox.ini. */
   setupFiles?: Map<string, string>;
-  ciJobs?: CiJob[];
+  /** The toolchain versions that its test job names, once that has been observed. */
+  ciVersions?: Record<string, string[]>;
 }
 
 /** The nearest path of a file with one of these names, in `cwd` or above it. */

@@ -1,6 +1,8 @@
+import type { Script } from '../ci/job.ts';
 import type { Syntax } from '../syntax/syntax.ts';
 import type { Toolchain } from '../toolchains/toolchains.ts';
 import type { Versioned } from '../toolchains/versions.ts';
+import type { Call } from './calls.ts';
 import type { Dependencies } from './dependencies.ts';
 import type { SettingsFile } from './settings.ts';
 
@@ -129,7 +131,7 @@ interface Install {
    * A command that fills deps/build with what the tests in `files` depend on, and nothing of the
    * project's own.
    */
-  warm(dependencies: Dependencies, files: string[]): string | undefined;
+  warm(dependencies: Dependencies, files: string[], runnerArgs: string): string | undefined;
   /** Rewrites the absolute paths in what is installed in `folder`, from one place to another. */
   relocate(folder: string, from: string, to: string): void;
 }
@@ -169,7 +171,21 @@ interface Code {
   optionalBuild(tree: Dependencies): string | undefined;
 }
 
-export interface Ecosystem extends Tools, Install, Code {
+/** How its scripts are observed. */
+interface Scripts {
+  /** What a developer would type to run the tests. */
+  testScripts(tree: Dependencies): Script[];
+  /** The scripts that a call would start, if it is of a tool that runs scripts. */
+  followCall(call: Call, tree: Dependencies): Promise<Script[]>;
+  /** The `install` for a test job that made these calls, or undefined if the default does the same. */
+  installFromCalls(calls: Call[], tree: Dependencies): string | undefined;
+  /** Matches a tracked program that only starts a tool, such as gradlew. */
+  launcher: RegExp;
+  /** The folders, beside `marker`, in which scripts expect installed programs. */
+  programFolders: string[];
+}
+
+export interface Ecosystem extends Tools, Install, Code, Scripts {
   name: string;
 }
 
@@ -223,6 +239,12 @@ const DEFAULTS: Omit<Ecosystem, RequiredMember> = {
   isEntryPoint: () => false,
   findMembers: async () => [],
   optionalBuild: () => undefined,
+
+  testScripts: () => [],
+  followCall: async () => [],
+  installFromCalls: () => undefined,
+  launcher: NO_MATCH,
+  programFolders: [],
 };
 
 export function defineEcosystem(own: Definition): Ecosystem {
@@ -250,7 +272,13 @@ export type DetectedSettings = {
   runner_args?: string;
   build?: string;
   env?: Record<string, string>;
+  install?: string;
+  services?: DetectedService[];
 };
+
+export type DetectedService =
+  | string
+  | { name: string; version?: string; port?: number; host?: string; env?: Record<string, string> };
 
 export function runIn(folder: string | undefined, runner: string): DetectedSettings | undefined {
   if (folder === undefined) return undefined;
@@ -260,9 +288,10 @@ export function runIn(folder: string | undefined, runner: string): DetectedSetti
 /** How an ecosystem with several runners tells which one a project uses. By default, by its name. */
 export interface KnownRunner {
   name: string;
-  /** Matches a test that imports it, and a script that calls it. */
+  /** Matches a test that imports it. */
   importedAs?: RegExp;
-  calledAs?: RegExp;
-  /** Finds the flags of a project's test script that its tests cannot do without. */
-  neededFlags?: RegExp;
+}
+
+export function isImported({ name, importedAs }: KnownRunner, test: string): boolean {
+  return importedAs?.test(test) ?? test.includes(`from '${name}'`);
 }

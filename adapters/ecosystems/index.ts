@@ -2,7 +2,6 @@ import { isInLanguages } from '../syntax/languages.ts';
 import { parseWith } from '../syntax/parse.ts';
 import type { SourceFile, Syntax } from '../syntax/syntax.ts';
 import type { Toolchain } from '../toolchains/toolchains.ts';
-import { CI_FILE } from './ci.ts';
 import type { CommandPlaces, Ecosystem } from './ecosystem.ts';
 import { go } from './go/go.ts';
 import { gradle } from './gradle/gradle.ts';
@@ -24,7 +23,6 @@ export const TOOL_VERSIONS_FILE = /^(\.tool-versions|\.?mise\.toml)$/;
 
 export function isSetupFile(path: string): boolean {
   return (
-    CI_FILE.test(path) ||
     TOOL_VERSIONS_FILE.test(path) ||
     VERSIONED.some(({ pinFiles }) => pinFiles.includes(path)) ||
     ECOSYSTEMS.some(({ setupFile }) => setupFile.test(path))

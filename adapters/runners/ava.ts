@@ -2,7 +2,7 @@ import { node } from '../ecosystems/node/node.ts';
 import { shellWords } from '../text/shell.ts';
 import { readTap } from './formats/tap.ts';
 import { byAdding, joinWords, nodeProgram } from './plain.ts';
-import { JAVASCRIPT_TEST, operands, option, type Runner } from './runner.ts';
+import { after, JAVASCRIPT_TEST, operands, option, type Runner } from './runner.ts';
 
 /** ava reports a file that it could not run, or that did not end well, as a failing test. */
 const FILE_ERRORS = [
@@ -30,6 +30,7 @@ export const ava: Runner = {
   name: 'ava',
   ecosystem: node,
   noTestsCode: 1,
+  observed: { argumentsOf: after('ava'), decidedFlags: /^--(tap|match)$|^-[tmwu]$/ },
   testFile: JAVASCRIPT_TEST,
 
   command({ files, match, ids, args }) {

@@ -5,11 +5,12 @@ import { MAX_FAILURE_LENGTH } from './failure.ts';
 import { namesOf, ownersOf } from './ids.ts';
 import { byAdding, joinWords } from './plain.ts';
 import { eachReportLine, MAX_LOG_LENGTH } from './report-file.ts';
-import type { TestFailure } from './runner.ts';
 import {
+  after,
   COMPILE_FAILED,
   type Runner,
   type Selection,
+  type TestFailure,
   type TestResult,
   type TestStatus,
 } from './runner.ts';
@@ -23,6 +24,8 @@ const LISTED = /^(.+): test$/;
 const RESULT =
   /^test (.+?)(?: - (?:should panic|compile fail|compile))? \.\.\. (ok|FAILED|ignored)/;
 
+const AFTER_CARGO = after('cargo test', 'cargo nextest run', 'cargo llvm-cov', 'cargo tarpaulin');
+
 const MEMBERS = "cargo tree --workspace --depth 0 --prefix none | cut -d' ' -f1";
 
 /** One `cargo test`: the flag that chooses its packages, those for its targets, and its filter. */
@@ -35,6 +38,12 @@ interface Step {
 export const cargo: Runner = {
   name: 'cargo',
   ecosystem: rust,
+  observed: {
+    argumentsOf: (argv) => AFTER_CARGO(argv.filter((word) => !word.startsWith('+'))),
+    decidedFlags: /^(?!(--(all-|no-default-)?features|-F)$)/,
+    wideningFlags: /^--(all-)?features|^-F/,
+    folder: 'build',
+  },
   testFile: /\.rs$/,
 
   command(selection) {

@@ -6,11 +6,12 @@ import { MAX_FAILURE_LENGTH } from './failure.ts';
 import { literal, namesOf, ownersOf } from './ids.ts';
 import { joinWords } from './plain.ts';
 import { eachReportLine, MAX_LOG_LENGTH } from './report-file.ts';
-import type { TestFailure } from './runner.ts';
 import {
+  after,
   operands,
   type Runner,
   type Selection,
+  type TestFailure,
   type TestResult,
   type TestStatus,
 } from './runner.ts';
@@ -33,6 +34,12 @@ export const go: Runner = {
   name: 'go',
   ecosystem,
   staysInModule: true,
+  observed: {
+    argumentsOf: after('go test', 'gotestsum', 'gotest', 'richgo test'),
+    decidedFlags: /^--(?!tags|race)|^-(count|run|bench.*|shuffle|vet|timeout|f|.*profile)$/,
+    wideningFlags: /^--?tags/,
+    folder: 'build',
+  },
   testFile: /_test\.go$/,
 
   command(selection) {

@@ -24,9 +24,16 @@ const METHOD = /^([\p{L}\p{N}_$]+)([([].*)?$/su;
 /** What Gradle reports in place of a method when a whole class fails. */
 const WHOLE_CLASS = ['initializationError', 'executionError', 'classMethod'];
 
+function argumentsOf([program = '', ...words]: string[]): string[] | undefined {
+  const reachesTests = words.some((word) => /(^|:)(test|check|build)$/.test(word));
+  if (!/^gradlew?$/.test(program) || !reachesTests) return undefined;
+  return words.filter((word) => word.startsWith('-'));
+}
+
 export const gradle: Runner = {
   name: 'gradle',
   ecosystem,
+  observed: { argumentsOf, decidedFlags: /^(?!-[PD])/, folder: 'build' },
   testFile: /(^|\/)(Test[^/]*|[^/]*(Tests?|TestCase|Spec|IT))\.(java|kt|scala|groovy)$/,
 
   command(selection) {

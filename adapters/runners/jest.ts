@@ -3,7 +3,7 @@ import { shellWords } from '../text/shell.ts';
 import { readJestJson } from './formats/jest-json.ts';
 import { narrowed } from './ids.ts';
 import { byAdding, joinWords, nodeProgram } from './plain.ts';
-import { JAVASCRIPT_TEST, operands, option, type Runner } from './runner.ts';
+import { after, JAVASCRIPT_TEST, operands, option, type Runner } from './runner.ts';
 
 const FLAGS =
   '--ci --forceExit --watchman=false --coverage=false --json --outputFile="$BAKEOFF_REPORT"';
@@ -11,7 +11,10 @@ const FLAGS =
 export const jest: Runner = {
   name: 'jest',
   ecosystem: node,
-  neededFlags: /(--config|-c|--env)[ =][^\s&|;]+/g,
+  observed: {
+    argumentsOf: after('jest'),
+    decidedFlags: /^--(testNamePattern|forceExit)$|^-[tbuo]$/,
+  },
   testFile: JAVASCRIPT_TEST,
 
   command(selection) {

@@ -33,9 +33,24 @@ const CLASS = /^[\p{L}\p{N}_$.]+$/u;
 /** A method's name, and what a parameterized test adds to it. */
 const METHOD = /^([\p{L}\p{N}_$]+)([([{].*)?$/su;
 
+function argumentsOf([program = '', ...words]: string[]): string[] | undefined {
+  const reachesTests = words.some((word) => /^(test|package|verify|install)$/.test(word));
+  const isSkipping = words.some((word) => /^-D(skipTests|maven\.test\.skip)(=true)?$/.test(word));
+  if (!/^mvnw?$/.test(program) || !reachesTests || isSkipping) return undefined;
+  const joined = words.map((word, index) =>
+    /^-[PD]$/.test(word) ? word + words[index + 1] : word,
+  );
+  return joined.filter((word) => word.startsWith('-'));
+}
+
 export const maven: Runner = {
   name: 'maven',
   ecosystem: java,
+  observed: {
+    argumentsOf,
+    decidedFlags: /^(?!-[PD])|^-Dtest$/,
+    folder: 'build',
+  },
   testFile: /(^|\/)(Test[^/]*|[^/]*(Tests?|TestCase))\.(java|kt|scala|groovy)$/,
 
   command(selection) {

@@ -3,14 +3,17 @@ import { shellWords } from '../text/shell.ts';
 import { readJsonLines } from './formats/json-lines.ts';
 import { narrowed } from './ids.ts';
 import { ANY_TEST_FILE, byAdding, joinWords, nodeProgram } from './plain.ts';
-import { JAVASCRIPT_TEST, operands, option, type Runner } from './runner.ts';
+import { after, JAVASCRIPT_TEST, operands, option, type Runner } from './runner.ts';
 
 const FLAGS = '--exit --no-bail --reporter "$BAKEOFF_GUEST/mocha-reporter.cjs"';
 
 export const mocha: Runner = {
   name: 'mocha',
   ecosystem: node,
-  neededFlags: /(--require|-r|--ui|-u|--loader|--import|--config|--timeout|-t)[ =][^\s&|;]+/g,
+  observed: {
+    argumentsOf: after('mocha', '_mocha'),
+    decidedFlags: /^--(f?grep|invert|parallel|exit|recursive)$|^-[RObcCgfiwp]$/,
+  },
   testFile: JAVASCRIPT_TEST,
 
   /** Ids narrow the titles but not the files, since any file may hold hooks for all the others. */

@@ -19,9 +19,8 @@ const INSTALLED = /(^|\/)node_modules\//;
 export const nodeTest: Runner = {
   name: 'node-test',
   ecosystem: node,
-  neededFlags: /(--import|--loader|--require)[ =][^\s&|;]+|--expose-gc/g,
   importedAs: /['"]node:test['"]/,
-  calledAs: /\b(node|tsx)\b[^&|;]* --test\b|\bborp\b/,
+  observed: { argumentsOf, decidedFlags: /^--test$|^--test-name-pattern/ },
   testFile: JAVASCRIPT_TEST,
 
   command(selection) {
@@ -44,6 +43,12 @@ export const nodeTest: Runner = {
 
   read: readJsonLines,
 };
+
+/** borp has flags of its own, which Node does not know. */
+function argumentsOf([program, ...words]: string[]): string[] | undefined {
+  if (program === 'borp') return [];
+  return (program === 'node' || program === 'tsx') && words.includes('--test') ? words : undefined;
+}
 
 function commandFor(files: string[], match: string | undefined, selection: Selection): string {
   // A few tests are loaded in the same way as in the run that they are taken from.

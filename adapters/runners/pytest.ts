@@ -3,7 +3,7 @@ import { python } from '../ecosystems/python/python.ts';
 import { shellWords } from '../text/shell.ts';
 import { readJsonLines } from './formats/json-lines.ts';
 import { byAdding, joinWords, pythonProgram } from './plain.ts';
-import { operands, PYTHON_TEST, type Runner } from './runner.ts';
+import { after, operands, PYTHON_TEST, type Runner } from './runner.ts';
 
 const PYTEST = 'python3 "$BAKEOFF_GUEST/run_pytest.py"';
 const FLAGS = '-q --tb=short --maxfail=0 -p no:randomly --continue-on-collection-errors';
@@ -14,6 +14,11 @@ export const pytest: Runner = {
   name: 'pytest',
   ecosystem: python,
   noTestsCode: 5,
+  observed: {
+    argumentsOf: after('pytest', 'py.test'),
+    decidedFlags:
+      /^-(k|n\w*|[vqsxl]*(r\w*)?)$|^--(tb|maxfail|exitfirst|.*durations.*|numprocesses|dist|group|html|basetemp|pyargs|mypy|flake8|black|ruff)$/,
+  },
   testFile: PYTHON_TEST,
 
   /**

@@ -52,9 +52,33 @@ export interface Selection {
   args: string;
 }
 
+/** How a project's own call of a runner is read. */
+export interface Observed {
+  /** The arguments that follow its name and subcommand. Undefined for a call of something else. */
+  argumentsOf(argv: string[]): string[] | undefined;
+  /** Matches its flags that bakeoff decides, beside those that all runners have. */
+  decidedFlags?: RegExp;
+  /** Matches the flags with which it runs more tests. */
+  wideningFlags?: RegExp;
+  /** Its operands say how tests are found, and do not get in the way of a selection. */
+  keepsOperands?: boolean;
+  /** Where bakeoff runs it, if not where it was called: beside the program, or where its build file is. */
+  folder?: 'program' | 'build';
+}
+
+/** Reads a call that starts with one of these commands, such as "go test". */
+export function after(...commands: string[]): Observed['argumentsOf'] {
+  return (argv) => {
+    const starts = commands.map((command) => command.split(' '));
+    const start = starts.find((words) => words.every((word, index) => argv[index] === word));
+    return start && argv.slice(start.length);
+  };
+}
+
 /** A test framework that can report on each test. */
 export interface Runner extends KnownRunner {
   ecosystem: Ecosystem;
+  observed: Observed;
   /** The exit code by which it says that no test was selected, if that is not 0. */
   noTestsCode?: number;
   /** It does not run the tests of another module that lies inside its own. */

@@ -3,16 +3,16 @@ import { quote, shellWords } from '../text/shell.ts';
 import { readJsonLines } from './formats/json-lines.ts';
 import { namesByOwner } from './ids.ts';
 import { ANY_TEST_FILE, byAdding, joinWords } from './plain.ts';
-import { JAVASCRIPT_TEST, operands, type Runner } from './runner.ts';
+import { after, JAVASCRIPT_TEST, operands, type Runner } from './runner.ts';
 
 const RUN_TAPE = '"$BAKEOFF_GUEST/run-tape.cjs"';
 
 export const tape: Runner = {
   name: 'tape',
   ecosystem: node,
-  neededFlags: /(--require|-r) [^\s&|;]+/g,
   // The filter picks among results, so a test that it leaves out can still set the exit code.
   noTestsCode: 1,
+  observed: { argumentsOf: after('tape'), decidedFlags: /^(?!(-r|--require)$)/ },
   testFile: JAVASCRIPT_TEST,
 
   /** One process for each file, since a crash hides all the tests after it. */

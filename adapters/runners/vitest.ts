@@ -3,7 +3,7 @@ import { shellWords } from '../text/shell.ts';
 import { readJestJson } from './formats/jest-json.ts';
 import { narrowed } from './ids.ts';
 import { byAdding, joinWords, nodeProgram } from './plain.ts';
-import { JAVASCRIPT_TEST, operands, option, type Runner } from './runner.ts';
+import { after, JAVASCRIPT_TEST, operands, option, type Runner } from './runner.ts';
 
 const FLAGS =
   '--no-coverage --reporter=default --reporter=json --outputFile.json="$BAKEOFF_REPORT"';
@@ -11,7 +11,10 @@ const FLAGS =
 export const vitest: Runner = {
   name: 'vitest',
   ecosystem: node,
-  neededFlags: /(--config|-c|--environment)[ =][^\s&|;]+|--globals/g,
+  observed: {
+    argumentsOf: (argv) => after('vitest')(argv)?.filter((word) => word !== 'run'),
+    decidedFlags: /^--(run|ui|typecheck|testNamePattern)|^-[twu]$/,
+  },
   testFile: JAVASCRIPT_TEST,
 
   command(selection) {

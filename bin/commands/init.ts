@@ -32,6 +32,7 @@ function initText({
   project,
   settings,
   written,
+  observed_in: observedIn,
   agents,
   passed,
   failed,
@@ -41,11 +42,14 @@ function initText({
 }: InitResult): string {
   return [
     ...written.map((path) => `Wrote ${fromUser(path)}`),
+    ...(observedIn ? [`Followed the test command of ${observedIn}.`] : []),
     `Agents on PATH: ${agents.join(', ') || 'none'}`,
     problem ??
       `${settings?.runner} ran the tests: ${counted(passed, 'test')} passed, ${failed} failed.`,
     ...(problem ? [] : failing.slice(0, MOST_NAMED).map((id) => `Fails: ${id}`)),
     ...warnings,
-    `${problem ? 'Then' : 'Next'}: bakeoff mine --project ${project}`,
+    problem
+      ? `Edit projects/${project}/manifest.yaml, and run this again to check it.`
+      : `Next: bakeoff mine --project ${project}`,
   ].join('\n');
 }

@@ -1,5 +1,4 @@
 import { posix } from 'node:path';
-import { readCiJobs } from '../../adapters/ecosystems/ci.ts';
 import type { Dependencies } from '../../adapters/ecosystems/dependencies.ts';
 import {
   type Ecosystem,
@@ -67,7 +66,7 @@ export async function readDependencies(
   ];
   const files = new Map(texts.filter(([path]) => isDependencyFile(path)));
   const setupFiles = new Map(texts.filter(([path]) => isSetupFile(path)));
-  return { paths, cwd, files, setupFiles, ciJobs: await readCiJobs(setupFiles) };
+  return { paths, cwd, files, setupFiles };
 }
 
 async function planInstall(
@@ -83,7 +82,9 @@ async function planInstall(
     ? [own]
     : ECOSYSTEMS.filter((ecosystem) => isMarked(ecosystem, dependencies));
   const oracleFiles = bug.oracle.file ? [bug.oracle.file.target] : bug.oracle.fromFix;
-  const warm = ecosystems.map((one) => one.warm(dependencies, oracleFiles)).find(Boolean);
+  const warm = ecosystems
+    .map((one) => one.warm(dependencies, oracleFiles, wishes.runnerArgs ?? ''))
+    .find(Boolean);
   const plan = {
     warm,
     toolchain: ecosystems.flatMap(({ toolchain }) => toolchain.map(({ name }) => name)),

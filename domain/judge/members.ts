@@ -1,12 +1,11 @@
 import type { DetectedSettings } from '../../adapters/ecosystems/ecosystem.ts';
-import type { Repository } from '../../adapters/git/repository.ts';
-import { detect } from '../../adapters/runners/detect.ts';
 import { runnerNamed } from '../../adapters/runners/index.ts';
 import type { Runner } from '../../adapters/runners/runner.ts';
 import { isInside, parentsOf } from '../../adapters/system/folders.ts';
-import type { TestSettings } from '../../manifest/types.ts';
 import { groupBy } from '../bench/maps.ts';
+import type { Bug } from '../bench/project.ts';
 import { readDependencies } from '../environment/install-plan.ts';
+import { detectSettings } from '../environment/test-settings.ts';
 import { testMatcher } from './files/names.ts';
 
 /** How many of a member's test files are read to tell how they are run. */
@@ -14,13 +13,12 @@ const SAMPLE = 5;
 
 /** The members of a bug's workspace whose tests its own runner does not reach, each with its settings. */
 export async function findOtherMembers(
-  repository: Repository,
+  { project, settings }: Pick<Bug, 'project' | 'settings'>,
   tree: string,
-  settings: TestSettings,
 ): Promise<DetectedSettings[]> {
   const runner = runnerNamed(settings.runner);
   if (!runner) return [];
-  const dependencies = await readDependencies(repository, tree, settings.cwd);
+  const dependencies = await readDependencies(project.mirror, tree, settings.cwd);
   const folders = [...new Set(await runner.ecosystem.findMembers(dependencies))];
   const tests = dependencies.paths.filter(
     (path) => testMatcher(settings)(path) && runner.testFile.test(path),
@@ -29,9 +27,9 @@ export async function findOtherMembers(
   const members: DetectedSettings[] = [];
   for (const [folder, paths] of byMember) {
     if (folder === undefined || folder === settings.cwd) continue;
-    const texts = await repository.texts(tree, paths.slice(0, SAMPLE));
-    const detected = [...texts].map(([path, text]) => detect(dependencies, path, text));
-    const member = detected.find((one) => one && folders.includes(one.cwd ?? '.'));
+    const texts = await project.mirror.texts(tree, paths.slice(0, SAMPLE));
+    const detected = await detectSettings(project, tree, dependencies, texts);
+    const member = detected.find((one) => folders.includes(one.settings.cwd ?? '.'))?.settings;
     if (member && !isReached(member, runner, settings.cwd)) members.push(member);
   }
   return [...new Map(members.map((member) => [member.cwd, member])).values()];

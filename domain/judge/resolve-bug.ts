@@ -31,7 +31,7 @@ export async function resolveBug(bug: Bug, cloned: Clone): Promise<Inspection> {
     fixedAt: await readFirstDay(project.mirror, baselineCommit, fixCommit),
     ...trees,
     ...(await splitFix(bug, trees)),
-    members: await findOtherMembers(bug.mirror, trees.fix, bug.settings),
+    members: await findOtherMembers(bug, trees.fix),
     installs: await planInstalls(bug, trees),
   };
 }

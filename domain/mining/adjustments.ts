@@ -4,7 +4,7 @@ import type { Commit } from '../../adapters/git/log.ts';
 import { canonical } from '../../cache/digest.ts';
 import type { TestSettings } from '../../manifest/types.ts';
 import type { Project } from '../bench/project.ts';
-import { ecosystemOf, untriedBuild } from './detect.ts';
+import { ecosystemOf } from './detect.ts';
 import { adviseToolchain, type ToolchainAdvice } from './toolchain-advice.ts';
 
 /** Settings that may rescue a commit, as the manifest spells them. */
@@ -25,6 +25,8 @@ export interface Situation {
   /** The day after it, as YYYY-MM-DD. */
   day: string;
   toolchain: ToolchainAdvice;
+  /** A build that its tests may need. */
+  build?: string;
 }
 
 export interface Failure {
@@ -75,7 +77,11 @@ export function nextAdjustments(
   if (reason === 'install-failed') return [fewer, ofItsDay(situation, fewer), plain];
   if (reason !== 'red-at-fix' && reason !== 'suite-failed') return [];
   if (log.endsWith('build-failed]'))
-    return [dated, { ...failed, build: failed.build ? undefined : '' }];
+    return [
+      withBuild(situation, failed),
+      dated,
+      { ...failed, build: failed.build ? undefined : '' },
+    ];
   const [built, varied] = [withBuild(situation, failed), withVariables(situation, failed, log)];
   // Of the packages that are declared for other ends, the tests may load one.
   return NOT_FOUND.test(log)
@@ -115,8 +121,11 @@ function neededOnly({ project, tree, guess }: Situation, failed: Adjustment): Ad
   return canHelp ? { ...failed, needed_only: 'true' } : failed;
 }
 
-export function withBuild({ project, tree, guess }: Situation, failed: Adjustment): Adjustment {
-  const build = untriedBuild(tree, guess);
+export function mayNeedBuild({ reason }: Failure): boolean {
+  return reason === 'red-at-fix' || reason === 'suite-failed';
+}
+
+function withBuild({ project, build }: Situation, failed: Adjustment): Adjustment {
   return build && build !== project.settings.build ? { ...failed, build } : failed;
 }
 

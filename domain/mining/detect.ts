@@ -1,49 +1,108 @@
+import { posix } from 'node:path';
+import type { Script } from '../../adapters/ci/job.ts';
 import type { Dependencies } from '../../adapters/ecosystems/dependencies.ts';
 import type { DetectedSettings, Ecosystem } from '../../adapters/ecosystems/ecosystem.ts';
 import { SOURCE_HEAD } from '../../adapters/git/mirror.ts';
-import { detect } from '../../adapters/runners/detect.ts';
 import { runnerNamed } from '../../adapters/runners/index.ts';
+import { quote, shellWords } from '../../adapters/text/shell.ts';
 import { canonical } from '../../cache/digest.ts';
 import { groupBy } from '../bench/maps.ts';
 import type { Project } from '../bench/project.ts';
 import { readDependencies } from '../environment/install-plan.ts';
+import type { ObservedRun } from '../environment/observe.ts';
+import { type Detected, detectSettings, ownVariables } from '../environment/test-settings.ts';
 import { mayHoldTests } from '../judge/files/inline-tests.ts';
 import { testMatcher } from '../judge/files/names.ts';
+import { readLocalFiles, servicesOfRun } from './find-services.ts';
+import type { Surroundings } from './service-settings.ts';
 
 const SAMPLE = 200;
+
+/** How a commit's tests are run. */
+export interface Setup {
+  /** Its `cwd` is that of the tests. */
+  tree: Dependencies;
+  guess?: DetectedSettings;
+  /** What its files suggest, with nothing observed. */
+  fromFiles?: DetectedSettings;
+  /** Whose command was observed: a job of CI, or a script. */
+  observedIn?: string;
+  /** The commands that the project runs before its tests, ready to run in `cwd`. */
+  steps: string[];
+}
+
+export interface Head extends Setup {
+  id: string;
+}
+
+export const OWN_SCRIPT = "the project's test script";
 
 export function ecosystemOf(guess: DetectedSettings | undefined): Ecosystem | undefined {
   return runnerNamed(guess?.runner)?.ecosystem;
 }
 
-/** A build that the tests may need, where the settings have none. */
-export function untriedBuild(
-  tree: Dependencies,
-  guess: DetectedSettings | undefined,
-): string | undefined {
-  if (guess?.build) return undefined;
-  return ecosystemOf(guess)?.optionalBuild({ ...tree, cwd: guess?.cwd ?? '.' });
-}
-
-export interface Head {
-  id: string;
-  tree: Dependencies;
-  /** How most of its tests are run. */
-  guess?: DetectedSettings;
-}
-
 /** Looks at the source's newest commit. */
 export async function inspectHead(project: Project): Promise<Head> {
   const [id = ''] = await project.mirror.resolve([SOURCE_HEAD]);
-  const tree = await readDependencies(project.mirror, id, '.');
-  const tests = tree.paths.filter(
-    (path) => testMatcher(project.settings)(path) || mayHoldTests(project, path),
-  );
+  const tests = (await project.mirror.list(id))
+    .map(({ path }) => path)
+    .filter((path) => testMatcher(project.settings)(path) || mayHoldTests(project, path));
   const sample = tests.filter((_, index) => index % Math.ceil(tests.length / SAMPLE) === 0);
-  const texts = await project.mirror.texts(id, sample);
-  const guesses = [...texts].flatMap(([path, text]) => detect(tree, path, text) ?? []);
-  const [winner] = [...groupBy(guesses, canonical).values()].sort(
-    (left, right) => right.length - left.length,
+  return { id, ...(await readSetup(project, id, await project.mirror.texts(id, sample))) };
+}
+
+/** How most of `tests` are run. It has their texts by path. */
+export async function readSetup(
+  project: Project,
+  commit: string,
+  tests: Map<string, string>,
+): Promise<Setup> {
+  const whole = await readDependencies(project.mirror, commit, '.');
+  const detected = commonest(await detectSettings(project, commit, whole, tests));
+  const tree = { ...whole, cwd: detected?.settings.cwd ?? '.' };
+  if (!detected?.run) return { tree, guess: detected?.settings, steps: [] };
+
+  const { run, others, settings } = detected;
+  const { env, services } = await surroundingsOf([run, ...others], project, commit, tree);
+  const install = ecosystemOf(settings)?.installFromCalls(run.calls, tree);
+  return {
+    tree: { ...tree, ciVersions: run.job?.versions },
+    guess: { ...settings, install, env, services },
+    fromFiles: detected.guess,
+    observedIn: run.job?.name ?? OWN_SCRIPT,
+    steps: [...new Set(run.steps.map((step) => commandFor(step, tree.cwd, run)))],
+  };
+}
+
+/** What the project was seen to run comes before any guess. */
+function commonest(all: Detected[]): Detected | undefined {
+  const observed = all.filter(({ run }) => run);
+  const groups = groupBy(observed.length > 0 ? observed : all, ({ settings }) =>
+    canonical(settings),
   );
-  return { id, tree, guess: winner?.[0] };
+  return [...groups.values()].sort((left, right) => right.length - left.length)[0]?.[0];
+}
+
+/** The suite is all of a runner's tests, so it needs the services of a job that runs only some. */
+async function surroundingsOf(
+  runs: ObservedRun[],
+  { mirror }: Project,
+  commit: string,
+  tree: Dependencies,
+): Promise<Surroundings> {
+  const files = await readLocalFiles(mirror, commit, tree);
+  const all = await Promise.all(runs.map((run) => servicesOfRun(run, files)));
+  const [own = {}] = all;
+  const served = all.find(({ services }) => services);
+  if (!served) return own;
+  return { services: served.services, env: served.env ? { ...own.env, ...served.env } : own.env };
+}
+
+function commandFor({ text, cwd, env }: Script, from: string, run: ObservedRun): string {
+  const own = Object.entries(ownVariables(env)).filter(([name, value]) => run.env[name] !== value);
+  const script = text.trim().replace(/^sudo (-u \S+ )?/, '');
+  const isSimple = !/[\n;|&#]/.test(script) && own.length === 0;
+  const variables = own.length > 0 ? ['env', ...own.map((pair) => pair.join('='))] : [];
+  const command = isSimple ? script : shellWords([...variables, 'bash', '-ec', script]);
+  return cwd === from ? command : `(cd ${quote(posix.relative(from, cwd))} && ${command})`;
 }

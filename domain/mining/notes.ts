@@ -4,10 +4,6 @@ import { runnerNamed } from '../../adapters/runners/index.ts';
 import { quote } from '../../adapters/text/shell.ts';
 import type { KnownServiceName } from '../../manifest/types.ts';
 
-export type NotedSettings = Omit<DetectedSettings, 'services'> & {
-  services?: (string | { name: string })[];
-};
-
 const SERVICE_TITLES: Record<string, string> = {
   postgres: 'PostgreSQL',
   mysql: 'MySQL',
@@ -20,7 +16,7 @@ const SERVICE_TITLES: Record<string, string> = {
  * agent's workspace has `env` already, and is built.
  */
 export function notesFor(
-  settings: NotedSettings,
+  settings: DetectedSettings,
   tree: Dependencies = { files: new Map(), paths: [], cwd: '.' },
 ): string | undefined {
   const { cwd = '.', runner_args: args = '', env = {}, build, services = [] } = settings;

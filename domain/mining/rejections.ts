@@ -1,13 +1,13 @@
 import { RUNNERS } from '../../adapters/runners/index.ts';
 import { firstErrorLine } from '../../adapters/text/excerpt.ts';
 import type { Failure } from './adjustments.ts';
+import { keyFor } from './likely-key.ts';
 import type { ToolchainAdvice } from './toolchain-advice.ts';
 
 const LONGEST_ERROR = 160;
 
 /** Absolute paths and line numbers, which differ between commits. */
 const PLACE = / \(\/.*\)$| from '?\/\S+|(?<=\.[a-z]+)(:\d+)+(?=:)/g;
-const NOT_FOUND = /No module named|Cannot find (module|package)|not found$|Failed to resolve/;
 /** The test ran, and its own check failed. */
 const OWN_CHECK = /^(AssertionError|assert |not ok|FAIL|--- FAIL|×)/;
 
@@ -37,7 +37,8 @@ export function explainRejection(
   const line = hasError ? (firstErrorLine(log) ?? log.match(/^[^$[\n].*/m)?.[0]) : undefined;
   if (!line || OWN_CHECK.test(line)) return { remedy: remedyFor(reason) };
   const error = line.replace(PLACE, '').slice(0, LONGEST_ERROR);
-  if (NOT_FOUND.test(line)) return { error, remedy: 'Set install or build so that it is there.' };
+  const remedy = keyFor(line);
+  if (remedy) return { error, remedy };
   const ofToolchain =
     missing && `These commits were made with ${missing}. Install it, and mine again.`;
   return { error, remedy: warning ?? tooOld ?? ofToolchain ?? remedyFor(reason) };

@@ -1,18 +1,21 @@
-import type { TestStatus } from '../../adapters/runners/runner.ts';
-import { linesFromError } from '../../adapters/text/excerpt.ts';
+import { ownersOf } from '../../adapters/runners/ids.ts';
+import { firstErrorLine, linesFromError } from '../../adapters/text/excerpt.ts';
 import { DEFAULT_TEST_TIMEOUT_MS } from '../../manifest/types.ts';
+import { groupBy } from '../bench/maps.ts';
 import { type Bug, bugOf, type Project } from '../bench/project.ts';
-import type { TestRun } from '../judge/test-run.ts';
+import { idsWith, type TestRun } from '../judge/test-run.ts';
 import type { Failure } from './adjustments.ts';
+import { keyFor } from './likely-key.ts';
 
 export interface SuiteCheck {
   passed: number;
   failed: number;
-  /** The ids of those. */
+  skipped: number;
+  /** The ids of those that failed. */
   failing: string[];
   /** How long they took, with the build. */
   seconds: number;
-  /** What to fix, if no test passed. */
+  /** What to fix, if most tests fail or do not load. */
   problem?: string;
   /** What may keep bugs from arming, though init can go on. */
   warnings: string[];
@@ -27,24 +30,48 @@ const SETTINGS = 'install, build, cwd or runner_args';
 const SLOWDOWN = 5;
 
 export function notRun(problem: string): SuiteCheck {
-  return { passed: 0, failed: 0, failing: [], seconds: 0, problem, warnings: [] };
+  return { passed: 0, failed: 0, skipped: 0, failing: [], seconds: 0, problem, warnings: [] };
 }
 
-export function suiteCheckOf(
-  { tests, command, output, problem }: TestRun,
-  seconds: number,
-): CheckedSuite {
-  const having = (wanted: TestStatus): string[] =>
-    [...tests.keys()].filter((id) => tests.get(id) === wanted);
-  const failing = having('failed');
-  const counts = { passed: having('passed').length, failed: failing.length, failing, seconds };
+export function suiteCheckOf(run: TestRun, seconds: number): CheckedSuite {
+  const { command, output, problem } = run;
+  const failing = idsWith('failed', run);
+  const [passed, skipped] = [idsWith('passed', run).length, idsWith('skipped', run).length];
+  const counts = { passed, failed: failing.length, skipped, failing, seconds };
   const log = `$ ${command.slice(0, 300)}\n${linesFromError(output, 15)}`;
   const failure = { reason: 'suite-failed', log: `${log}\n[${problem}]` };
-  if (counts.passed === 0)
-    return { ...notRun(`No test passed. Set ${SETTINGS}.\n${log}`), ...counts, failure };
+  const trouble = describeTrouble(run, counts);
+  if (trouble) return { ...notRun(`${trouble} ${explain(run)}\n${log}`), ...counts, failure };
   if (!problem) return { ...counts, warnings: [] };
   const consequence = 'Some tests did not load, and bugs that they cover will not arm.';
-  return { ...counts, warnings: [`${consequence} Set ${SETTINGS}.\n${log}`], failure };
+  return { ...counts, warnings: [`${consequence} ${explain(run)}\n${log}`], failure };
+}
+
+/** Undefined if most of the tests pass. */
+function describeTrouble(
+  { tests, unloaded = [] }: TestRun,
+  { passed, failed }: Pick<SuiteCheck, 'passed' | 'failed'>,
+): string | undefined {
+  if (passed === 0) return 'No test passed.';
+  if (failed > passed) return `Most tests fail: ${failed}, and ${passed} pass.`;
+  const loaded = ownersOf([...tests.keys()]).length;
+  if (unloaded.length < loaded || unloaded.length < 2) return undefined;
+  return `Most tests do not load: those of ${unloaded.length} files or packages, and ${loaded} do.`;
+}
+
+/** The commonest cause, and the key that would fix it. */
+function explain({ failures = new Map(), output, problem }: TestRun): string {
+  if (problem === 'timeout')
+    return 'They did not end in time. Raise timeout, or narrow them with runner_args.';
+  const messages = [...failures.values()].map(({ message }) => message.trim().split('\n')[0] ?? '');
+  const alike = groupBy(messages.filter(Boolean), (message) =>
+    message.replace(/\d+/g, '').slice(0, 60),
+  );
+  const [commonest] = [...alike.values()].sort((left, right) => right.length - left.length);
+  const cause =
+    (problem ? firstErrorLine(output) : undefined) ?? commonest?.[0] ?? firstErrorLine(output);
+  const remedy = keyFor(cause ?? '') ?? keyFor(output) ?? `Set ${SETTINGS}.`;
+  return cause ? `The commonest cause is:\n  ${cause.slice(0, 300)}\n${remedy}` : remedy;
 }
 
 /** A multiple of the default timeout, for a suite that would come near that. */

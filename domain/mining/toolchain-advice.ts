@@ -63,7 +63,7 @@ export async function adviseToolchain(
   const named = toolchain.namedIn(tree);
   const pin = findPin(toolchain, tree);
   const range = pin ?? named.range;
-  const inCi = findTestedInCi(toolchain, tree);
+  const inCi = (tree.ciVersions?.[toolchain.name] ?? []).map((one) => seriesOf(toolchain, one));
   const demands = { fits: await matcherOf(range), inCi };
   const newestThen = newestOf(toolchain, [...named.tested, ...inCi], toolchain.seriesAt(date));
   const then = pin ?? usable(toolchain, newestThen);
@@ -102,12 +102,6 @@ async function findVersions({ bench, settings }: Project, toolchain: Versioned):
     here,
     listOffered: () => getOrAdd(offeredIn(bench), name, search),
   };
-}
-
-function findTestedInCi(toolchain: Versioned, { ciJobs = [] }: Dependencies): string[] {
-  const testing = ciJobs.filter(({ runsTests }) => runsTests);
-  const named = testing.flatMap(({ versions }) => versions[toolchain.name] ?? []);
-  return named.map((version) => seriesOf(toolchain, version));
 }
 
 /**

@@ -9,6 +9,7 @@ import { detect } from '../../adapters/runners/detect.ts';
 import { findProgram } from '../../adapters/toolchains/toolchains.ts';
 import { nodeTest, states } from '../rig/bench.ts';
 import { bakeoff, NODE_ONLY_PATH, needs } from '../rig/cli.ts';
+import { assertFields } from '../rig/fields.ts';
 import { Repo, scratch, write } from '../rig/repo.ts';
 
 const MANIFEST = 'projects/repo/manifest.yaml';
@@ -82,8 +83,15 @@ test('from init to an armed benchmark', async (t) => {
   const { repo, fix, plain } = mixedHistory();
   const { folder, cli, text, bugs } = await benchOn(repo);
 
-  await t.test('init refuses to run twice', async () => {
-    assert.equal((await cli('init', repo.folder)).code, 2);
+  await t.test('init, run again, checks the manifest as edited and changes nothing', async () => {
+    const before = text();
+    assertFields(await cli('init', repo.folder), { code: 0, ok: true, written: [] });
+    write(folder, {
+      [MANIFEST]: before.replace('runner:', 'runner_args: --no-such-flag\n  runner:'),
+    });
+    assertFields(await cli('init', repo.folder), { code: 1, ok: false, written: [] });
+    assert.match(text(), /no-such-flag/);
+    write(folder, { [MANIFEST]: before });
   });
 
   const funnel = await cli('mine');
@@ -246,7 +254,7 @@ test('init with a useless build and an unsupported Node', needs('npm'), async (t
   });
 
   await t.test('it says that the package asks for another Node', () => {
-    assert.match(output, /asks for Node >=999, and PATH has \d+/);
+    assert.match(output, /asks for Node >=999, and this machine has \d+/);
   });
 });
 
@@ -263,7 +271,7 @@ test('a rejection says why each other setting failed too', needs('npm'), async (
 describe('each part of a monorepo gets its own runner and folder', () => {
   const files = new Map([
     ['package.json', '{"devDependencies": {"jest": "29"}}'],
-    ['web/package.json', '{"scripts": {"test": "eslint -c x . && mocha -r setup.js --bail"}}'],
+    ['web/package.json', '{"scripts": {"test": "x"}, "devDependencies": {"mocha": "10"}}'],
     ['api/go.mod', ''],
     ['py/setup.py', ''],
     ['Cargo.toml', ''],
@@ -273,7 +281,7 @@ describe('each part of a monorepo gets its own runner and folder', () => {
 
   for (const [path, expected] of Object.entries({
     'a.test.js': 'jest',
-    'web/test/a.js': 'mocha web -r setup.js',
+    'web/test/a.js': 'mocha web',
     'api/x/a_test.go': 'go api',
     'py/tests/test_a.py': 'pytest py',
     'crates/a/src/lib.rs': 'cargo',

@@ -94,9 +94,9 @@ describe('the toolchain for a commit', async () => {
   after(() => Object.assign(process.env, { PATH }));
   const project = { bench: openBench(root), settings: { toolchain: { python: '3.99' } } };
 
-  function advise(setupFiles, day, ciJobs) {
+  function advise(setupFiles, day, ciVersions) {
     const tree = { cwd: '.', files: new Map(), setupFiles: new Map(Object.entries(setupFiles)) };
-    return adviseToolchain(project, python, { ...tree, ciJobs }, new Date(day));
+    return adviseToolchain(project, python, { ...tree, ciVersions }, new Date(day));
   }
 
   test('is the one that it pins, if that is installed', async () => {
@@ -105,11 +105,9 @@ describe('the toolchain for a commit', async () => {
   });
 
   test('is the one that its test job uses, unless that job tests the usual one too', async () => {
-    const askedWith = async (python, runsTests = true) =>
-      (await advise({}, '2026-01-01', [{ runsTests, versions: { python } }])).asked;
+    const askedWith = async (python) => (await advise({}, '2026-01-01', { python })).asked;
     assert.deepEqual(await askedWith(['3.9']), { python: '3.9' });
     assert.equal(await askedWith(['3.9', '3.99']), undefined);
-    assert.equal(await askedWith(['3.9'], false), undefined);
   });
 
   test('is the nearest to its day, and the missing one is named as the remedy', async () => {

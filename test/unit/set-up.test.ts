@@ -1,7 +1,6 @@
 // What is installed, built and run, as read from a repository's own files.
 import assert from 'node:assert/strict';
 import { describe, test } from 'node:test';
-import { readCiJobs } from '../../adapters/ecosystems/ci.ts';
 import { go } from '../../adapters/ecosystems/go/go.ts';
 import { gradle } from '../../adapters/ecosystems/gradle/gradle.ts';
 import { isDependencyFile, isSetupFile } from '../../adapters/ecosystems/index.ts';
@@ -13,8 +12,6 @@ import { findRequirements } from '../../adapters/ecosystems/python/requirements.
 import { detect } from '../../adapters/runners/detect.ts';
 import { firstErrorLine, linesFromError } from '../../adapters/text/excerpt.ts';
 
-const WORKFLOW = '.github/workflows/tests.yml';
-
 async function treeOf(contents) {
   const texts = Object.entries(contents).map(([path, content]) => [
     path,
@@ -22,12 +19,7 @@ async function treeOf(contents) {
   ]);
   const setupFiles = new Map(texts.filter(([path]) => isSetupFile(path)));
   const files = new Map(texts.filter(([path]) => isDependencyFile(path)));
-  const ciJobs = await readCiJobs(setupFiles);
-  return { cwd: '.', paths: Object.keys(contents), files, setupFiles, ciJobs };
-}
-
-function workflowOf(...commands) {
-  return { jobs: { tests: { steps: commands.map((run) => ({ run })) } } };
+  return { cwd: '.', paths: Object.keys(contents), files, setupFiles };
 }
 
 const POETRY = `[tool.poetry.dependencies]
@@ -176,20 +168,12 @@ describe('a JavaScript project', () => {
   });
 
   test('is tested from the root if vitest there runs several projects', async () => {
-    const json = { scripts: { test: 'vitest run' } };
+    const json = { scripts: { test: 'vitest run' }, devDependencies: { vitest: '3' } };
     const files = { 'package.json': json, 'packages/a/package.json': json };
     const folderWith = async (more) =>
       detect(await treeOf({ ...files, ...more }), 'packages/a/a.test.ts', '').cwd;
     assert.equal(await folderWith({}), 'packages/a');
     assert.equal(await folderWith({ 'vitest.config.ts': 'projects: ["packages/*"]' }), undefined);
-  });
-
-  test('is built as its CI does before the tests', async () => {
-    const tree = await treeOf({
-      'package.json': { scripts: { build: 'a', 'generate:types': 'b', 'build:docs': 'c' } },
-      [WORKFLOW]: workflowOf('npm run generate:types && npm run build:docs', 'npm test'),
-    });
-    assert.equal(node.optionalBuild(tree), 'npm run generate:types --if-present');
   });
 });
 

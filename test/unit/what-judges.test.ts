@@ -7,6 +7,7 @@ import { inlineTestTexts, withInlineTestsOf } from '../../adapters/syntax/inline
 import { findRenames, withRenames } from '../../domain/judge/files/renames.ts';
 import { FileRoles } from '../../domain/judge/files/roles.ts';
 import { findOtherMembers } from '../../domain/judge/members.ts';
+import { projectOf } from '../rig/project.ts';
 import { Repo } from '../rig/repo.ts';
 
 const SETTINGS = { cwd: '.', protect: [], runnerArgs: '--require boot/env' };
@@ -263,8 +264,9 @@ describe('a rename', () => {
 
 describe("the other members of a bug's workspace", () => {
   async function membersOf(files, settings) {
-    const { repository, tree } = commitAll(files);
-    const members = await findOtherMembers(repository, tree, { ...SETTINGS, ...settings });
+    const { project, head } = await projectOf(files);
+    const bug = { project, settings: { ...project.settings, ...settings } };
+    const members = await findOtherMembers(bug, head);
     return members.map(({ cwd, runner }) => `${cwd} ${runner}`);
   }
   const npm = {

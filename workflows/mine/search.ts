@@ -3,6 +3,7 @@ import {
   type Adjustment,
   type Failure,
   firstAdjustment,
+  mayNeedBuild,
   nextAdjustments,
   type Situation,
   settingsOf,
@@ -18,7 +19,11 @@ export interface Try<Result> {
   failure?: Failure;
 }
 
-type Trial<Result> = (adjustment: Adjustment) => Promise<{ result: Result; failure?: Failure }>;
+interface Trial<Result> {
+  run(adjustment: Adjustment): Promise<{ result: Result; failure?: Failure }>;
+  /** A build that the tests may need. */
+  findBuild(adjustment: Adjustment): Promise<string | undefined>;
+}
 
 /** Adjusts a commit's settings until they work, or nothing is left to try. Gives every try, in order. */
 export async function searchSettings<Result>(
@@ -33,7 +38,9 @@ export async function searchSettings<Result>(
   while (next && tries.length < MOST_TRIES) {
     const last: Try<Result> = await tryOnce(situation, neighbours, settingsOf(next), trial);
     tries.push(last);
-    next = last.failure && nextAdjustments(situation, last.adjustment, last.failure).find(isNew);
+    if (!last.failure) break;
+    const build = mayNeedBuild(last.failure) ? await trial.findBuild(last.adjustment) : undefined;
+    next = nextAdjustments({ ...situation, build }, last.adjustment, last.failure).find(isNew);
   }
   return tries;
 }
@@ -47,7 +54,7 @@ async function tryOnce<Result>(
   const foreseen = neighbours.foreseeFailure(situation, adjustment);
   if (foreseen) return { adjustment, failure: foreseen };
   const began = performance.now();
-  const { result, failure } = await trial(adjustment);
+  const { result, failure } = await trial.run(adjustment);
   const { place, time } = whereIs(situation);
   if (failure) neighbours.noteFailure(situation, adjustment, failure, performance.now() - began);
   else neighbours.noteSuccess(place, time, adjustment);

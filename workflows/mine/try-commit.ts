@@ -1,8 +1,13 @@
 import { findInTicket } from '../../domain/audit/in-text.ts';
 import { readSolution } from '../../domain/audit/solution.ts';
-import { bugOf, type Project, readManifest } from '../../domain/bench/project.ts';
+import { type Bug, bugOf, type Project, readManifest } from '../../domain/bench/project.ts';
 import { type Size, sizeOfDiff } from '../../domain/judge/size.ts';
-import { type Failure, readSituation, type Situation } from '../../domain/mining/adjustments.ts';
+import {
+  type Adjustment,
+  type Failure,
+  readSituation,
+  type Situation,
+} from '../../domain/mining/adjustments.ts';
 import type { Head } from '../../domain/mining/detect.ts';
 import type { Neighbours } from '../../domain/mining/neighbours.ts';
 import { changesInterface } from '../../domain/mining/new-interface.ts';
@@ -17,6 +22,7 @@ import { outputOf } from '../../pipeline/outcome.ts';
 import { arm } from '../../rules/arm.ts';
 import { inspect } from '../../rules/inspect.ts';
 import { type BugStatus, bugStatusOf } from '../status/bug.ts';
+import { findUntriedBuild } from './build-steps.ts';
 import { searchSettings, type Try } from './search.ts';
 
 export interface MiningContext {
@@ -66,11 +72,18 @@ export async function tryCommit(mining: MiningContext, commit: FixCommit): Promi
 
   const situation = await readSituation(mining.project, commit, proposal);
   let count = 0;
-  const tries = await searchSettings(situation, mining.neighbours, async (adjustment) => {
-    count += 1;
+  const bugWith = (adjustment: Adjustment): Promise<Bug> => {
     const id = `try-${commit.id.slice(0, 10)}${count > 1 ? `-${count}` : ''}`;
-    const result = await armEntry(mining, { ...proposal.entry, ...adjustment }, id);
-    return { result, failure: failureOf(result) };
+    return bugOfEntry(mining, { id, ...proposal.entry, ...adjustment });
+  };
+  const tries = await searchSettings(situation, mining.neighbours, {
+    findBuild: async (adjustment) =>
+      findUntriedBuild(mining.build, await bugWith(adjustment), proposal),
+    async run(adjustment) {
+      count += 1;
+      const result = await armBug(mining.build, await bugWith(adjustment));
+      return { result, failure: failureOf(result) };
+    },
   });
   const { adjustment, result } = tries.at(-1) ?? {};
   if (result?.state !== 'armed') return rejectionOf(situation, tries);
@@ -103,16 +116,13 @@ function rejectionOf({ toolchain }: Situation, tries: Try<BugStatus>[]): CommitR
   };
 }
 
-async function armEntry(
-  { project, manifest, build }: MiningContext,
-  entry: BugEntry,
-  id: string,
-): Promise<BugStatus> {
-  const spec = (
-    await readManifest(withBugAdded(manifest, { id, ...entry }), 'manifest.yaml')
-  ).bugs.at(-1);
-  if (!spec) throw new Error(`${id} could not be added to the manifest.`);
-  const bug = bugOf(project, spec);
+async function bugOfEntry({ project, manifest }: MiningContext, entry: BugEntry): Promise<Bug> {
+  const spec = (await readManifest(withBugAdded(manifest, entry), 'manifest.yaml')).bugs.at(-1);
+  if (!spec) throw new Error(`${entry.id} could not be added to the manifest.`);
+  return bugOf(project, spec);
+}
+
+async function armBug(build: Build, bug: Bug): Promise<BugStatus> {
   await build.resolve(arm(bug));
   return bugStatusOf(bug, (task) => build.peek(task));
 }

@@ -13,6 +13,9 @@ import { goVersions } from './versions.ts';
 const OTHERS =
   '{{if or .Standard (and .Module (not .Module.Main) (not .Module.Replace))}}{{.ImportPath}}{{end}}';
 
+/** The flags of "go test" that change what is compiled. */
+const BUILD_FLAG = /-race\b|-tags[ =]('[^']*'|\S+)/g;
+
 const REPLACEMENT = /^[ \t]*(?:replace +)?(\S+)(?: +\S+)? +=>.*/gm;
 
 const OWN_CODE = /^(?!(.*\/)?(vendor|Godeps|testdata)\/).*\.go$/;
@@ -53,7 +56,11 @@ export const go = defineEcosystem({
       : undefined;
   },
 
-  warm: () => `go list -e -deps -test -f '${OTHERS}' ./... | grep -v ' ' | xargs go build; true`,
+  warm(_, _files, runnerArgs) {
+    const flags = runnerArgs.match(BUILD_FLAG)?.join(' ') ?? '';
+    const packages = `go list ${flags} -e -deps -test -f '${OTHERS}' ./... | grep -v ' '`;
+    return `${packages} | xargs go build ${flags}; true`;
+  },
 
   environment: ({ deps, online }) => ({
     bins: [],

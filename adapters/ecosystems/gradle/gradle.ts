@@ -72,6 +72,8 @@ export const gradle = defineEcosystem({
     },
   }),
 
+  launcher: /(^|\/)gradlew$/,
+
   detect(tree, file) {
     const isMaven = outermostFolder(tree, file, 'pom.xml') !== undefined;
     return isMaven ? undefined : runIn(findBuildRoot(tree, file), 'gradle');

@@ -30,10 +30,12 @@ export const MAVEN = [
  * Surefire fetches its JUnit provider only when it finds a test, so each module is given an empty
  * one for a moment.
  */
-const INSTALL = `for module in $(find . -name pom.xml -exec dirname {} +); do
+const installWith = (
+  runnerArgs = '',
+): string => `for module in $(find . -name pom.xml -exec dirname {} +); do
   mkdir -p "$module/src/test/java" && echo 'public class EmptyTest {}' > "$module/src/test/java/EmptyTest.java"
 done
-${MAVEN} -Dmaven.test.failure.ignore test || exit
+${MAVEN} ${runnerArgs} -Dmaven.test.failure.ignore test || exit
 find . -type d '(' -name target -o -path '*/src/test/java' ')' -prune -exec rm -rf {} +`;
 
 const SUREFIRE_PLUGIN = /<plugin>(?:(?!<\/plugin>).)*?(maven-surefire-plugin).*?<\/plugin>/s;
@@ -63,7 +65,8 @@ export const java = defineEcosystem({
   configuration: ['**/{pom.xml,mvnw}'],
   toolFiles: ['**/junit-platform.properties', '**/.mvn/**', '**/META-INF/services/org.junit.*'],
   plainInstall: /^mvn( +-\S+)* +dependency:(go-offline|resolve)( +-\S+)*$/,
-  defaultInstall: () => INSTALL,
+  defaultInstall: (_, { runnerArgs }) => installWith(runnerArgs),
+  launcher: /(^|\/)mvnw$/,
 
   environment: ({ deps, home }) => ({
     bins: [],

@@ -19,6 +19,7 @@ import {
   readPackage,
 } from './package-json.ts';
 import { installCommand, isLocked, provideManager } from './package-manager.ts';
+import { followCall, testScripts } from './scripts.ts';
 import { NODE_SETTINGS } from './settings.ts';
 import { javascriptSyntax } from './syntax.ts';
 
@@ -172,6 +173,9 @@ export const node = defineEcosystem({
     },
   }),
 
+  testScripts,
+  followCall,
+  programFolders: ['node_modules/.bin'],
   detect: detectNode,
   optionalBuild,
 

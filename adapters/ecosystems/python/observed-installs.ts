@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { shellWords } from '../../text/shell.ts';
+import type { Call } from '../calls.ts';
 import type { Dependencies } from '../dependencies.ts';
 import { afterDefaultInstall } from '../ecosystem.ts';
 import { needsBackend } from './backend.ts';
@@ -9,14 +10,6 @@ import { projectFile } from './pyproject.ts';
 import { readList } from './requirement-lists.ts';
 import { findRequirements, nameOf, requirementsOfAll, TEST_GROUP } from './requirements.ts';
 import { REQUIREMENT, SET_UP_TOOL } from './test-environments.ts';
-
-/** A call of pip, uv, Poetry, PDM or Pipenv. */
-export interface InstallerCall {
-  /** With the program first. */
-  argv: string[];
-  /** Relative to the repository. */
-  cwd: string;
-}
 
 /** What a call installs. `groups` holds extras too. */
 interface Installed {
@@ -35,7 +28,7 @@ const OTHER_FLAG_WITH_VALUE =
  * default does the same. It is the default, which follows each commit's own files and brings the
  * runner, and then what the default leaves out. An old commit may lack any of that, or not need it.
  */
-export function installFromCalls(calls: InstallerCall[], tree: Dependencies): string | undefined {
+export function installFromCalls(calls: Call[], tree: Dependencies): string | undefined {
   const installs = calls.map((call) => readCall(call, tree));
   const all = (part: keyof Installed): string[] => [
     ...new Set(installs.flatMap((one) => one[part])),
@@ -66,7 +59,7 @@ function findUsualNames(tree: Dependencies): Set<string> {
   return new Set(['pytest', ...runtime.named, ...more].map(nameOf));
 }
 
-function readCall({ argv, cwd }: InstallerCall, tree: Dependencies): Installed {
+function readCall({ argv, cwd }: Call, tree: Dependencies): Installed {
   const start = argv.findIndex((word) => word === 'install' || word === 'sync');
   const isPip = argv.slice(0, start).some((word) => /^pip[\d.]*$/.test(posix.basename(word)));
   const words = start < 0 ? [] : argv.slice(start + 1).flatMap(splitFlag);

@@ -10,8 +10,10 @@ import { mayRequire } from './backend.ts';
 import { readIni } from './ini.ts';
 import { installCommand, needsSource, optionalBuild } from './install.ts';
 import { isLockedByUv } from './locks.ts';
+import { installFromCalls } from './observed-installs.ts';
 import { findOwnInstalls } from './own-packages.ts';
 import { declaredByPyProject, type PyProject, projectFile, readPyProject } from './pyproject.ts';
+import { followCall, testScripts } from './scripts.ts';
 import { pythonSyntax } from './syntax.ts';
 
 const IMPORTED_NAME = /(?:^[ \t]*(?:import|from) +|importorskip\(["'])(\w+)/gm;
@@ -140,6 +142,11 @@ export const python = defineEcosystem({
   }),
 
   relocate: relocateVirtualenvs,
+
+  testScripts,
+  followCall,
+  installFromCalls,
+  programFolders: ['.venv/bin', 'venv/bin'],
 
   detect: (tree, file, text) =>
     runIn(findDjangoFolder(tree, file, text), 'django') ??

@@ -93,9 +93,9 @@ export const rust = defineEcosystem({
       .filter((path) => path.endsWith('Cargo.toml'))
       .map((path) => posix.join(path, '../src/lib.rs')),
 
-  warm({ paths, cwd }, [file = `${cwd}/src`]) {
+  warm({ paths, cwd }, [file = `${cwd}/src`], runnerArgs) {
     const manifest = posix.relative(cwd, posix.join(packageOf(file, paths), 'Cargo.toml'));
-    return `cargo test --no-run --manifest-path ${quote(manifest)}\n${FORGET_OWN_CODE}`;
+    return `cargo test --no-run --manifest-path ${quote(manifest)} ${runnerArgs}\n${FORGET_OWN_CODE}`;
   },
 
   environment: ({ deps, online }) => ({

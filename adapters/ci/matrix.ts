@@ -1,0 +1,36 @@
+import { USUAL_PORTS } from '../../manifest/types.ts';
+import { listOf, type Table, tableOf } from '../text/values.ts';
+
+const OTHER_SYSTEM = /windows|macos|darwin/i;
+
+/**
+ * One combination of a job's matrix: the first for Linux. Where it offers several databases, that is
+ * the first server among them, since an application is not deployed on SQLite.
+ */
+export function chooseCombination(matrix: unknown): Table {
+  const { include, exclude: _, ...axes } = tableOf(matrix);
+  const added = listOf(include).map(tableOf);
+  if (Object.keys(axes).length === 0) return chooseAmong(added) ?? {};
+  const chosen = Object.fromEntries(
+    Object.entries(axes).map(([key, values]) => [key, chooseAmong(listOf(values))]),
+  );
+  const fits = (entry: Table): boolean =>
+    Object.keys(chosen).every((key) => !(key in entry) || entry[key] === chosen[key]);
+  return Object.assign(chosen, ...added.filter(fits));
+}
+
+export function isForLinux(value: unknown): boolean {
+  return !OTHER_SYSTEM.test(JSON.stringify(value ?? ''));
+}
+
+function chooseAmong<Value>(values: Value[]): Value | undefined {
+  const possible = values.filter(isForLinux);
+  const withServer = Object.keys(USUAL_PORTS).flatMap((server) =>
+    possible.filter((value) => wordsOf(value).some((word) => word.startsWith(server))),
+  );
+  return withServer[0] ?? possible[0] ?? values[0];
+}
+
+function wordsOf(value: unknown): string[] {
+  return typeof value === 'string' ? [value] : Object.values(value ?? {}).flatMap(wordsOf);
+}
