@@ -134,6 +134,8 @@ interface Install {
   warm(dependencies: Dependencies, files: string[], runnerArgs: string): string | undefined;
   /** Rewrites the absolute paths in what is installed in `folder`, from one place to another. */
   relocate(folder: string, from: string, to: string): void;
+  /** Points what `layers` hold at the toolchain that is among `tools`, by writing to a workspace's `deps`. */
+  relink(layers: string[], deps: string, tools: string[]): void;
 }
 
 /** What it knows of a project's tests and source. */
@@ -228,6 +230,7 @@ const DEFAULTS: Omit<Ecosystem, RequiredMember> = {
   prelude: () => undefined,
   warm: () => undefined,
   relocate: () => {},
+  relink: () => {},
 
   tests: [],
   onlyTests: [],

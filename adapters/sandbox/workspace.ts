@@ -1,7 +1,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { basename, delimiter, join } from 'node:path';
 import type { Readable } from 'node:stream';
-import { toolEnvironment } from '../ecosystems/index.ts';
+import { ECOSYSTEMS, toolEnvironment } from '../ecosystems/index.ts';
 import { joinFields } from '../git/git.ts';
 import {
   copyFolder,
@@ -139,6 +139,8 @@ export class Workspace {
       else
         for (const lower of lowersOf(this.spec, place)) await copyFolder(lower, this.host[place]);
     }
+    for (const { relink } of ECOSYSTEMS)
+      relink(lowersOf(this.spec, 'deps'), this.host.deps, this.spec.tools);
     this.sandbox.prepare(this.spec);
   }
 

@@ -1,10 +1,13 @@
 // Toolchain versions that this machine lacks, from the real conda-forge.
 import assert from 'node:assert/strict';
-import { existsSync } from 'node:fs';
+import { execFileSync } from 'node:child_process';
+import { existsSync, renameSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
 import { test } from 'node:test';
+import { python } from '../../adapters/ecosystems/python/python.ts';
 import { Bench, TICKETS } from '../rig/bench.ts';
 import { bakeoff, needs } from '../rig/cli.ts';
-import { Repo, write } from '../rig/repo.ts';
+import { Repo, scratch, write } from '../rig/repo.ts';
 
 const GO_TEST = `package calc
 import ("runtime"; "strings"; "testing")
@@ -59,4 +62,15 @@ test('a version that does not exist is named, with a command', needs('micromamba
   const { code, text } = await bakeoff(benchWithGo('1.2.99').folder, ['arm']);
   assert.equal(code, 1);
   assert.match(text, /Go 1\.2\.99 is needed[\s\S]*micromamba search/);
+});
+
+test('a virtualenv works after its Python has moved', needs('python3'), () => {
+  const [folder, deps] = [scratch(), scratch()];
+  const home = execFileSync('python3', ['-c', 'import sys; print(sys.base_prefix, end="")']);
+  symlinkSync(home, join(folder, 'before'));
+  execFileSync(join(folder, 'before/bin/python3'), ['-m', 'venv', '--without-pip', `${deps}/venv`]);
+  renameSync(join(folder, 'before'), join(folder, 'after'));
+  python.relink([deps], deps, [join(folder, 'after')]);
+  const prefix = execFileSync(`${deps}/venv/bin/python`, ['-c', 'import sys; print(sys.prefix)']);
+  assert.equal(prefix.toString().trim(), `${deps}/venv`);
 });

@@ -1,4 +1,3 @@
-import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { parentsOf } from '../../system/folders.ts';
 import { managerFolder } from '../../toolchains/versions.ts';
@@ -15,6 +14,7 @@ import { findOwnInstalls } from './own-packages.ts';
 import { declaredByPyProject, type PyProject, projectFile, readPyProject } from './pyproject.ts';
 import { followCall, testScripts } from './scripts.ts';
 import { pythonSyntax } from './syntax.ts';
+import { relinkVirtualenv, relocateVirtualenvs } from './virtualenv.ts';
 
 const IMPORTED_NAME = /(?:^[ \t]*(?:import|from) +|importorskip\(["'])(\w+)/gm;
 const OWN_PROJECT_LINE = /^(-e +|--editable[ =]+)?(file:)?\.{1,2}\/?(\[.*\])?\s*$/gm;
@@ -142,6 +142,7 @@ export const python = defineEcosystem({
   }),
 
   relocate: relocateVirtualenvs,
+  relink: relinkVirtualenv,
 
   testScripts,
   followCall,
@@ -201,24 +202,6 @@ async function findMembers({ files }: Dependencies): Promise<string[]> {
       ...membersAmong(folders, root, [...members, ...exclude.map((glob) => `!${glob}`)]),
     ];
   });
-}
-
-/**
- * A virtualenv's scripts name its own absolute path. Rewrites those in `folder` for a new place.
- */
-function relocateVirtualenvs(folder: string, from: string, to: string): void {
-  const names = readdirSync(folder).filter((name) => existsSync(join(folder, name, 'pyvenv.cfg')));
-  for (const name of names)
-    rewriteScripts(join(folder, name, 'bin'), join(from, name), join(to, name));
-}
-
-function rewriteScripts(folder: string, from: string, to: string): void {
-  for (const entry of readdirSync(folder, { withFileTypes: true })) {
-    const path = join(folder, entry.name);
-    const content = entry.isFile() ? readFileSync(path) : Buffer.alloc(0);
-    if (content.includes(from) && !content.includes(0))
-      writeFileSync(path, content.toString().replaceAll(from, to));
-  }
 }
 
 async function withTestSectionsOf(text: string, donor: string): Promise<string> {
