@@ -74,3 +74,14 @@ test('a virtualenv works after its Python has moved', needs('python3'), () => {
   const prefix = execFileSync(`${deps}/venv/bin/python`, ['-c', 'import sys; print(sys.prefix)']);
   assert.equal(prefix.toString().trim(), `${deps}/venv`);
 });
+
+test('an editable package is found where there is no sandbox', needs('python3'), () => {
+  const folder = scratch();
+  const run = (...args) => execFileSync(`${folder}/deps/venv/bin/python`, args).toString().trim();
+  execFileSync('python3', ['-m', 'venv', '--without-pip', `${folder}/deps/venv`]);
+  const packages = run('-c', 'import site; print(site.getsitepackages()[0])');
+  write(packages, { 'member.pth': '/workspace/member\n' });
+  write(folder, { 'workspace/member/five.py': 'print(5)\n' });
+  python.relocate(`${folder}/deps`, '/deps', `${folder}/deps`);
+  assert.equal(run('-m', 'five'), '5');
+});

@@ -8,7 +8,10 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { join } from 'node:path';
-import { readText, writeAtomic } from '../../../cache/files.ts';
+import { listFolder, readText, writeAtomic } from '../../../cache/files.ts';
+import { escapeRegExp } from '../../text/regexp.ts';
+
+const POINTS_AT_SOURCE = /\.pth$|^__editable__.*\.py$/;
 
 /** A virtualenv names its Python by a path, which differs where the layer was made in another bench. */
 export function relinkVirtualenv(layers: string[], deps: string, tools: string[]): void {
@@ -32,8 +35,22 @@ export function relinkVirtualenv(layers: string[], deps: string, tools: string[]
  */
 export function relocateVirtualenvs(folder: string, from: string, to: string): void {
   const names = readdirSync(folder).filter((name) => existsSync(join(folder, name, 'pyvenv.cfg')));
-  for (const name of names)
+  for (const name of names) {
     rewriteScripts(join(folder, name, 'bin'), join(from, name), join(to, name));
+    for (const release of listFolder(join(folder, name, 'lib')))
+      relocateEditables(join(folder, name, 'lib', release, 'site-packages'), from, to);
+  }
+}
+
+/** An editable package is a path into the workspace, which lies beside the other places. */
+function relocateEditables(packages: string, from: string, to: string): void {
+  const [before, after] = [join(from, '../workspace'), join(to, '../workspace')];
+  const start = new RegExp(`(?<=^|['"])${escapeRegExp(before)}\\b`, 'gm');
+  for (const name of listFolder(packages).filter((one) => POINTS_AT_SOURCE.test(one))) {
+    const text = readText(join(packages, name)) ?? '';
+    const moved = text.replace(start, () => after);
+    if (moved !== text) writeAtomic(join(packages, name), moved);
+  }
 }
 
 function rewriteScripts(folder: string, from: string, to: string): void {
