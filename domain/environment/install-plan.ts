@@ -90,7 +90,7 @@ async function planInstall(
     toolchain: ecosystems.flatMap(({ toolchain }) => toolchain.map(({ name }) => name)),
   };
   const usual = hasDefault ? own?.defaultInstall(dependencies, wishes) : undefined;
-  const command = usual && written ? `${usual} || exit\n${written}` : (written ?? usual);
+  const command = [usual, written].filter(Boolean).join(' && ');
   if (!command) return plan;
 
   const known = written && !usual ? ECOSYSTEMS.find((one) => isPlain(one, written)) : own;

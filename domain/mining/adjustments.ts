@@ -1,5 +1,5 @@
 import type { Dependencies } from '../../adapters/ecosystems/dependencies.ts';
-import type { DetectedSettings } from '../../adapters/ecosystems/ecosystem.ts';
+import { type DetectedSettings, readInstall } from '../../adapters/ecosystems/ecosystem.ts';
 import type { Commit } from '../../adapters/git/log.ts';
 import { canonical } from '../../cache/digest.ts';
 import type { TestSettings } from '../../manifest/types.ts';
@@ -71,7 +71,7 @@ export function nextAdjustments(
   const zoned = outsideUtc(situation, failed);
   if (reason === 'green-at-baseline') return [zoned];
   const fewer = neededOnly(situation, failed);
-  const { install } = situation.project.settings;
+  const install = customInstallOf(situation.project);
   if (reason === 'install-failed' && install)
     return mayNeedOtherVersions(situation, install, log) ? [dated, plain] : [];
   if (reason === 'install-failed') return [fewer, ofItsDay(situation, fewer), plain];
@@ -89,6 +89,11 @@ export function nextAdjustments(
     : [varied, dated, zoned, built, plain];
 }
 
+/** An install that only adds to the default is adjusted as the default is. */
+function customInstallOf({ settings }: Project): string | undefined {
+  return readInstall(settings.install).hasDefault ? undefined : settings.install;
+}
+
 /** Other settings can help the user's own install only if it is a valid call of the package manager. */
 function mayNeedOtherVersions({ guess }: Situation, install: string, log: string): boolean {
   return ecosystemOf(guess)?.plainInstall.test(install) === true && !USAGE_ERROR.test(log);
@@ -99,7 +104,7 @@ function ofItsDay(
   failed: Adjustment,
 ): Adjustment {
   const ecosystem = ecosystemOf(guess);
-  const { install } = project.settings;
+  const install = customInstallOf(project);
   const isDatable =
     ecosystem?.dating !== undefined &&
     (!install || ecosystem.dating.readBy.test(install)) &&
@@ -116,7 +121,7 @@ function ofItsDay(
 
 function neededOnly({ project, tree, guess }: Situation, failed: Adjustment): Adjustment {
   const ecosystem = ecosystemOf(guess);
-  const { install, neededOnly: isSet } = project.settings;
+  const [install, isSet] = [customInstallOf(project), project.settings.neededOnly];
   const canHelp = ecosystem?.loading && ecosystem.defaultInstall(tree, {}) && !isSet && !install;
   return canHelp ? { ...failed, needed_only: 'true' } : failed;
 }
