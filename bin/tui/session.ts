@@ -56,8 +56,11 @@ export class Session {
     this.message = '';
     this.begin('driving', async () => {
       const cells = plan.offers.map(({ task }) => task.subject);
-      this.message = this.messageAfter(await this.board.run.spend(plan.digest, this.limits, cells));
-      if (!this.interrupt.stopStarting.aborted) await this.reload();
+      const left = await this.board.run.spend(plan.digest, this.limits, cells);
+      const message = this.messageAfter(left);
+      if (this.interrupt.stopStarting.aborted) return;
+      await this.reload();
+      this.message = message;
     });
   }
 

@@ -190,3 +190,15 @@ describe('trials fold into one figure, under the symbol that most needs attentio
     });
   }
 });
+
+test('it says that it is done only once quitting cuts nothing short', async (t) => {
+  const bench = Bench.oracleOnly();
+  bench.agent('good', FIX);
+  const { session } = await open(t, bench);
+  session.approve(session.board.run.plan());
+  await until(() => session.phase !== 'driving');
+  assert.equal(session.message.startsWith('Done'), session.phase === 'idle');
+  await until(() => session.message.startsWith('Done'));
+  session.stop();
+  assert.equal((await session.ended()).exitCode, 0);
+});
