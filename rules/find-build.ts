@@ -19,6 +19,7 @@ export const findBuild = defineRule({
   inputs: ({ bug, steps }, { layer }) => ({
     steps: digestOf([steps, bug.settings.services]),
     install: layer.key,
+    sandbox: bug.bench.options.sandbox,
   }),
   run: ({ bug, steps }, inputs, context) => findBuildSteps({ bug, inputs, context }, steps),
 });

@@ -37,12 +37,10 @@ const NOT_FROM_SCRIPTS =
 
 /** Runs a project's scripts in a workspace where no program does anything but record its call. */
 export class StandIns {
+  hasTimedOut = false;
   private readonly made = new Set(REAL_TOOLS);
 
-  constructor(
-    private readonly workspace: Workspace,
-    private readonly signal?: AbortSignal,
-  ) {
+  constructor(private readonly workspace: Workspace) {
     mkdirSync(this.onHost('bin'));
     writeFileSync(this.onHost('stand-in'), STAND_IN, { mode: 0o755 });
   }
@@ -80,8 +78,8 @@ export class StandIns {
     writeFileSync(this.onHost('passed-on'), '');
     writeFileSync(this.onHost('all.sh'), this.driverOf(scripts));
     const script = `bash ${quote(this.inside('all.sh'))}`;
-    await this.workspace.run({ script, timeoutMs: TIMEOUT_MS, signal: this.signal });
-    this.signal?.throwIfAborted();
+    const exit = await this.workspace.run({ script, timeoutMs: TIMEOUT_MS });
+    this.hasTimedOut ||= exit.timedOut;
     return scripts.map((_, index) => this.readCalls(this.onHost('calls', String(index))));
   }
 

@@ -10,7 +10,8 @@ import { isInside } from '../../adapters/system/folders.ts';
 import { shellWords } from '../../adapters/text/shell.ts';
 import type { Variables } from '../../adapters/text/values.ts';
 import type { Project } from '../bench/project.ts';
-import { type ObservedRun, observeTests } from './observe.ts';
+import { observeTests } from './observe.ts';
+import type { ObservedRun } from './observed-runs.ts';
 
 /** How a test file is run. */
 export interface Detected {
@@ -38,7 +39,7 @@ export async function detectSettings(
 ): Promise<Detected[]> {
   const files = [...tests].map(([path, text]) => ({ path, text, guess: detect(tree, path, text) }));
   const runner = project.settings.runner ?? files.find(({ guess }) => guess)?.guess?.runner;
-  const runs = files.length > 0 ? await observeTests(project, treeId, tree, runner) : [];
+  const runs = files.length > 0 ? await observeTests({ project, treeId, tree, runner }) : [];
   return files.flatMap((file) => {
     const [run, ...rest] = runsFor(file, runs);
     const { guess } = file;

@@ -9,7 +9,7 @@ import { canonical } from '../../cache/digest.ts';
 import { groupBy } from '../bench/maps.ts';
 import type { Project } from '../bench/project.ts';
 import { readDependencies } from '../environment/install-plan.ts';
-import type { ObservedRun } from '../environment/observe.ts';
+import type { ObservedRun } from '../environment/observed-runs.ts';
 import { type Detected, detectSettings, ownVariables } from '../environment/test-settings.ts';
 import { mayHoldTests } from '../judge/files/inline-tests.ts';
 import { testMatcher } from '../judge/files/names.ts';

@@ -1,39 +1,57 @@
+import type { Command, Workspace } from '../../adapters/sandbox/workspace.ts';
 import { withServices } from '../environment/services.ts';
 import { withWorkspace } from '../environment/workspaces.ts';
 import type { TestContext } from '../judge/test-context.ts';
 
-/** How a step ends that succeeds and leaves nothing behind. */
-const WROTE_NOTHING = 96;
-
 const STAMP = '"$TMPDIR/before-step"';
-const NEW_FILES = `find "$BAKEOFF_ROOT" '(' -name .git -o -iname '*cache*' -o -name '*.tsbuildinfo' ')' -prune -o -type f -newer ${STAMP} -print`;
+const LEFT_BY_CHECKS = "-name .git -o -iname '*cache*' -o -name '*.tsbuildinfo'";
+const NEW_FILES = `find . '(' ${LEFT_BY_CHECKS} ')' -prune -o -type f -newer ${STAMP} -print`;
 
 /**
  * Runs the steps that a project takes before its tests, and gives those that build something: they
  * write files, or they work only with the services. Lint and type checks do neither.
  */
-export function findBuildSteps(
-  { bug, inputs, context }: TestContext,
-  steps: string[],
-): Promise<string[]> {
-  const { cwd, env, services, timeoutMs } = bug.settings;
+export function findBuildSteps(test: TestContext, steps: string[]): Promise<string[]> {
+  const { bug, inputs, context } = test;
   const contents = { tree: inputs.worktree, layers: [inputs.layer, inputs.buildCache] };
   return withWorkspace(bug, contents, context, async (workspace) => {
-    const variables = { CI: 'true', BAKEOFF_ROOT: workspace.inside.workspace, ...env };
-    const usual = { cwd, env: variables, timeoutMs, signal: context.signal };
+    // A step of CI is written for a machine that is thrown away, and may do anything to it.
+    if (!workspace.isSandboxed) return [];
     const kept: string[] = [];
-    for (const step of steps) {
-      const script = `touch ${STAMP}; sleep 0.1; ${step} || exit 1; test -n "$(${NEW_FILES})" || exit ${WROTE_NOTHING}`;
-      const { code } = await workspace.run({ ...usual, script });
-      const served =
-        code === 1 &&
-        services &&
-        (await withServices(bug, workspace, context, (running) =>
-          running.workspace.run({ ...usual, script: [...kept, step].join(' && ') }),
-        ));
-      if (code === 0 || (served && served.code === 0)) kept.push(step);
-      context.signal.throwIfAborted();
-    }
+    for (const step of steps) if (await builds(test, workspace, kept, step)) kept.push(step);
     return kept;
   });
+}
+
+async function builds(
+  test: TestContext,
+  workspace: Workspace,
+  earlier: string[],
+  step: string,
+): Promise<boolean> {
+  // The pause lets the file system's clock move on.
+  await workspace.runTrusted(`touch ${STAMP} && sleep 0.1`);
+  if (await succeeds(test, workspace, { script: step }))
+    return succeeds(test, workspace, { script: `test -n "$(${NEW_FILES})"`, cwd: '.' });
+  if (!test.bug.settings.services) return false;
+  return withServices(test.bug, workspace, test.context, (running) =>
+    succeeds(test, running.workspace, { script: [...earlier, step].join(' && ') }),
+  );
+}
+
+async function succeeds(
+  { bug, context: { signal } }: TestContext,
+  workspace: Workspace,
+  command: Pick<Command, 'script' | 'cwd'>,
+): Promise<boolean> {
+  const { cwd, env, timeoutMs } = bug.settings;
+  const exit = await workspace.run({
+    cwd,
+    env: { CI: 'true', ...env },
+    timeoutMs,
+    signal,
+    ...command,
+  });
+  signal.throwIfAborted();
+  return exit.code === 0;
 }

@@ -5,7 +5,7 @@ import { type Call, valuesOf } from '../../adapters/ecosystems/calls.ts';
 import type { Repository } from '../../adapters/git/repository.ts';
 import { isInside } from '../../adapters/system/folders.ts';
 import { type Variables, variablesOf } from '../../adapters/text/values.ts';
-import type { ObservedRun } from '../environment/observe.ts';
+import type { ObservedRun } from '../environment/observed-runs.ts';
 import { ownVariables } from '../environment/test-settings.ts';
 import { type Surroundings, surroundingsOf } from './service-settings.ts';
 
@@ -31,31 +31,33 @@ export async function servicesOfRun(run: ObservedRun, files: LocalFiles): Promis
   const composing = run.calls.find(isCompose);
   const composed = composing ? await composedBy(composing, files) : [];
   // Tests that Compose runs have the variables of the service that they run in.
-  const inside = composed.find(({ host = '' }) =>
-    run.calls.some(
-      (call) =>
-        isCompose(call) && /\b(run|exec)\b/.test(call.argv.join(' ')) && call.argv.includes(host),
-    ),
-  );
+  const words = run.calls.filter(isCompose).at(-1)?.argv ?? [];
+  const isInService = words.includes('run') || words.includes('exec');
+  const inside = composed.find(({ host = '' }) => isInService && words.includes(host));
   const containers = [...(run.job?.containers ?? []), ...composed, ...run.calls.flatMap(startedBy)];
   const env = ownVariables({ ...inside?.env, ...run.env });
   const copied = run.calls.flatMap(({ argv: [program, ...words], cwd }) =>
     program === 'cp' ? words.map((word) => files.texts.get(posix.join(cwd, word))) : [],
   );
   const loaded = Object.assign(loadedVariables(files), ...copied.map((text) => readEnvFile(text)));
-  return surroundingsOf(containers, env, loaded, { trustsAddresses: 'set' });
+  return surroundingsOf(containers, env, loaded);
 }
 
 /** The services and variables that a developer gets from the project's Compose and example env files. */
 export async function servicesOfFiles(files: LocalFiles): Promise<Surroundings> {
-  const [example] = nearest(files, ENV_FILE).filter((path) => EXAMPLE.test(path));
-  const env = Object.entries(readEnvFile(files.texts.get(example ?? ''))).filter(
-    ([, value]) => value,
-  );
   const loaded = loadedVariables(files);
-  const unset = Object.fromEntries(env.filter(([name]) => !(name in loaded)));
-  const containers = await composed(nearest(files, COMPOSE_FILE), files, { ...unset, ...loaded });
-  return surroundingsOf(containers, ownVariables(unset), loaded, { trustsAddresses: 'all' });
+  const unset = Object.entries(exampleVariables(files)).filter(
+    ([name, value]) => value && !(name in loaded),
+  );
+  const env = ownVariables(Object.fromEntries(unset));
+  const all = { ...env, ...loaded };
+  const containers = await composed(nearest(files, COMPOSE_FILE), files, all);
+  return { ...surroundingsOf(containers, all, {}), env: surroundingsOf([], env, {}).env };
+}
+
+function exampleVariables(files: LocalFiles): Variables {
+  const example = nearest(files, ENV_FILE).find((path) => EXAMPLE.test(path));
+  return readEnvFile(files.texts.get(example ?? ''));
 }
 
 /** Those in or above the tests' folder come first, and among them those made for tests. */
@@ -84,8 +86,7 @@ function isCompose({ argv }: Call): boolean {
 function composedBy({ argv, cwd, env }: Call, files: LocalFiles): Promise<Container[]> {
   const named = valuesOf(argv, /^(-f|--file)$/).map((path) => posix.join(cwd, path));
   const usual = nearest({ ...files, cwd }, /(^|\/)(docker-)?compose(\.override)?\.ya?ml$/);
-  const [example = ''] = nearest(files, ENV_FILE).filter((path) => EXAMPLE.test(path));
-  const variables = { ...readEnvFile(files.texts.get(example)), ...loadedVariables(files), ...env };
+  const variables = { ...exampleVariables(files), ...loadedVariables(files), ...env };
   return composed(named.length > 0 ? named : usual, files, variables);
 }
 

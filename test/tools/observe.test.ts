@@ -276,7 +276,7 @@ describe('services', { concurrency: 2 }, () => {
     const { project, head } = await projectOf({ '.env.example': example });
     const files = await readLocalFiles(project.mirror, head, { paths: ['.env.example'], cwd: '.' });
     assert.deepEqual(plain(await servicesOfFiles(files)), {
-      env: { DB: 'postgres://db.example.com/a', REDIS_URL: 'redis://localhost:6380' },
+      env: { REDIS_URL: 'redis://localhost:6380' },
       services: [{ name: 'redis', port: 6380 }],
     });
   });

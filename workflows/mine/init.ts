@@ -114,10 +114,10 @@ async function checkManifest(bench: Bench, path: string, options: RunOptions): P
   await updateMirror(project, options.signal);
   const [head = ''] = await project.mirror.resolve([SOURCE_HEAD]);
   const { runner, suiteCommand } = project.settings;
-  const { failure: _, ...check } =
-    runner || suiteCommand
-      ? await runTestsOnce(project, head, options)
-      : { ...notRun(NO_RUNNER), failure: undefined };
+  const canRun = runner !== undefined || suiteCommand !== undefined;
+  const { failure: _, ...check }: Tested = canRun
+    ? await runTestsOnce(project, head, options)
+    : notRun(NO_RUNNER);
   const agents = candidatesOnPath().map(({ agent }) => agent);
   const warnings = [...project.warnings, ...check.warnings];
   return {
