@@ -2,7 +2,8 @@ import type { Dependencies } from '../../adapters/ecosystems/dependencies.ts';
 import type { DetectedSettings } from '../../adapters/ecosystems/ecosystem.ts';
 import { runnerNamed } from '../../adapters/runners/index.ts';
 import { quote } from '../../adapters/text/shell.ts';
-import type { KnownServiceName } from '../../manifest/types.ts';
+import type { KnownServiceName, TestSettings } from '../../manifest/types.ts';
+import type { Bug } from '../bench/project.ts';
 
 const SERVICE_TITLES: Record<string, string> = {
   postgres: 'PostgreSQL',
@@ -30,6 +31,28 @@ export function notesFor(
     describeServices(services.map((one) => (typeof one === 'string' ? one : one.name))),
   ];
   return sentences.filter(Boolean).join(' ');
+}
+
+/** A bug's own notes, if its tests run in another way than today's. Notes that a person wrote stand. */
+export function notesForBug(
+  { project, settings }: Bug,
+  trees: { head: Dependencies; own: Dependencies },
+): string | undefined {
+  if (!project.notes || project.notes !== notesFor(asWritten(project.settings), trees.head))
+    return undefined;
+  const notes = notesFor(asWritten(settings), trees.own);
+  return notes === project.notes ? undefined : notes;
+}
+
+function asWritten({
+  runner = '',
+  runnerArgs,
+  cwd,
+  build,
+  env,
+  services,
+}: TestSettings): NotedSettings {
+  return { runner, runner_args: runnerArgs, cwd, build, env, services };
 }
 
 function describeServices(names: string[]): string | undefined {

@@ -1,8 +1,10 @@
 // The manifest key notes: in the prompt, the audit and exports, and tried by preflight.
+
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { notesFor } from '../../domain/mining/notes.ts';
 import { Bench, nodeTest, OUT } from '../rig/bench.ts';
+import { Repo } from '../rig/repo.ts';
 
 const NOTES = notesFor({ runner: 'node-test' });
 
@@ -20,6 +22,23 @@ test('notes say how to run the tests, and which services are running', () => {
     notesFor({ runner: 'django', runner_args: '--settings=tests.config' }, tree),
     'Run the tests with `PYTHONPATH=src python -m django test --settings=tests.config`.',
   );
+});
+
+test('a mined bug whose tests ran in another folder gets its own notes', async () => {
+  const repo = new Repo();
+  const inFolder = (files) =>
+    Object.fromEntries(Object.entries(files).map(([path, text]) => [`old/${path}`, text]));
+  const files = (value) => ({
+    'package.json': '{"scripts": {"test": "node --test"}}',
+    'lib.js': `exports.five = ${value};\n`,
+    'test/five.test.js': nodeTest([`is ${value}`, `lib.five === ${value}`]),
+  });
+  repo.commit(inFolder(files(4)));
+  const fix = repo.commit(inFolder(files(5)), 'Fix five being four');
+  repo.commit({ old: null, ...files(5) }, 'Move to the root');
+  const bench = new Bench({ repo, bugs: [], project: { notes: NOTES } });
+  const { text } = await bench.cli('mine', '--commit', fix);
+  assert.match(bench.read('projects/calc/manifest.yaml'), /`cd old && node --test`/, text);
 });
 
 test('notes are in the prompt', async (t) => {

@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { describe, test } from 'node:test';
 import { parse } from 'yaml';
 import { quote } from '../../adapters/text/shell.ts';
+import { notesFor } from '../../domain/mining/notes.ts';
 import { Bench, states, TICKETS } from '../rig/bench.ts';
 import { needs } from '../rig/cli.ts';
 import { Repo } from '../rig/repo.ts';
@@ -42,6 +43,7 @@ function benchFor(language) {
   const project = {
     runner: language.runner,
     oracle: { target, inject: 'write' },
+    notes: notesFor({ runner: language.runner, ...language.settings }),
     ...language.settings,
   };
   const bench = new Bench({ repo, bugs, project, sandbox: 'bubblewrap' });
@@ -67,6 +69,11 @@ async function testContract(t, language) {
   const bench = benchFor(language);
   const { bugs, ran } = await bench.json('arm');
   assert.equal(bugs.length, ARMING.length);
+
+  await t.test('the command in its notes works for an agent', async () => {
+    const { agent_tests: tried, errors } = await bench.json('preflight');
+    assert.equal(tried[0]?.status, 'proved', JSON.stringify([tried, errors]));
+  });
 
   for (const [index, [title, reason]] of ARMING.entries()) {
     const bug = bugs[index];

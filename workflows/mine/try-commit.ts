@@ -11,6 +11,7 @@ import {
 import type { Head } from '../../domain/mining/detect.ts';
 import type { Neighbours } from '../../domain/mining/neighbours.ts';
 import { changesInterface } from '../../domain/mining/new-interface.ts';
+import { notesForBug } from '../../domain/mining/notes.ts';
 import { propose } from '../../domain/mining/proposal.ts';
 import type { FixCommit } from '../../domain/mining/rank.ts';
 import { explainRejection } from '../../domain/mining/rejections.ts';
@@ -87,7 +88,9 @@ export async function tryCommit(mining: MiningContext, commit: FixCommit): Promi
   });
   const { adjustment, result } = tries.at(-1) ?? {};
   if (result?.state !== 'armed') return rejectionOf(situation, tries);
-  return classifyArmed(mining, commit, { ...proposal.entry, ...adjustment }, result);
+  const notes = notesForBug(result.bug, { head: mining.head.tree, own: proposal.tree });
+  const entry = { ...proposal.entry, ...adjustment, ...(notes && { notes }) };
+  return classifyArmed(mining, commit, entry, result);
 }
 
 function failureOf({ state, reason, detail, arming }: BugStatus): Failure | undefined {
