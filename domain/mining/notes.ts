@@ -4,6 +4,7 @@ import { runnerNamed } from '../../adapters/runners/index.ts';
 import { quote } from '../../adapters/text/shell.ts';
 import type { KnownServiceName, TestSettings } from '../../manifest/types.ts';
 import type { Bug } from '../bench/project.ts';
+import { testCommandIn } from '../bench/prompt.ts';
 
 const SERVICE_TITLES: Record<string, string> = {
   postgres: 'PostgreSQL',
@@ -33,26 +34,21 @@ export function notesFor(
   return sentences.filter(Boolean).join(' ');
 }
 
-/** A bug's own notes, if its tests run in another way than today's. Notes that a person wrote stand. */
+/** A bug's own notes, if its tests run in another way than today's. A command that a person wrote stands. */
 export function notesForBug(
   { project, settings }: Bug,
   trees: { head: Dependencies; own: Dependencies },
 ): string | undefined {
-  if (!project.notes || project.notes !== notesFor(asWritten(project.settings), trees.head))
+  const told = testCommandIn(project.notes);
+  const own = commandFor(settings, trees.own);
+  if (!told || !own || own === told || told !== commandFor(project.settings, trees.head))
     return undefined;
-  const notes = notesFor(asWritten(settings), trees.own);
-  return notes === project.notes ? undefined : notes;
+  return project.notes?.replace(`\`${told}\``, () => `\`${own}\``);
 }
 
-function asWritten({
-  runner = '',
-  runnerArgs,
-  cwd,
-  build,
-  env,
-  services,
-}: TestSettings): NotedSettings {
-  return { runner, runner_args: runnerArgs, cwd, build, env, services };
+function commandFor(settings: TestSettings, tree: Dependencies): string | undefined {
+  const { runner = '', runnerArgs, cwd, env } = settings;
+  return testCommandIn(notesFor({ runner, runner_args: runnerArgs, cwd, env }, tree));
 }
 
 function describeServices(names: string[]): string | undefined {
