@@ -1,6 +1,8 @@
 // The unittest and django runners, with the real Python and Django.
+
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import { python } from '../../adapters/ecosystems/python/python.ts';
 import { detect } from '../../adapters/runners/detect.ts';
 import { testMatcher } from '../../domain/judge/files/names.ts';
 import { needs } from '../rig/cli.ts';
@@ -183,4 +185,10 @@ test('a test below a manage.py is run by django, unless pytest is declared', () 
 test("an app's tests.py is a test, and a migration never is", () => {
   const paths = ['shop/tests.py', 'shop/cart_test.py', 'shop/migrations/0002_cart_is_test.py'];
   assert.deepEqual(paths.map(testMatcher({})), [true, true, false]);
+});
+
+test('a manage.py in a subfolder gets the requirements above it', () => {
+  const files = new Map([['requirements.txt', 'Django']]);
+  const tree = { files, paths: ['requirements.txt', 'web/manage.py'], cwd: 'web' };
+  assert.match(python.defaultInstall(tree, { runner: 'django' }), /\.\.\/requirements\.txt/);
 });

@@ -161,7 +161,11 @@ export function requirementsInSetupCfg(tree: Dependencies, section: string, key:
   return (readSetupCfg(tree)[section]?.[key] ?? []).filter((line) => REQUIREMENT.test(line));
 }
 
-function listsMatching({ files, cwd }: Dependencies, pattern: RegExp): string[] {
-  const paths = [...files.keys()].map((path) => posix.relative(cwd, path));
-  return paths.filter((path) => pattern.test(path) && !path.startsWith('../'));
+/** A folder that declares nothing, such as that of a manage.py, goes by the lists above it. */
+function listsMatching(tree: Dependencies, pattern: RegExp): string[] {
+  const paths = [...tree.files.keys()].map((path) => posix.relative(tree.cwd, path));
+  const own = paths.filter((path) => !path.startsWith('../'));
+  if (own.length > 0 || tree.cwd === '.') return own.filter((path) => pattern.test(path));
+  const above = listsMatching({ ...tree, cwd: posix.dirname(tree.cwd) }, pattern);
+  return above.map((path) => `../${path}`);
 }
