@@ -43,15 +43,19 @@ export const mysql: Server = {
       ...[program.path, '--no-defaults', `--socket=${socketOf(instance)}`],
       ...['--character-set-server=utf8mb4', ...SMALL_FILES, ...argumentsOf(service)],
     ];
+    const settings = quote(`${instance.sockets}/my.cnf`);
+    const client = shellWords(['[client]', `socket=${socketOf(instance)}`]);
     return [
+      `test -e ${settings} || printf '%s\\n' ${client} > ${settings}`,
       `printf '%s;\\n' ${shellWords(statementsOf(service))} > accounts.sql`,
       `exec ${shellWords(server)} --datadir="$PWD/data" --init-file="$PWD/accounts.sql"`,
     ].join('\n');
   },
 
   ready: ({ port }) => new RegExp(`ready for connections[^]*port: ${port}\\b`),
-  // To most clients, "localhost" means the socket.
-  clientEnv: (instance) => ({ MYSQL_UNIX_PORT: socketOf(instance) }),
+  // To most clients, "localhost" means the socket. The machine's my.cnf wins over the variable,
+  // and the one in MYSQL_HOME over that.
+  clientEnv: (instance) => ({ MYSQL_UNIX_PORT: socketOf(instance), MYSQL_HOME: instance.sockets }),
 
   image(service) {
     const hasPassword = Boolean(read(service, 'ROOT_PASSWORD'));

@@ -58,6 +58,16 @@ describe('where a service comes from', { ...needs('bwrap'), concurrency: 2 }, ()
     });
   }
 
+  test(
+    "with no sandbox, a client does not go to the machine's own socket",
+    needs('/usr/sbin/mariadbd'),
+    async () => {
+      const port = await freePort();
+      const check = `mysql -u root -e 'SELECT @@port' | grep ${port}`;
+      await assertArms(benchWith([{ name: 'mysql', port }], check, { sandbox: 'none' }));
+    },
+  );
+
   test('MongoDB has its first user', needs(`${binOf('mongodb')}/mongod`), async () => {
     const env = { MONGO_INITDB_ROOT_USERNAME: 'shop', MONGO_INITDB_ROOT_PASSWORD: 'word' };
     // Only while it has no user may anybody add one.
