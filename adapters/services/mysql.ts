@@ -29,10 +29,15 @@ export const mysql: Server = {
 
   initialize({ program }) {
     const data = `--datadir="$PWD/data" ${SMALL_FILES.join(' ')}`;
-    if (!isMariaDb(program.version)) {
-      return `${quote(program.path)} --no-defaults --initialize-insecure ${data}`;
-    }
     const home = dirname(dirname(program.path));
+    if (!isMariaDb(program.version)) {
+      // As in the usual image. Django asks for time zones by name.
+      const zones = shellWords([`${home}/bin/mysql_tzinfo_to_sql`, '/usr/share/zoneinfo']);
+      return [
+        `(echo 'USE mysql;'; ${zones} 2>/dev/null || true) > zones.sql`,
+        `${quote(program.path)} --no-defaults --initialize-insecure ${data} --init-file="$PWD/zones.sql"`,
+      ].join('\n');
+    }
     const install = [`${home}/bin/mariadb-install-db`, '--no-defaults', `--basedir=${home}`];
     return `${shellWords(install)} --auth-root-authentication-method=normal --skip-test-db ${data}`;
   },

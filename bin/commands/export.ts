@@ -18,6 +18,7 @@ interface Exported {
   /** What was written, in words. */
   summary: string;
   leftOut?: ChosenTasks['leftOut'];
+  notes?: string[];
 }
 
 const FORMATS = { harbor: toHarbor, 'swe-bench': toSweBench, atif: toAtif };
@@ -28,9 +29,14 @@ export function exportCommand(): Command {
     .addArgument(format.choices(Object.keys(FORMATS)))
     .argument('<path>', 'a new folder; for swe-bench, a new .jsonl or .json file')
     .action(async (name: keyof typeof FORMATS, path: string, flags: SharedFlags) => {
-      const { written, summary, leftOut = [] } = await FORMATS[name](resolve(path), flags);
+      const {
+        written,
+        summary,
+        leftOut = [],
+        notes = [],
+      } = await FORMATS[name](resolve(path), flags);
       const ok = written.length > 0 && leftOut.length === 0;
-      const warnings = written.length > 0 ? [ANSWERS] : [];
+      const warnings = written.length > 0 ? [ANSWERS, ...notes] : [];
       printWarnings(warnings);
       const lines = leftOut.map(({ bug, reason }) => `Left out ${bug}: ${reason}`);
       if (flags.json) printJson({ ok, written, left_out: leftOut, warnings });
@@ -43,10 +49,14 @@ async function toHarbor(folder: string, flags: SharedFlags): Promise<Exported> {
   refuseUnlessEmpty(folder);
   const { exportHarbor } = await import('../../workflows/export/harbor/task.ts');
   const { tasks, leftOut } = await armAndAudit(flags);
-  const written = await exportHarbor(tasks, folder);
+  const written = await exportHarbor(
+    tasks.filter(({ bug }) => !bug.settings.services),
+    folder,
+  );
+  const reason = 'its tests need services, which an exported task does not start';
   return {
     written,
-    leftOut,
+    leftOut: [...leftOut, ...listNeedingServices(tasks).map((bug) => ({ bug, reason }))],
     summary: `Wrote ${counted(written.length, 'task')} to ${fromUser(folder)}.`,
   };
 }
@@ -61,9 +71,11 @@ async function toSweBench(file: string, flags: SharedFlags): Promise<Exported> {
   const { tasks, leftOut } = await armAndAudit(flags);
   const written = await exportSweBench(tasks, cells, file);
   const lines = written.slice(1).map((path) => `Wrote ${fromUser(path)}`);
+  const served = listNeedingServices(tasks).join(', ');
   return {
     written,
     leftOut,
+    notes: served ? [`The tests of ${served} need services, which the rows do not name.`] : [],
     summary: [`Wrote ${counted(tasks.length, 'instance')} to ${fromUser(file)}`, ...lines].join(
       '\n',
     ),
@@ -80,6 +92,11 @@ async function toAtif(folder: string, flags: SharedFlags): Promise<Exported> {
     written,
     summary: `Wrote ${counted(written.length, 'transcript')} to ${fromUser(folder)}.`,
   };
+}
+
+/** The labels of the bugs that have services. */
+function listNeedingServices(tasks: ChosenTasks['tasks']): string[] {
+  return tasks.filter(({ bug }) => bug.settings.services).map(({ bug }) => bug.label);
 }
 
 /** With a control in place of the candidates, since what they bring is no part of a task. */

@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
+import { labelOf } from '../../adapters/services/known.ts';
 import { handoffFiles } from '../../domain/attempt/handoff.ts';
 import { onlyCell } from '../../domain/bench/matrix.ts';
 import { commandFor } from '../../workflows/readiness/commands.ts';
@@ -8,7 +9,7 @@ import { EXIT } from '../../workflows/run/exit-codes.ts';
 import { buildTarget, executeWithLog, showResult } from '../build.ts';
 import { matrixCommand, matrixFrom, type SharedFlags } from '../flags.ts';
 import { fromUser } from '../views/paths.ts';
-import { print } from '../views/print.ts';
+import { print, printWarnings } from '../views/print.ts';
 
 export function prepareCommand(): Command {
   return matrixCommand('prepare', "write each cell's prompt and handoff")
@@ -33,6 +34,11 @@ async function prepareCopy(flags: SharedFlags, folder: string): Promise<void> {
 
   await exportCell(result.run, cell, folder);
   const prompt = handoffFiles(cell)['prompt file'];
+  const services = cell.bug.settings.services?.map(labelOf).join(', ');
+  if (services)
+    printWarnings([
+      `The copy has no services. For the agent to run the tests, start ${services} yourself.`,
+    ]);
   await showResult(result, request, { to: folder, prompt });
   if (flags.json) return;
   print(`\nWorkspace: ${fromUser(folder)}\nPrompt: ${fromUser(prompt)}`);

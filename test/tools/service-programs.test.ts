@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
-import { execFileSync } from 'node:child_process';
-import { cpSync, existsSync, readdirSync } from 'node:fs';
+import { execFileSync, spawnSync } from 'node:child_process';
+import { cpSync, readdirSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { describe, test } from 'node:test';
 import { findProgram } from '../../adapters/toolchains/toolchains.ts';
@@ -131,8 +131,7 @@ describe('where a service comes from', { ...needs('bwrap'), concurrency: 2 }, ()
       const { child, done } = bench.start('run', '--yes', '--max-cost', '1');
       t.after(() => child.kill('SIGKILL'));
       const running = bench.path('.artifacts/running');
-      const hasReached = () =>
-        existsSync(running) && execFileSync('find', [running, '-name', 'reached']).length > 0;
+      const hasReached = () => spawnSync('find', [running, '-name', 'reached']).stdout.length > 0;
       await Promise.race([until(hasReached), done.then(({ text }) => assert.fail(text))]);
 
       const listContainers = () =>

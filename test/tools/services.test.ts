@@ -18,7 +18,7 @@ const ORDER = `psql "$DB" -c 'INSERT INTO orders VALUES (1)'`;
 
 const urlOf = (host, port) => `postgresql://shop:it%27s@${host}:${port}/orders`;
 
-describe('services', { ...needs('bwrap', 'psql', 'redis-server'), concurrency: 2 }, () => {
+describe('services', { ...needs('bwrap', 'psql', 'redis-server', 'curl'), concurrency: 2 }, () => {
   test('the build, each test run and the agent get fresh ones', async () => {
     const services = [
       { name: 'postgres', port: 5544, host: 'db', env: SHOP },
@@ -99,6 +99,17 @@ describe('services', { ...needs('bwrap', 'psql', 'redis-server'), concurrency: 2
 
     const named = benchWith([{ name: 'redis', host: 'cache.test' }], 'true', { sandbox: 'none' });
     assert.match((await named.cli('arm')).text, /host name cache.test cannot lead to the service/);
+  });
+
+  test('a copy or an export says that it has none', async () => {
+    const bench = benchWith(['redis'], 'true').agent('mine');
+    const copy = await bench.cli('prepare', '--to', join(scratch(), 'copy'));
+    assert.match(copy.text, /start redis on port 6379 yourself/);
+    const harbor = await bench.json('export', 'harbor', join(scratch(), 'tasks'));
+    assert.deepEqual([harbor.code, harbor.written], [1, []]);
+    assert.match(harbor.left_out[0].reason, /need services/);
+    const rows = await bench.json('export', 'swe-bench', join(scratch(), 'rows.json'));
+    assert.match(rows.warnings.join(), /b1 need services/);
   });
 
   test('an agent with an open network gets them on this machine', async () => {
