@@ -1,3 +1,4 @@
+import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { needs } from '../rig/cli.ts';
 import { assertExecuted, Project } from '../rig/runner-project.ts';
