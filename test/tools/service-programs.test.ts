@@ -121,7 +121,6 @@ describe('where a service comes from', { ...needs('bwrap'), concurrency: 2 }, ()
     async (t) => {
       const image = 'docker.io/library/redis:0.1';
       buildRedisImage(image);
-      t.after(() => podman('rmi', '--force', image));
       const services = [{ name: 'redis', version: '0.1', port: 6380, host: 'cache' }];
       const count = 'redis-cli -h cache -p 6380 incr runs';
       const check = `test $(${count}) = 2`;
@@ -130,6 +129,7 @@ describe('where a service comes from', { ...needs('bwrap'), concurrency: 2 }, ()
       bench.agent('mine', `${check} && touch reached && sleep 600`, { max_cost_usd: 1 });
       const { child, done } = bench.start('run', '--yes', '--max-cost', '1');
       t.after(() => child.kill('SIGKILL'));
+      t.after(() => podman('rmi', '--force', image));
       const running = bench.path('.artifacts/running');
       const hasReached = () => spawnSync('find', [running, '-name', 'reached']).stdout.length > 0;
       await Promise.race([until(hasReached), done.then(({ text }) => assert.fail(text))]);
