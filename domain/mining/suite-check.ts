@@ -39,7 +39,8 @@ export function suiteCheckOf(run: TestRun, seconds: number): CheckedSuite {
   const [passed, skipped] = [idsWith('passed', run).length, idsWith('skipped', run).length];
   const counts = { passed, failed: failing.length, skipped, failing, seconds };
   const log = `$ ${command.slice(0, 300)}\n${linesFromError(output, 15)}`;
-  const failure = { reason: 'suite-failed', log: `${log}\n[${problem}]` };
+  const reason = problem === 'timeout' ? problem : 'suite-failed';
+  const failure = { reason, log: `${log}\n[${problem}]` };
   const trouble = describeTrouble(run, counts);
   if (trouble) return { ...notRun(`${trouble} ${explain(run)}\n${log}`), ...counts, failure };
   if (!problem) return { ...counts, warnings: [] };

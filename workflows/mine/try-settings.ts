@@ -51,7 +51,7 @@ export class SettingsTrials {
     if (!local || this.best.problem) await this.search(guess);
     const { failed, failure, settings } = this.best;
     if (settings && failed > 0 && !failure) await this.tryWithBuild(settings);
-    if (this.best.problem && this.head.fromFiles) await this.search(this.head.fromFiles);
+    await this.tryPlainRunner();
     return withTimeout(this.best);
   }
 
@@ -86,6 +86,14 @@ export class SettingsTrials {
         return { result, failure: result.failure };
       },
     });
+  }
+
+  /** The project's flags may need a plugin or a tool that only its CI has. */
+  private async tryPlainRunner(): Promise<void> {
+    const { problem, failure, settings } = this.best;
+    if (!problem || failure?.reason !== 'suite-failed' || !this.head.fromFiles) return;
+    const { env, services } = settings ?? {};
+    await this.search({ ...this.head.fromFiles, env, services });
   }
 
   private async tryWithBuild(settings: TriedSettings): Promise<void> {
