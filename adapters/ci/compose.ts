@@ -14,6 +14,8 @@ import type { Container } from './job.ts';
 
 export const COMPOSE_FILE = /^([^/]+\/){0,2}(docker-)?compose[^/]*\.ya?ml$/;
 
+export const DOCKERFILE = /^([^/]+\/){0,3}[^/]*Dockerfile[^/]*$/;
+
 /** An env file that the project loads by itself, or that its developers copy to one. */
 export const ENV_FILE = /^([^/]+\/){0,2}(\.env(\.[\w.]+)?|\w+\.env|env\.\w+)$/;
 
@@ -24,7 +26,7 @@ export function readEnvFile(text = ''): Variables {
   );
 }
 
-/** The services of a Compose file. `files` holds it and the env files, and `env` fills it in. */
+/** The services of a Compose file. `files` holds it, the env files and the Dockerfiles, and `env` fills it in. */
 export async function readCompose(
   path: string,
   files: Map<string, string>,
@@ -32,19 +34,34 @@ export async function readCompose(
 ): Promise<Container[]> {
   const { services } = await readYaml(fillVariables(files.get(path) ?? '', env));
   return Object.entries(tableOf(services)).map(([host, written]) => {
-    const { image, ports, environment, env_file } = tableOf(written);
+    const { image, build, ports, volumes, environment, env_file } = tableOf(written);
     const ofFiles = listOf(env_file).map((file) => {
       const text = files.get(posix.join(path, '..', textOf(tableOf(file).path ?? file)));
       // A file that is not in the repository is a copy of its example.
       return text === undefined ? env : readEnvFile(text);
     });
     return {
-      image: textOf(image),
+      image: textOf(image) || baseImageOf(files.get(dockerfileOf(path, build))),
       host,
       env: Object.assign({}, ...ofFiles, variablesOf(environment)),
       ports: listOf(ports).map((port) => textOf(port) || portOf(tableOf(port))),
+      seeds: listOf(volumes).flatMap((volume) => seedOf(path, textOf(volume))),
     };
   });
+}
+
+function dockerfileOf(path: string, build: unknown): string {
+  const { context = build, dockerfile = 'Dockerfile' } = tableOf(build);
+  return posix.join(path, '..', textOf(context), textOf(dockerfile));
+}
+
+function baseImageOf(dockerfile = ''): string {
+  return [...dockerfile.matchAll(/^FROM +(?:--\S+ +)*(\S+)/gim)].at(-1)?.[1] ?? '';
+}
+
+function seedOf(path: string, volume: string): string[] {
+  const [from = '', to = ''] = volume.split(':');
+  return to.startsWith('/docker-entrypoint-initdb.d') ? [posix.join(path, '..', from)] : [];
 }
 
 function portOf({ published, target }: Table): string {

@@ -10,7 +10,7 @@ import {
 } from '../text/values.ts';
 import { fillExpressions, isMet } from './expressions.ts';
 import { type Container, findVersions, MAY_RUN_TESTS, type Script, type TestJob } from './job.ts';
-import { chooseCombination, isForLinux } from './matrix.ts';
+import { chooseCombination, isForLinux, isForOthers } from './matrix.ts';
 
 const ON_CHANGES = /push|pull_request|merge_group|workflow_call/;
 
@@ -27,10 +27,13 @@ export async function readGithubJobs(path: string, files: Map<string, string>): 
     const running = upToTests(steps.flat()).filter((step) => isMet(step.if, context));
     const filled = fillExpressions(running, context);
     const folder = fillExpressions(folderOf(job) || folderOf(workflow), context);
+    const services = containersOf(job, context).filter(
+      ({ image }) => !isForOthers(image, job.strategy, context.matrix),
+    );
     jobs.push({
       name: `${path}: ${name}`,
       steps: filled.flatMap((step) => scriptOf(step, folder, variablesOf(context.env))),
-      containers: [...containersOf(job, context), ...filled.flatMap(containerOfAction)],
+      containers: [...services, ...filled.flatMap(containerOfAction)],
       versions: findVersions([job.strategy, filled]),
     });
   }

@@ -15,6 +15,8 @@ export interface Container {
   env: Variables;
   /** Each is "5432", or "5544:5432" with the port that the tests use first. */
   ports: string[];
+  /** The files or folders of the repository with which a database's image fills itself. */
+  seeds?: string[];
 }
 
 /** A job of a project's CI that may run its tests, with all its expressions filled in. */

@@ -16,7 +16,15 @@ export function chooseCombination(matrix: unknown): Table {
   );
   const fits = (entry: Table): boolean =>
     Object.keys(chosen).every((key) => !(key in entry) || entry[key] === chosen[key]);
-  return Object.assign(chosen, ...added.filter(fits));
+  const first = Object.assign({}, chosen, ...added.filter(fits));
+  return chooseAmong([first, ...added.filter((entry) => !fits(entry))]);
+}
+
+/** Whether a service is there only for other combinations, as MariaDB is when PostgreSQL was chosen. */
+export function isForOthers(image: string, matrix: unknown, chosen: unknown): boolean {
+  const name = image.replace(/^.*\/|:.*/g, '');
+  const names = (value: unknown): boolean => wordsOf(value).some((word) => word.startsWith(name));
+  return names(matrix) && !names(chosen);
 }
 
 export function isForLinux(value: unknown): boolean {

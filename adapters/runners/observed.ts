@@ -19,7 +19,7 @@ const DECIDED_FLAG =
 
 /** The path after such a flag is its value, and no test to run. */
 const PATH_FLAG =
-  /ignore|exclude|deselect|dir|root|require|import|loader|config|file|setup|path|^-[rc]$/i;
+  /ignore|exclude|deselect|dir|root|require|import|loader|config|file|setup|path|cov$|^-[rc]$/i;
 
 const RUNS_NO_TEST = /^(--(version|help|list|no-run|collect-only)|-list)$/;
 

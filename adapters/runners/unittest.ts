@@ -31,6 +31,7 @@ export const django: Runner = throughLauncher('django', {
   observed: {
     argumentsOf: after(
       'manage.py test',
+      'manage test',
       'django test',
       'django-admin test',
       'django-admin.py test',

@@ -84,6 +84,6 @@ export function flatten(calls: Followed[]): Followed[] {
 
 export function isInstall({ argv }: Call): boolean {
   return (
-    argv.some((word) => INSTALLS.test(word) || /^(ci|sync)$/.test(word)) || argv.join() === 'yarn'
+    argv.some((word) => /^((clean-)?install|i|add|ci|sync)$/.test(word)) || argv.join() === 'yarn'
   );
 }

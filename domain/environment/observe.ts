@@ -75,9 +75,7 @@ type Source = Pick<TestJob, 'steps'> | TestJob;
 
 function ownScripts(tree: Dependencies): Source {
   const byMake = tree.paths.some((path) => /^(GNUm|[Mm])akefile$/.test(path));
-  const make = byMake
-    ? [scriptOf({ argv: ['make', '--ignore-errors', 'test'], cwd: '.', env: {} })]
-    : [];
+  const make = byMake ? [scriptOf({ argv: ['make', 'test'], cwd: '.', env: {} })] : [];
   return { steps: [...ECOSYSTEMS.flatMap((one) => one.testScripts(tree)), ...make] };
 }
 

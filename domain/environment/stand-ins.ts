@@ -103,6 +103,7 @@ export class StandIns {
       PATH: this.inside('bin'),
       HOME: inside.home,
       CI: 'true',
+      MAKEFLAGS: '--ignore-errors',
       BAKEOFF_CALLS: this.inside(`calls/${index}`),
       BAKEOFF_GUEST: guest,
       BAKEOFF_PYTHON: this.inside('python'),

@@ -1,4 +1,3 @@
-import { posix } from 'node:path';
 import picomatch from 'picomatch';
 import type { Dependencies } from '../../adapters/ecosystems/dependencies.ts';
 import { type DetectedSettings, isImported } from '../../adapters/ecosystems/ecosystem.ts';
@@ -81,11 +80,7 @@ function canRun(run: ObservedRun, { path, text, guess }: TestFile): boolean {
 }
 
 function isTarget(path: string, target: string): boolean {
-  return (
-    isInside(path, target) ||
-    picomatch.isMatch(path, target) ||
-    (isInside(path, posix.dirname(target)) && /\.\w+$/.test(target))
-  );
+  return isInside(path, target) || picomatch.isMatch(path, target);
 }
 
 function settingsOf(run: ObservedRun, guess: DetectedSettings | undefined): DetectedSettings {

@@ -1,18 +1,16 @@
-import { posix } from 'node:path';
-import type { Script } from '../../adapters/ci/job.ts';
 import type { Dependencies } from '../../adapters/ecosystems/dependencies.ts';
 import type { DetectedSettings, Ecosystem } from '../../adapters/ecosystems/ecosystem.ts';
 import { SOURCE_HEAD } from '../../adapters/git/mirror.ts';
 import { runnerNamed } from '../../adapters/runners/index.ts';
-import { quote, shellWords } from '../../adapters/text/shell.ts';
 import { canonical } from '../../cache/digest.ts';
 import { groupBy } from '../bench/maps.ts';
 import type { Project } from '../bench/project.ts';
 import { readDependencies } from '../environment/install-plan.ts';
 import type { ObservedRun } from '../environment/observed-runs.ts';
-import { type Detected, detectSettings, ownVariables } from '../environment/test-settings.ts';
+import { type Detected, detectSettings } from '../environment/test-settings.ts';
 import { mayHoldTests } from '../judge/files/inline-tests.ts';
 import { testMatcher } from '../judge/files/names.ts';
+import { commandFor } from './build-command.ts';
 import { readLocalFiles, servicesOfRun } from './find-services.ts';
 import type { Surroundings } from './service-settings.ts';
 
@@ -63,14 +61,20 @@ export async function readSetup(
   if (!detected?.run) return { tree, guess: detected?.settings, steps: [] };
 
   const { run, others, settings } = detected;
-  const { env, services } = await surroundingsOf([run, ...others], project, commit, tree);
+  const {
+    env,
+    services,
+    steps = [],
+  } = await surroundingsOf([run, ...others], project, commit, tree);
   const install = ecosystemOf(settings)?.installFromCalls(run.calls, tree);
   return {
     tree: { ...tree, ciVersions: run.job?.versions },
     guess: { ...settings, install, env, services },
     fromFiles: detected.guess,
     observedIn: run.job?.name ?? OWN_SCRIPT,
-    steps: [...new Set(run.steps.map((step) => commandFor(step, tree.cwd, run)))],
+    steps: [
+      ...new Set([...steps, ...run.steps].map((step) => commandFor(step, tree.cwd, run.env))),
+    ],
   };
 }
 
@@ -95,14 +99,5 @@ async function surroundingsOf(
   const [own = {}] = all;
   const served = all.find(({ services }) => services);
   if (!served) return own;
-  return { services: served.services, env: served.env ? { ...own.env, ...served.env } : own.env };
-}
-
-function commandFor({ text, cwd, env }: Script, from: string, run: ObservedRun): string {
-  const own = Object.entries(ownVariables(env)).filter(([name, value]) => run.env[name] !== value);
-  const script = text.trim().replace(/^sudo (-u \S+ )?/, '');
-  const isSimple = !/[\n;|&#]/.test(script) && own.length === 0;
-  const variables = own.length > 0 ? ['env', ...own.map((pair) => pair.join('='))] : [];
-  const command = isSimple ? script : shellWords([...variables, 'bash', '-ec', script]);
-  return cwd === from ? command : `(cd ${quote(posix.relative(from, cwd))} && ${command})`;
+  return { ...served, env: served.env ? { ...own.env, ...served.env } : own.env };
 }

@@ -2,10 +2,11 @@ import type { Command, Workspace } from '../../adapters/sandbox/workspace.ts';
 import { withServices } from '../environment/services.ts';
 import { withWorkspace } from '../environment/workspaces.ts';
 import type { TestContext } from '../judge/test-context.ts';
+import { joinCommands } from './build-command.ts';
 
 const STAMP = '"$TMPDIR/before-step"';
 const LEFT_BY_CHECKS = "-name .git -o -iname '*cache*' -o -name '*.tsbuildinfo'";
-const NEW_FILES = `find . '(' ${LEFT_BY_CHECKS} ')' -prune -o -type f -newer ${STAMP} -print`;
+const NEW_FILES = `find . '(' ${LEFT_BY_CHECKS} ')' -prune -o '(' -type f -o -empty ')' -newer ${STAMP} -print`;
 
 /**
  * Runs the steps that a project takes before its tests, and gives those that build something: they
@@ -35,7 +36,7 @@ async function builds(
     return succeeds(test, workspace, { script: `test -n "$(${NEW_FILES})"`, cwd: '.' });
   if (!test.bug.settings.services) return false;
   return withServices(test.bug, workspace, test.context, (running) =>
-    succeeds(test, running.workspace, { script: [...earlier, step].join(' && ') }),
+    succeeds(test, running.workspace, { script: joinCommands([...earlier, step]) }),
   );
 }
 

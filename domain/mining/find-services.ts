@@ -1,5 +1,11 @@
 import { posix } from 'node:path';
-import { COMPOSE_FILE, ENV_FILE, readCompose, readEnvFile } from '../../adapters/ci/compose.ts';
+import {
+  COMPOSE_FILE,
+  DOCKERFILE,
+  ENV_FILE,
+  readCompose,
+  readEnvFile,
+} from '../../adapters/ci/compose.ts';
 import type { Container } from '../../adapters/ci/job.ts';
 import { type Call, valuesOf } from '../../adapters/ecosystems/calls.ts';
 import type { Repository } from '../../adapters/git/repository.ts';
@@ -11,7 +17,7 @@ import { type Surroundings, surroundingsOf } from './service-settings.ts';
 
 const EXAMPLE = /example|sample|template|dist|default/;
 
-/** The Compose and env files of a tree. */
+/** The Compose files, Dockerfiles and env files of a tree. */
 export interface LocalFiles {
   texts: Map<string, string>;
   cwd: string;
@@ -22,13 +28,15 @@ export async function readLocalFiles(
   treeId: string,
   { paths, cwd }: { paths: string[]; cwd: string },
 ): Promise<LocalFiles> {
-  const wanted = paths.filter((path) => COMPOSE_FILE.test(path) || ENV_FILE.test(path));
+  const wanted = paths.filter((path) =>
+    [COMPOSE_FILE, DOCKERFILE, ENV_FILE].some((kind) => kind.test(path)),
+  );
   return { texts: await repository.texts(treeId, wanted), cwd };
 }
 
 /** The services that the project's own run of its tests starts. */
 export async function servicesOfRun(run: ObservedRun, files: LocalFiles): Promise<Surroundings> {
-  const composing = run.calls.find(isCompose);
+  const composing = run.calls.findLast(isCompose);
   const composed = composing ? await composedBy(composing, files) : [];
   // Tests that Compose runs have the variables of the service that they run in.
   const words = run.calls.filter(isCompose).at(-1)?.argv ?? [];
@@ -102,6 +110,7 @@ async function composed(paths: string[], files: LocalFiles, env: Variables): Pro
       ...one,
       image: first.image || one.image,
       ports,
+      seeds: [...new Set([first.seeds ?? [], one.seeds ?? []].flat())],
       env: { ...one.env, ...first.env },
     });
   }

@@ -28,7 +28,9 @@ export function notesFor(
     cwd === '.' ? `\`${script}\`` : `\`cd ${quote(cwd)} && ${script}\``;
   const sentences = [
     `Run the tests with ${inFolder(command)}.`,
-    build && `If they need your change built, first run ${inFolder(build)}.`,
+    build &&
+      !build.includes('\n') &&
+      `If they need your change built, first run ${inFolder(build)}.`,
     describeServices(services.map((one) => (typeof one === 'string' ? one : one.name))),
   ];
   return sentences.filter(Boolean).join(' ');

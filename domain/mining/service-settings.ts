@@ -1,6 +1,7 @@
-import type { Container } from '../../adapters/ci/job.ts';
+import type { Container, Script } from '../../adapters/ci/job.ts';
 import type { DetectedService } from '../../adapters/ecosystems/ecosystem.ts';
 import { KNOWN_SERVICES, type KnownService } from '../../adapters/services/known.ts';
+import { shellWords } from '../../adapters/text/shell.ts';
 import type { Variables } from '../../adapters/text/values.ts';
 import { groupBy } from '../bench/maps.ts';
 import {
@@ -16,6 +17,8 @@ import {
 export interface Surroundings {
   env?: Variables;
   services?: DetectedService[];
+  /** They fill the databases as their containers would. */
+  steps?: Script[];
 }
 
 type Described = Exclude<DetectedService, string>;
@@ -63,8 +66,21 @@ export function surroundingsOf(
   const safe = Object.entries(env).filter(([, value]) => !isRealServer(value));
   return {
     env: safe.length > 0 ? Object.fromEntries(safe) : undefined,
+    steps: containers.flatMap(seedStepsOf),
     services: services.length > 0 ? services.map(shortened) : undefined,
   };
+}
+
+function seedStepsOf({ image, env, seeds = [] }: Container): Script[] {
+  const { name } = KNOWN_SERVICES.find(({ images }) => images.test(image)) ?? {};
+  if (name !== 'postgres') return [];
+  const { POSTGRES_USER: user = 'postgres', POSTGRES_DB: database = user } = env;
+  const psql = shellWords(['psql', '-q', '-U', user, '-d', database]);
+  return seeds.map((path) => ({
+    text: `cat ${shellWords([path])}${path.endsWith('.sql') ? '' : '/*.sql'} | ${psql}`,
+    cwd: '.',
+    env: { PGPASSWORD: env.POSTGRES_PASSWORD ?? '' },
+  }));
 }
 
 function describe(known: KnownService, container: Container, address: Address): Described {

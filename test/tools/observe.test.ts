@@ -144,6 +144,20 @@ describe('the test command', { ...needs('make', 'python3'), concurrency: 2 }, ()
         },
         { runner: 'pytest', runner_args: '--db a', env: { KEY: 'not-a-secret' } },
       ],
+      'the job that runs all tests, though its coverage names another folder': [
+        {
+          ...PY,
+          'app/a.py': '',
+          [CI]: {
+            jobs: {
+              a: { steps: stepsOf('pytest --some other/') },
+              all: { steps: stepsOf('pytest --all --cov app') },
+            },
+          },
+          'other/b.py': '',
+        },
+        { runner: 'pytest', runner_args: '--all' },
+      ],
       'a script that waits for ever': [
         {
           ...GO,
@@ -160,9 +174,9 @@ describe('the test command', { ...needs('make', 'python3'), concurrency: 2 }, ()
     const { steps } = await observe({
       ...JS,
       ...scripts({ pretest: 'tsc -p .', test: 'jest' }),
-      ...workflow(['npm ci', 'schema > a.sql', 'npm test', 'npm publish']),
+      ...workflow(['npm ci', 'schema > a.sql', 'db upgrade head', 'npm test', 'npm publish']),
     });
-    assert.deepEqual(steps, ['schema > a.sql', 'tsc -p .']);
+    assert.deepEqual(steps, ['schema > a.sql', 'db upgrade head', 'tsc -p .']);
   });
 
   test('with no sandbox, no program is really run, nor any step after the tests', async () => {
@@ -251,6 +265,18 @@ describe('services', { concurrency: 2 }, () => {
         { ...PY, 'compose.yml': compose, ...workflow(['docker compose run --rm web pytest']) },
         [{ name: 'postgres', version: '16', host: 'db', env: { ...login, POSTGRES_DB: 'shop' } }],
       ],
+      "of a matrix's added combination, without the other combinations' servers": [
+        {
+          ...PY,
+          ...workflow([{ run: 'pytest', env: { DB_NAME: '${{ matrix.db }}' } }], {
+            strategy: {
+              matrix: { db: ['sqlite'], include: [{ db: 'mariadb' }, { db: 'postgresql' }] },
+            },
+            services: { a: { image: 'mariadb' }, b: { image: 'postgres' } },
+          }),
+        },
+        [{ name: 'postgres', env: { POSTGRES_DB: 'postgresql' } }],
+      ],
       'of another job that runs some of the tests': [
         {
           ...PY,
@@ -270,6 +296,19 @@ describe('services', { concurrency: 2 }, () => {
     ({ guess }) => guess.services,
   );
 
+  test("of a Compose service's Dockerfile, with the SQL that fills it", async () => {
+    const { guess, steps } = await observe({
+      ...JS,
+      ...scripts({ test: 'cd db && docker compose up -d && cd .. && jest' }),
+      'db/Dockerfile': 'FROM postgres:16',
+      'db/compose.yml': {
+        services: { db: { build: '.', volumes: ['./sql:/docker-entrypoint-initdb.d'] } },
+      },
+    });
+    assert.deepEqual(plain(guess.services), [{ name: 'postgres', version: '16', host: 'db' }]);
+    assert.match(steps[0], /cat db\/sql\/\*\.sql \| psql -q -U postgres/);
+  });
+
   test("of an example env file, but never somebody's real server", async () => {
     const example =
       '\uFEFFREDIS_URL=redis://localhost:6380\r\nDB=postgres://db.example.com/a\r\nEMPTY=\r\n';
@@ -278,6 +317,7 @@ describe('services', { concurrency: 2 }, () => {
     assert.deepEqual(plain(await servicesOfFiles(files)), {
       env: { REDIS_URL: 'redis://localhost:6380' },
       services: [{ name: 'redis', port: 6380 }],
+      steps: [],
     });
   });
 });

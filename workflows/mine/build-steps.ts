@@ -1,4 +1,5 @@
 import type { Bug } from '../../domain/bench/project.ts';
+import { joinCommands } from '../../domain/mining/build-command.ts';
 import { ecosystemOf, type Setup } from '../../domain/mining/detect.ts';
 import type { Build } from '../../pipeline/build.ts';
 import { outputOf } from '../../pipeline/outcome.ts';
@@ -11,5 +12,7 @@ export async function findUntriedBuild(
   { steps, tree, guess }: Setup,
 ): Promise<string | undefined> {
   const kept = steps.length > 0 ? outputOf(await build.resolve(findBuild({ bug, steps }))) : [];
-  return kept?.join(' && ') || (guess?.build ? undefined : ecosystemOf(guess)?.optionalBuild(tree));
+  return (
+    joinCommands(kept ?? []) || (guess?.build ? undefined : ecosystemOf(guess)?.optionalBuild(tree))
+  );
 }

@@ -8,6 +8,7 @@ import {
   type Situation,
   settingsOf,
 } from '../../domain/mining/adjustments.ts';
+import { commandFor } from '../../domain/mining/build-command.ts';
 import { type Head, OWN_SCRIPT } from '../../domain/mining/detect.ts';
 import { readLocalFiles, servicesOfFiles } from '../../domain/mining/find-services.ts';
 import { Neighbours } from '../../domain/mining/neighbours.ts';
@@ -37,7 +38,7 @@ export class SettingsTrials {
   private readonly results = new Map<string, Tested>();
 
   constructor(
-    private readonly head: Head,
+    private head: Head,
     private readonly situation: Situation,
     private readonly load: (settings: TriedSettings) => Promise<Project>,
     private readonly options: RunOptions,
@@ -73,8 +74,10 @@ export class SettingsTrials {
   private async withLocalFiles(guess: DetectedSettings): Promise<DetectedSettings | undefined> {
     const { id, tree } = this.head;
     const files = await readLocalFiles(this.situation.project.mirror, id, tree);
-    const { env, services } = await servicesOfFiles(files);
+    const { env, services, steps = [] } = await servicesOfFiles(files);
     if (!env && !services) return undefined;
+    const seeding = steps.map((step) => commandFor(step, tree.cwd));
+    this.head = { ...this.head, steps: [...seeding, ...this.head.steps] };
     return { ...guess, env: env ? { ...env, ...guess.env } : guess.env, services };
   }
 
