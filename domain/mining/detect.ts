@@ -1,7 +1,9 @@
 import type { Dependencies } from '../../adapters/ecosystems/dependencies.ts';
 import type { DetectedSettings, Ecosystem } from '../../adapters/ecosystems/ecosystem.ts';
+import { ECOSYSTEMS } from '../../adapters/ecosystems/index.ts';
 import { SOURCE_HEAD } from '../../adapters/git/mirror.ts';
 import { runnerNamed } from '../../adapters/runners/index.ts';
+import { isCodeFile, isInLanguages } from '../../adapters/syntax/languages.ts';
 import { canonical } from '../../cache/digest.ts';
 import { groupBy } from '../bench/maps.ts';
 import type { Project } from '../bench/project.ts';
@@ -27,6 +29,9 @@ export interface Setup {
   observedIn?: string;
   /** The commands that the project runs before its tests, ready to run in `cwd`. */
   steps: string[];
+  /** How many of the test files have a runner, and how many are in a language that has none. */
+  known: number;
+  unknown: number;
 }
 
 export interface Head extends Setup {
@@ -56,9 +61,11 @@ export async function readSetup(
   tests: Map<string, string>,
 ): Promise<Setup> {
   const whole = await readDependencies(project.mirror, commit, '.');
-  const detected = commonest(await detectSettings(project, commit, whole, tests));
+  const all = await detectSettings(project, commit, whole, tests);
+  const detected = commonest(all);
+  const counts = { known: all.length, unknown: [...tests.keys()].filter(hasNoEcosystem).length };
   const tree = { ...whole, cwd: detected?.settings.cwd ?? '.' };
-  if (!detected?.run) return { tree, guess: detected?.settings, steps: [] };
+  if (!detected?.run) return { ...counts, tree, guess: detected?.settings, steps: [] };
 
   const { run, others, settings } = detected;
   const {
@@ -68,6 +75,7 @@ export async function readSetup(
   } = await surroundingsOf([run, ...others], project, commit, tree);
   const install = ecosystemOf(settings)?.installFromCalls(run.calls, tree);
   return {
+    ...counts,
     tree: { ...tree, ciVersions: run.job?.versions },
     guess: { ...settings, install, env, services },
     fromFiles: detected.guess,
@@ -76,6 +84,16 @@ export async function readSetup(
       ...new Set([...steps, ...run.steps].map((step) => commandFor(step, tree.cwd, run.env))),
     ],
   };
+}
+
+function hasNoEcosystem(path: string): boolean {
+  return isCodeFile(path) && !ECOSYSTEMS.some(({ languages }) => isInLanguages(path, languages));
+}
+
+/** For a project most of whose tests bakeoff cannot run. */
+export function warnOfUnknownTests({ known, unknown }: Setup): string | undefined {
+  if (known === 0 || unknown <= known) return undefined;
+  return `bakeoff has no runner for ${unknown} of ${known + unknown} test files that it looked at, so fixes that they cover will not arm.`;
 }
 
 /** What the project was seen to run comes before any guess. */

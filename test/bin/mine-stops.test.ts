@@ -54,6 +54,27 @@ test('a project with no known runner stops early', async () => {
   assert.match(stopped.remedy, /project\.runner/);
 });
 
+test("a C project with one script among its tests is not taken for that script's language", async () => {
+  const repo = new Repo();
+  repo.commit({
+    'package.json': '{}',
+    'lib.js': '',
+    'test/tool.test.js': nodeTest(['runs', 'true']),
+  });
+  for (let value = 0; value < 10; value += 1) {
+    const files = {
+      'calc.c': `int value = ${value};\n`,
+      [`test/calc${value}.c`]: `check(${value});\n`,
+    };
+    repo.commit(files, `Fix the value being other than ${value}`);
+  }
+  const bench = new Bench({ repo, bugs: [], project: { suite: false } });
+  const { code, tried, stopped } = await bench.json('mine', '--jobs', '1');
+  assert.deepEqual([code, tried, stopped?.verdict], [1, 6, 'no-runner']);
+  const { warnings } = await bench.json('init', repo.folder, '--project', 'again');
+  assert.match(warnings.join(), /no runner for 10 of 11 test files/);
+});
+
 test("an install of the user's own that fails is tried once", async () => {
   const bench = history([false], { install: 'echo "usage: fetch FILE"; exit 2' });
   const declared = JSON.stringify({ dependencies: { ms: '2' } });

@@ -14,7 +14,7 @@ import {
 import { rememberCheckout } from '../../domain/bench/source.ts';
 import { updateMirror } from '../../domain/environment/mirror.ts';
 import { readSituation } from '../../domain/mining/adjustments.ts';
-import { type Head, inspectHead } from '../../domain/mining/detect.ts';
+import { type Head, inspectHead, warnOfUnknownTests } from '../../domain/mining/detect.ts';
 import { type FoundImage, findOwnImage } from '../../domain/mining/find-image.ts';
 import { notesFor } from '../../domain/mining/notes.ts';
 import {
@@ -87,7 +87,8 @@ async function addProject(
     ? await trials.findBest(head.guess)
     : notRun(NO_RUNNER);
   options.signal.throwIfAborted();
-  const warnings = [...tested.warnings, situation.toolchain.warning ?? [], found.note ?? []].flat();
+  const more = [warnOfUnknownTests(head), situation.toolchain.warning, found.note];
+  const warnings = [...tested.warnings, ...more.filter((one) => one !== undefined)];
   const candidates = candidatesOnPath();
   const written = writeNewFiles({
     [path]: manifestText(id, repo, withNotes(tested.settings, head), found),

@@ -87,7 +87,8 @@ export async function tryCommit(mining: MiningContext, commit: FixCommit): Promi
     },
   });
   const { adjustment, result } = tries.at(-1) ?? {};
-  if (result?.state !== 'armed') return rejectionOf(situation, tries);
+  if (result?.state !== 'armed')
+    return rejectionOf(situation, tries, proposal.known === 0 && proposal.unknown > 0);
   const notes = notesForBug(result.bug, { head: mining.head.tree, own: proposal.tree });
   const entry = { ...proposal.entry, ...adjustment, ...(notes && { notes }) };
   return classifyArmed(mining, commit, entry, result);
@@ -100,11 +101,17 @@ function failureOf({ state, reason, detail, arming }: BugStatus): Failure | unde
 }
 
 /** The try that got furthest speaks for the commit. */
-function rejectionOf({ toolchain }: Situation, tries: Try<BugStatus>[]): CommitResult {
+function rejectionOf(
+  { toolchain }: Situation,
+  tries: Try<BugStatus>[],
+  hasForeignTests: boolean,
+): CommitResult {
   const installed = tries.filter(({ failure }) => failure?.reason !== 'install-failed');
   const tested = installed.filter(({ failure }) => !failure?.log.endsWith('build-failed]'));
-  const { reason = 'error', log = '' } =
+  const { reason: found = 'error', log = '' } =
     (tested.at(-1) ?? installed.at(-1) ?? tries.at(-1))?.failure ?? {};
+  // With no changed test that the runner knows, it ran others, and of course those passed.
+  const reason = found === 'green-at-baseline' && hasForeignTests ? 'no-runner' : found;
   const details = tries.map(({ adjustment, result, failure }, index) => {
     const heading = index > 0 ? `Then, with ${JSON.stringify(adjustment)}:\n` : '';
     return heading + (result?.detail ?? `Not tried, since for a neighbour ${failure?.log}`);
