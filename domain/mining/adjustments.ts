@@ -70,6 +70,8 @@ export function nextAdjustments(
   const [plain, dated] = [firstAdjustment(situation), ofItsDay(situation, failed)];
   const zoned = outsideUtc(situation, failed);
   if (reason === 'green-at-baseline') return [zoned];
+  // A newer package can make a test wait for ever. Nothing else is worth waiting for again.
+  if (reason === 'timeout' || log.endsWith('timeout]')) return [dated];
   const fewer = neededOnly(situation, failed);
   const install = customInstallOf(situation.project);
   if (reason === 'install-failed' && install)

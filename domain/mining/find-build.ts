@@ -4,13 +4,18 @@ import { withWorkspace } from '../environment/workspaces.ts';
 import type { TestContext } from '../judge/test-context.ts';
 import { joinCommands } from './build-command.ts';
 
-const STAMP = '"$TMPDIR/before-step"';
-const LEFT_BY_CHECKS = "-name .git -o -iname '*cache*' -o -name '*.tsbuildinfo'";
-const NEW_FILES = `find . '(' ${LEFT_BY_CHECKS} ')' -prune -o '(' -type f -o -empty ')' -newer ${STAMP} -print`;
+const LEFT_BY_CHECKS = ['.git', '.turbo', '.nx', '*[Cc]ache*', '*.log', '*.tsbuildinfo'];
+const PRUNED = LEFT_BY_CHECKS.map((name) => `-name '${name}'`).join(' -o ');
+const LIST_PATHS = `find . '(' ${PRUNED} ')' -prune -o -print | LC_ALL=C sort`;
+const BEFORE = '"$TMPDIR/before-step"';
+
+/** One command that is named for a check. It would only be found to build nothing, and slowly. */
+const PLAIN_CHECK =
+  /^[^\n&;]*\b(lint|eslint|prettier|type-?check|mypy|ruff|flake8|clippy)\b[^\n&;]*$/;
 
 /**
  * Runs the steps that a project takes before its tests, and gives those that build something: they
- * write files, or they work only with the services. Lint and type checks do neither.
+ * make files, or they work only with the services. Lint and type checks do neither.
  */
 export function findBuildSteps(test: TestContext, steps: string[]): Promise<string[]> {
   const { bug, inputs, context } = test;
@@ -19,7 +24,8 @@ export function findBuildSteps(test: TestContext, steps: string[]): Promise<stri
     // A step of CI is written for a machine that is thrown away, and may do anything to it.
     if (!workspace.isSandboxed) return [];
     const kept: string[] = [];
-    for (const step of steps) if (await builds(test, workspace, kept, step)) kept.push(step);
+    for (const step of steps.filter((one) => !PLAIN_CHECK.test(one.replace(/^\(cd \S+ && /, ''))))
+      if (await builds(test, workspace, kept, step)) kept.push(step);
     return kept;
   });
 }
@@ -30,10 +36,11 @@ async function builds(
   earlier: string[],
   step: string,
 ): Promise<boolean> {
-  // The pause lets the file system's clock move on.
-  await workspace.runTrusted(`touch ${STAMP} && sleep 0.1`);
-  if (await succeeds(test, workspace, { script: step }))
-    return succeeds(test, workspace, { script: `test -n "$(${NEW_FILES})"`, cwd: '.' });
+  await workspace.runTrusted(`${LIST_PATHS} > ${BEFORE}`);
+  if (await succeeds(test, workspace, { script: step })) {
+    const hasNewPaths = `${LIST_PATHS} | LC_ALL=C comm -13 ${BEFORE} - | grep -q .`;
+    return succeeds(test, workspace, { script: hasNewPaths, cwd: '.' });
+  }
   if (!test.bug.settings.services) return false;
   return withServices(test.bug, workspace, test.context, (running) =>
     succeeds(test, running.workspace, { script: joinCommands([...earlier, step]) }),

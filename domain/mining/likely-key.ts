@@ -8,7 +8,10 @@ const ADVICE: [error: RegExp, advice: string][] = [
     /ImproperlyConfigured|environment variable|KeyError: '[A-Z_]+'|settings are not configured|\b[A-Z]+_[A-Z_]+\b.* (must|required|not set|missing)/,
     'Set env to the variables that the tests read.',
   ],
-  [/(table|relation) .*not exist/, 'Set build to what runs before the tests.'],
+  [
+    /(table|relation|database) .*not exist|No package metadata/,
+    'Set build to what runs before the tests.',
+  ],
   [
     /No module named|Cannot find (module|package)|Failed to resolve|not found$/m,
     'Set install or build so that it is there.',

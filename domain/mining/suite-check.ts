@@ -63,7 +63,7 @@ function describeTrouble(
 /** The commonest cause, and the key that would fix it. */
 function explain({ failures = new Map(), output, problem }: TestRun): string {
   if (problem === 'timeout')
-    return 'They did not end in time. Raise timeout, or narrow them with runner_args.';
+    return 'They did not end in time. If some hang, leave those out with runner_args. Else they need a longer timeout.';
   const messages = [...failures.values()].map(({ message }) => message.trim().split('\n')[0] ?? '');
   const alike = groupBy(messages.filter(Boolean), (message) =>
     message.replace(/\d+/g, '').slice(0, 60),
@@ -71,7 +71,7 @@ function explain({ failures = new Map(), output, problem }: TestRun): string {
   const [commonest] = [...alike.values()].sort((left, right) => right.length - left.length);
   const cause =
     (problem ? firstErrorLine(output) : undefined) ?? commonest?.[0] ?? firstErrorLine(output);
-  const remedy = keyFor(cause ?? '') ?? keyFor(output) ?? `Set ${SETTINGS}.`;
+  const remedy = keyFor(cause ?? output) ?? `Set ${SETTINGS}.`;
   return cause ? `The commonest cause is:\n  ${cause.slice(0, 300)}\n${remedy}` : remedy;
 }
 

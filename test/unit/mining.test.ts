@@ -3,6 +3,7 @@ import { after, before, describe, test } from 'node:test';
 import { node } from '../../adapters/ecosystems/node/node.ts';
 import { python } from '../../adapters/ecosystems/python/python.ts';
 import { openBench } from '../../domain/bench/bench.ts';
+import { nextAdjustments, settingsOf } from '../../domain/mining/adjustments.ts';
 import { CommitQueue } from '../../domain/mining/commit-queue.ts';
 import { estimateSecondsLeft, groupRejections } from '../../domain/mining/funnel.ts';
 import { Neighbours } from '../../domain/mining/neighbours.ts';
@@ -158,4 +159,19 @@ test('the time left ends at the limit, or with the commits', () => {
 test('a slow suite gets a timeout that leaves room for a busy machine', () => {
   const timeouts = [3, 120, 121, 310, 590].map((seconds) => timeoutFor(seconds));
   assert.deepEqual(timeouts, [undefined, undefined, '20m', '30m', '50m']);
+});
+
+test('tests that hang are tried with the packages of their day, and with nothing else', () => {
+  const tree = { cwd: '.', paths: [], files: new Map([['requirements.txt', 'a']]) };
+  const project = { settings: {} };
+  const situation = {
+    project,
+    tree,
+    guess: { runner: 'pytest' },
+    day: '2020-01-01',
+    toolchain: {},
+    build: 'make',
+  };
+  const next = nextAdjustments(situation, {}, { reason: 'timeout', log: '[killed, timeout]' });
+  assert.deepEqual(next.map(settingsOf), [{ packages_before: '2020-01-01' }]);
 });

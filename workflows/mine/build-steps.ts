@@ -11,15 +11,22 @@ import { findBuild } from '../../rules/find-build.ts';
 /** Lint is slow, so one command tries the same steps only once, whatever is installed. */
 const sortedIn = memoize((_: Bench) => new Map<string, string[] | undefined>());
 
-/** A `build` that a commit's tests may need: what the project runs before them, or else its build script. */
+/**
+ * The next `build` to try: what the project runs before its tests, and then that with the
+ * ecosystem's usual build too.
+ */
 export async function findUntriedBuild(
   build: Build,
   bug: Bug,
   { steps, tree, guess }: Setup,
 ): Promise<string | undefined> {
-  const [sorted, key] = [sortedIn(bug.bench), canonical([steps, bug.settings.services])];
+  const { build: current = '', services } = bug.settings;
+  const [sorted, key] = [sortedIn(bug.bench), canonical([steps, services])];
   if (steps.length > 0 && !sorted.get(key))
     sorted.set(key, outputOf(await build.resolve(findBuild({ bug, steps }))));
-  const script = guess?.build ? undefined : ecosystemOf(guess)?.optionalBuild(tree);
-  return joinCommands(sorted.get(key) ?? []) || script;
+  const kept = sorted.get(key) ?? [];
+  if (kept.some((step) => !current.includes(step))) return joinCommands(kept);
+  const usual = ecosystemOf(guess)?.optionalBuild(tree);
+  const isBuilt = !usual || current.includes(usual) || /\b(run|pnpm|yarn) build\b/.test(current);
+  return isBuilt ? undefined : joinCommands([usual, ...kept]);
 }
