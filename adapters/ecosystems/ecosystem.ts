@@ -4,6 +4,7 @@ import type { Toolchain } from '../toolchains/toolchains.ts';
 import type { Versioned } from '../toolchains/versions.ts';
 import type { Call } from './calls.ts';
 import type { Dependencies } from './dependencies.ts';
+import type { DetectedSettings, KnownRunner } from './detected.ts';
 import type { SettingsFile } from './settings.ts';
 
 /** Gives the text of a commit's files, by path. */
@@ -252,49 +253,4 @@ const DEFAULTS: Omit<Ecosystem, RequiredMember> = {
 
 export function defineEcosystem(own: Definition): Ecosystem {
   return { ...DEFAULTS, ...own, registry: { ...DEFAULTS.registry, ...own.registry } };
-}
-
-/** How a manifest's `install` starts that adds to the default. */
-const DEFAULT_FIRST = /^default\s*&&\s*/;
-
-/** An `install` that runs the default, and then commands that may fail. */
-export function afterDefaultInstall(commands: string[]): string {
-  return ['default', ...commands.map((command) => `(${command} || true)`)].join(' && ');
-}
-
-/** Whether a manifest's `install` runs the default, and what it runs of its own. */
-export function readInstall(install: string | undefined): { hasDefault: boolean; own?: string } {
-  const hasDefault = install === undefined || DEFAULT_FIRST.test(install);
-  return { hasDefault, own: install?.replace(DEFAULT_FIRST, '') };
-}
-
-/** Test settings, as the manifest spells them. */
-export type DetectedSettings = {
-  runner: string;
-  cwd?: string;
-  runner_args?: string;
-  build?: string;
-  env?: Record<string, string>;
-  install?: string;
-  services?: DetectedService[];
-};
-
-export type DetectedService =
-  | string
-  | { name: string; version?: string; port?: number; host?: string; env?: Record<string, string> };
-
-export function runIn(folder: string | undefined, runner: string): DetectedSettings | undefined {
-  if (folder === undefined) return undefined;
-  return { runner, cwd: folder === '.' ? undefined : folder };
-}
-
-/** How an ecosystem with several runners tells which one a project uses. By default, by its name. */
-export interface KnownRunner {
-  name: string;
-  /** Matches a test that imports it. */
-  importedAs?: RegExp;
-}
-
-export function isImported({ name, importedAs }: KnownRunner, test: string): boolean {
-  return importedAs?.test(test) ?? test.includes(`from '${name}'`);
 }

@@ -1,5 +1,5 @@
 import type { Dependencies } from '../ecosystems/dependencies.ts';
-import type { DetectedSettings } from '../ecosystems/ecosystem.ts';
+import type { DetectedSettings } from '../ecosystems/detected.ts';
 import { ECOSYSTEMS } from '../ecosystems/index.ts';
 import { isInLanguages } from '../syntax/languages.ts';
 import { RUNNERS } from './index.ts';

@@ -1,4 +1,5 @@
-import type { Ecosystem, KnownRunner } from '../ecosystems/ecosystem.ts';
+import type { KnownRunner } from '../ecosystems/detected.ts';
+import type { Ecosystem } from '../ecosystems/ecosystem.ts';
 import type { PlainCommand } from './plain.ts';
 
 export type TestStatus = 'passed' | 'failed' | 'skipped';

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { DetectedSettings } from '../../adapters/ecosystems/ecosystem.ts';
+import type { DetectedSettings } from '../../adapters/ecosystems/detected.ts';
 
 export interface Commits {
   fix: string;

@@ -1,11 +1,8 @@
 import { posix } from 'node:path';
 import type { Dependencies } from '../../adapters/ecosystems/dependencies.ts';
-import {
-  type Ecosystem,
-  type InstallWishes,
-  readInstall,
-} from '../../adapters/ecosystems/ecosystem.ts';
+import type { Ecosystem, InstallWishes } from '../../adapters/ecosystems/ecosystem.ts';
 import { ECOSYSTEMS, isDependencyFile, isSetupFile } from '../../adapters/ecosystems/index.ts';
+import { readInstall } from '../../adapters/ecosystems/install-setting.ts';
 import type { Repository } from '../../adapters/git/repository.ts';
 import { runnerNamed } from '../../adapters/runners/index.ts';
 import { type Edits, textFile } from '../../adapters/system/folders.ts';

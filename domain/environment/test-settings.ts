@@ -1,6 +1,6 @@
 import picomatch from 'picomatch';
 import type { Dependencies } from '../../adapters/ecosystems/dependencies.ts';
-import { type DetectedSettings, isImported } from '../../adapters/ecosystems/ecosystem.ts';
+import { type DetectedSettings, isImported } from '../../adapters/ecosystems/detected.ts';
 import { ECOSYSTEMS, toolEnvironment } from '../../adapters/ecosystems/index.ts';
 import { detect } from '../../adapters/runners/detect.ts';
 import { RUNNERS, runnerNamed } from '../../adapters/runners/index.ts';

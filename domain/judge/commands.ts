@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import type { DetectedSettings } from '../../adapters/ecosystems/ecosystem.ts';
+import type { DetectedSettings } from '../../adapters/ecosystems/detected.ts';
 import { runnerNamed } from '../../adapters/runners/index.ts';
 import type { Runner, Selection } from '../../adapters/runners/runner.ts';
 import { fillCommand } from '../../adapters/text/shell.ts';

@@ -1,4 +1,4 @@
-import type { DetectedSettings } from '../../adapters/ecosystems/ecosystem.ts';
+import type { DetectedSettings } from '../../adapters/ecosystems/detected.ts';
 import { runnerNamed } from '../../adapters/runners/index.ts';
 import type { Runner } from '../../adapters/runners/runner.ts';
 import { isInside, parentsOf } from '../../adapters/system/folders.ts';

@@ -1,5 +1,6 @@
 import type { Dependencies } from '../../adapters/ecosystems/dependencies.ts';
-import { type DetectedSettings, readInstall } from '../../adapters/ecosystems/ecosystem.ts';
+import type { DetectedSettings } from '../../adapters/ecosystems/detected.ts';
+import { readInstall } from '../../adapters/ecosystems/install-setting.ts';
 import type { Commit } from '../../adapters/git/log.ts';
 import { canonical } from '../../cache/digest.ts';
 import type { TestSettings } from '../../manifest/types.ts';

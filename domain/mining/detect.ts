@@ -1,5 +1,6 @@
 import type { Dependencies } from '../../adapters/ecosystems/dependencies.ts';
-import type { DetectedSettings, Ecosystem } from '../../adapters/ecosystems/ecosystem.ts';
+import type { DetectedSettings } from '../../adapters/ecosystems/detected.ts';
+import type { Ecosystem } from '../../adapters/ecosystems/ecosystem.ts';
 import { ECOSYSTEMS } from '../../adapters/ecosystems/index.ts';
 import { SOURCE_HEAD } from '../../adapters/git/mirror.ts';
 import { runnerNamed } from '../../adapters/runners/index.ts';

@@ -1,5 +1,5 @@
 import type { Dependencies } from '../../adapters/ecosystems/dependencies.ts';
-import type { DetectedSettings } from '../../adapters/ecosystems/ecosystem.ts';
+import type { DetectedSettings } from '../../adapters/ecosystems/detected.ts';
 import { runnerNamed } from '../../adapters/runners/index.ts';
 import { quote } from '../../adapters/text/shell.ts';
 import type { KnownServiceName, TestSettings } from '../../manifest/types.ts';

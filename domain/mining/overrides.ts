@@ -1,4 +1,4 @@
-import type { DetectedSettings } from '../../adapters/ecosystems/ecosystem.ts';
+import type { DetectedSettings } from '../../adapters/ecosystems/detected.ts';
 import { canonical } from '../../cache/digest.ts';
 import type { BugEntry } from '../../manifest/edit.ts';
 import type { TestSettings } from '../../manifest/types.ts';

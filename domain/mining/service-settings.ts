@@ -1,5 +1,5 @@
 import type { Container, Script } from '../../adapters/ci/job.ts';
-import type { DetectedService } from '../../adapters/ecosystems/ecosystem.ts';
+import type { DetectedService } from '../../adapters/ecosystems/detected.ts';
 import { KNOWN_SERVICES, type KnownService } from '../../adapters/services/known.ts';
 import { shellWords } from '../../adapters/text/shell.ts';
 import type { Variables } from '../../adapters/text/values.ts';

@@ -1,5 +1,5 @@
 import { stringify } from 'yaml';
-import type { DetectedSettings } from '../../adapters/ecosystems/ecosystem.ts';
+import type { DetectedSettings } from '../../adapters/ecosystems/detected.ts';
 import { RUNNERS } from '../../adapters/runners/index.ts';
 import { findProgram } from '../../adapters/toolchains/toolchains.ts';
 import { STOCK_IMAGES } from '../environment/image.ts';

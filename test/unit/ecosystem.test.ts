@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { defineEcosystem, runIn } from '../../adapters/ecosystems/ecosystem.ts';
+import { runIn } from '../../adapters/ecosystems/detected.ts';
+import { defineEcosystem } from '../../adapters/ecosystems/ecosystem.ts';
 import * as ecosystems from '../../adapters/ecosystems/index.ts';
 import { detect } from '../../adapters/runners/detect.ts';
 import { isCodeFile, languageOf } from '../../adapters/syntax/languages.ts';

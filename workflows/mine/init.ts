@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, join, relative, resolve } from 'node:path';
-import type { DetectedSettings } from '../../adapters/ecosystems/ecosystem.ts';
+import type { DetectedSettings } from '../../adapters/ecosystems/detected.ts';
 import { askCheckout, findRemoteUrl, isUrl, SOURCE_HEAD } from '../../adapters/git/mirror.ts';
 import { isInside } from '../../adapters/system/folders.ts';
 import { writeOnce } from '../../cache/files.ts';

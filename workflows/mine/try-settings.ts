@@ -1,4 +1,4 @@
-import type { DetectedSettings } from '../../adapters/ecosystems/ecosystem.ts';
+import type { DetectedSettings } from '../../adapters/ecosystems/detected.ts';
 import { canonical } from '../../cache/digest.ts';
 import type { Project } from '../../domain/bench/project.ts';
 import { fetchImages } from '../../domain/environment/image.ts';

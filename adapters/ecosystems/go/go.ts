@@ -1,7 +1,8 @@
 import { posix } from 'node:path';
 import { quote } from '../../text/shell.ts';
 import { type Dependencies, findUp, nearestFolder } from '../dependencies.ts';
-import { defineEcosystem, type ReadTexts, runIn } from '../ecosystem.ts';
+import { runIn } from '../detected.ts';
+import { defineEcosystem, type ReadTexts } from '../ecosystem.ts';
 import { settingsByPattern } from '../settings.ts';
 import { goSyntax } from './syntax.ts';
 import { goVersions } from './versions.ts';

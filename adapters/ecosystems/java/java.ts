@@ -1,5 +1,6 @@
 import { outermostFolder } from '../dependencies.ts';
-import { defineEcosystem, runIn } from '../ecosystem.ts';
+import { runIn } from '../detected.ts';
+import { defineEcosystem } from '../ecosystem.ts';
 import { settingsByPattern } from '../settings.ts';
 import { javaSyntax } from './syntax.ts';
 import { javaVersions, namedByMaven } from './versions.ts';

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { parentsOf } from '../../system/folders.ts';
 import type { Dependencies } from '../dependencies.ts';
-import { type DetectedSettings, isImported, type KnownRunner } from '../ecosystem.ts';
+import { type DetectedSettings, isImported, type KnownRunner } from '../detected.ts';
 import { nearestPackage, type PackageJson, readPackage } from './package-json.ts';
 
 const USES_BUILT_OUTPUT = /(\bfrom |require\()['"][./]+\/(dist|build|distribution)\b/;

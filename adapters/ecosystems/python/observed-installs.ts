@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { shellWords } from '../../text/shell.ts';
 import type { Call } from '../calls.ts';
 import type { Dependencies } from '../dependencies.ts';
-import { afterDefaultInstall } from '../ecosystem.ts';
+import { afterDefaultInstall } from '../install-setting.ts';
 import { needsBackend } from './backend.ts';
 import { selectionOf } from './install.ts';
 import { isLockedByUv } from './locks.ts';
