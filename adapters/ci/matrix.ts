@@ -1,10 +1,11 @@
 import { USUAL_PORTS } from '../../manifest/types.ts';
 import { listOf, type Table, tableOf } from '../text/values.ts';
+import { compareVersions } from '../toolchains/versions.ts';
 
 const OTHER_SYSTEM = /windows|macos|darwin/i;
 
 /**
- * One combination of a job's matrix: the first for Linux. Where it offers several databases, that is
+ * One combination of a job's matrix: for Linux, and with the newest versions. Where it offers several databases, that is
  * the first server among them, since an application is not deployed on SQLite.
  */
 export function chooseCombination(matrix: unknown): Table {
@@ -36,7 +37,9 @@ function chooseAmong<Value>(values: Value[]): Value | undefined {
   const withServer = Object.keys(USUAL_PORTS).flatMap((server) =>
     possible.filter((value) => wordsOf(value).some((word) => word.startsWith(server))),
   );
-  return withServer[0] ?? possible[0] ?? values[0];
+  const versions = possible.filter((value) => typeof value === 'string' && /^[\d.]+$/.test(value));
+  const [newest] = versions.sort((left, right) => compareVersions(String(right), String(left)));
+  return withServer[0] ?? newest ?? possible[0] ?? values[0];
 }
 
 function wordsOf(value: unknown): string[] {

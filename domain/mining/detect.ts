@@ -15,6 +15,7 @@ import { mayHoldTests } from '../judge/files/inline-tests.ts';
 import { testMatcher } from '../judge/files/names.ts';
 import { commandFor } from './build-command.ts';
 import { readLocalFiles, servicesOfRun } from './find-services.ts';
+import { serviceVariables } from './service-address.ts';
 import type { Surroundings } from './service-settings.ts';
 
 const SAMPLE = 200;
@@ -117,6 +118,8 @@ async function surroundingsOf(
   const all = await Promise.all(runs.map((run) => servicesOfRun(run, files)));
   const [own = {}] = all;
   const served = all.find(({ services }) => services);
-  if (!served) return own;
-  return { ...served, env: served.env ? { ...own.env, ...served.env } : own.env };
+  if (!served || served === own) return own;
+  // Its other variables may turn on tests that need more than a service.
+  const env = { ...own.env, ...serviceVariables(served.env ?? {}) };
+  return { ...served, env: Object.keys(env).length > 0 ? env : undefined };
 }

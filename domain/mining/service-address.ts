@@ -30,6 +30,15 @@ export function readUrl(known: KnownService, variables: Variables): Address | un
   return { host: url.hostname, port: url.port, user, password, database: url.pathname.slice(1) };
 }
 
+/** Those that say where a service is, or how to log in to it. */
+export function serviceVariables(variables: Variables): Variables {
+  const isOfService = ([name, value]: [string, string]): boolean =>
+    KNOWN_SERVICES.some(
+      (known) => urlOf(known, value) ?? new RegExp(`(^|_)(${OWNERS[known.name]})`).test(name),
+    );
+  return Object.fromEntries(Object.entries(variables).filter(isOfService));
+}
+
 /** Tests must never be pointed at one. */
 export function isRealServer(value: string): boolean {
   return KNOWN_SERVICES.some((known) => !NEARBY_HOST.test(urlOf(known, value)?.hostname ?? ''));

@@ -109,6 +109,21 @@ describe('the test command', { ...needs('make', 'python3'), concurrency: 2 }, ()
           env: { DJANGO_SETTINGS_MODULE: 'tests.settings', DB: 'pg' },
         },
       ],
+      "the extras of tox's deps, and the newest version that a matrix pins": [
+        {
+          ...PY,
+          'pyproject.toml':
+            '[project]\nname = "a"\ndependencies = ["queue"]\n[project.optional-dependencies]\npg = ["driver"]',
+          'tox.ini': '[testenv]\ndeps = -e.[pg]\nchangedir = /tmp\ncommands = pytest',
+          ...workflow(['pip install queue==${{ matrix.queue }}', 'tox'], {
+            strategy: { matrix: { queue: ['9', '10', 'main'] } },
+          }),
+        },
+        {
+          runner: 'pytest',
+          install: 'default && (pip install queue==10 || true) && (pip install driver || true)',
+        },
+      ],
       nox: [
         {
           ...PY,
@@ -295,6 +310,16 @@ describe('services', { concurrency: 2 }, () => {
     },
     ({ guess }) => guess.services,
   );
+
+  test('of another job, with only those of its variables that lead to them', async () => {
+    const env = { REDIS_URL: 'redis://localhost', APP_URL: 'http://localhost:8080' };
+    const jobs = {
+      test: { steps: stepsOf('go test') },
+      integration: { env, steps: stepsOf('go test') },
+    };
+    const { guess } = await observe({ ...GO, [CI]: { jobs } });
+    assert.deepEqual([guess.services, guess.env], [['redis'], { REDIS_URL: env.REDIS_URL }]);
+  });
 
   test("of a Compose service's Dockerfile, with the SQL that fills it", async () => {
     const { guess, steps } = await observe({

@@ -125,7 +125,7 @@ describe("the installs of a project's test job", () => {
     'plugin/setup.py': '',
   };
   for (const [line, expected] of [
-    ['python -m pip install -U pip hatch -r requirements.txt redis==5 pytest -e .', undefined],
+    ['python -m pip install -U pip hatch -r requirements.txt redis>=5 pytest -e .', undefined],
     ['uv sync --group=tests', undefined],
     ['pip install --only-binary numpy plugin', undefined],
     ['poetry install --with docs', 'default && (pip install sphinx || true)'],

@@ -36,7 +36,10 @@ export function installFromCalls(calls: Call[], tree: Dependencies): string | un
   const usual = findUsualNames(tree);
   const isMissing = (one: string): boolean => !usual.has(nameOf(one)) && !SET_UP_TOOL.test(one);
   const lists = all('lists').filter((path) => readList(tree, path).some(isMissing));
-  const named = [...all('named'), ...requirementsOfAll(tree, all('groups'))].filter(isMissing);
+  const named = [
+    ...all('named').filter((one) => isMissing(one) || isHeldBack(one, tree)),
+    ...requirementsOfAll(tree, all('groups')).filter(isMissing),
+  ];
   const extras = needsBackend(tree) ? all('groups').filter((name) => !TEST_GROUP.test(name)) : [];
   const additions = [
     ...lists.map((path) => ['-r', path]),
@@ -47,7 +50,14 @@ export function installFromCalls(calls: Call[], tree: Dependencies): string | un
   return afterDefaultInstall(additions.map((words) => `pip install ${shellWords(words)}`));
 }
 
-/** The packages that the default install names. Their versions are the project's to say, not CI's. */
+/** CI keeps a package to a version that the project allows newer ones than, and may not work with those. */
+function isHeldBack(requirement: string, tree: Dependencies): boolean {
+  const { runtime, tests } = findRequirements(tree);
+  const isDeclared = [...runtime.named, ...tests.named].includes(requirement);
+  return /^[^;]*(==|<|~=)/.test(requirement) && !isDeclared && !SET_UP_TOOL.test(requirement);
+}
+
+/** The packages that the default install names. */
 function findUsualNames(tree: Dependencies): Set<string> {
   const { runtime, tests } = findRequirements(tree);
   const lists = [...runtime.lists, ...tests.lists];
@@ -89,5 +99,7 @@ function readCall({ argv, cwd }: Call, tree: Dependencies): Installed {
 
 /** "--group=dev" and "-rfile" are each two words. */
 function splitFlag(word: string): string[] {
-  return word.match(/^(--[\w-]+)=(.*)$/)?.slice(1) ?? word.match(/^(-r)(.+)$/)?.slice(1) ?? [word];
+  return (
+    word.match(/^(--[\w-]+)=(.*)$/)?.slice(1) ?? word.match(/^(-[re]) *(.+)$/)?.slice(1) ?? [word]
+  );
 }

@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import type { Script } from '../../ci/job.ts';
+import { isInside } from '../../system/folders.ts';
 import { shellWords } from '../../text/shell.ts';
 import { tableOf, type Variables, variablesOf } from '../../text/values.ts';
 import { type Call, valuesOf } from '../calls.ts';
@@ -21,7 +22,8 @@ export function followTox({ argv, cwd, env }: Call, tree: Dependencies): Script[
   const written = readSettings({ ...tree, cwd }, name);
   const lines: Settings = (key) => written(key).map((line) => substitute(line, given, env));
   const own = variablesOf(lines('set_env').map((line) => line.replace(/ *= */, '=')));
-  const folder = posix.join(cwd, lines('change_dir')[0] ?? '.');
+  const asked = posix.join(cwd, lines('change_dir')[0] ?? '.');
+  const folder = tree.paths.some((path) => isInside(path, asked)) ? asked : cwd;
   const commands = [...lines('commands_pre'), ...lines('commands')].map((line) =>
     line.replace(/^- */, ''),
   );
