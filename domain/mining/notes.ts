@@ -26,11 +26,11 @@ export function notesFor(
   if (!command) return undefined;
   const inFolder = (script: string): string =>
     cwd === '.' ? `\`${script}\`` : `\`cd ${quote(cwd)} && ${script}\``;
+  // With services, the build may fill them, and that is not for doing twice.
+  const isRepeatable = build && services.length === 0 && !build.includes('\n');
   const sentences = [
     `Run the tests with ${inFolder(command)}.`,
-    build &&
-      !build.includes('\n') &&
-      `If they need your change built, first run ${inFolder(build)}.`,
+    isRepeatable && `If they need your change built, first run ${inFolder(build)}.`,
     describeServices(services.map((one) => (typeof one === 'string' ? one : one.name))),
   ];
   return sentences.filter(Boolean).join(' ');

@@ -59,6 +59,6 @@ test(
       [0, 'mkdir -p out && cp lib.js out/ && redis-cli set schema 1'],
       stdout,
     );
-    assert.match(project.notes, /^Run the tests with `node --test`.*Redis is running\.$/);
+    assert.match(project.notes, /^Run the tests with `node --test`\. Redis is running\.$/);
   },
 );
