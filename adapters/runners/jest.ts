@@ -3,7 +3,7 @@ import { shellWords } from '../text/shell.ts';
 import { readJestJson } from './formats/jest-json.ts';
 import { narrowed } from './ids.ts';
 import { byAdding, joinWords, nodeProgram } from './plain.ts';
-import { after, JAVASCRIPT_TEST, operands, option, type Runner } from './runner.ts';
+import { after, JAVASCRIPT_TEST, mayBeImported, operands, option, type Runner } from './runner.ts';
 
 const FLAGS =
   '--ci --forceExit --watchman=false --coverage=false --json --outputFile="$BAKEOFF_REPORT"';
@@ -19,7 +19,8 @@ export const jest: Runner = {
 
   command(selection) {
     const { files, match, args } = narrowed(selection);
-    const paths = files.length > 0 ? ['--runTestsByPath', ...operands(files)] : [];
+    const flag = mayBeImported(selection) ? '--findRelatedTests' : '--runTestsByPath';
+    const paths = files.length > 0 ? [flag, ...operands(files)] : [];
     return `jest ${args} ${FLAGS} ${shellWords([...option('--testNamePattern', match), ...paths])}`;
   },
 

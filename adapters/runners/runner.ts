@@ -98,6 +98,11 @@ export interface Runner extends KnownRunner {
 export const JAVASCRIPT_TEST =
   /^(?!.*(^|\/)(_[^_/]|(__)?(fixtures?|helpers?|mocks|snapshots)(__)?\/)).*(?<!\.d|-d)\.[cm]?[jt]sx?$/;
 
+/** Whether a chosen file may hold tests that run only because a test file imports it. */
+export function mayBeImported({ files, ids }: Selection): boolean {
+  return !ids?.length && files.some((file) => !/\.(test|spec)(-d)?\.\w+$/.test(file));
+}
+
 export const PYTHON_TEST = /(^|\/)(test[^/]*|[^/]*_tests?)\.py$/;
 
 /** How a command of ours exits when a step that only compiles has failed. */

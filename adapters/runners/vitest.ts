@@ -3,7 +3,7 @@ import { shellWords } from '../text/shell.ts';
 import { readJestJson } from './formats/jest-json.ts';
 import { narrowed } from './ids.ts';
 import { byAdding, joinWords, nodeProgram } from './plain.ts';
-import { after, JAVASCRIPT_TEST, operands, option, type Runner } from './runner.ts';
+import { after, JAVASCRIPT_TEST, mayBeImported, operands, option, type Runner } from './runner.ts';
 
 const FLAGS =
   '--no-coverage --reporter=default --reporter=json --outputFile.json="$BAKEOFF_REPORT"';
@@ -20,7 +20,7 @@ export const vitest: Runner = {
   command(selection) {
     const { files, match, args } = narrowed(selection);
     const chosen = shellWords([...operands(files), ...option('--testNamePattern', match)]);
-    return `vitest run ${chosen} ${FLAGS} ${args}`;
+    return `vitest ${mayBeImported(selection) ? 'related --run' : 'run'} ${chosen} ${FLAGS} ${args}`;
   },
 
   plain: {

@@ -12,6 +12,29 @@ test('vitest 0.34 reports its tests with no coverage provider', needs('npm'), as
   assertExecuted(await project.run(), ['a.test.js::passes']);
 });
 
+for (const [runner, release, args] of [
+  ['vitest', '3.2.4', '--globals'],
+  ['jest', '29.7.0', ''],
+]) {
+  test(
+    `${runner} runs a file of tests through the test file that imports it`,
+    needs('npm'),
+    async () => {
+      const load = runner === 'jest' ? "require('./part.js');" : "import './part.js';";
+      const project = new Project(runner, {
+        'package.json': '{}',
+        'test/part.js': "test('passes', () => {});\n",
+        'test/all.test.js': load,
+        'test/other.test.js': "test('is left out', () => {});\n",
+      });
+      await project.install(`npm install --no-audit --no-fund ${runner}@${release}`);
+      assertExecuted(await project.run({ files: ['test/part.js'], args }), [
+        'test/all.test.js::passes',
+      ]);
+    },
+  );
+}
+
 test('a type error outside the tests is not taken for a load error', needs('npm'), async () => {
   const header = "import { test } from 'vitest';\n";
   const project = new Project('vitest', {
