@@ -75,6 +75,8 @@ export interface Exit {
   /** Null if it was killed. */
   code: number | null;
   timedOut: boolean;
+  /** It was still printing in the last fifth of its time, so it was slow and did not hang. */
+  wasBusy?: boolean;
   /** The head and tail of stdout and stderr, interleaved. */
   output: string;
   seconds: number;
@@ -110,9 +112,11 @@ export async function supervise(command: string[], options: Supervision): Promis
   if (pid === undefined) throw new Error((await child).shortMessage);
 
   const excerpt = new Excerpt(KEPT_BYTES);
+  let printedAt = began;
   for (const stream of ['stdout', 'stderr'] as const) {
     child[stream].on('data', (chunk: Buffer) => {
       excerpt.add(chunk);
+      printedAt = performance.now();
       options.onOutput?.(chunk, stream);
     });
   }
@@ -137,6 +141,7 @@ export async function supervise(command: string[], options: Supervision): Promis
   return {
     code,
     timedOut,
+    ...(timedOut && { wasBusy: printedAt - began > 0.8 * options.timeoutMs }),
     output: excerpt.toString(),
     seconds: (performance.now() - began) / 1000,
   };

@@ -106,6 +106,13 @@ function collecting({ script, report }: Extract<TestCommand, { by: 'report' }>):
 }
 
 export function runWithProblem(command: string, exit: Exit, problem: RunProblem): TestRun {
-  const { code: exitCode, output, timedOut } = exit;
-  return { command, exitCode, output, tests: new Map(), problem: timedOut ? 'timeout' : problem };
+  const { code: exitCode, output, timedOut, wasBusy } = exit;
+  return {
+    command,
+    exitCode,
+    output,
+    wasBusy,
+    tests: new Map(),
+    problem: timedOut ? 'timeout' : problem,
+  };
 }

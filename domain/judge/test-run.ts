@@ -15,6 +15,8 @@ export interface TestRun {
   /** What the runner said of the tests that failed. */
   failures?: Map<string, TestFailure>;
   problem?: RunProblem;
+  /** It timed out while it was still printing. */
+  wasBusy?: boolean;
   /** "unknown" is for a failed command of the user's own, which does not say why it failed. */
   compileFailure?: 'reported' | 'unknown';
   /** The files, packages or workspace members whose tests did not get to run. */

@@ -24,6 +24,9 @@ export interface SuiteCheck {
 /** With the failure, if other settings might do better. */
 export type CheckedSuite = SuiteCheck & { failure?: Failure };
 
+/** The reason of a run that only needed more time. */
+export const TOO_SLOW = 'too-slow';
+
 const SETTINGS = 'install, build, cwd or runner_args';
 
 /** Several bugs are tested at once, so each run may take this many times as long as one alone. */
@@ -40,7 +43,7 @@ export function suiteCheckOf(run: TestRun, seconds: number): CheckedSuite {
   const counts = { passed, failed: failing.length, skipped, failing, seconds };
   const log = `$ ${command.slice(0, 300)}\n${linesFromError(output, 15)}`;
   const reason = problem === 'timeout' ? problem : 'suite-failed';
-  const failure = { reason, log: `${log}\n[${problem}]` };
+  const failure = { reason: run.wasBusy ? TOO_SLOW : reason, log: `${log}\n[${problem}]` };
   const trouble = describeTrouble(run, counts);
   if (trouble) return { ...notRun(`${trouble} ${explain(run)}\n${log}`), ...counts, failure };
   if (!problem) return { ...counts, warnings: [] };

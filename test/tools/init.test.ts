@@ -4,7 +4,11 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { parse } from 'yaml';
+import { readSituation } from '../../domain/mining/adjustments.ts';
+import { inspectHead } from '../../domain/mining/detect.ts';
+import { SettingsTrials } from '../../workflows/mine/try-settings.ts';
 import { bakeoff, needs } from '../rig/cli.ts';
+import { projectOf } from '../rig/project.ts';
 import { Repo, scratch } from '../rig/repo.ts';
 
 const testOf = (name, body = '') => `require('node:test')('${name}', async () => { ${body} });\n`;
@@ -62,3 +66,19 @@ test(
     assert.match(project.notes, /^Run the tests with `node --test`\. Redis is running\.$/);
   },
 );
+
+test('a suite that is still printing at its timeout is run again with more time', async () => {
+  const { project } = await projectOf({ 'package.json': '{}', 'a.test.js': testOf('a') });
+  const head = await inspectHead(project);
+  const situation = await readSituation(project, { id: head.id, message: '' }, head);
+  // With the usual timeout, the suite prints until it is ended.
+  const load = async ({ runner, timeout }) => {
+    const slow = timeout ? {} : { suiteCommand: 'yes', timeoutMs: 4000 };
+    return { ...project, settings: { ...project.settings, runner, ...slow } };
+  };
+  const options = { jobs: 1, signal: new AbortController().signal, listener() {} };
+  const { problem, passed } = await new SettingsTrials(head, situation, load, options).findBest(
+    head.guess,
+  );
+  assert.deepEqual([problem, passed > 0], [undefined, true]);
+});

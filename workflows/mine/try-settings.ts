@@ -16,6 +16,7 @@ import {
   bugForCommit,
   type CheckedSuite,
   notRun,
+  TOO_SLOW,
   timeoutFor,
 } from '../../domain/mining/suite-check.ts';
 import { Build } from '../../pipeline/build.ts';
@@ -27,6 +28,8 @@ import { bugStatusOf } from '../status/bug.ts';
 import { findUntriedBuild } from './build-steps.ts';
 import { searchSettings } from './search.ts';
 
+const PATIENCE = '2h';
+
 export type TriedSettings = DetectedSettings & Adjustment & { timeout?: string; notes?: string };
 
 export interface Tested extends CheckedSuite {
@@ -36,6 +39,7 @@ export interface Tested extends CheckedSuite {
 /** Runs the newest commit's tests with one set of settings after another. */
 export class SettingsTrials {
   private readonly results = new Map<string, Tested>();
+  private isSlow = false;
 
   constructor(
     private head: Head,
@@ -115,12 +119,18 @@ export class SettingsTrials {
 
   private async try(settings: TriedSettings): Promise<Tested> {
     const key = canonical(settings);
-    const result = this.results.get(key) ?? {
-      settings,
-      ...(await runTestsOnce(await this.load(settings), this.head.id, this.options)),
-    };
+    const result = this.results.get(key) ?? { settings, ...(await this.runPatiently(settings)) };
     this.results.set(key, result);
     return result;
+  }
+
+  /** Tests that hang are given the usual time. Once they are seen to be slow, they get more. */
+  private async runPatiently(settings: TriedSettings): Promise<CheckedSuite> {
+    const project = await this.load(this.isSlow ? { ...settings, timeout: PATIENCE } : settings);
+    const check = await runTestsOnce(project, this.head.id, this.options);
+    if (this.isSlow || check.failure?.reason !== TOO_SLOW) return check;
+    this.isSlow = true;
+    return this.runPatiently(settings);
   }
 }
 
