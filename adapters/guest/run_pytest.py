@@ -104,4 +104,8 @@ for argument in sys.argv[1:]:
     else:
         arguments.append(argument)
 sys.path[0:1] = [os.path.abspath(folder) for folder in (".", "src") if os.path.isdir(folder)]
-sys.exit(pytest.main(arguments, plugins=plugins))
+code = pytest.main(arguments, plugins=plugins)
+# A usual exit would wait for each thread or process that a failed test has left running.
+sys.stdout.flush()
+sys.stderr.flush()
+os._exit(int(code))

@@ -300,6 +300,20 @@ def start(kind, arguments):
         runpy.run_module(kind, run_name="__main__", alter_sys=True)
 
 
+def run_to_end(kind, arguments):
+    """Returns the exit code."""
+    try:
+        start(kind, arguments)
+    except SystemExit as end:
+        if isinstance(end.code, str):
+            print(end.code, file=sys.stderr)
+        return end.code if isinstance(end.code, int) else int(end.code is not None)
+    except BaseException:
+        traceback.print_exc()
+        return 1
+    return 0
+
+
 def main():
     reporter = Reporter(os.environ["BAKEOFF_REPORT"])
     watcher = Watcher(Selection(**json.loads(sys.argv[2])), reporter)
@@ -307,10 +321,12 @@ def main():
     unittest.TestSuite.run = watcher.wrap(unittest.TestSuite.run)
     # Spares Django copying its databases for workers that will not run.
     os.environ["DJANGO_TEST_PROCESSES"] = "1"
-    try:
-        start(sys.argv[1], sys.argv[3:])
-    finally:
-        reporter.write(done=watcher.is_done)
+    code = run_to_end(sys.argv[1], sys.argv[3:])
+    reporter.write(done=watcher.is_done)
+    # A usual exit would wait for each thread or process that a failed test has left running.
+    sys.stdout.flush()
+    sys.stderr.flush()
+    os._exit(code)
 
 
 if __name__ == "__main__":

@@ -192,3 +192,23 @@ test('a manage.py in a subfolder gets the requirements above it', () => {
   const tree = { files, paths: ['requirements.txt', 'web/manage.py'], cwd: 'web' };
   assert.match(python.defaultInstall(tree, { runner: 'django' }), /\.\.\/requirements\.txt/);
 });
+
+test(
+  'a thread that a test leaves running does not keep the run from ending',
+  needs('python3'),
+  async () => {
+    const files = {
+      'test_a.py': `import threading, unittest
+class T(unittest.TestCase):
+    def test_a(self):
+        threading.Thread(target=threading.Event().wait).start()
+`,
+    };
+    for (const runner of ['unittest', 'pytest']) {
+      const project = new Project(runner, files, { bins: ['.venv/bin'] });
+      if (runner === 'pytest')
+        await project.install('python3 -m venv .venv && .venv/bin/pip install -q pytest');
+      assertExecuted(await project.run(), ['test_a.py::T::test_a']);
+    }
+  },
+);
