@@ -3,6 +3,7 @@ import { checkManifest } from './schema-checks.ts';
 import { type Path, Source } from './source.ts';
 import type {
   BugSpec,
+  Kind,
   Manifest,
   OracleSpec,
   ProjectSpec,
@@ -46,7 +47,7 @@ interface WrittenSettings {
   repeats?: number;
   tests?: OneOrMany;
   protect?: OneOrMany;
-  suite?: boolean;
+  suite?: boolean | 'related';
   test_cmd?: string;
   report?: ReportSpec;
   oracle?: WrittenOracle;
@@ -68,13 +69,14 @@ interface WrittenProject extends WrittenSettings {
 
 interface WrittenBug extends WrittenSettings {
   id: string;
+  kind?: Kind;
   title?: string;
   ticket?: string;
   ticket_source?: TicketSource;
   needs_review?: boolean;
   review_reason?: string;
   reviewed?: boolean;
-  example_from?: string;
+  example_from?: OneOrMany;
   example_is_all?: boolean;
   fix_sha: string;
   baseline_sha?: string;
@@ -82,6 +84,7 @@ interface WrittenBug extends WrittenSettings {
   oracle_from_fix?: OneOrMany;
   oracle_test?: string;
   oracle_match?: string;
+  oracle_leave_out?: OneOrMany;
   audit_allow?: OneOrMany;
   reference_only?: boolean;
   issue_url?: string;
@@ -207,6 +210,7 @@ function readBug(source: Source, at: Path, bug: WrittenBug, inherited: TestSetti
   }
   return {
     id: bug.id,
+    kind: bug.kind ?? 'fix',
     where: source.where(at),
     title: bug.title?.trim() ?? '',
     ticket: bug.ticket?.trim() ?? '',
@@ -215,7 +219,7 @@ function readBug(source: Source, at: Path, bug: WrittenBug, inherited: TestSetti
     needsReview: bug.needs_review ?? false,
     reviewReason: bug.review_reason,
     reviewed: bug.reviewed,
-    exampleFrom: bug.example_from,
+    exampleFrom: bug.example_from ? listOf(bug.example_from) : undefined,
     exampleIsAll: bug.example_is_all,
     fixSha: bug.fix_sha.toLowerCase(),
     baselineSha: bug.baseline_sha?.toLowerCase(),
@@ -234,6 +238,7 @@ function readOracle(source: Source, at: Path, bug: WrittenBug): OracleSpec {
     fromFix: listOf(bug.oracle_from_fix).map((path) =>
       innerPath(source, [...at, 'oracle_from_fix'], path),
     ),
+    leaveOut: bug.oracle_leave_out?.length ? listOf(bug.oracle_leave_out) : undefined,
     match: (bug.oracle_match ?? match) || undefined,
     run: command(run),
     setup: command(setup),

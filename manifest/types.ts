@@ -47,7 +47,7 @@ export interface TestSettings {
   /** Globs of test files. Undefined means the usual places. */
   tests?: string[];
   protect: string[];
-  suite: boolean;
+  suite: boolean | 'related';
   suiteCommand?: string;
   suiteReport?: ReportSpec;
 }
@@ -61,6 +61,8 @@ export interface OracleFile {
 
 export interface OracleSpec {
   fromFix: string[];
+  /** Ids of tests that do not judge. Undefined if there are none. */
+  leaveOut?: string[];
   file?: OracleFile;
   match?: string;
   run?: string;
@@ -70,8 +72,13 @@ export interface OracleSpec {
 
 export type TicketSource = 'manual' | 'issue' | 'changelog' | 'commit' | 'observed' | 'agent';
 
+export const KINDS = ['fix', 'feature'] as const;
+
+export type Kind = (typeof KINDS)[number];
+
 export interface BugSpec {
   id: string;
+  kind: Kind;
   /** "file:line", for messages. */
   where: string;
   title: string;
@@ -83,9 +90,9 @@ export interface BugSpec {
   reviewReason?: string;
   /** A person has accepted the ticket. */
   reviewed?: boolean;
-  /** The lines of the oracle that the ticket's example was made from, as "path:1,2". */
-  exampleFrom?: string;
-  /** Whether the oracle checks nothing but that example. */
+  /** The lines of the oracle that the ticket's examples were made from, each as "path:1,2". */
+  exampleFrom?: string[];
+  /** Whether the oracle checks nothing but those examples. */
   exampleIsAll?: boolean;
   /** As written, in lower case: perhaps short. */
   fixSha: string;

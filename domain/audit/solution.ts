@@ -116,11 +116,12 @@ async function oracleHunks(
 }
 
 /** Less the lines of the oracle that a ticket's one example was made from. */
-export function withoutExample(solution: Solution, exampleFrom: string | undefined): Solution {
-  const [, path = '', numbers] = exampleFrom?.match(/^(.+):([\d,]+)$/) ?? [];
-  if (!numbers) return solution;
-  const lines = solution.oracleFiles.get(path)?.split('\n') ?? [];
-  const shown = numbers.split(',').map((number) => lines[Number(number) - 1] ?? '');
+export function withoutExample(solution: Solution, exampleFrom: string[] = []): Solution {
+  const shown = exampleFrom.flatMap((place) => {
+    const [, path = '', numbers = ''] = place.match(/^(.+):([\d,]+)$/) ?? [];
+    const lines = solution.oracleFiles.get(path)?.split('\n') ?? [];
+    return numbers.split(',').map((number) => lines[Number(number) - 1] ?? '');
+  });
   const isShown = (line: string): boolean => shown.some((one) => one.includes(line));
   return { ...solution, oracleLines: solution.oracleLines.filter((line) => !isShown(line)) };
 }

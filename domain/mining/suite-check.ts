@@ -88,6 +88,7 @@ export function timeoutFor(suiteSeconds: number): string | undefined {
 export function bugForCommit(project: Project, commit: string): Bug {
   return bugOf(project, {
     id: 'HEAD',
+    kind: 'fix',
     where: 'HEAD',
     fixSha: commit,
     baselineSha: commit,

@@ -53,3 +53,23 @@ test('the key of a drive never changes', () => {
     },
   });
 });
+
+test("a feature's prompt never changes", async () => {
+  const other = Bench.oracleOnly();
+  Object.assign(other.bugs[0], { kind: 'feature', title: 'Sums' });
+  other.candidates.push({ key: 'mine', command: 'true' });
+  await other.runAll();
+  assert.equal(
+    other.attempt('mine', { file: 'prompt.md' }),
+    `Implement the change described below. The repository is in the current directory.
+
+# Sums
+
+Adding two and three gives minus one, where everybody expects five.
+
+Change the code so that it does what is described and everything else works as before. Leave your changes in the
+working tree. They will be judged by tests that you cannot see; changes to tests and to their configuration are not used.
+Nobody can answer questions, so work until you are done.
+`,
+  );
+});

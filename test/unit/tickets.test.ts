@@ -129,7 +129,7 @@ test("the audit allows the example's lines of the oracle, and no other", () => {
   };
   const blocked = (ticket) =>
     findInTicket(
-      { title: 'Parsing a letter fails', ticket, exampleFrom: 'a.js:1', reviewed: true },
+      { title: 'Parsing a letter fails', ticket, exampleFrom: ['a.js:1'], reviewed: true },
       solution,
     ).map(({ name }) => name);
   assert.deepEqual([blocked(lines[0]), blocked(lines.join('\n'))], [[], ['oracle-text']]);

@@ -14,7 +14,8 @@ import type { Armed } from '../../judge/arming.ts';
 import { withoutMergeLine } from '../merges.ts';
 import { readChangelogEntry } from './changelog.ts';
 import { type Example, findExample } from './example.ts';
-import { markedEntry, splitTicket, type Ticket, withInterface } from './marks.ts';
+import { withInterface } from './interface.ts';
+import { markedEntry, splitTicket, type Ticket } from './marks.ts';
 import { wholeSentences } from './sentences.ts';
 
 /** All that a ticket can be made from. */
@@ -77,7 +78,7 @@ function fromRepository(
     title: needsTitle ? example.title : first,
     ticket: paragraphs.filter(Boolean).join('\n\n'),
     ticketSource,
-    exampleFrom: isShown ? example.from : undefined,
+    exampleFrom: isShown ? [example.from] : undefined,
     exampleIsAll: isShown && example.isAll,
   };
 }

@@ -151,6 +151,6 @@ function givesAway({ title, text, from }: Example, { id }: Failure, solution: So
     ...files,
     ...(testName.length >= 12 && !testName.includes('/') ? [testName] : []),
   ];
-  const leaks = leaksIn(`${title}\n${text}`, '', withoutExample(solution, from));
+  const leaks = leaksIn(`${title}\n${text}`, '', withoutExample(solution, [from]));
   return leaks.length > 0 || secrets.some((secret) => text.includes(secret));
 }

@@ -1,7 +1,6 @@
-import { asCode } from '../../../adapters/syntax/checks.ts';
 import type { BugEntry } from '../../../manifest/edit.ts';
 import type { Finding } from '../../audit/finding.ts';
-import { findInTicket, untoldNeeds } from '../../audit/in-text.ts';
+import { findInTicket } from '../../audit/in-text.ts';
 import type { Solution } from '../../audit/solution.ts';
 import { findWordingFault } from '../../audit/wording.ts';
 import type { Bug } from '../../bench/project.ts';
@@ -45,22 +44,9 @@ export function entryOf({
     title: title || undefined,
     ticket: ticket ? `${ticket}\n` : undefined,
     ticket_source: ticketSource,
-    example_from: exampleFrom,
+    example_from: exampleFrom?.length === 1 ? exampleFrom[0] : exampleFrom,
     example_is_all: exampleIsAll ? 'true' : undefined,
   };
-}
-
-/** Adds the names and messages that the oracle needs, and that neither the baseline nor the ticket has. */
-export function withInterface(ticket: Ticket, solution: Solution): Ticket {
-  const { names, messages } = untoldNeeds(`${ticket.title}\n${ticket.ticket}`, solution);
-  const paragraphs = [
-    ticket.ticket,
-    names.length > 0 &&
-      `Callers will rely on these names, which do not exist yet: ${names.map(asCode).join(', ')}.`,
-    messages.length > 0 &&
-      `Callers will rely on this exact text: ${messages.map(asCode).join(', ')}.`,
-  ];
-  return { ...ticket, ticket: paragraphs.filter(Boolean).join('\n\n') };
 }
 
 /** The first line is the title. */

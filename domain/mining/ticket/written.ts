@@ -10,7 +10,8 @@ import { FILES } from '../../evidence/documents.ts';
 import type { Armed } from '../../judge/arming.ts';
 import { editManifest } from '../manifest-file.ts';
 import { findExample } from './example.ts';
-import { markedEntry, splitTicket, type Ticket, withInterface } from './marks.ts';
+import { withInterface } from './interface.ts';
+import { markedEntry, splitTicket, type Ticket } from './marks.ts';
 
 const TICKET_FILE = 'TICKET.md';
 
@@ -54,7 +55,7 @@ export async function adoptTicket(
   const ticket: Ticket = {
     ...told,
     ticketSource: 'agent',
-    exampleFrom: example?.from,
+    exampleFrom: example && [example.from],
     exampleIsAll: example?.isAll,
   };
   const changes = markedEntry(bug, withInterface(ticket, solution), solution);
