@@ -4,7 +4,7 @@ import { judgingInputs } from '../domain/evidence/judging-inputs.ts';
 import { runPlainSuite } from '../domain/judge/test-tree.ts';
 import { suiteCheckOf } from '../domain/mining/suite-check.ts';
 import { defineRule } from '../pipeline/rule.ts';
-import { testGates, testNeeds } from './arm.ts';
+import { testGates, testNeeds } from './prove.ts';
 
 /** Runs a commit's own tests once, so that `init` can tell whether its settings work. */
 export const checkSuite = defineRule({

@@ -2,7 +2,7 @@ import { digestOf } from '../cache/digest.ts';
 import type { Bug } from '../domain/bench/project.ts';
 import { findBuildSteps } from '../domain/mining/find-build.ts';
 import { defineRule } from '../pipeline/rule.ts';
-import { testGates, testNeeds } from './arm.ts';
+import { testGates, testNeeds } from './prove.ts';
 
 export interface Steps {
   bug: Bug;

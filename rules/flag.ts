@@ -5,8 +5,9 @@ import { findFacts, flagInputs } from '../domain/evidence/patch-notes.ts';
 import { flagAttempt } from '../domain/flags/facts.ts';
 import { lookUpIn } from '../pipeline/result-store.ts';
 import { defineRule, type Lookup } from '../pipeline/rule.ts';
-import { arm, testGates, testNeeds } from './arm.ts';
+import { arm } from './arm.ts';
 import { drive } from './drive.ts';
+import { testGates, testNeeds } from './prove.ts';
 import { score } from './score.ts';
 
 /**

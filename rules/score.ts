@@ -11,8 +11,9 @@ import { scoreAttempt } from '../domain/judge/scoring.ts';
 import { lookUpIn } from '../pipeline/result-store.ts';
 import type { Lookup } from '../pipeline/rule.ts';
 import { defineRule } from '../pipeline/rule.ts';
-import { arm, testGates, testNeeds } from './arm.ts';
+import { arm } from './arm.ts';
 import { drive } from './drive.ts';
+import { prove, testGates, testNeeds } from './prove.ts';
 
 /** Judges an attempt's patch by the bug's proof. The verdict is stored beside the attempt. */
 export const score = defineRule({
@@ -36,7 +37,8 @@ export const score = defineRule({
     scoreAttempt(cell.bug, given, context, (...request) => workers.judge(...request)),
   describe: (verdict: Verdict) => verdict.quality ?? 'error',
   stored: storedVerdict,
-  expires: (cell, verdict: Verdict) => (verdict.quality === null ? [arm(cell.bug)] : []),
+  expires: (cell, verdict: Verdict) =>
+    verdict.quality === null ? [prove(cell.bug), arm(cell.bug)] : [],
   isFinal: (verdict: Verdict) => verdict.quality !== null,
 });
 

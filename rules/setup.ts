@@ -1,5 +1,5 @@
 import type { Bug } from '../domain/bench/project.ts';
-import { oracleDigest } from '../domain/evidence/judging-inputs.ts';
+import { wholeOracleDigest } from '../domain/evidence/judging-inputs.ts';
 import { buildSetupLayer } from '../domain/judge/oracle-setup.ts';
 import { defineRule } from '../pipeline/rule.ts';
 import { inspect } from './inspect.ts';
@@ -17,7 +17,7 @@ export const setup = defineRule({
   inputs: (bug, { resolved, installed }) => ({
     baseline: resolved.baseline,
     fix: resolved.fix,
-    oracle: oracleDigest(bug),
+    oracle: wholeOracleDigest(bug),
     install: installed.key,
   }),
   run: (bug, { resolved, installed }, context) =>

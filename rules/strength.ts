@@ -4,7 +4,8 @@ import { strengthFile } from '../domain/evidence/verdicts.ts';
 import { proofName } from '../domain/judge/scoring.ts';
 import { measureStrength } from '../domain/judge/strength.ts';
 import { defineRule } from '../pipeline/rule.ts';
-import { arm, testGates, testNeeds } from './arm.ts';
+import { arm } from './arm.ts';
+import { testGates, testNeeds } from './prove.ts';
 
 /**
  * Scores the real fix with each hunk left out in turn. An oracle that does not miss one would

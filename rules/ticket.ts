@@ -1,11 +1,12 @@
 import { sha256 } from '../cache/digest.ts';
 import type { Cell } from '../domain/bench/cell.ts';
 import { driveKeyInputs } from '../domain/evidence/drive-key.ts';
+import { withoutLeftOut } from '../domain/judge/left-out.ts';
 import { launchTicketWriter, TICKET_PROMPT } from '../domain/mining/ticket/written.ts';
 import { defineRule } from '../pipeline/rule.ts';
-import { arm } from './arm.ts';
 import { PAID_ATTEMPT } from './drive.ts';
 import { inspect } from './inspect.ts';
+import { prove } from './prove.ts';
 import { snapshot } from './snapshot.ts';
 
 /**
@@ -17,12 +18,13 @@ export const writeTicket = defineRule({
   version: 1,
   id: (cell: Cell) => cell.name,
   needs: (cell) => ({ resolved: inspect(cell.bug) }),
-  gates: (cell) => ({ worktree: snapshot(cell.bug), arming: arm(cell.bug) }),
+  gates: (cell) => ({ worktree: snapshot(cell.bug), arming: prove(cell.bug) }),
   inputs: (cell, { resolved }) => ({
     ...driveKeyInputs(cell, resolved.baseline, ''),
     prompt: sha256(TICKET_PROMPT),
     fix: resolved.fix,
   }),
-  run: launchTicketWriter,
+  run: (cell, given, context) =>
+    launchTicketWriter(cell, { ...given, arming: withoutLeftOut(given.arming, cell.bug) }, context),
   ...PAID_ATTEMPT,
 });

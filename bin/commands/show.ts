@@ -64,8 +64,11 @@ function showCell(status: CellStatus, flags: Flags): void {
 }
 
 function showBug(status: BugStatus, flags: Flags): void {
-  const { bug, arming, detail } = status;
-  const armingText = arming ? describeArming(arming) : `${armingWord(status)}\n${detail}`;
+  const { bug, detail } = status;
+  const arming = status.arming ?? status.proved;
+  const armingText = status.arming
+    ? describeArming(status.arming)
+    : `${armingWord(status)}\n${detail}`;
   const texts = {
     overview: `${bug.label}: ${armingText}`.trim(),
     ticket: paragraphs([bug.title, bug.ticket]),

@@ -71,7 +71,7 @@ function widthsOf(bugs: Bug[], candidates: Candidate[]): { id: number; cell: num
 
 function armingSpan({ board }: GridState, bug: Bug): StyledText {
   const status = board.bug(bug);
-  const isArming = board.activities.has(`arm ${bug.name}`);
+  const isArming = ['prove', 'arm'].some((rule) => board.activities.has(`${rule} ${bug.name}`));
   const look = isArming ? 'running' : ARMING_LOOKS[status.state];
   const word = isArming ? 'arming' : armingWord(status);
   return {

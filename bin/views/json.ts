@@ -76,13 +76,15 @@ export function bugJson({
   detail,
   changed,
   arming,
+  proved,
   strength,
 }: BugStatus): object {
-  const proof = arming?.armed ? arming.proof : undefined;
+  const proof = arming?.armed ? arming.proof : proved?.proof;
   return {
     project: bug.project.id,
     id: bug.id,
     armed: state === 'armed',
+    proved: proof !== undefined,
     reason,
     fail_to_pass: proof?.fail_to_pass ?? [],
     pass_to_pass: proof?.pass_to_pass ?? [],

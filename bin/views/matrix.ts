@@ -43,8 +43,9 @@ function grid({ matrix, bugs, cells }: MatrixStatus): string {
   return atMost(MOST_ROWS, table([heading, ...rows]).split('\n')).join('\n');
 }
 
-export function armingWord({ state, reason, changed }: BugStatus): string {
-  if (state === 'unproven') return changed.length > 0 ? 'stale' : 'unproven';
+export function armingWord({ state, reason, changed, proved }: BugStatus): string {
+  if (state === 'unproven' && changed.length > 0) return 'stale';
+  if (state === 'unproven') return proved ? 'proved' : 'unproven';
   return state === 'armed' ? 'armed' : (reason ?? 'error');
 }
 

@@ -1,7 +1,7 @@
 import type { Cell } from '../bench/cell.ts';
 import type { AttemptStatus } from '../evidence/attempts.ts';
 import type { Judgement, Proof } from '../evidence/documents.ts';
-import type { Arming } from '../judge/arming.ts';
+import type { Armed, Arming } from '../judge/arming.ts';
 import type { TestContext } from '../judge/test-context.ts';
 import type { DriveInputs } from './drive.ts';
 import type { LaunchContext } from './launch.ts';
@@ -9,6 +9,7 @@ import type { LaunchContext } from './launch.ts';
 /** What workers can be asked. A rule's `runOnWorker` is given this. */
 export interface Workers {
   prove(test: TestContext): Promise<Arming>;
+  addSuite(test: TestContext, proved: Armed): Promise<Arming>;
   judge(test: TestContext, proof: Proof, patch: Buffer): Promise<Judgement>;
   drive(cell: Cell, inputs: DriveInputs, context: LaunchContext): Promise<AttemptStatus>;
 }

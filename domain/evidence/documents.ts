@@ -125,6 +125,8 @@ export interface Proof {
   tests_from?: 'fix';
   /** Tests left out because they did not give the same result each time. */
   flaky: string[];
+  /** The ids in `oracle_leave_out`. Those tests judge nothing, and nor do their parts. */
+  left_out?: string[];
   /** "compile" if the oracle cannot even load at the baseline. */
   red: 'assertion' | 'compile';
   evidence: 'per-test' | 'exit-code';

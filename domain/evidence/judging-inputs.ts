@@ -4,14 +4,20 @@ import { memoize } from '../bench/maps.ts';
 import type { Bug } from '../bench/project.ts';
 
 /** The oracle's content and how it is run, but not where its file lies. */
-export const oracleDigest = memoize((bug: Bug): string => {
-  const { file, fromFix } = bug.oracle;
+export const oracleDigest = memoize((bug: Bug): string => digestOracle(bug, bug.oracle.leaveOut));
+
+/** The same, whichever of its tests are left out. */
+export const wholeOracleDigest = memoize((bug: Bug): string => digestOracle(bug, undefined));
+
+function digestOracle({ oracle, oracleText }: Bug, leaveOut: string[] | undefined): string {
+  const { file, fromFix } = oracle;
   return digestOf({
-    ...bug.oracle,
+    ...oracle,
+    leaveOut,
     fromFix: fromFix.toSorted(),
-    file: file && { ...file, path: bug.oracleText },
+    file: file && { ...file, path: oracleText },
   });
-});
+}
 
 /** All that the manifest says of how a bug is judged. */
 export const judgingInputs = memoize(
@@ -21,3 +27,22 @@ export const judgingInputs = memoize(
     fix_source: bug.fixSource.join(' '),
   }),
 );
+
+/** The part of that which the first step of arming rests on. */
+export const provingInputs = memoize((bug: Bug): Inputs => {
+  const { suite: _suite, suiteCommand: _command, suiteReport: _report, ...settings } = bug.settings;
+  return {
+    ...judgingInputs(bug),
+    oracle: wholeOracleDigest(bug),
+    settings: digestOf({ ...settings, tools: bug.project.tools, inSuite: isOracleInSuite(bug) }),
+  };
+});
+
+export function runsSuite({ settings: { suite, suiteCommand, runner } }: Bug): boolean {
+  return Boolean(suite && (suiteCommand ?? runner));
+}
+
+/** Whether the suite runs the oracle's tests too, under the same ids. */
+export function isOracleInSuite(bug: Bug): boolean {
+  return runsSuite(bug) && !bug.settings.suiteCommand && !bug.oracle.run;
+}

@@ -39,7 +39,7 @@ export async function examine<First extends Runs, Value>(
       ...options,
       testsFrom,
     });
-  const composition = await compose('baseline');
+  const composition = await compose(options?.testsFrom ?? 'baseline');
   return withTestTree(test, composition, async (tests) => {
     const runs = await firstRuns(tests);
     const ofFix = mayNotCompile(runs) ? await compose('fix') : composition;

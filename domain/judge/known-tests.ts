@@ -3,19 +3,20 @@
 
 import { distance } from 'fastest-levenshtein';
 import type { Proof } from '../evidence/documents.ts';
+import { isLeftOut } from './left-out.ts';
 import type { TestRun } from './test-run.ts';
 
 /** The tests that a proof knows, and how a run's tests stand to them. */
 export class KnownTests {
   private readonly ids: Set<string>;
 
-  constructor(proof: Proof) {
+  constructor(private readonly proof: Proof) {
     const { fail_to_pass, pass_to_pass, flaky, failing_with_fix = [] } = proof;
     this.ids = new Set([...fail_to_pass, ...pass_to_pass, ...flaky, ...failing_with_fix]);
   }
 
   has(id: string): boolean {
-    return this.ids.has(id);
+    return this.ids.has(id) || isLeftOut(id, this.proof.left_out);
   }
 
   /** A known test must be reported as passed. Any other must only not fail. */

@@ -1,6 +1,5 @@
 import type { Proof } from '../evidence/documents.ts';
-import type { Runs } from './examine.ts';
-import { idsWith, mergeRuns, type RunProblem, type TestRun } from './test-run.ts';
+import { idsWith, type RunProblem, type TestRun } from './test-run.ts';
 
 export type Reason =
   | 'green-at-baseline'
@@ -28,25 +27,18 @@ export function whyNotRed(baseline: TestRun): Reason | undefined {
   return idsWith('passed', baseline).length > 0 ? 'green-at-baseline' : 'no-tests';
 }
 
-/** Whether the suite's run tells all that the oracle's own would. */
-export function coversOracle(suite: TestRun, baseline: TestRun): boolean {
-  const isReported = [...baseline.tests.keys()].every((id) => suite.tests.has(id));
-  return isReported && idsWith('failed', baseline).some((id) => suite.tests.get(id) === 'passed');
-}
-
-/** The oracle's tests that were RED at the baseline, and passed in every run with the fix. */
-export function findFailToPass(baseline: TestRun, { oracle, suite }: Runs): string[] {
-  const ofOracle = [...(oracle ?? baseline).tests.keys()];
-  const passes = (id: string): boolean =>
-    (oracle ?? suite)?.tests.get(id) === 'passed' && suite?.tests.get(id) !== 'failed';
-  return ofOracle.filter((id) => isRed(id, baseline) && passes(id)).sort();
+/** The oracle's tests that were RED at the baseline, and passed with the fix. */
+export function findFailToPass(baseline: TestRun, withFix: TestRun): string[] {
+  return idsWith('passed', withFix)
+    .filter((id) => isRed(id, baseline))
+    .sort();
 }
 
 /** Why an oracle that went badly at the baseline has no test that goes from RED to GREEN. */
 export function whyNotGreen(baseline: TestRun, withFix: TestRun): Reason {
   if (withFix.problem === 'timeout') return 'timeout';
   if (wentBadly(withFix)) return 'red-at-fix';
-  // It passes alone: so it failed in the suite, or its tests have other names in each run.
+  // It passes with the fix, so its tests have other names in each run.
   const failed = idsWith('failed', baseline);
   if (failed.some((id) => withFix.tests.get(id) !== 'skipped')) return 'flaky';
   return idsWith('passed', withFix).length > 0 ? 'green-at-baseline' : 'no-tests';
@@ -61,14 +53,33 @@ export function isSuiteUsable(suite: TestRun): boolean {
 
 /** What an attempt must not break, and what cannot be asked of it because the real fix fails it. */
 export function findGuards(
-  { oracle, suite }: Runs,
+  run: TestRun,
   excluded: string[],
-): Pick<Proof, 'pass_to_pass' | 'failing_with_fix'> {
-  const [first, ...others] = [suite, oracle].filter((run) => run !== undefined);
-  if (!first) return { pass_to_pass: [] };
-  const all = mergeRuns(first, ...others);
-  const passing = idsWith('passed', all).filter((id) => !excluded.includes(id));
-  return { pass_to_pass: passing.sort(), failing_with_fix: describeFailures(all, excluded) };
+): Required<Pick<Proof, 'pass_to_pass' | 'failing_with_fix'>> {
+  const passing = idsWith('passed', run).filter((id) => !excluded.includes(id));
+  return { pass_to_pass: passing.sort(), failing_with_fix: describeFailures(run, excluded) };
+}
+
+/**
+ * The oracle's own proof, with what the suite did with the fix. Where both report a test, the suite
+ * counts. But one that passes only in the suite is not steady, and judges nothing.
+ */
+export function withSuiteRun(proof: Proof, suite: TestRun): Proof {
+  const { failing_with_fix: failingAlone = [] } = proof;
+  const holds = (id: string): boolean => suite.tests.get(id) !== 'failed';
+  const isUnreported = (id: string): boolean => !suite.tests.has(id);
+  const unsteady = failingAlone.filter((id) => suite.tests.get(id) === 'passed');
+  const fail_to_pass = proof.fail_to_pass.filter(holds);
+  const flaky = [...proof.flaky.filter(holds), ...unsteady].sort();
+  const guards = findGuards(suite, [...fail_to_pass, ...flaky]);
+  const failing = new Set([...guards.failing_with_fix, ...failingAlone.filter(isUnreported)]);
+  return {
+    ...proof,
+    fail_to_pass,
+    flaky,
+    pass_to_pass: [...guards.pass_to_pass, ...proof.pass_to_pass.filter(isUnreported)].sort(),
+    failing_with_fix: [...failing].sort(),
+  };
 }
 
 function describeFailures(run: TestRun, excluded: string[]): string[] {

@@ -115,11 +115,18 @@ test('from init to an armed benchmark', async (t) => {
     assert.doesNotMatch(mined.ticket, /lib\.js|0a1b2c3d|exports\.a/);
   });
 
-  await t.test('the controls run on the mined bugs without arming them again', async () => {
-    const controls = await cli('run', '--candidate', 'reference,noop');
-    assert.equal(controls.ran.arm, 0);
-    assert.deepEqual(Object.values(states(controls)), ['solved', 'failed', 'solved', 'failed']);
-  });
+  await t.test(
+    'the controls run on the mined bugs without proving their oracles again',
+    async () => {
+      const proved = (await cli('status')).bugs.map(({ proved, armed }) => [proved, armed]);
+      assert.deepEqual(proved, [
+        [true, false],
+        [true, false],
+      ]);
+      const controls = await cli('run', '--candidate', 'reference,noop');
+      assert.deepEqual(Object.values(states(controls)), ['solved', 'failed', 'solved', 'failed']);
+    },
+  );
 
   await t.test('mining again tries only new commits', async () => {
     fix('d', 'Fix the last value being zero as well');

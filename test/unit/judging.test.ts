@@ -5,10 +5,10 @@ import { NOTHING_TO_SETTLE, settle } from '../../domain/judge/doubt.ts';
 import { KnownTests } from '../../domain/judge/known-tests.ts';
 import {
   findFailToPass,
-  findGuards,
   isSuiteUsable,
   whyNotGreen,
   whyNotRed,
+  withSuiteRun,
 } from '../../domain/judge/proof.ts';
 import { decideQuality } from '../../domain/judge/quality.ts';
 import { repeatTests, steadinessOf } from '../../domain/judge/repeat.ts';
@@ -22,22 +22,28 @@ function run(statuses, problem, more = {}) {
 
 const RED = run({ a: 'failed' });
 const GREEN = run({ a: 'passed' });
+const PROVED = { fail_to_pass: ['a'], pass_to_pass: [], failing_with_fix: [], flaky: [] };
 
 describe('proofs', () => {
-  test('a test that fails without the fix and passes in the suite with it is fail-to-pass', () => {
-    assert.deepEqual(findFailToPass(RED, { suite: run({ a: 'passed', b: 'passed' }) }), ['a']);
+  test('a test that fails without the fix and passes with it is fail-to-pass', () => {
+    assert.deepEqual(findFailToPass(RED, run({ a: 'passed', b: 'passed' })), ['a']);
   });
 
   test('every test of an oracle that does not build without the fix is fail-to-pass', () => {
-    assert.deepEqual(findFailToPass(run({}, 'build-failed'), { oracle: GREEN }), ['a']);
+    assert.deepEqual(findFailToPass(run({}, 'build-failed'), GREEN), ['a']);
   });
 
   test('a test is not RED for a command that could not run', () => {
-    assert.deepEqual(findFailToPass(run({}, 'could-not-run'), { oracle: GREEN }), []);
+    assert.deepEqual(findFailToPass(run({}, 'could-not-run'), GREEN), []);
   });
 
   test('a test that passes alone and fails in the suite is not fail-to-pass', () => {
-    assert.deepEqual(findFailToPass(RED, { oracle: GREEN, suite: RED }), []);
+    assertFields(withSuiteRun(PROVED, RED), { fail_to_pass: [], failing_with_fix: ['a'] });
+  });
+
+  test('a test that fails alone and passes in the suite judges nothing', () => {
+    const proof = withSuiteRun({ ...PROVED, failing_with_fix: ['b'] }, run({ b: 'passed' }));
+    assertFields(proof, { pass_to_pass: [], failing_with_fix: [], flaky: ['b'] });
   });
 
   for (const [baseline, reason] of [
@@ -65,7 +71,7 @@ describe('proofs', () => {
     const suite = run({ a: 'passed', b: 'passed', c: 'failed', d: 'skipped' }, 'load-error', {
       unloaded: ['e.js'],
     });
-    assert.deepEqual(findGuards({ suite, oracle: run({ f: 'passed' }) }, ['a']), {
+    assertFields(withSuiteRun({ ...PROVED, pass_to_pass: ['f'] }, suite), {
       pass_to_pass: ['b', 'f'],
       failing_with_fix: ['c', 'e.js (did not load)'],
     });

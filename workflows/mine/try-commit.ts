@@ -20,8 +20,8 @@ import type { IssueFinder } from '../../domain/mining/ticket/issues.ts';
 import { type BugEntry, withBugAdded } from '../../manifest/edit.ts';
 import type { Build } from '../../pipeline/build.ts';
 import { outputOf } from '../../pipeline/outcome.ts';
-import { arm } from '../../rules/arm.ts';
 import { inspect } from '../../rules/inspect.ts';
+import { prove } from '../../rules/prove.ts';
 import { type BugStatus, bugStatusOf } from '../status/bug.ts';
 import { findUntriedBuild } from './build-steps.ts';
 import { searchSettings, type Try } from './search.ts';
@@ -62,7 +62,7 @@ export interface CommitResult {
 }
 
 /**
- * Arms a commit through the graph, so that the work is not done again when its bug is first run.
+ * Proves a commit's oracle through the graph, so that the work is not done again when its bug is first run.
  */
 export async function tryCommit(mining: MiningContext, commit: FixCommit): Promise<CommitResult> {
   const proposal = await propose(mining.project, commit, mining.head);
@@ -96,8 +96,7 @@ export async function tryCommit(mining: MiningContext, commit: FixCommit): Promi
 
 function failureOf({ state, reason, detail, arming }: BugStatus): Failure | undefined {
   if (state === 'armed') return undefined;
-  const log = reason === 'suite-failed' ? arming?.logs.suite : arming?.logs.fix;
-  return { reason: reason ?? 'error', log: log ?? detail };
+  return { reason: reason ?? 'error', log: arming?.logs.fix ?? detail };
 }
 
 /** The try that got furthest speaks for the commit. */
@@ -133,8 +132,8 @@ async function bugOfEntry({ project, manifest }: MiningContext, entry: BugEntry)
 }
 
 async function armBug(build: Build, bug: Bug): Promise<BugStatus> {
-  await build.resolve(arm(bug));
-  return bugStatusOf(bug, (task) => build.peek(task));
+  await build.resolve(prove(bug));
+  return bugStatusOf(bug, (task) => build.peek(task), prove);
 }
 
 async function classifyArmed(

@@ -5,7 +5,7 @@ import { countAttemptedCells, type UsableAttempt } from '../../domain/evidence/a
 import { adoptTicket, ticketCell } from '../../domain/mining/ticket/written.ts';
 import { InputError } from '../../manifest/input-error.ts';
 import { outputOf } from '../../pipeline/outcome.ts';
-import { arm } from '../../rules/arm.ts';
+import { prove } from '../../rules/prove.ts';
 import { writeTicket } from '../../rules/ticket.ts';
 import { readArmedBug } from '../review/armed-bugs.ts';
 import type { ApprovalFlags, AskApproval, CellPlan } from '../run/approval.ts';
@@ -25,7 +25,7 @@ export interface WrittenTickets {
 }
 
 const TICKETS: Goal = {
-  bugTasks: (bug) => [arm(bug)],
+  bugTasks: (bug) => [prove(bug)],
   lastTask: writeTicket,
   paidTask: writeTicket,
 };

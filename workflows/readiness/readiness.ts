@@ -162,7 +162,7 @@ function armingOf(status: MatrixStatus): Readiness['arming'] {
  * verdict.
  */
 function proofOf(
-  { bug, state, reason, arming, strength }: BugStatus,
+  { bug, state, reason, arming, proved, strength }: BugStatus,
   { cells }: MatrixStatus,
 ): { armed: boolean; note: string } {
   const measured = strength ? `; ${describeStrength(strength)}` : '';
@@ -172,5 +172,6 @@ function proofOf(
   );
   if (state === 'unproven' && isJudged)
     return { armed: true, note: 'armed, by the proof stored with its verdicts' };
-  return { armed: false, note: reason ?? 'no current proof' };
+  const missing = proved ? 'its oracle is proved, but its suite has not run' : 'no current proof';
+  return { armed: false, note: reason ?? missing };
 }

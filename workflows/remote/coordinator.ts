@@ -24,7 +24,7 @@ import {
   type Judgement,
   type Proof,
 } from '../../domain/evidence/documents.ts';
-import type { Arming } from '../../domain/judge/arming.ts';
+import type { Armed, Arming } from '../../domain/judge/arming.ts';
 import type { TestContext } from '../../domain/judge/test-context.ts';
 import { type Executor, type Job, LOCAL } from '../../pipeline/executor.ts';
 import type { RunContext } from '../../pipeline/rule.ts';
@@ -50,7 +50,11 @@ export class Coordinator implements Executor, Workers {
   }
 
   prove(test: TestContext): Promise<Arming> {
-    return this.runFreeOrder(test, { rule: 'arm', layer: test.inputs.layer.key });
+    return this.runFreeOrder(test, { rule: 'prove', layer: test.inputs.layer.key });
+  }
+
+  addSuite(test: TestContext, proved: Armed): Promise<Arming> {
+    return this.runFreeOrder(test, { rule: 'arm', layer: test.inputs.layer.key, proved });
   }
 
   judge(test: TestContext, proof: Proof, patch: Buffer): Promise<Judgement> {

@@ -4,7 +4,9 @@ import { type Cell, cellOf } from '../../domain/bench/cell.ts';
 import type { Bug } from '../../domain/bench/project.ts';
 import type { ResolvedBug } from '../../domain/bench/resolved-bug.ts';
 import type { Judgement } from '../../domain/evidence/documents.ts';
-import { type Arming, prove } from '../../domain/judge/arming.ts';
+import { addSuite } from '../../domain/judge/add-suite.ts';
+import type { Arming } from '../../domain/judge/arming.ts';
+import { proveOracle } from '../../domain/judge/prove-oracle.ts';
 import { judgePatch } from '../../domain/judge/verdict.ts';
 import { Build } from '../../pipeline/build.ts';
 import { LOCAL } from '../../pipeline/executor.ts';
@@ -41,9 +43,10 @@ export async function executeTestOrder(
   if (inputs.layer.key !== work.layer)
     throw new Error("This worker's toolchain, image or platform differs from the coordinator's.");
 
-  const context = contextOf(worker.options);
-  if (work.rule === 'arm') return prove({ bug, inputs, context });
-  return judgePatch({ bug, inputs, context }, work.proof, Buffer.from(work.patch, 'base64'));
+  const test = { bug, inputs, context: contextOf(worker.options) };
+  if (work.rule === 'prove') return proveOracle(test);
+  if (work.rule === 'arm') return addSuite(test, work.proved);
+  return judgePatch(test, work.proof, Buffer.from(work.patch, 'base64'));
 }
 
 /** Leaves the attempt in the worker's ledger. The coordinator's order stands for the approval. */

@@ -19,12 +19,15 @@ import {
 } from '../../domain/environment/portable-bug.ts';
 import { findExactVersions } from '../../domain/environment/tool-versions.ts';
 import type { Claim, Proof } from '../../domain/evidence/documents.ts';
+import type { Armed } from '../../domain/judge/arming.ts';
 import type { CandidateSpec } from '../../manifest/types.ts';
 import { receiveFolder, sendFolder } from './transfer.ts';
 
 /** `layer` is the key of the coordinator's dependencies, and `patch` is in base64. */
 export type TestWork =
-  { rule: 'arm'; layer: string } | { rule: 'score'; layer: string; proof: Proof; patch: string };
+  | { rule: 'prove'; layer: string }
+  | { rule: 'arm'; layer: string; proved: Armed }
+  | { rule: 'score'; layer: string; proof: Proof; patch: string };
 
 export interface DriveWork {
   rule: 'drive';

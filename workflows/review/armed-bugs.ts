@@ -3,10 +3,12 @@ import type { Matrix } from '../../domain/bench/matrix.ts';
 import type { Bug } from '../../domain/bench/project.ts';
 import type { ResolvedBug } from '../../domain/bench/resolved-bug.ts';
 import type { Armed } from '../../domain/judge/arming.ts';
+import { withoutLeftOut } from '../../domain/judge/left-out.ts';
 import { outputOf } from '../../pipeline/outcome.ts';
-import { arm } from '../../rules/arm.ts';
 import { inspect } from '../../rules/inspect.ts';
+import { prove } from '../../rules/prove.ts';
 import { Run, type RunOptions } from '../run/run.ts';
+import { type Goal, goalOf } from '../run/targets.ts';
 import type { Peek } from '../status/bug.ts';
 
 /** A bug with all that its ticket is made from, and audited against. */
@@ -17,20 +19,24 @@ export interface ArmedBug {
   solution: Solution;
 }
 
-/** Undefined if the build has not armed it. */
+const FIRST_STEP: Goal = { ...goalOf('arm'), bugTasks: (bug) => [prove(bug)] };
+
+/** Undefined if the build has not proved its oracle, or if all that it proved is left out. */
 export async function readArmedBug(bug: Bug, peek: Peek): Promise<ArmedBug | undefined> {
-  const [resolved, arming] = [outputOf(peek(inspect(bug))), outputOf(peek(arm(bug)))];
-  if (!resolved?.found || !arming?.armed) return undefined;
+  const [resolved, proved] = [outputOf(peek(inspect(bug))), outputOf(peek(prove(bug)))];
+  if (!resolved?.found || !proved?.armed) return undefined;
+  const arming = withoutLeftOut(proved, bug);
+  if (arming.proof.fail_to_pass.length === 0) return undefined;
   return { bug, resolved, arming, solution: await readSolution(bug, resolved, arming.proof) };
 }
 
-/** Arms what is not armed yet, and gives notice of each bug that does not arm. */
+/** Takes the first step of arming where it is missing, and gives notice of each bug that fails it. */
 export async function armBugs(
   matrix: Matrix,
   bugs: Bug[],
   options: RunOptions,
 ): Promise<ArmedBug[]> {
-  const run = new Run({ ...matrix, bugs, cells: [] }, 'arm', options);
+  const run = new Run({ ...matrix, bugs, cells: [] }, 'arm', options, FIRST_STEP);
   await run.doFreeWork();
   options.signal.throwIfAborted();
   const armed: ArmedBug[] = [];

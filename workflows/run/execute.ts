@@ -13,7 +13,7 @@ import {
 } from './approval.ts';
 import { EXIT } from './exit-codes.ts';
 import { Run, type RunOptions } from './run.ts';
-import { reaches, type Target } from './targets.ts';
+import { commandOf, reaches, type Target } from './targets.ts';
 
 /** What a command asks of the graph. */
 export interface BuildRequest {
@@ -52,7 +52,7 @@ export async function execute(
   stopStarting: AbortSignal,
 ): Promise<RunResult> {
   const mustRun = (task: Task): boolean =>
-    request.again === true && task.rule.name === request.target;
+    request.again === true && commandOf(task) === request.target;
   const run = new Run(matrix, request.target, {
     ...options,
     mustRun,

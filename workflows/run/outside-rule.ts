@@ -4,7 +4,7 @@ import type { TestInputs } from '../../domain/judge/test-context.ts';
 import type { Build, BuildOptions } from '../../pipeline/build.ts';
 import { type Outcome, rootOf } from '../../pipeline/outcome.ts';
 import type { Context, Task } from '../../pipeline/rule.ts';
-import { testGates, testNeeds } from '../../rules/arm.ts';
+import { testGates, testNeeds } from '../../rules/prove.ts';
 
 // For work that is done outside any rule, as by a worker or an exported verifier.
 

@@ -25,7 +25,7 @@ import { bugStatusOf, type Peek } from '../status/bug.ts';
 import { type MatrixStatus, matrixStatusOf, readGraph } from '../status/matrix.ts';
 import { type CellOffer, type CellPlan, findObjection } from './approval.ts';
 import { contextOf } from './outside-rule.ts';
-import { goalOf, reaches, TARGETS, type Target } from './targets.ts';
+import { commandOf, goalOf, reaches, TARGETS, type Target } from './targets.ts';
 import { Rounds } from './until-decided.ts';
 
 export interface RunOptions {
@@ -65,6 +65,8 @@ export class Run {
   readonly driven = new Set<string>();
   readonly rounds: Rounds | undefined;
   readonly peek: Peek = (task) => this.build.peek(task);
+  /** The bugs for which a step of arming ran. Both steps count as one. */
+  private readonly armedBugs = new Set<string>();
 
   constructor(
     readonly matrix: Matrix,
@@ -229,8 +231,10 @@ export class Run {
       this.errors.add(event.outcome.error);
     if (event.type !== 'finished') return;
     // A worktree is an output of prepare, though one rule makes it for all of a bug's cells.
-    const rule = event.changed.includes('worktree') ? 'prepare' : event.task.rule.name;
-    if (rule in this.ran) this.ran[rule as Target] += 1;
+    const rule = event.changed.includes('worktree') ? 'prepare' : commandOf(event.task);
+    const isCounted = rule === 'arm' && this.armedBugs.has(event.task.id);
+    if (rule === 'arm') this.armedBugs.add(event.task.id);
+    if (rule in this.ran && !isCounted) this.ran[rule as Target] += 1;
     // Likewise, a result file that is restored counts as summarizing.
     if (this.target === 'summarize' && event.changed.includes(RESULT_FILE))
       this.ran.summarize ||= 1;

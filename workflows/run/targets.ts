@@ -36,6 +36,11 @@ export interface Goal {
   paidTask(cell: Cell): TaskOn<Cell>;
 }
 
+/** The command that a rule's work is counted under. Both steps of arming are `arm`. */
+export function commandOf({ rule }: Task): string {
+  return rule.name === 'prove' ? 'arm' : rule.name;
+}
+
 export function goalOf(target: Target): Goal {
   return {
     bugTasks: (bug) => bugTasks(target, bug),
