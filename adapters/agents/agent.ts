@@ -1,3 +1,4 @@
+import type { Kind } from '../../manifest/types.ts';
 import type { Places } from '../sandbox/sandbox.ts';
 import type { Command } from '../sandbox/workspace.ts';
 import type { Exit } from '../system/process.ts';
@@ -59,7 +60,7 @@ export interface AgentNeeds {
 /** One drive, as the agent's adapter sees it. */
 export interface AgentJob extends AgentSettings {
   prompt: string;
-  ticket: { id: string; title: string; text: string; testCommand?: string };
+  ticket: { id: string; kind: Kind; title: string; text: string; testCommand?: string };
   /** The workspace's folders on this machine, and as the agent finds them. */
   host: Places;
   inside: Places;

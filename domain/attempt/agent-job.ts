@@ -66,6 +66,7 @@ export function createAgentJob(task: AgentTask, connections: AgentConnections): 
     run,
     ticket: {
       id: bug.id,
+      kind: bug.kind,
       title: bug.title,
       text: [bug.ticket, bug.notes].filter(Boolean).join('\n\n'),
       testCommand: bug.settings.suiteCommand,

@@ -55,6 +55,8 @@ export function writeHandoff(cell: Cell, resolved: ResolvedBug): Handoff {
   const handoff = {
     ...about,
     bug: bug.id,
+    // As in a manifest, a fix is the default and is not named.
+    kind: bug.kind === 'fix' ? undefined : bug.kind,
     candidate: candidate.key,
     trial: cell.trial,
     agent: candidate.agent,

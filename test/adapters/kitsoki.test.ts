@@ -62,4 +62,12 @@ test('the kitsoki agent, over MCP', needs('bwrap'), async (t) => {
   await t.test('it sees the stories of the checkout, and not its oracles', () => {
     assert.match(bench.attempt('works', { file: 'transcript.jsonl' }), /b1, saw oracles: false/);
   });
+
+  await t.test("a fix's ticket comes as it is written, and a feature's as a request", async () => {
+    const transcript = (number) => bench.attempt('works', { file: 'transcript.jsonl', number });
+    assert.match(transcript(1), /title: Adding two and three/);
+    bench.bugs[0].kind = 'feature';
+    await bench.approve('--candidate', 'works');
+    assert.match(transcript(2), /title: Feature request: .* — Adding two and three/);
+  });
 });

@@ -32,6 +32,10 @@ const TOOLS = {
       kind: 'agent.stream',
       payload: { text: `${session.initial_world.ticket_id}, saw oracles: ${sawOracles}` },
     });
+    trace({
+      kind: 'agent.stream',
+      payload: { text: `title: ${session.initial_world.ticket_title}` },
+    });
     if (session.profile === 'stalls') status = { state: 'bf.idle', running: {} };
     const questions = [{ question: 'Go on?', options: [{ label: 'No' }, { label: 'Yes' }] }];
     return status.running ? status : { awaiting_operator: { question_id: 'q', questions } };

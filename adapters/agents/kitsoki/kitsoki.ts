@@ -132,7 +132,7 @@ async function runSession<Value>(
   const storiesFolder = quote(join(root, 'stories'));
   const studioFolder = quote(join(job.inside.io, 'kitsoki'));
   const serve = `${codexKey}IS_SANDBOX=1 exec kitsoki mcp --stories-dir ${storiesFolder}`;
-  const script = `git checkout -q -b fix && cd ${studioFolder} && ${serve}`;
+  const script = `git checkout -q -b ${job.ticket.kind} && cd ${studioFolder} && ${serve}`;
   const { withStudio } = await import('./studio.ts');
   return withStudio(job, script, async (call) =>
     talk(call, await openSession(call, job, join(root, STORY), harness)),

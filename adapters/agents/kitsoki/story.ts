@@ -1,6 +1,7 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { Kind } from '../../../manifest/types.ts';
 import { SNAPSHOT_BRANCH } from '../../git/snapshot.ts';
 import type { AgentJob, Ending } from '../agent.ts';
 import type { CallTool, StudioReply } from './studio.ts';
@@ -12,20 +13,26 @@ const POLL_MS = 1000;
 const AGREEMENTS = ['accept', 'continue', 'confirm', 'proceed'];
 const TERMINAL = /(^|\.)(done|finished)$|^__exit__/;
 
+/** The story is made for bugs, and its agents read only the ticket's title. So that tells the kind. */
+const OPENINGS: Record<Kind, string> = {
+  fix: '',
+  feature: 'Feature request: implement this change. To reproduce it, show that it is still missing',
+};
+
 export async function openSession(
   call: CallTool,
   job: AgentJob,
   story: string,
   harness: 'live' | 'replay',
 ): Promise<string> {
-  const { id, title, text, testCommand = '' } = job.ticket;
+  const { id, kind, title, text, testCommand = '' } = job.ticket;
   const world = {
     ticket_id: id,
-    ticket_title: [title, text].filter(Boolean).join(' — ').replace(/\s+/g, ' '),
+    ticket_title: [OPENINGS[kind], title, text].filter(Boolean).join(' — ').replace(/\s+/g, ' '),
     thread: join(job.inside.io, 'thread.md'),
     workdir: job.inside.workspace,
     workspace_id: '',
-    feature_branch: 'fix',
+    feature_branch: kind,
     base_branch: SNAPSHOT_BRANCH,
     test_cmd: testCommand,
     bugfix_mode: 'full',

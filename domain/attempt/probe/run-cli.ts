@@ -120,7 +120,7 @@ function createJob(
     };
     return workspace.run(gateway?.wrap(command, workspace) ?? command);
   };
-  const ticket = { id: 'probe', title: PROMPT, text: PROMPT };
+  const ticket = { id: 'probe', kind: 'fix' as const, title: PROMPT, text: PROMPT };
   const baseUrl = url + connection.basePath;
   return { ...settings, baseUrl, prompt: PROMPT, ticket, host, inside, env, run, record() {} };
 }
