@@ -22,7 +22,7 @@ from swebench.types import SWEbenchInstance
 
 out = pathlib.Path(sys.argv[1])
 rows = load_swebench_dataset(str(out / "rows.jsonl"))
-assert all(row.keys() == SWEbenchInstance.__annotations__.keys() for row in rows)
+assert all(row.keys() == SWEbenchInstance.__annotations__.keys() | {"kind"} for row in rows)
 predictions = get_predictions_from_file(str(out / "rows.predictions.careful.t1.jsonl"), "", "")
 trajectories = [Trajectory.model_validate_json(path.read_text()) for path in sorted(out.glob("atif/*/*"))]
 print(json.dumps({

@@ -64,6 +64,7 @@ function outcomeOf({ cell, attempt, entry, verdict }: FinishedAttempt): object {
   const base64 = base64UnlessUtf8(patch);
   return {
     instance_id: instanceId(cell.bug),
+    kind: cell.bug.kind,
     started_at: attempt.started_at,
     ended: attempt.ended,
     verdict: { quality, reason, failed, broke },

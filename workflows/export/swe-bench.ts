@@ -53,6 +53,7 @@ async function instanceOf({ bug, resolved, proof }: ArmedTask): Promise<Row> {
     FAIL_TO_PASS: JSON.stringify(proof.fail_to_pass),
     PASS_TO_PASS: JSON.stringify(proof.pass_to_pass),
     environment_setup_commit: commits.baseline,
+    kind: bug.kind,
   };
 }
 

@@ -62,7 +62,7 @@ function configOf({ bug, resolved }: ArmedTask): Record<string, unknown> {
   return {
     schema_version: '1.4',
     task: { name: `${bug.project.id}/${bug.id}`, description: bug.title },
-    metadata: { baseline: resolved.commits.baseline, fixed_at: resolved.fixedAt },
+    metadata: { kind: bug.kind, baseline: resolved.commits.baseline, fixed_at: resolved.fixedAt },
     agent: { timeout_sec: AGENT_TIMEOUT_S },
     verifier: { timeout_sec: verifierMs / 1000 },
     environment: { build_timeout_sec: (2 * INSTALL_TIMEOUT_MS) / 1000 },
