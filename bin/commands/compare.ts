@@ -5,6 +5,7 @@ import { idOf } from '../../domain/bench/projects.ts';
 import { readComparison, readLostIn } from '../../domain/report/comparison.ts';
 import { lostSentence } from '../../domain/report/decision/lost.ts';
 import { scopeOf } from '../../domain/report/scope.ts';
+import { wordsOf } from '../../domain/report/wording.ts';
 import { InputError } from '../../manifest/input-error.ts';
 import type { RunResult } from '../../workflows/run/execute.ts';
 import { EXIT } from '../../workflows/run/exit-codes.ts';
@@ -65,12 +66,13 @@ async function compare(a: string, b: string, flags: Flags): Promise<void> {
       plan,
     });
   }
+  const { task } = wordsOf(matrix.bugs);
   print(
     paragraphs([
       result?.exitCode === EXIT.failed && matrixText(result.status),
       comparison
-        ? comparisonText(comparison, lost, matrix.projects)
-        : paragraphs([`${a} and ${b} have no scored bug in common yet.`, lostSentence(lost)]),
+        ? comparisonText(comparison, lost, matrix)
+        : paragraphs([`${a} and ${b} have no scored ${task} in common yet.`, lostSentence(lost)]),
       result?.exitCode === EXIT.approval && (await approvalText(result, isInTui)),
     ]),
   );

@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { onlyCell } from '../../domain/bench/matrix.ts';
 import { describeArming } from '../../domain/judge/arming.ts';
+import { wordsOf } from '../../domain/report/wording.ts';
 import { InputError } from '../../manifest/input-error.ts';
 import type { BugStatus } from '../../workflows/status/bug.ts';
 import type { CellStatus } from '../../workflows/status/cell.ts';
@@ -69,15 +70,18 @@ function showBug(status: BugStatus, flags: Flags): void {
   const armingText = status.arming
     ? describeArming(status.arming)
     : `${armingWord(status)}\n${detail}`;
+  const { change } = wordsOf([bug]);
+  const name = bug.kind === 'feature' ? `${bug.label} (a feature)` : bug.label;
   const texts = {
-    overview: `${bug.label}: ${armingText}`.trim(),
+    overview: `${name}: ${armingText}`.trim(),
     ticket: paragraphs([bug.title, bug.ticket]),
     'fail-to-pass': arming?.armed ? arming.proof.fail_to_pass.join('\n') : '',
-    'failing with the real fix, and so not asked of an attempt':
+    [`failing with the real ${change}, and so not asked of an attempt`]:
       (arming?.armed && arming.proof.failing_with_fix?.join('\n')) || '',
     'oracle at the baseline': arming?.logs.baseline ?? '',
-    'oracle with the fix': arming?.logs.fix ?? '',
-    'suite with the fix': (arming?.logs.suite !== arming?.logs.fix && arming?.logs.suite) || '',
+    [`oracle with the ${change}`]: arming?.logs.fix ?? '',
+    [`suite with the ${change}`]:
+      (arming?.logs.suite !== arming?.logs.fix && arming?.logs.suite) || '',
     services: arming?.logs.services ?? '',
   };
   if (flags.json)

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import { extentLines, flagText } from '../../domain/report/patch-text.ts';
+import { wordsOf } from '../../domain/report/wording.ts';
 import type { PatchToReview } from '../../workflows/review/patch-review.ts';
 import { type Row, type Style, wrapped } from '../tui/line.tsx';
 import { askOnScreen, useScreen } from '../tui/screen.tsx';
@@ -30,7 +31,7 @@ function Patches({ controller }: { controller: PatchesController }): ReactNode {
     [...factRows(current, width), ...patchRows('The patch', current.patch, width)],
     showsTicket
       ? ticketRows(title, ticket, width)
-      : patchRows('The real fix', current.realFix, width),
+      : patchRows(`The real ${wordsOf([current.bug]).change}`, current.realFix, width),
   ];
   return (
     <Panes
@@ -62,9 +63,11 @@ function headerRows({ current, position }: PatchesController, width: number): Ro
 }
 
 /** What does not fit above the panes scrolls with the patch. */
-function factRows({ facts, flags }: PatchToReview, width: number): Row[] {
+function factRows({ bug, facts, flags }: PatchToReview, width: number): Row[] {
   const more = flags.slice(MOST_FLAGS_ABOVE).map(flagText);
-  const extent = facts ? extentLines(facts).join('. ') : 'It has not been checked for flags';
+  const extent = facts
+    ? extentLines(facts, wordsOf([bug])).join('. ')
+    : 'It has not been checked for flags';
   return [
     ...more.flatMap((text) => wrapped(text, width, { color: 'yellow' })),
     ...wrapped(`${extent}.`, width, { dimColor: true }),

@@ -4,6 +4,7 @@ import { groupBy } from '../../domain/bench/maps.ts';
 import type { Matrix } from '../../domain/bench/matrix.ts';
 import type { Bug } from '../../domain/bench/project.ts';
 import { standingText } from '../../domain/report/decision/sentences.ts';
+import { wordsOf } from '../../domain/report/wording.ts';
 import type { BuildEvent } from '../../pipeline/events.ts';
 import { outputOf } from '../../pipeline/outcome.ts';
 import { drive } from '../../rules/drive.ts';
@@ -75,7 +76,10 @@ export class Board {
   get odds(): string | undefined {
     const { rounds } = this.run;
     if (rounds && this.lastOdds?.scored !== this.scored.size) {
-      const text = standingText(rounds.standing(this.run.plan().offers));
+      const text = standingText(
+        rounds.standing(this.run.plan().offers),
+        wordsOf(this.run.matrix.bugs),
+      );
       this.lastOdds = { scored: this.scored.size, text: text ?? NO_ODDS_YET };
     }
     return this.lastOdds?.text;

@@ -1,3 +1,4 @@
+import type { Matrix } from '../../domain/bench/matrix.ts';
 import { counted, someOf } from '../../domain/bench/words.ts';
 import { formatUsd } from '../../domain/evidence/cost.ts';
 import type { Comparison } from '../../domain/report/comparison.ts';
@@ -7,24 +8,30 @@ import { percent, pValueText, signedPoints, signedUsd } from '../../domain/repor
 import { LOST_CELLS_MAY_EXPLAIN } from '../../domain/report/pairs.ts';
 import { shortName } from '../../domain/report/scope.ts';
 import { SIGNIFICANCE } from '../../domain/report/statistics.ts';
+import { type Words, wordsOf } from '../../domain/report/wording.ts';
 import { indent, paragraphs, table } from './text.ts';
 
 const MOST_BUGS_NAMED = 30;
 
-export function comparisonText(comparison: Comparison, lost: Lost, projects: unknown[]): string {
+export function comparisonText(
+  comparison: Comparison,
+  lost: Lost,
+  { projects, bugs }: Matrix,
+): string {
+  const words = wordsOf(bugs);
   const { a, b, rate, cost_usd: cost, only_a, only_b } = comparison;
   const figures = table([
     ['', a, b, 'Difference', '95% interval'],
     ['Solved', ...gapCells(rate, percent, (value) => `${signedPoints(value)} points`)],
-    ['Cost for each bug', ...(cost ? gapCells(cost, formatUsd, signedUsd) : ['unknown'])],
+    [`Cost for each ${words.task}`, ...(cost ? gapCells(cost, formatUsd, signedUsd) : ['unknown'])],
   ]);
-  const named = (bugs: string[]): string =>
+  const named = (names: string[]): string =>
     someOf(
-      bugs.map((bug) => shortName(bug, projects)),
+      names.map((name) => shortName(name, projects)),
       MOST_BUGS_NAMED,
     ) || 'none';
   return paragraphs([
-    conclusion(comparison),
+    conclusion(comparison, words),
     lost.cells > 0 && `${lostSentence(lost)} The figures below leave them out.`,
     settingsText(comparison),
     figures,
@@ -35,14 +42,14 @@ export function comparisonText(comparison: Comparison, lost: Lost, projects: unk
   ]);
 }
 
-function conclusion({ a, b, bugs, wins, losses, p, winner }: Comparison): string {
-  const record = `${a} won ${wins} and lost ${losses} of ${counted(bugs, 'shared bug')}`;
+function conclusion({ a, b, bugs, wins, losses, p, winner }: Comparison, words: Words): string {
+  const record = `${a} won ${wins} and lost ${losses} of ${counted(bugs, `shared ${words.task}`)}`;
   if (p === null) return `${record}. A run stopped early by its results, so no p-value is given.`;
   const evidence = `${record}; the sign test's p is ${pValueText(p)}`;
   const caveat = p < SIGNIFICANCE ? `, but ${LOST_CELLS_MAY_EXPLAIN}` : '';
   return winner
-    ? `${winner} fixes more than ${winner === a ? b : a}: ${evidence}.`
-    : `We cannot tell yet whether ${a} or ${b} fixes more: ${evidence}${caveat}.`;
+    ? `${winner} ${words.solves} more than ${winner === a ? b : a}: ${evidence}.`
+    : `We cannot tell yet whether ${a} or ${b} ${words.solves} more: ${evidence}${caveat}.`;
 }
 
 function settingsText({ a, b, differs }: Comparison): string {

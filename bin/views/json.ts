@@ -2,6 +2,7 @@ import { capEnforcer } from '../../domain/attempt/access.ts';
 import { idOf } from '../../domain/bench/projects.ts';
 import { costOf } from '../../domain/evidence/cost.ts';
 import { patchNotesJson } from '../../domain/evidence/patch-notes.ts';
+import { readPassedShare } from '../../domain/report/fail-to-pass.ts';
 import { reportPath } from '../../domain/report/files.ts';
 import type { CellPlan } from '../../workflows/run/approval.ts';
 import type { RunResult } from '../../workflows/run/execute.ts';
@@ -50,6 +51,7 @@ export function planJson(plan: CellPlan): object {
     return {
       project: bug.project.id,
       bug: bug.id,
+      kind: bug.kind,
       candidate: candidate.key,
       trial,
       agent: candidate.agent,
@@ -83,6 +85,7 @@ export function bugJson({
   return {
     project: bug.project.id,
     id: bug.id,
+    kind: bug.kind,
     armed: state === 'armed',
     proved: proof !== undefined,
     reason,
@@ -103,10 +106,12 @@ export function cellJson(status: CellStatus): object {
   return {
     project: cell.bug.project.id,
     bug: cell.bug.id,
+    kind: cell.bug.kind,
     candidate: cell.candidate.key,
     trial: cell.trial,
     state,
     quality,
+    fail_to_pass_share: readPassedShare(status),
     changed,
     detail,
     findings: findings ?? [],

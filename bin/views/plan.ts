@@ -6,6 +6,7 @@ import { counted } from '../../domain/bench/words.ts';
 import { readEvidence } from '../../domain/evidence/cell-state.ts';
 import { formatUsd } from '../../domain/evidence/cost.ts';
 import { powerSentence } from '../../domain/report/power.ts';
+import { wordsOf } from '../../domain/report/wording.ts';
 import type { CellOffer, CellPlan } from '../../workflows/run/approval.ts';
 import { estimateCost } from '../../workflows/run/estimate.ts';
 import { atMost, duration, indent, table } from './text.ts';
@@ -67,7 +68,7 @@ export function powerLines({ offers }: CellPlan): string[] {
     ...planned.map(({ candidate }) => candidate.key),
     ...listed.flatMap(keysOf),
   ]);
-  return [powerSentence(bugs.size, keys.size)];
+  return [powerSentence(bugs.size, keys.size, wordsOf([...bugs]))];
 }
 
 function candidateLine(offer: CellOffer): string {

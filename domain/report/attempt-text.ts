@@ -1,6 +1,10 @@
+import { counted } from '../bench/words.ts';
 import type { CellState } from '../evidence/cell-state.ts';
 import { costOf, formatUsd, tokensOf } from '../evidence/cost.ts';
 import type { Attempt, Verdict } from '../evidence/documents.ts';
+import { readPassedTests } from './fail-to-pass.ts';
+import { percent } from './numbers.ts';
+import { type Words, wordsOf } from './wording.ts';
 
 export function attemptLines(state: CellState): string[] {
   const { cell, attempt, entry } = state;
@@ -34,6 +38,14 @@ function leftOutLines(attempt: Attempt): string[] {
   ];
 }
 
+/** For a failed attempt. Most fixes have one such test, so passing none of a fix's goes unsaid. */
+export function passedTestsLines(state: CellState): string[] {
+  const tests = readPassedTests(state);
+  if (!tests || (tests.passed === 0 && state.cell.bug.kind === 'fix')) return [];
+  const total = counted(tests.total, 'fail-to-pass test');
+  return [`It passed ${tests.passed} of ${total} (${percent(tests.share)})`];
+}
+
 export function testNames(state: CellState): string[] {
   const verdict = state.verdict;
   if (!verdict) return [];
@@ -47,7 +59,7 @@ export function testNames(state: CellState): string[] {
     ...(verdict.already_failing ?? []).map(
       (id) => `Failed at the baseline too, so not counted: ${id}`,
     ),
-    ...describeTestsUsed(verdict),
+    ...describeTestsUsed(verdict, wordsOf([state.cell.bug])),
   ];
 }
 
@@ -59,8 +71,10 @@ export function testsOf(state: CellState): string[] {
   ];
 }
 
-function describeTestsUsed({ tests_from, renames }: Verdict): string[] {
+function describeTestsUsed({ tests_from, renames }: Verdict, words: Words): string[] {
   if (renames)
     return Object.entries(renames).map(([from, to]) => `Renamed in the tests: ${from} to ${to}`);
-  return tests_from === 'baseline' ? [] : [`The other tests were the ${tests_from}'s versions.`];
+  if (tests_from === 'baseline') return [];
+  const owner = tests_from === 'fix' ? words.change : tests_from;
+  return [`The other tests were the ${owner}'s versions.`];
 }

@@ -1,4 +1,4 @@
-import type { TicketSource } from '../../manifest/types.ts';
+import type { Kind, TicketSource } from '../../manifest/types.ts';
 import type { Bug } from '../bench/project.ts';
 import type { Evidence } from '../evidence/cell-state.ts';
 import type { StoredProof } from '../evidence/documents.ts';
@@ -9,6 +9,7 @@ import { bugCaveats, runsSuite } from './caveats.ts';
 export interface BugRow {
   project: string;
   id: string;
+  kind: Kind;
   title: string;
   ticket_source: TicketSource;
   /** Both are null until one of its attempts is scored. */
@@ -27,6 +28,7 @@ export function readBugRow(bug: Bug, evidence: Evidence[], agents: number): BugR
   return {
     project: bug.project.id,
     id: bug.id,
+    kind: bug.kind,
     title: bug.title,
     ticket_source: bug.ticketSource,
     size: proof ? sizeOfDiff(proof.real_fix) : null,

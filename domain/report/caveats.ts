@@ -5,6 +5,7 @@ import { type Evidence, isLive } from '../evidence/cell-state.ts';
 import type { StoredProof, Strength } from '../evidence/documents.ts';
 import { readFacts } from '../evidence/patch-notes.ts';
 import { strengthFile } from '../evidence/verdicts.ts';
+import { type Words, wordsOf } from './wording.ts';
 
 const OF_ATTEMPTS: Record<string, (evidence: Evidence) => boolean | undefined> = {
   'no sandbox': ({ attempt }) => attempt?.origin === 'agent' && attempt.isolation === 'none',
@@ -56,6 +57,7 @@ export function bugCaveats(
     new Set(agents.map(({ cell }) => cell.candidate)).size === agentCount && agentCount > 1;
   const proof = scored[0]?.verdict?.proof;
   const unneeded = proof ? bug.proofs.document<Strength>(strengthFile(proof))?.unneeded.length : 0;
+  const words = wordsOf([bug]);
   const unguarded = stored?.failing_with_fix;
   const waivers = [...new Set(scored.flatMap(({ attempt }) => attempt?.waivers ?? []))].sort();
   return [
@@ -64,8 +66,8 @@ export function bugCaveats(
     bug.ticketSource === 'agent' && 'ticket written by an agent',
     scored.some(({ verdict }) => verdict?.evidence === 'exit-code') && 'exit-code evidence',
     !runsSuite(bug) && 'suite off',
-    unneeded && `weak oracle: ${counted(unneeded, 'hunk')} of the fix not needed`,
-    unguarded && unguarded.length > 0 && describeUnguarded(unguarded),
+    unneeded && `weak oracle: ${counted(unneeded, 'hunk')} of the ${words.change} not needed`,
+    unguarded && unguarded.length > 0 && describeUnguarded(unguarded, words),
     waivers.length > 0 && `waived: ${waivers.join(', ')}`,
     isContest && agents.every(({ quality }) => quality === 'solved') && 'everybody solved it',
     isContest && agents.every(({ quality }) => quality !== 'solved') && 'nobody solved it',
@@ -78,13 +80,13 @@ export function runsSuite({ settings: { suite, suiteCommand, runner } }: Bug): b
 }
 
 /** Undefined if the suite guards every one of these bugs. */
-export function suiteOffSentence(bugs: { suite: boolean }[]): string | undefined {
+export function suiteOffSentence(bugs: { suite: boolean }[], words: Words): string | undefined {
   const off = bugs.filter(({ suite }) => !suite).length;
   if (off === 0) return undefined;
-  const where = `The test suite was off for ${off} of ${counted(bugs.length, 'bug')}`;
+  const where = `The test suite was off for ${off} of ${counted(bugs.length, words.task)}`;
   return `${where}, so a patch that breaks a test outside the oracle's files still counts as solved.`;
 }
 
-function describeUnguarded(tests: string[]): string {
-  return `${counted(tests.length, 'test')} failing with the real fix, and not asked for: ${someOf(tests, 3)}`;
+function describeUnguarded(tests: string[], words: Words): string {
+  return `${counted(tests.length, 'test')} failing with the real ${words.change}, and not asked for: ${someOf(tests, 3)}`;
 }

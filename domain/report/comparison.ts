@@ -10,6 +10,7 @@ import { type Entrant, entrantOf } from './decision/outcomes.ts';
 import { pairOf } from './pairs.ts';
 import { recordedCells, type Scope } from './scope.ts';
 import { type CandidateRow, candidateRow, filesText } from './set-up.ts';
+import { wordsOf } from './wording.ts';
 
 export interface Setting {
   name: string;
@@ -34,7 +35,13 @@ export function readComparison(scope: Scope, a: Candidate, b: Candidate): Compar
   const difference = differenceOf(first.entrant, second.entrant, scope.matrix.decision);
   if (!difference) return undefined;
   const isTestValid = countSkippedCells(scope.bugs, [a, b]) === 0;
-  const { wins, losses, ties, p, winner } = pairOf(first.entrant, second.entrant, 1, isTestValid);
+  const { wins, losses, ties, p, winner } = pairOf(
+    first.entrant,
+    second.entrant,
+    1,
+    isTestValid,
+    wordsOf(scope.bugs),
+  );
   const differs = differingSettings(settingsOf(a, first.row), settingsOf(b, second.row));
   return { ...difference, differs, wins, losses, ties, p, winner };
 }

@@ -7,6 +7,7 @@ import { FLAG_KINDS, type Flag } from '../evidence/documents.ts';
 import { readFacts, readReview } from '../evidence/patch-notes.ts';
 import type { BugRow } from './bug-row.ts';
 import { candidateCaveats } from './caveats.ts';
+import { type FailedAttempts, readFailedAttempts } from './fail-to-pass.ts';
 import { countFailures, type FailureKind } from './failures.ts';
 import {
   type PartRates,
@@ -30,7 +31,7 @@ export interface Rollup {
 }
 
 /** All that is said of one candidate. */
-export interface Figures extends Rollup, Spend, Rate, PartRates, PatchFigures {
+export interface Figures extends Rollup, Spend, Rate, PartRates, PatchFigures, FailedAttempts {
   kind: 'live' | 'rehearsal' | 'control';
   interrupted: number;
   stale: number;
@@ -102,6 +103,7 @@ export function figuresOf(
     error: count('error'),
     not_attempted: bugCount - new Set(evidence.map(({ cell }) => cell.bug)).size,
     failures: countFailures(evidence),
+    ...readFailedAttempts(evidence),
     ...rateOf(trialCounts),
     ...partRatesOf(candidate, byBug, rows),
     ...patchFiguresOf(evidence),

@@ -11,6 +11,7 @@ import type { Recommendation } from './decision/recommendation.ts';
 import { matchesEvidence } from './results.ts';
 import { type Scope, scopeOfProject } from './scope.ts';
 import { partOf, type Report, readReport } from './summary.ts';
+import { terminalText } from './terminal-text.ts';
 
 const REPORT_FILES = ['report.md', 'report.html', 'deck.slidey.json', 'summary.json'];
 
@@ -95,8 +96,11 @@ export interface Published {
 export async function writeReports(request: ReportRequest): Promise<Published> {
   const { summary } = reportFor(request);
   for (const [path, bytes] of await renderFiles(request)) writeIfChanged(path, bytes);
-  const text = [...summary.advice, ...summary.warnings, summary.headline].join('\n');
-  return { text, recommendation: summary.recommendation, lost: summary.lost };
+  return {
+    text: terminalText(summary),
+    recommendation: summary.recommendation,
+    lost: summary.lost,
+  };
 }
 
 /** The files on disk that are not what the evidence gives. */

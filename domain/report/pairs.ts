@@ -1,6 +1,7 @@
 import { counted } from '../bench/words.ts';
 import { type Entrant, withLostAsFailed } from './decision/outcomes.ts';
 import { rounded, SIGNIFICANCE, signTest } from './statistics.ts';
+import { FIX_WORDS, type Words } from './wording.ts';
 
 export const LOST_CELLS_MAY_EXPLAIN = "the leader's lost cells may explain that";
 
@@ -25,15 +26,21 @@ interface Tally {
   ties: number;
 }
 
-export function pairsOf(entrants: Entrant[], isTestValid = true): Pair[] {
+export function pairsOf(entrants: Entrant[], isTestValid = true, words = FIX_WORDS): Pair[] {
   const count = (entrants.length * (entrants.length - 1)) / 2;
   return entrants.flatMap((first, index) =>
-    entrants.slice(index + 1).map((second) => pairOf(first, second, count, isTestValid)),
+    entrants.slice(index + 1).map((second) => pairOf(first, second, count, isTestValid, words)),
   );
 }
 
 /** `pairs` is how many are tested. A win must stand with the winner's lost cells as failures too. */
-export function pairOf(first: Entrant, second: Entrant, pairs: number, isTestValid: boolean): Pair {
+export function pairOf(
+  first: Entrant,
+  second: Entrant,
+  pairs: number,
+  isTestValid: boolean,
+  words: Words,
+): Pair {
   const { wins, losses, ties } = tallyOf(first, second);
   const p = signTest(wins, losses);
   const [ahead, behind] = wins >= losses ? [first, second] : [second, first];
@@ -43,7 +50,7 @@ export function pairOf(first: Entrant, second: Entrant, pairs: number, isTestVal
   };
   const isSignificant = isTestValid && beatsOther(ahead);
   const stands = isSignificant && beatsOther(withLostAsFailed(ahead, [behind]));
-  const shared = counted(wins + losses + ties, 'shared bug');
+  const shared = counted(wins + losses + ties, `shared ${words.task}`);
   const record = `${ahead.key} won ${Math.max(wins, losses)} and lost ${Math.min(wins, losses)} of ${shared}`;
   const doubt = isTestValid ? `${first.key} or ${second.key}: cannot tell yet; ` : '';
   const caveat = isSignificant ? `, but ${LOST_CELLS_MAY_EXPLAIN}` : '';
@@ -57,7 +64,7 @@ export function pairOf(first: Entrant, second: Entrant, pairs: number, isTestVal
     p_corrected: isTestValid ? rounded(Math.min(1, p * pairs), 8) : null,
     winner: stands ? ahead.key : null,
     sentence: stands
-      ? `${ahead.key} fixes more than ${behind.key}: ${record}.`
+      ? `${ahead.key} ${words.solves} more than ${behind.key}: ${record}.`
       : `${doubt}${record}${caveat}.`,
   };
 }
@@ -72,7 +79,7 @@ function tallyOf(first: Entrant, second: Entrant): Tally {
 }
 
 /** Who fixes most, by the sign tests. `ranked` are the candidates that have a rate, best first. */
-export function conclusionOf(ranked: string[], pairs: Pair[]): string {
+export function conclusionOf(ranked: string[], pairs: Pair[], words = FIX_WORDS): string {
   const [best] = ranked;
   if (!best) return 'No agent has a scored attempt yet.';
   if (ranked.length === 1)
@@ -80,10 +87,13 @@ export function conclusionOf(ranked: string[], pairs: Pair[]): string {
   const beaten = (key: string): string[] =>
     pairs.filter(({ winner }) => winner === key).map(({ a, b }) => (a === key ? b : a));
   const overallWinner = ranked.find((key) => beaten(key).length === ranked.length - 1);
-  if (overallWinner) return `${overallWinner} fixes more of these bugs than any other candidate.`;
+  if (overallWinner)
+    return `${overallWinner} ${words.solves} more of these ${words.task}s than any other candidate.`;
   const close = ranked.slice(1).filter((key) => !beaten(best).includes(key));
   const clear =
-    beaten(best).length > 0 ? ` ${best} does fix more than ${beaten(best).join(', ')}.` : '';
-  const reason = `these bugs do not separate ${best} from ${close.join(', ')}`;
-  return `We cannot tell yet which fixes most: ${reason}.${clear}`;
+    beaten(best).length > 0
+      ? ` ${best} does ${words.solve} more than ${beaten(best).join(', ')}.`
+      : '';
+  const reason = `these ${words.task}s do not separate ${best} from ${close.join(', ')}`;
+  return `We cannot tell yet which ${words.solves} most: ${reason}.${clear}`;
 }

@@ -1,4 +1,5 @@
 import { SIGNIFICANCE, signTest, sum } from './statistics.ts';
+import { FIX_WORDS } from './wording.ts';
 
 const WANTED_POWER = 0.8;
 
@@ -8,15 +9,15 @@ const LARGEST_GAP = 80;
 const NEGLIGIBLE = 1e-6;
 
 /** What a sign test of this size can show, said before anything is spent on it. */
-export function powerSentence(bugs: number, candidates: number): string {
+export function powerSentence(bugs: number, candidates: number, words = FIX_WORDS): string {
   const pairs = Math.max(1, (candidates * (candidates - 1)) / 2);
   const level = SIGNIFICANCE / pairs;
-  const tooFew = 'Too few bugs to prove that one candidate fixes more than another';
+  const tooFew = `Too few ${words.task}s to prove that one candidate ${words.solves} more than another`;
   const wins = winsNeeded(level);
   if (bugs < wins) return `${tooFew}: that takes at least ${wins}, and there are ${bugs}.`;
   const gap = detectableGap(bugs, level);
   if (gap > LARGEST_GAP) return `${tooFew}: with ${bugs}, even a wide gap is often missed.`;
-  return `With ${bugs} bugs, a sign test finds a gap of ${gap} points 80% of the time.`;
+  return `With ${bugs} ${words.task}s, a sign test finds a gap of ${gap} points 80% of the time.`;
 }
 
 /** The fewest wins, with no loss, that are significant. */

@@ -1,4 +1,4 @@
-import type { Count } from '../../manifest/types.ts';
+import type { Count, Kind } from '../../manifest/types.ts';
 import type { Candidate } from '../bench/candidates.ts';
 import type { Bug } from '../bench/project.ts';
 import type { Evidence } from '../evidence/cell-state.ts';
@@ -25,6 +25,7 @@ export interface Rate {
 /** A candidate's rates on parts of the bench. */
 export interface PartRates {
   by_project: Record<string, Rate>;
+  by_kind: Record<Kind, Rate>;
   by_size: Record<Size, Rate>;
   /** On the bugs that were fixed after its model's training data ends. Null with no cutoff. */
   after_cutoff: (Rate & { cutoff: string }) | null;
@@ -60,9 +61,11 @@ export function partRatesOf(
   const rateOn = (isChosen: (row: BugRow) => boolean): Rate =>
     rateOf([...rows].flatMap(([bug, row]) => (isChosen(row) && trialCounts.get(bug.name)) || []));
   const rateOfSize = (size: Size): Rate => rateOn((row) => row.size === size);
+  const rateOfKind = (kind: Kind): Rate => rateOn((row) => row.kind === kind);
   const projects = [...new Set([...rows.values()].map(({ project }) => project))];
   return {
     by_project: Object.fromEntries(projects.map((id) => [id, rateOn((row) => row.project === id)])),
+    by_kind: { fix: rateOfKind('fix'), feature: rateOfKind('feature') },
     by_size: {
       small: rateOfSize('small'),
       medium: rateOfSize('medium'),

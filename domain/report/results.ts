@@ -19,6 +19,8 @@ export function resultOf(cellState: CellState): object | undefined {
     generated_by: 'bakeoff',
     project: bug.project.id,
     bug: bug.id,
+    // A new key in a fix's file would make the gates take every existing file for an edited one.
+    kind: bug.kind === 'fix' ? undefined : bug.kind,
     baseline_sha: commits.baseline,
     fix_sha: commits.fix,
     candidate: candidate.key,

@@ -6,13 +6,18 @@ import type { Evidence } from '../evidence/cell-state.ts';
 import type { BugRow } from './bug-row.ts';
 import { isLost } from './decision/lost.ts';
 import { isFixedAfter } from './rates.ts';
+import type { Words } from './wording.ts';
 
 const FEWEST_BUGS = 5;
 const MOST_SOLVED_BY_ALL = 0.8;
 const MORE_BUGS = 15;
 
 /** Says that the bugs are too easy to tell agents apart, if they are, and what to mine next. */
-export function findSaturation(evidence: Evidence[], rows: Map<Bug, BugRow>): string | undefined {
+export function findSaturation(
+  evidence: Evidence[],
+  rows: Map<Bug, BugRow>,
+  words: Words,
+): string | undefined {
   const scored = evidence.filter(
     ({ cell, state }) => state === 'scored' && !isControl(cell.candidate),
   );
@@ -30,9 +35,10 @@ export function findSaturation(evidence: Evidence[], rows: Map<Bug, BugRow>): st
     .at(-1);
   const easyRows = easy.flatMap(([bug]) => rows.get(bug) ?? []);
   const mostListed = Math.max(...byBug.map(([bug]) => capsulesOf(bug.project).length));
-  const command = `bakeoff mine ${harderFlags(easyRows, cutoff)} --limit ${mostListed + MORE_BUGS}`;
-  const problem = `${easy.length} of ${byBug.length} bugs were solved in every attempt`;
-  return `${problem}, so they say little of which agent fixes more. Mine harder ones: ${command}`;
+  const kinds = byBug.some(([bug]) => bug.kind === 'feature') ? '--kind fix,feature ' : '';
+  const command = `bakeoff mine ${kinds}${harderFlags(easyRows, cutoff)} --limit ${mostListed + MORE_BUGS}`;
+  const problem = `${easy.length} of ${byBug.length} ${words.task}s were solved in every attempt`;
+  return `${problem}, so they say little of which agent ${words.solves} more. Mine harder ones: ${command}`;
 }
 
 /** Larger fixes, and newer ones if a model may have seen most of these. */

@@ -1,3 +1,4 @@
+import type { Kind } from '../../manifest/types.ts';
 import { type Candidate, isControl } from '../bench/candidates.ts';
 import type { Cell } from '../bench/cell.ts';
 import { groupBy } from '../bench/maps.ts';
@@ -11,6 +12,7 @@ import { type CountedDecision, decideOn } from './decision/counts.ts';
 import { countSkippedCells } from './decision/early-stop.ts';
 import { entrantOf } from './decision/outcomes.ts';
 import { earlyStopSentence } from './decision/sentences.ts';
+import { readPassedShare } from './fail-to-pass.ts';
 import { type Figures, figuresOf, rollupOf } from './figures.ts';
 import { conclusionOf, type Pair, pairsOf } from './pairs.ts';
 import { powerSentence } from './power.ts';
@@ -25,6 +27,7 @@ import {
   periodOf,
   projectRow,
 } from './set-up.ts';
+import { countKinds, type KindCounts, type Words, wordsOf } from './wording.ts';
 
 /** All that the reports say. It is summary.json as it stands. */
 export interface Summary extends CountedDecision, SignTests {
@@ -34,6 +37,8 @@ export interface Summary extends CountedDecision, SignTests {
   /** What is wrong with the bench as a whole. */
   warnings: string[];
   projects: ProjectRow[];
+  /** How many of the report's bugs are of each kind, attempted or not. */
+  kinds: KindCounts;
   candidates: CandidateRow[];
   /** When the attempts were made. */
   period: Period | null;
@@ -59,6 +64,7 @@ interface SignTests {
 interface UnscoredRow {
   project: string;
   bug: string;
+  kind: Kind;
   candidate: string;
   trial: number;
   state: string;
@@ -107,20 +113,22 @@ function reportOf(scope: Scope, cells: Cell[], evidence: Evidence[]): Report {
   const rows = new Map([...byBug].map(([bug, own]) => [bug, readBugRow(bug, own, agents.size)]));
   const ranked = rank(cells, evidence, rows, bugs.length);
   const skipped = countSkippedCells(bugs, candidates);
+  const words = wordsOf(bugs);
   const warnings = [
     skipped > 0 && earlyStopSentence(skipped),
-    suiteOffSentence([...rows.values()]),
-    findSaturation(evidence, rows),
+    suiteOffSentence([...rows.values()], words),
+    findSaturation(evidence, rows, words),
   ];
-  const decision = decideOn(evidence, matrix.decision);
+  const decision = decideOn(evidence, matrix.decision, words);
   if (ranked.some(({ figures }) => figures.kind === 'rehearsal')) decision.advice.push(REHEARSALS);
   const summary: Summary = {
     ...decision,
     project: idOf(projects),
     headline: headlineOf(titleOf(projects), evidence),
-    ...signTestsOf(ranked, skipped > 0),
+    ...signTestsOf(ranked, skipped > 0, words),
     warnings: warnings.filter((warning) => typeof warning === 'string'),
     projects: projects.map((project) => projectRow(project, bugs)),
+    kinds: countKinds(bugs),
     candidates: ranked.map((one) => candidateRow(one.candidate, one.evidence)),
     period: periodOf(withoutControls(evidence)),
     ranking: ranked.map(({ candidate }) => candidate.key),
@@ -157,18 +165,19 @@ function rank(
   );
 }
 
-function signTestsOf(ranked: RankedCandidate[], stoppedEarly: boolean): SignTests {
+function signTestsOf(ranked: RankedCandidate[], stoppedEarly: boolean, words: Words): SignTests {
   const rated = ranked
     .filter(({ candidate, figures }) => !isControl(candidate) && figures.rate !== null)
     .map(({ candidate, evidence }) => entrantOf(candidate.key, evidence));
-  const pairs = pairsOf(rated, !stoppedEarly);
+  const pairs = pairsOf(rated, !stoppedEarly, words);
   const bugs = new Set(rated.flatMap(({ outcomes }) => [...outcomes.keys()]));
   return {
     verdict: conclusionOf(
       rated.map(({ key }) => key),
       pairs,
+      words,
     ),
-    power: powerSentence(bugs.size, rated.length),
+    power: powerSentence(bugs.size, rated.length, words),
     pairs,
     stopped_early: stoppedEarly,
   };
@@ -187,9 +196,20 @@ export function withoutControls(evidence: Evidence[]): Evidence[] {
 }
 
 function cellRow(evidence: Evidence): object {
-  return Object.assign(resultOf(evidence) ?? {}, patchNotesJson(evidence));
+  return Object.assign(resultOf(evidence) ?? {}, patchNotesJson(evidence), {
+    kind: evidence.cell.bug.kind,
+    fail_to_pass_share: readPassedShare(evidence),
+  });
 }
 
 function unscoredRow({ cell: { bug, candidate, trial }, state, changed }: Evidence): UnscoredRow {
-  return { project: bug.project.id, bug: bug.id, candidate: candidate.key, trial, state, changed };
+  return {
+    project: bug.project.id,
+    bug: bug.id,
+    kind: bug.kind,
+    candidate: candidate.key,
+    trial,
+    state,
+    changed,
+  };
 }

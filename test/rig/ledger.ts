@@ -41,7 +41,7 @@ export async function loadCells(options = {}) {
   return (await loadBench(options)).cells;
 }
 
-/** The same as a matrix, with `count` bugs, and a candidate for each of `others` too. */
+/** The same as a matrix, with `count` bugs of these `kinds`, and a candidate for each of `others` too. */
 export async function loadBench(options) {
   const {
     root = newBench(),
@@ -49,6 +49,7 @@ export async function loadBench(options) {
     candidate = {},
     others = [],
     count = 2,
+    kinds = [],
     trials = 1,
     decision,
   } = options;
@@ -56,6 +57,7 @@ export async function loadBench(options) {
     id: `b${index + 1}`,
     ...BUG,
     ...bug,
+    kind: kinds[index],
   }));
   const candidates = [candidate, ...others].map((own) => ({ ...CANDIDATE, ...own }));
   mkdirSync(join(root, 'projects/calc'), { recursive: true });

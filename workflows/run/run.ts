@@ -10,6 +10,7 @@ import { pinPortableDigests } from '../../domain/evidence/exact-digests.ts';
 import { standingText } from '../../domain/report/decision/sentences.ts';
 import type { Copies, Published } from '../../domain/report/files.ts';
 import { recordedCells, scopeOf } from '../../domain/report/scope.ts';
+import { wordsOf } from '../../domain/report/wording.ts';
 import { InputError } from '../../manifest/input-error.ts';
 import { Build } from '../../pipeline/build.ts';
 import type { BuildEvent, Listener } from '../../pipeline/events.ts';
@@ -185,7 +186,7 @@ export class Run {
   private chooseRound(waiting: CellOffer[]): CellOffer[] {
     if (!this.rounds) return waiting;
     const round = this.rounds.next(waiting);
-    const text = standingText(this.rounds.standing(waiting));
+    const text = standingText(this.rounds.standing(waiting), wordsOf(this.matrix.bugs));
     if (text && round.length > 0) this.options.listener({ type: 'notice', text });
     return round;
   }

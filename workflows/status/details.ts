@@ -4,9 +4,17 @@ import { promptOf } from '../../domain/bench/prompt.ts';
 import { readPatchText } from '../../domain/evidence/attempts.ts';
 import { FILES } from '../../domain/evidence/documents.ts';
 import { transcriptText } from '../../domain/evidence/transcript.ts';
-import { attemptLines, testNames, testsOf } from '../../domain/report/attempt-text.ts';
+import {
+  attemptLines,
+  passedTestsLines,
+  testNames,
+  testsOf,
+} from '../../domain/report/attempt-text.ts';
 import { patchLines } from '../../domain/report/patch-text.ts';
+import type { Kind } from '../../manifest/types.ts';
 import type { CellStatus } from './cell.ts';
+
+const KIND_LABELS: Record<Kind, string> = { fix: 'Bug', feature: 'Feature' };
 
 /** All there is to read of a cell, by section. Each is read only when it is asked for. */
 export const DETAILS = {
@@ -37,9 +45,10 @@ function overviewOf(status: CellStatus): string[] {
       'warns',
       'waived',
     ),
-    ...(cell.bug.title ? [`Bug: ${cell.bug.title}`] : []),
+    ...(cell.bug.title ? [`${KIND_LABELS[cell.bug.kind]}: ${cell.bug.title}`] : []),
     `Agent: ${[agent, model, effort, attempt?.cli_version].filter(Boolean).join(', ')}`,
     ...attemptLines(status),
+    ...passedTestsLines(status),
     ...testNames(status),
     ...patchLines(status),
   ];

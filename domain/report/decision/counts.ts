@@ -5,6 +5,7 @@ import { isControl } from '../../bench/candidates.ts';
 import { counted } from '../../bench/words.ts';
 import type { Evidence } from '../../evidence/cell-state.ts';
 import { IS_FIX, readReview } from '../../evidence/patch-notes.ts';
+import type { Words } from '../wording.ts';
 import { LEAST_SHARE } from './contest.ts';
 import { type Decision, decisionOf } from './decision.ts';
 import { isLost, type Lost, lostSentence, readLost } from './lost.ts';
@@ -31,18 +32,22 @@ interface OtherCount {
   probability: number;
 }
 
-export function decideOn(all: Evidence[], settings: DecisionSettings): CountedDecision {
+export function decideOn(
+  all: Evidence[],
+  settings: DecisionSettings,
+  words: Words,
+): CountedDecision {
   const evidence = all.filter(
     (one) => (isScored(one) || isLost(one)) && !isControl(one.cell.candidate),
   );
   const lost = readLost(evidence);
   const { count = 'solved' } = settings;
-  const { advice, ...decision } = decideBy(count, evidence, settings);
+  const { advice, ...decision } = decideBy(count, evidence, settings, words);
   const [answer, ...reasons] = advice;
   const best = decision.recommendation?.candidate;
   const others = (Object.keys(COUNTING) as Count[])
     .filter((other) => best && evidence.some((one) => IS_FIX[other](one) !== IS_FIX[count](one)))
-    .flatMap((other) => otherCountOf(other, decideBy(other, evidence, settings)) ?? [])
+    .flatMap((other) => otherCountOf(other, decideBy(other, evidence, settings, words)) ?? [])
     .filter(({ candidate }) => candidate !== best);
   const method = best && count !== 'solved' ? [`This counts ${COUNTING[count]}.`] : [];
   return {
@@ -60,9 +65,14 @@ export function decideOn(all: Evidence[], settings: DecisionSettings): CountedDe
   };
 }
 
-function decideBy(count: Count, evidence: Evidence[], settings: DecisionSettings): Decision {
+function decideBy(
+  count: Count,
+  evidence: Evidence[],
+  settings: DecisionSettings,
+  words: Words,
+): Decision {
   const waiting = count === 'accepted' ? evidence.filter(awaitsReview) : [];
-  if (waiting.length === 0) return decisionOf(entrantsOf(evidence, count), settings);
+  if (waiting.length === 0) return decisionOf(entrantsOf(evidence, count), settings, words);
 
   // A bug is left out for everybody, so that no candidate gains by being reviewed first.
   const unfinished = new Set(waiting.map(({ cell }) => cell.bug));
@@ -73,8 +83,8 @@ function decideBy(count: Count, evidence: Evidence[], settings: DecisionSettings
     const advice = [`We cannot tell yet which to use, counting ${COUNTING[count]}.`, remedy];
     return { recommendation: null, advice, against_baseline: [] };
   }
-  const decision = decisionOf(entrantsOf(reviewed, count), settings);
-  const leftOut = `This leaves out ${counted(unfinished.size, 'bug')}: ${remedy}`;
+  const decision = decisionOf(entrantsOf(reviewed, count), settings, words);
+  const leftOut = `This leaves out ${counted(unfinished.size, words.task)}: ${remedy}`;
   return { ...decision, advice: [...decision.advice, leftOut] };
 }
 

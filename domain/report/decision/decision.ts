@@ -1,5 +1,6 @@
 import type { DecisionSettings } from '../../../manifest/types.ts';
 import { counted } from '../../bench/words.ts';
+import { FIX_WORDS, type Words } from '../wording.ts';
 import { type Contest, contestOf, FEWEST_BUGS } from './contest.ts';
 import { type Difference, differenceOf } from './difference.ts';
 import { DEFAULT_WORTH_USD } from './odds.ts';
@@ -22,13 +23,17 @@ export interface Decision {
   against_baseline: Difference[];
 }
 
-export function decisionOf(entrants: Entrant[], settings: DecisionSettings): Decision {
+export function decisionOf(
+  entrants: Entrant[],
+  settings: DecisionSettings,
+  words = FIX_WORDS,
+): Decision {
   const contest = contestOf(entrants, settings.worthUsd ?? DEFAULT_WORTH_USD);
   const recommendation = recommendationOf(entrants, contest, settings);
   const differences = againstBaseline(entrants, settings);
   const advice = recommendation
-    ? adviceFor(recommendation, differences, settings)
-    : whyNoRecommendation(entrants, contest);
+    ? adviceFor(recommendation, differences, settings, words)
+    : whyNoRecommendation(entrants, contest, words);
   return { recommendation, advice, against_baseline: differences };
 }
 
@@ -36,13 +41,15 @@ function adviceFor(
   recommendation: Recommendation,
   differences: Difference[],
   { bugsPerMonth, baseline }: DecisionSettings,
+  words: Words,
 ): string[] {
   const { candidate, if_lost_failed: other } = recommendation;
-  if (other && other.candidate !== candidate) return overturnedSentences(recommendation, other);
+  if (other && other.candidate !== candidate)
+    return overturnedSentences(recommendation, other, words);
   return [
-    firstSentence(recommendation),
-    ...reasonsFor(recommendation, bugsPerMonth),
-    ...baselineSentences(candidate, differences, baseline),
+    firstSentence(recommendation, words),
+    ...reasonsFor(recommendation, words, bugsPerMonth),
+    ...baselineSentences(candidate, differences, words, baseline),
   ];
 }
 
@@ -53,25 +60,34 @@ function againstBaseline(entrants: Entrant[], settings: DecisionSettings): Diffe
   return others.flatMap((other) => differenceOf(other, baseline, settings) ?? []);
 }
 
-function baselineSentences(best: string, differences: Difference[], baseline?: string): string[] {
+function baselineSentences(
+  best: string,
+  differences: Difference[],
+  words: Words,
+  baseline?: string,
+): string[] {
   if (baseline === undefined) return [];
   if (baseline === best) return [`${best} is what you use today.`];
   const difference = differences.find(({ a }) => a === best);
   return [
     difference
-      ? switchSentence(difference)
-      : `The baseline, ${baseline}, has no scored attempt on these bugs.`,
+      ? switchSentence(difference, words)
+      : `The baseline, ${baseline}, has no scored attempt on these ${words.task}s.`,
   ];
 }
 
-function whyNoRecommendation(entrants: Entrant[], { odds, apart }: Contest): string[] {
-  return odds ? nobodySentences(odds, apart) : [whyNoComparison(entrants)];
+function whyNoRecommendation(
+  entrants: Entrant[],
+  { odds, apart }: Contest,
+  words: Words,
+): string[] {
+  return odds ? nobodySentences(odds, apart, words) : [whyNoComparison(entrants, words)];
 }
 
-function whyNoComparison(entrants: Entrant[]): string {
+function whyNoComparison(entrants: Entrant[], words: Words): string {
   const [first, second] = entrants;
   if (!first) return 'No agent has a scored attempt yet.';
   if (!second) return `Only ${first.key} has been scored, so there is nothing to compare it with.`;
-  const shared = counted(sharedBugs(entrants).length, 'bug');
+  const shared = counted(sharedBugs(entrants).length, words.task);
   return `We cannot tell yet which to use: the candidates share ${shared}, and that takes ${FEWEST_BUGS}.`;
 }

@@ -1,6 +1,7 @@
 import { counted } from '../../bench/words.ts';
 import { formatUsd } from '../../evidence/cost.ts';
 import { percent, signedPoints, signedUsd } from '../numbers.ts';
+import { FIX_WORDS, type Words } from '../wording.ts';
 import type { Apart } from './contest.ts';
 import type { Difference } from './difference.ts';
 import { leaderOf, type Odds } from './odds.ts';
@@ -21,21 +22,28 @@ export function chanceText(probability: number): string {
   return probability < 0.01 ? 'under 1%' : percent(probability);
 }
 
-export function firstSentence({ candidate, decided, probability, bugs }: Recommendation): string {
-  const chance = `${chanceText(probability)} likely to be the best value, on ${counted(bugs, 'bug')}`;
+export function firstSentence(
+  { candidate, decided, probability, bugs }: Recommendation,
+  words: Words,
+): string {
+  const chance = `${chanceText(probability)} likely to be the best value, on ${counted(bugs, words.task)}`;
   return decided ? `Use ${candidate}: it is ${chance}.` : `Best bet: ${candidate}, ${chance}.`;
 }
 
 /** What follows the first sentence, a line for each point. */
-export function reasonsFor(recommendation: Recommendation, bugsPerMonth?: number): string[] {
+export function reasonsFor(
+  recommendation: Recommendation,
+  words: Words,
+  bugsPerMonth?: number,
+): string[] {
   const loss = formatUsd(recommendation.expected_loss_usd);
   return [
-    ...(recommendation.decided ? [] : [whatWouldDecide(recommendation)]),
-    costSentence(recommendation, bugsPerMonth),
-    `The risk that another is better costs an expected ${loss} a bug.`,
-    worthSentence(recommendation),
-    ...passedOver(recommendation).map(passedOverSentence),
-    ...recommendation.apart.map(apartSentence),
+    ...(recommendation.decided ? [] : [whatWouldDecide(recommendation, words)]),
+    costSentence(recommendation, words, bugsPerMonth),
+    `The risk that another is better costs an expected ${loss} a ${words.task}.`,
+    worthSentence(recommendation, words),
+    ...passedOver(recommendation).map((one) => passedOverSentence(one, words)),
+    ...recommendation.apart.map((one) => apartSentence(one, words)),
   ];
 }
 
@@ -43,36 +51,41 @@ export function reasonsFor(recommendation: Recommendation, bugsPerMonth?: number
 export function overturnedSentences(
   { candidate, bugs }: Recommendation,
   other: OtherAnswer,
+  words: Words,
 ): string[] {
-  const lead = `${candidate} leads on ${counted(bugs, 'bug')}, but only while lost cells are left out`;
-  return [`We cannot tell yet which to use: ${lead}.`, otherAnswerSentence(other)];
+  const lead = `${candidate} leads on ${counted(bugs, words.task)}, but only while lost cells are left out`;
+  return [`We cannot tell yet which to use: ${lead}.`, otherAnswerSentence(other, words)];
 }
 
-function otherAnswerSentence({ candidate, probability, bugs }: OtherAnswer): string {
+function otherAnswerSentence({ candidate, probability, bugs }: OtherAnswer, words: Words): string {
   const answer = candidate
     ? `${candidate} is ${chanceText(probability ?? 0)} likely to be the best value`
     : 'no candidate is worth its cost';
   const assumed = 'If lost cells count as failures, at their cost';
-  return `${assumed}, ${answer}, on ${counted(bugs, 'bug')}. "bakeoff status" says why each was lost.`;
+  return `${assumed}, ${answer}, on ${counted(bugs, words.task)}. "bakeoff status" says why each was lost.`;
 }
 
 /** In place of a recommendation, where nobody is worth paying. */
-export function nobodySentences({ chances, bugs, worthUsd }: Odds, apart: Apart[]): string[] {
-  const shared = counted(bugs, 'shared bug');
+export function nobodySentences(
+  { chances, bugs, worthUsd }: Odds,
+  apart: Apart[],
+  words: Words,
+): string[] {
+  const shared = counted(bugs, `shared ${words.task}`);
   const solvers = chances.filter(({ rate }) => rate > 0);
   const records = solvers.map(({ key, rate, costUsd }) => {
-    const price = costUsd === null ? '' : `, at ${formatUsd(costUsd / rate)} a fix`;
+    const price = costUsd === null ? '' : `, at ${formatUsd(costUsd / rate)} a ${words.solution}`;
     return `${key} solved ${percent(rate)} of them${price}.`;
   });
   const why =
     solvers.length === 0
       ? `none solved any of the ${shared}`
-      : `on the ${shared}, each cost more than its fixes are worth`;
-  const worth = `A fix is taken to be worth ${formatUsd(worthUsd)}. Set decision.worth_usd in candidates.yaml if it is worth more to you.`;
+      : `on the ${shared}, each cost more than its ${words.solutions} are worth`;
+  const worth = `A ${words.solution} is taken to be worth ${formatUsd(worthUsd)}. Set decision.worth_usd in candidates.yaml if it is worth more to you.`;
   return [
     `No candidate is recommended: ${why}.`,
     ...(solvers.length > 0 ? [...records, worth] : []),
-    ...apart.map(apartSentence),
+    ...apart.map((one) => apartSentence(one, words)),
   ];
 }
 
@@ -81,35 +94,41 @@ function passedOver({ odds, probability }: Recommendation): CandidateOdds[] {
   return odds.filter((one) => !one.worth_paying && one.probability > probability);
 }
 
-function passedOverSentence({ candidate, rate }: CandidateOdds): string {
-  const why = rate === 0 ? 'solved nothing' : 'cost more than its fixes are worth';
+function passedOverSentence({ candidate, rate }: CandidateOdds, words: Words): string {
+  const why = rate === 0 ? 'solved nothing' : `cost more than its ${words.solutions} are worth`;
   return `${candidate} has better odds, but it ${why}.`;
 }
 
-function whatWouldDecide(recommendation: Recommendation): string {
-  if (recommendation.if_lost_failed) return otherAnswerSentence(recommendation.if_lost_failed);
+function whatWouldDecide(recommendation: Recommendation, words: Words): string {
+  if (recommendation.if_lost_failed)
+    return otherAnswerSentence(recommendation.if_lost_failed, words);
   const { odds, more_bugs: bugs, more_usd: usd, expected_loss_usd, worth_usd } = recommendation;
   const leaders = `${odds[0]?.candidate} and ${odds[1]?.candidate}`;
   if (expected_loss_usd < SLIGHT_LOSS * worth_usd) return `${leaders} are too close to matter.`;
   if (bugs === null) {
-    const outlook = `even ${MOST_MORE_BUGS} more bugs like these would not separate them`;
+    const outlook = `even ${MOST_MORE_BUGS} more ${words.task}s like these would not separate them`;
     return `So far ${leaders} are too close to matter: ${outlook}.`;
   }
   const price = usd === null ? '' : `, for about ${formatUsd(usd)},`;
-  return `About ${bugs} more bugs${price} would settle it, if they go like these.`;
+  return `About ${bugs} more ${words.task}s${price} would settle it, if they go like these.`;
 }
 
-function costSentence({ odds, monthly_cost_usd: monthly }: Recommendation, bugs?: number): string {
+function costSentence(
+  { odds, monthly_cost_usd: monthly }: Recommendation,
+  words: Words,
+  bugs?: number,
+): string {
   const { rate = 0, cost_per_bug_usd: cost = null } = odds[0] ?? {};
   const solved = `It solved ${percent(rate)} of them`;
   if (cost === null) return `${solved}.`;
-  const perMonth = monthly === null ? '' : `, or ${formatUsd(monthly)} a month for ${bugs} bugs`;
-  return `${solved} at ${formatUsd(cost)} a bug${perMonth}.`;
+  const perMonth =
+    monthly === null ? '' : `, or ${formatUsd(monthly)} a month for ${bugs} ${words.task}s`;
+  return `${solved} at ${formatUsd(cost)} a ${words.task}${perMonth}.`;
 }
 
-function worthSentence(recommendation: Recommendation): string {
+function worthSentence(recommendation: Recommendation, words: Words): string {
   const { worth_usd: worth, break_even_usd: flip, break_even_candidate: other } = recommendation;
-  const assumed = `A fix is taken to be worth ${formatUsd(worth)}`;
+  const assumed = `A ${words.solution} is taken to be worth ${formatUsd(worth)}`;
   if (!recommendation.costs_counted)
     return `${assumed}. Costs are left out, since some are unknown.`;
   if (flip === null) return `${assumed}, and no other is the better choice at any worth.`;
@@ -117,25 +136,28 @@ function worthSentence(recommendation: Recommendation): string {
   return `${assumed}. ${side} ${formatUsd(flip)}, ${other} is the better choice.`;
 }
 
-function apartSentence({ candidate, bugs, reason }: Apart): string {
+function apartSentence({ candidate, bugs, reason }: Apart, words: Words): string {
   return reason === 'out-of-the-running'
-    ? `${candidate} was out of the running after ${counted(bugs, 'bug')}.`
-    : `${candidate} has been scored on only ${counted(bugs, 'bug')}, so it is not compared yet.`;
+    ? `${candidate} was out of the running after ${counted(bugs, words.task)}.`
+    : `${candidate} has been scored on only ${counted(bugs, words.task)}, so it is not compared yet.`;
 }
 
-export function switchSentence(difference: Difference): string {
+export function switchSentence(difference: Difference, words: Words): string {
   const { a, b, rate, cost_usd: cost, gain_usd: gain, monthly_gain_usd: monthly } = difference;
-  const costs = cost ? ` and ${signedUsd(cost.difference)} a bug in cost` : '';
+  const costs = cost ? ` and ${signedUsd(cost.difference)} a ${words.task} in cost` : '';
   const perMonth = monthly === null ? '' : ` (${formatUsd(Math.abs(monthly))} a month)`;
-  const net = `${gain < 0 ? 'loses' : 'gains'} ${formatUsd(Math.abs(gain))} a bug${perMonth}`;
+  const net = `${gain < 0 ? 'loses' : 'gains'} ${formatUsd(Math.abs(gain))} a ${words.task}${perMonth}`;
   const change = `${signedPoints(rate.difference)} points of solve rate${costs}`;
   return `Switching from ${b} to ${a} ${net}: ${change}.`;
 }
 
 /** The odds so far, in one line. */
-export function standingText({ odds, contenders, hasLostCells }: Standing): string | undefined {
+export function standingText(
+  { odds, contenders, hasLostCells }: Standing,
+  words = FIX_WORDS,
+): string | undefined {
   if (!odds) return undefined;
-  const bugs = counted(odds.bugs, 'bug');
+  const bugs = counted(odds.bugs, words.task);
   if (!leaderOf(odds)) return `After ${bugs}, no candidate is worth its cost`;
   const chances = odds.chances
     .filter(({ key }) => contenders.includes(key))

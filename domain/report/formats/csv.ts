@@ -2,10 +2,11 @@ import { stringify } from 'csv-stringify/sync';
 import { type Evidence, isLive } from '../../evidence/cell-state.ts';
 import { costOf, tokensOf } from '../../evidence/cost.ts';
 import { readFacts, readReview } from '../../evidence/patch-notes.ts';
+import { readPassedShare } from '../fail-to-pass.ts';
 import type { Report } from '../summary.ts';
 
 const COLUMNS =
-  'project bug title candidate model trial state quality live cost_usd tokens seconds detail flags lines regression_test review'.split(
+  'project bug title candidate model trial state quality live cost_usd tokens seconds detail flags lines regression_test review fail_to_pass_share kind'.split(
     ' ',
   );
 
@@ -18,7 +19,8 @@ export function csvReport({ evidence }: Report): string {
       ? [costOf(attempt, candidate).usd, tokensOf(attempt.usage), attempt.seconds]
       : ['', '', ''];
     const place = [bug.project.id, bug.id, bug.title, candidate.key, candidate.model, trial];
-    return [...place, state, quality, String(isLive(one)), ...figures, detail, ...patchFields(one)];
+    const outcome = [state, quality, String(isLive(one)), ...figures, detail];
+    return [...place, ...outcome, ...patchFields(one), readPassedShare(one), bug.kind];
   });
   return stringify([COLUMNS, ...rows], { escape_formulas: true });
 }

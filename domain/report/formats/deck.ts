@@ -1,7 +1,7 @@
 import { toJson } from '../../../cache/files.ts';
 import type { Report, Summary } from '../summary.ts';
 import { tablesOf } from '../tables/index.ts';
-import { matrixOf, wordFor } from '../tables/matrix.ts';
+import { leadingColumns, matrixOf, matrixTitle, wordFor } from '../tables/matrix.ts';
 import { rankedFigures } from '../tables/ranked.ts';
 import { MOST_COLUMNS, pagesOf, type Table } from '../tables/table.ts';
 
@@ -52,15 +52,16 @@ function chartOf(summary: Summary): object[] {
 
 function bugTables(report: Report): Table[] {
   const rows = matrixOf(report);
-  const width = MOST_COLUMNS - 2;
+  const leading = leadingColumns(report.summary);
+  const width = MOST_COLUMNS - leading.length - 1;
   return pagesOf(report.summary.ranking, width).map((keys, page) => ({
-    title: 'Bugs',
-    columns: ['Bug', ...keys, 'Caveats'],
-    rows: rows.map(({ bug, name, trials }) => {
+    title: matrixTitle(report.summary),
+    columns: [...leading, ...keys, 'Caveats'],
+    rows: rows.map(({ bug, name, kindCells, trials }) => {
       const verdicts = trials
         .slice(page * width, (page + 1) * width)
         .map((own) => own.map(wordFor).join(', '));
-      return [name, ...verdicts, bug.caveats.join('; ')];
+      return [name, ...kindCells, ...verdicts, bug.caveats.join('; ')];
     }),
   }));
 }

@@ -1,7 +1,7 @@
 import { escapeMarkdown, markdownDocument, markdownTable } from '../markup.ts';
 import type { Report } from '../summary.ts';
 import { tablesOf } from '../tables/index.ts';
-import { matrixOf, wordFor } from '../tables/matrix.ts';
+import { leadingColumns, matrixOf, matrixTitle, wordFor } from '../tables/matrix.ts';
 
 /** Fit for a pull request: it holds no ticket, patch or test. */
 export function markdownReport(report: Report): string {
@@ -11,18 +11,18 @@ export function markdownReport(report: Report): string {
     markdownTable(columns, rows),
     note && escapeMarkdown(note),
   ]);
-  const rows = matrixOf(report).map(({ bug, name, trials }) => [
+  const rows = matrixOf(report).map(({ bug, name, kindCells, trials }) => [
     [name, bug.title].filter(Boolean).join(': '),
+    ...kindCells,
     bug.size ?? '',
     ...trials.map((own) => own.map(wordFor).join(', ')),
     [...(bug.ticket_source === 'issue' ? ['ticket from its issue'] : []), ...bug.caveats].join(
       '; ',
     ),
   ]);
+  const columns = [...leadingColumns(summary), 'Size', ...summary.ranking, 'Caveats'];
   const matrix =
-    rows.length > 0
-      ? ['## Bugs', markdownTable(['Bug', 'Size', ...summary.ranking, 'Caveats'], rows)]
-      : [];
+    rows.length > 0 ? [`## ${matrixTitle(summary)}`, markdownTable(columns, rows)] : [];
   const [answer, ...reasons] = summary.advice.map(escapeMarkdown);
   return markdownDocument([
     `# ${summary.headline}`,

@@ -6,40 +6,41 @@ import { chanceText } from '../decision/sentences.ts';
 import { percent, signedPoints, signedUsd } from '../numbers.ts';
 import { shortName } from '../scope.ts';
 import type { Summary } from '../summary.ts';
+import type { Words } from '../wording.ts';
 import type { Table } from './table.ts';
 
 const MOST_BUGS_NAMED = 12;
 
-export function decisionTables(summary: Summary): Table[] {
+export function decisionTables(summary: Summary, words: Words): Table[] {
   const { recommendation, against_baseline: differences } = summary;
   const baseline: Table = {
     title: `Switching from ${differences[0]?.b}`,
-    note: 'Each on the bugs that it shares with the baseline.',
+    note: `Each on the ${words.task}s that it shares with the baseline.`,
     columns: [
       'To',
       'Solve rate',
-      'Cost for each bug',
-      'Gain for each bug',
-      'Bugs gained',
-      'Bugs lost',
+      `Cost for each ${words.task}`,
+      `Gain for each ${words.task}`,
+      `${words.Task}s gained`,
+      `${words.Task}s lost`,
     ],
     rows: differences.map((difference) => switchRow(difference, summary)),
   };
-  return recommendation ? [oddsTable(recommendation), baseline] : [baseline];
+  return recommendation ? [oddsTable(recommendation, words), baseline] : [baseline];
 }
 
-function oddsTable({ odds, bugs, worth_usd, if_lost_failed }: Recommendation): Table {
+function oddsTable({ odds, bugs, worth_usd, if_lost_failed }: Recommendation, words: Words): Table {
   const caveat = if_lost_failed ? ' Lost cells are left out, and would change these odds.' : '';
-  const value = `Value is ${formatUsd(worth_usd)} for a solved bug, less the cost`;
+  const value = `Value is ${formatUsd(worth_usd)} for a solved ${words.task}, less the cost`;
   return {
     title: 'Who is the best value',
-    note: `${value}. All are compared on the same ${bugs} bugs, by a Bayesian bootstrap.${caveat}`,
+    note: `${value}. All are compared on the same ${bugs} ${words.task}s, by a Bayesian bootstrap.${caveat}`,
     columns: [
       'Candidate',
       'Chance of being best',
       'Solved',
-      'Cost for each bug',
-      'Value for each bug',
+      `Cost for each ${words.task}`,
+      `Value for each ${words.task}`,
     ],
     rows: odds.map((one) => [
       one.candidate,

@@ -1,30 +1,26 @@
 import { formatUsd } from '../../evidence/cost.ts';
-import { SIZES } from '../../judge/size.ts';
 import { FAILURE_KINDS } from '../failures.ts';
 import { percent, pValueText } from '../numbers.ts';
 import type { Pair } from '../pairs.ts';
-import type { Rate } from '../rates.ts';
 import type { Summary } from '../summary.ts';
+import type { Words } from '../wording.ts';
+import { kindTables, projectTables, sizeTable } from './parts.ts';
 import { type Ranked, rankedFigures } from './ranked.ts';
-import { MOST_COLUMNS, pagesOf, type Table } from './table.ts';
+import type { Table } from './table.ts';
 
 const MOST_PAIRS = 45;
 
-const TRIALS_NOTE =
-  'pass@k is the chance that one of k tries solves a bug, and pass^k that all of them do.';
-const PARTS_NOTE =
-  'A small fix changes under 10 lines of code, and a large one 40 lines or three files. A model may have seen a fix from before its cutoff.';
 const SUITE_OFF_NOTE = `Where the suite was off, "Broke other tests" counts only those in the oracle's files.`;
-const PAIRS_NOTE = 'An exact sign test on shared bugs, corrected for the number of pairs.';
 
-export function figureTables(summary: Summary): Table[] {
+export function figureTables(summary: Summary, words: Words): Table[] {
   const all = rankedFigures(summary);
   const agents = all.filter(({ kind }) => kind !== 'control');
   const rated = agents.filter(({ rate }) => rate !== null);
+  const pairsNote = `An exact sign test on shared ${words.task}s, corrected for the number of pairs.`;
   return [
     {
       title: 'Solve rates',
-      note: "The bug is the unit: its trials are averaged first. Intervals are Wilson's, at 95%.",
+      note: `The ${words.task} is the unit: its trials are averaged first. Intervals are Wilson's, at 95%.`,
       columns: [
         'Candidate',
         'Solve rate',
@@ -35,8 +31,9 @@ export function figureTables(summary: Summary): Table[] {
       ],
       rows: all.map(rateRow),
     },
-    patchTable(rated),
-    ...projectTables(summary, rated),
+    ...kindTables(summary, rated, words),
+    patchTable(rated, words),
+    ...projectTables(summary, rated, words),
     {
       title: 'Why cells failed',
       note: summary.bugs.every(({ suite }) => suite) ? undefined : SUITE_OFF_NOTE,
@@ -44,18 +41,14 @@ export function figureTables(summary: Summary): Table[] {
         'Candidate',
         'No change',
         'Does not build',
-        'Wrong fix',
+        `Wrong ${words.change}`,
         'Broke other tests',
         'Hit its cap',
       ],
       rows: rated.filter(({ solved, attempted }) => solved < attempted).map(failureRow),
     },
-    {
-      title: 'By size and date',
-      note: PARTS_NOTE,
-      columns: ['Candidate', 'Small fixes', 'Medium', 'Large', 'Fixed after its cutoff'],
-      rows: rated.map(partsRow),
-    },
+    ...failToPassTables(summary, rated, words),
+    sizeTable(rated, words),
     {
       title: 'Cost',
       note: 'Replaced and interrupted attempts count as spend.',
@@ -64,33 +57,38 @@ export function figureTables(summary: Summary): Table[] {
     },
     {
       title: 'Trials',
-      note: TRIALS_NOTE,
+      note: `pass@k is the chance that one of k tries solves a ${words.task}, and pass^k that all of them do.`,
       columns: ['Candidate', 'k', 'pass@k', 'pass^k'],
       rows: agents.flatMap(trialRows),
     },
     {
       title: 'Head to head',
-      note: summary.stopped_early ? undefined : `${summary.verdict} ${PAIRS_NOTE} ${summary.power}`,
+      note: summary.stopped_early ? undefined : `${summary.verdict} ${pairsNote} ${summary.power}`,
       columns: ['Pair', 'Wins', 'Losses', 'Ties', 'p', 'Reading'],
       rows: summary.pairs.slice(0, MOST_PAIRS).map(pairRow),
     },
   ];
 }
 
-function projectTables({ projects }: Summary, rated: Ranked[]): Table[] {
-  if (projects.length < 2) return [];
-  return pagesOf(rated, MOST_COLUMNS - 1).map((page) => ({
-    title: 'By project',
-    columns: ['Project', ...page.map(({ label }) => label)],
-    rows: [
-      ...projects.map(({ id }) => [id, ...page.map(({ by_project }) => rateText(by_project[id]))]),
-      ['All together', ...page.map(rateText)],
-    ],
-  }));
-}
-
 function failureRow({ label, failures }: Ranked): string[] {
   return [label, ...FAILURE_KINDS.map((kind) => String(failures[kind]))];
+}
+
+/** Most fixes have one such test, so on fixes alone a table of zeros is left out. */
+function failToPassTables({ kinds }: Summary, rated: Ranked[], words: Words): Table[] {
+  if (kinds.feature === 0 && !rated.some((one) => one.fail_to_pass_share)) return [];
+  const table = {
+    title: 'How near the failed attempts came',
+    note: `Fail-to-pass tests fail at the baseline and pass with the real ${words.change}. The failed trials of a ${words.task} are averaged first.`,
+    columns: ['Candidate', 'Fail-to-pass tests passed', 'Failed attempts with test results'],
+    rows: rated.flatMap(failToPassRows),
+  };
+  return [table];
+}
+
+function failToPassRows(one: Ranked): string[][] {
+  const { label, failed, fail_to_pass_share: share, fail_to_pass_attempts: known } = one;
+  return share === null ? [] : [[label, percent(share), `${known} of ${failed}`]];
 }
 
 function rateRow(one: Ranked): string[] {
@@ -102,15 +100,6 @@ function rateRow(one: Ranked): string[] {
     outsideOf(one),
     one.caveats.join('; '),
   ];
-}
-
-function partsRow({ label, by_size, after_cutoff: later }: Ranked): string[] {
-  const afterCutoff = later ? `${rateText(later)} (after ${later.cutoff})` : 'no cutoff given';
-  return [label, ...SIZES.map((size) => rateText(by_size[size])), afterCutoff];
-}
-
-function rateText(part: Rate | undefined): string {
-  return !part || part.rate === null ? 'no bug' : `${percent(part.rate)} of ${part.bugs}`;
 }
 
 /** From k = 2, since for one try both figures are the solve rate. */
@@ -148,20 +137,19 @@ function costRow(one: Ranked): string[] {
   ];
 }
 
-function patchTable(rated: Ranked[]): Table {
+function patchTable(rated: Ranked[], words: Words): Table {
+  const working = `A working test fails at the baseline and passes with the real ${words.change}.`;
   const flagged = rated.flatMap((one) => flagsSentence(one) ?? []);
   return {
     title: 'Would you merge it?',
-    note: ['A working test fails at the baseline and passes with the real fix.', ...flagged].join(
-      ' ',
-    ),
+    note: [working, ...flagged].join(' '),
     columns: [
       'Candidate',
       'Solved',
       'Solved with no flag',
       'Accepted, of those reviewed',
       'Solved with a working test',
-      'Median lines (real fix)',
+      `Median lines (real ${words.change})`,
     ],
     rows: rated.map(patchRow),
   };

@@ -1,10 +1,16 @@
 import type { Summary } from '../summary.ts';
+import { wordsOfKinds } from '../wording.ts';
 import { decisionTables } from './decision.ts';
 import { figureTables } from './figures.ts';
 import { setUpTables } from './set-up.ts';
 import type { Table } from './table.ts';
 
 export function tablesOf(summary: Summary): Table[] {
-  const tables = [...decisionTables(summary), ...figureTables(summary), ...setUpTables(summary)];
+  const words = wordsOfKinds(summary.kinds);
+  const tables = [
+    ...decisionTables(summary, words),
+    ...figureTables(summary, words),
+    ...setUpTables(summary, words),
+  ];
   return tables.filter(({ rows }) => rows.length > 0);
 }

@@ -1,9 +1,10 @@
 import { isControl } from '../../bench/candidates.ts';
 import { type CandidateRow, filesText, type Period } from '../set-up.ts';
 import type { Summary } from '../summary.ts';
+import type { Words } from '../wording.ts';
 import type { Table } from './table.ts';
 
-export function setUpTables({ candidates, projects, period }: Summary): Table[] {
+export function setUpTables({ candidates, projects, period }: Summary, words: Words): Table[] {
   return [
     {
       title: 'Candidates',
@@ -13,7 +14,7 @@ export function setUpTables({ candidates, projects, period }: Summary): Table[] 
     },
     {
       title: 'Repositories',
-      columns: ['Project', 'Repository', 'Bugs'],
+      columns: ['Project', 'Repository', `${words.Task}s`],
       rows: projects.map(({ id, repository, bugs }) => [id, repository, String(bugs)]),
     },
   ];

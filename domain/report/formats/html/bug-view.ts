@@ -5,8 +5,9 @@ import { readPatchText } from '../../../evidence/attempts.ts';
 import type { Evidence } from '../../../evidence/cell-state.ts';
 import type { StoredProof } from '../../../evidence/documents.ts';
 import { transcriptEnds } from '../../../evidence/transcript.ts';
-import { attemptLines, testsOf } from '../../attempt-text.ts';
+import { attemptLines, passedTestsLines, testsOf } from '../../attempt-text.ts';
 import { patchLines } from '../../patch-text.ts';
+import { wordsOf } from '../../wording.ts';
 import { bugAnchor, cellAnchor, rowAnchor } from './addresses.ts';
 import { type Html, html, type Part } from './template.ts';
 import { cellLink, select, verdictText } from './widgets.ts';
@@ -25,7 +26,7 @@ export function bugView(bug: Bug, evidence: Evidence[], maxBytes: number): Html 
   return html`<section class="bug" id="${bugAnchor(bug)}">
 <header><h2>${bug.name}</h2><a href="#${rowAnchor(bug)}">Close</a></header>
 ${navigation(bug, evidence)}<h3>Ticket (${bug.ticketSource})</h3>${ticket}
-<div class="columns"><div class="fix"><h3>The real fix</h3>${fix}</div>
+<div class="columns"><div class="fix"><h3>The real ${wordsOf([bug]).change}</h3>${fix}</div>
 ${evidence.map((one) => attemptPanel(one, maxBytes))}</div></section>\n`;
 }
 
@@ -38,7 +39,7 @@ function navigation(bug: Bug, evidence: Evidence[]): Html {
   const links = evidence.map((one) => cellLink(one, titleOf(one)));
   const others = evidence.map(({ cell }) => [attemptId(cell), nameOf(cell)]);
   return html`<nav><a href="#${bugAnchor(bug)}">All patches</a>${links}</nav>
-<form>${select('Beside it', 'beside', [['', 'the real fix'], ...others])}</form>`;
+<form>${select('Beside it', 'beside', [['', `the real ${wordsOf([bug]).change}`], ...others])}</form>`;
 }
 
 function attemptPanel(evidence: Evidence, maxBytes: number): Html {
@@ -47,7 +48,7 @@ function attemptPanel(evidence: Evidence, maxBytes: number): Html {
   const command = `bakeoff show ${cell.bug.name} ${cell.candidate.key}${trialFlag}`;
   const share = (part: number): Room => ({ maxBytes: maxBytes * part, command });
   const patch = patchExcerpt(readPatchText(entry), share(0.5));
-  const facts = [...patchLines(evidence), ...attemptLines(evidence)];
+  const facts = [...passedTestsLines(evidence), ...patchLines(evidence), ...attemptLines(evidence)];
   return html`<div class="attempt" id="${cellAnchor(cell)}" data-attempt="${attemptId(cell)}">
 <h3>${titleOf(evidence)}</h3>${patch}<ul>${facts.map((fact) => html`<li>${fact}</li>`)}</ul>
 <div class="more"><h4>Tests</h4>${excerpt(testsOf(evidence).join('\n'), share(0.2))}

@@ -1,14 +1,20 @@
+import { KINDS } from '../../../../manifest/types.ts';
 import type { Evidence } from '../../../evidence/cell-state.ts';
 import { readFacts } from '../../../evidence/patch-notes.ts';
 import { SIZES } from '../../../judge/size.ts';
 import { type Report, withoutControls } from '../../summary.ts';
-import { type MatrixRow, matrixOf, wordFor } from '../../tables/matrix.ts';
+import {
+  leadingColumns,
+  type MatrixRow,
+  matrixOf,
+  matrixTitle,
+  wordFor,
+} from '../../tables/matrix.ts';
+import { hasBothKinds, wordsOfKinds } from '../../wording.ts';
 import { bugAnchor, rowAnchor } from './addresses.ts';
 import { type Html, html } from './template.ts';
 import { cellLink, rowCells, select, table, verdictText } from './widgets.ts';
 
-const NOTE =
-  'Open a bug to see its patches side by side, or a cell for its tests and transcript. ⚑ marks a flagged patch.';
 const ORDERS = [
   ['', 'project'],
   ['size', 'size, largest first'],
@@ -17,10 +23,13 @@ const ORDERS = [
 ];
 
 export function matrixSection(report: Report): Html {
-  const columns = ['Bug', 'Size', ...report.summary.ranking, 'Caveats'];
+  const { summary } = report;
+  const { task } = wordsOfKinds(summary.kinds);
+  const note = `Open a ${task} to see its patches side by side, or a cell for its tests and transcript. ⚑ marks a flagged patch.`;
+  const columns = [...leadingColumns(summary), 'Size', ...summary.ranking, 'Caveats'];
   const rows = matrixOf(report);
   const body = rows.map((row) => matrixRow(columns, row));
-  return html`<section id="matrix"><h2>Bugs</h2><p class="note">${NOTE}</p>
+  return html`<section id="matrix"><h2>${matrixTitle(summary)}</h2><p class="note">${note}</p>
 ${filters(report, rows)}${table(columns, body)}</section>`;
 }
 
@@ -34,17 +43,19 @@ function filters({ summary, evidence }: Report, rows: MatrixRow[]): Html {
   const disputed = rows.filter(isDisputed).length;
   return html`<form>
 <label><input type="checkbox" name="disagree"> Only where candidates disagree (${disputed})</label>
-${projects.length > 1 && filter('Project', projects)}${filter('Size', SIZES)}
+${projects.length > 1 && filter('Project', projects)}${hasBothKinds(summary.kinds) && filter('Kind', KINDS)}
+${filter('Size', SIZES)}
 ${filter('Verdict', verdictsOf(ofAgents))}${filter('Flag', flagKindsOf(ofAgents))}
-${select('Sort by', 'sort', ORDERS)}<output class="note"></output></form>`;
+${select('Sort by', 'sort', ORDERS)}<output class="note" data-noun="${wordsOfKinds(summary.kinds).task}s"></output></form>`;
 }
 
 function matrixRow(columns: string[], row: MatrixRow): Html {
-  const { bug, name, trials } = row;
+  const { bug, name, kindCells, trials } = row;
   const evidence = trials.flat();
   const subject = evidence[0]?.cell.bug;
   const cells = rowCells(columns, [
     html`<a href="#${subject && bugAnchor(subject)}">${name}</a> ${bug.title}`,
+    ...kindCells,
     bug.size ?? '',
     ...trials.map((own) => html`<span>${own.map((one) => cellLink(one, verdictText(one)))}</span>`),
     bug.caveats.join('; '),
@@ -57,6 +68,7 @@ function rowData(row: MatrixRow): Html[] {
   const evidence = withoutControls(row.trials.flat());
   const data = {
     project: row.bug.project,
+    kind: row.bug.kind,
     size: row.bug.size ?? '',
     verdict: verdictsOf(evidence).join(' '),
     flag: flagKindsOf(evidence).join(' '),

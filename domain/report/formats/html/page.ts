@@ -3,6 +3,7 @@ import { percent } from '../../numbers.ts';
 import type { Report, Summary } from '../../summary.ts';
 import { tablesOf } from '../../tables/index.ts';
 import { type Ranked, rankedFigures } from '../../tables/ranked.ts';
+import { wordsOfKinds } from '../../wording.ts';
 import { bugView } from './bug-view.ts';
 import { costPlot } from './cost-plot.ts';
 import { matrixSection } from './matrix.ts';
@@ -19,9 +20,6 @@ const SCRIPT_HASH = Buffer.from(sha256(SCRIPT), 'hex').toString('base64');
 const POLICY = `default-src 'none'; style-src 'unsafe-inline'; script-src 'sha256-${SCRIPT_HASH}'`;
 
 const VIEWPORT = html`<meta name="viewport" content="width=device-width, initial-scale=1">`;
-const ANSWERS_WARNING = new Html(
-  "This file holds the answers: the real fixes and the hidden tests' output. Keep it from agents.",
-);
 
 /** One file that asks the network for nothing. */
 export function htmlReport(report: Report): Buffer {
@@ -45,13 +43,14 @@ ${matrixSection(report)}
 /** All that a reader with one minute needs. */
 function opening(summary: Summary): Html {
   const [answer, ...reasons] = summary.advice;
+  const { Task, solutions } = wordsOfKinds(summary.kinds);
   return html`<p class="note">${summary.headline}</p>
 <h1>${answer}</h1>
 <ul>${reasons.map((reason) => html`<li>${reason}</li>`)}</ul>
 ${summary.warnings.map((text) => html`<p class="warning">${text}</p>`)}
-<nav><a href="#figures">All figures</a><a href="#matrix">Bugs and patches</a></nav>
+<nav><a href="#figures">All figures</a><a href="#matrix">${Task}s and patches</a></nav>
 <div class="columns">${ratePlot(summary)}${costPlot(summary)}</div>
-<p class="warning">${ANSWERS_WARNING}</p>`;
+<p class="warning">This file holds the answers: the real ${solutions} and the hidden tests' output. Keep it from agents.</p>`;
 }
 
 /** It is made of text and boxes, so that a long name wraps on any screen. */

@@ -15,7 +15,7 @@ const SORT_KEYS = {
 
 function matches(row, chosen) {
   if (chosen.has('disagree') && !('disagree' in row.dataset)) return false;
-  return ['project', 'size', 'verdict', 'flag'].every(
+  return ['project', 'kind', 'size', 'verdict', 'flag'].every(
     (name) => !chosen.get(name) || row.dataset[name].split(' ').includes(chosen.get(name)),
   );
 }
@@ -27,7 +27,8 @@ function showMatrix(chosen) {
   if (sorted.some((row, index) => row !== current[index])) rows[0].parentNode.append(...sorted);
   for (const row of rows) row.hidden = !matches(row, chosen);
   const shown = rows.filter((row) => !row.hidden).length;
-  document.querySelector('#matrix output').value = shown + ' of ' + rows.length + ' bugs';
+  const output = document.querySelector('#matrix output');
+  output.value = shown + ' of ' + rows.length + ' ' + output.dataset.noun;
 }
 
 function showBeside(chosen) {
