@@ -2,14 +2,17 @@ import type { Workers } from '../domain/attempt/workers.ts';
 import type { Bug } from '../domain/bench/project.ts';
 import { judgingInputs } from '../domain/evidence/judging-inputs.ts';
 import { addSuite } from '../domain/judge/add-suite.ts';
-import { describeArming } from '../domain/judge/arming.ts';
+import { type Armed, type Arming, describeArming } from '../domain/judge/arming.ts';
 import { defineRule } from '../pipeline/rule.ts';
 import { ARMING_RULE, prove, testedInputs, testNeeds } from './prove.ts';
 
-/** The second step of arming, which a drive waits for. It runs the suite once, with the real fix. */
+/**
+ * The second step of arming, which a drive waits for. It runs the suite once with the real fix, and
+ * repeats the fail-to-pass tests.
+ */
 export const arm = defineRule({
   name: 'arm',
-  version: 7,
+  version: 8,
   ...ARMING_RULE,
   needs: (bug: Bug) => ({ ...testNeeds(bug), proved: prove(bug) }),
   inputs: (bug, needs) => ({
@@ -20,5 +23,8 @@ export const arm = defineRule({
   run: (bug, inputs, context) => addSuite({ bug, inputs, context }, inputs.proved),
   runOnWorker: (bug, inputs, context, workers: Workers) =>
     workers.addSuite({ bug, inputs, context }, inputs.proved),
+  passes: (arming: Arming): arming is Armed => arming.armed,
+  // A fault of the machine may have made the first step's run RED.
+  expires: (bug, arming) => (!arming.armed && arming.reason === 'flaky' ? [prove(bug)] : []),
   describe: describeArming,
 });

@@ -4,7 +4,7 @@ import type { Bug } from '../domain/bench/project.ts';
 import type { Layer } from '../domain/environment/layer.ts';
 import { digestTools } from '../domain/environment/tool-versions.ts';
 import { provingInputs } from '../domain/evidence/judging-inputs.ts';
-import { type Armed, type Arming, describeProved } from '../domain/judge/arming.ts';
+import { type Arming, describeProved, type Proved, type Proving } from '../domain/judge/arming.ts';
 import { proveOracle } from '../domain/judge/prove-oracle.ts';
 import type { TestGates, TestNeeds } from '../domain/judge/test-context.ts';
 import { defineRule, type Task, type TasksFor } from '../pipeline/rule.ts';
@@ -19,7 +19,6 @@ export const ARMING_RULE = {
   id: (bug: Bug): string => bug.name,
   gates: testGates,
   shared: true,
-  passes: (arming: Arming): arming is Armed => arming.armed,
   // A full disk or a busy port can make a test fail or hang, but cannot make one pass.
   isFinal: (arming: Arming): boolean =>
     arming.armed || ['green-at-baseline', 'no-tests'].includes(arming.reason),
@@ -31,9 +30,10 @@ export const ARMING_RULE = {
  */
 export const prove = defineRule({
   name: 'prove',
-  version: 1,
+  version: 2,
   ...ARMING_RULE,
   needs: testNeeds,
+  passes: (proving: Proving): proving is Proved => proving.armed,
   inputs: (bug, needs) => ({ ...testedInputs(bug, needs), ...provingInputs(bug) }),
   run: (bug, inputs, context) => proveOracle({ bug, inputs, context }),
   runOnWorker: (bug, inputs, context, workers: Workers) => workers.prove({ bug, inputs, context }),

@@ -30,11 +30,16 @@ export const judgingInputs = memoize(
 
 /** The part of that which the first step of arming rests on. */
 export const provingInputs = memoize((bug: Bug): Inputs => {
-  const { suite: _suite, suiteCommand: _command, suiteReport: _report, ...settings } = bug.settings;
+  const ofSecondStep = {
+    suite: undefined,
+    suiteCommand: undefined,
+    suiteReport: undefined,
+    repeats: undefined,
+  };
   return {
     ...judgingInputs(bug),
     oracle: wholeOracleDigest(bug),
-    settings: digestOf({ ...settings, tools: bug.project.tools, inSuite: isOracleInSuite(bug) }),
+    settings: digestOf({ ...bug.settings, ...ofSecondStep, tools: bug.project.tools }),
   };
 });
 

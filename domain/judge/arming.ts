@@ -3,6 +3,7 @@
 import type { TestFailure } from '../../adapters/runners/runner.ts';
 import { digestOf } from '../../cache/digest.ts';
 import type { Proof } from '../evidence/documents.ts';
+import type { Composition } from './files/compose.ts';
 import type { Reason } from './proof.ts';
 import type { TestRun } from './test-run.ts';
 
@@ -15,7 +16,6 @@ export interface Logs {
   services?: string;
 }
 
-/** After the first step, the proof knows only the tests in the oracle's files. */
 export interface Armed {
   armed: true;
   proof: Proof;
@@ -25,7 +25,25 @@ export interface Armed {
   logs: Logs;
 }
 
-export type Arming = Armed | { armed: false; reason: Reason; logs: Logs };
+/** After the first step, the proof knows only the tests in the oracle's files, from one run a side. */
+export interface Proved extends Armed {
+  /** What the second step must know of the RED run, to repeat it. */
+  atBaseline: {
+    testsFrom: Proof['tests_from'];
+    failedToCompile: boolean;
+    /** The fail-to-pass tests that did not load. */
+    unreported: string[];
+  };
+}
+
+interface Rejected {
+  armed: false;
+  reason: Reason;
+  logs: Logs;
+}
+
+export type Arming = Armed | Rejected;
+export type Proving = Proved | Rejected;
 
 const LOG_LENGTH = 16_000;
 
@@ -35,8 +53,16 @@ export function armedWith(proof: Proof, shown: Pick<Armed, 'failures' | 'logs'>)
   return { armed: true, proof, digest: digestOf(proof), logs: shown.logs, failures };
 }
 
-export function rejected(reason: Reason, logs: Logs): Arming {
+export function rejected(reason: Reason, logs: Logs): Rejected {
   return { armed: false, reason, logs };
+}
+
+export function kindOfRed(ids: string[], { unreported }: Proved['atBaseline']): Proof['red'] {
+  return ids.every((id) => unreported.includes(id)) ? 'compile' : 'assertion';
+}
+
+export function testsFromOf({ testsFrom }: Composition): Proof['tests_from'] {
+  return testsFrom === 'fix' ? 'fix' : undefined;
 }
 
 export function logOf(run: TestRun): string {

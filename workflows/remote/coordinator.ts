@@ -24,7 +24,7 @@ import {
   type Judgement,
   type Proof,
 } from '../../domain/evidence/documents.ts';
-import type { Armed, Arming } from '../../domain/judge/arming.ts';
+import type { Arming, Proved, Proving } from '../../domain/judge/arming.ts';
 import type { TestContext } from '../../domain/judge/test-context.ts';
 import { type Executor, type Job, LOCAL } from '../../pipeline/executor.ts';
 import type { RunContext } from '../../pipeline/rule.ts';
@@ -49,11 +49,11 @@ export class Coordinator implements Executor, Workers {
     return rule.runOnWorker?.(subject, job.given, context, this) ?? LOCAL.run(job, context);
   }
 
-  prove(test: TestContext): Promise<Arming> {
+  prove(test: TestContext): Promise<Proving> {
     return this.runFreeOrder(test, { rule: 'prove', layer: test.inputs.layer.key });
   }
 
-  addSuite(test: TestContext, proved: Armed): Promise<Arming> {
+  addSuite(test: TestContext, proved: Proved): Promise<Arming> {
     return this.runFreeOrder(test, { rule: 'arm', layer: test.inputs.layer.key, proved });
   }
 

@@ -19,14 +19,14 @@ import {
 } from '../../domain/environment/portable-bug.ts';
 import { findExactVersions } from '../../domain/environment/tool-versions.ts';
 import type { Claim, Proof } from '../../domain/evidence/documents.ts';
-import type { Armed } from '../../domain/judge/arming.ts';
+import type { Proved } from '../../domain/judge/arming.ts';
 import type { CandidateSpec } from '../../manifest/types.ts';
 import { receiveFolder, sendFolder } from './transfer.ts';
 
 /** `layer` is the key of the coordinator's dependencies, and `patch` is in base64. */
 export type TestWork =
   | { rule: 'prove'; layer: string }
-  | { rule: 'arm'; layer: string; proved: Armed }
+  | { rule: 'arm'; layer: string; proved: Proved }
   | { rule: 'score'; layer: string; proof: Proof; patch: string };
 
 export interface DriveWork {
