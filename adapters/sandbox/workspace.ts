@@ -1,4 +1,4 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { appendFileSync, mkdirSync, writeFileSync } from 'node:fs';
 import { basename, delimiter, join } from 'node:path';
 import type { Readable } from 'node:stream';
 import { ECOSYSTEMS, toolEnvironment } from '../ecosystems/index.ts';
@@ -21,6 +21,8 @@ const GIT_IDENTITY = '[user]\nname = agent\nemail = agent@example.invalid\n';
 
 export interface Command extends Pick<Supervision, 'timeoutMs' | 'clock' | 'signal' | 'onOutput'> {
   script: string;
+  /** What its time is put down to, in the file that BAKEOFF_TIMES names. */
+  purpose?: 'install' | 'compile' | 'build' | 'test';
   /** Relative to the workspace. */
   cwd?: string;
   env?: Environment;
@@ -111,7 +113,16 @@ export class Workspace {
     const online = command.online ?? this.connection.online ?? false;
     const { network } = this.connection;
     const mounts = [...(this.connection.mounts ?? []), ...(command.mounts ?? [])];
-    return this.sandbox.run(this.spec, { ...command, argv, env, mounts, online, network });
+    const exit = await this.sandbox.run(this.spec, {
+      ...command,
+      argv,
+      env,
+      mounts,
+      online,
+      network,
+    });
+    recordTime(command, exit);
+    return exit;
   }
 
   endLeftovers(): Promise<void> {
@@ -164,4 +175,9 @@ export class Workspace {
       ...command.env,
     };
   }
+}
+
+function recordTime({ purpose }: Command, { seconds }: Exit): void {
+  const file = process.env.BAKEOFF_TIMES;
+  if (file && purpose) appendFileSync(file, `${purpose} ${seconds.toFixed(2)}\n`);
 }

@@ -86,6 +86,7 @@ async function runOnline(
     const access = registryAccess(workspace, join(bug.bench.cache, 'downloads'));
     const exit = await workspace.run({
       ...access,
+      purpose: 'install',
       script,
       cwd: bug.settings.cwd,
       env: { CI: 'true', ...access.env, ...bug.settings.env },
@@ -131,6 +132,7 @@ export function compileDependencies(
   return withWorkspace({ project, settings }, contents, context, async (workspace) => {
     const { cwd, env } = settings;
     const exit = await workspace.run({
+      purpose: 'compile',
       script: command,
       cwd,
       env,

@@ -6,7 +6,7 @@ import { readTap } from '../../adapters/runners/formats/tap.ts';
 import { NoReport } from '../../adapters/runners/report-file.ts';
 import type { TestReport } from '../../adapters/runners/runner.ts';
 import type { Places } from '../../adapters/sandbox/sandbox.ts';
-import type { Workspace } from '../../adapters/sandbox/workspace.ts';
+import type { Command, Workspace } from '../../adapters/sandbox/workspace.ts';
 import type { Exit } from '../../adapters/system/process.ts';
 import { quote } from '../../adapters/text/shell.ts';
 import type { TestCommand } from './commands.ts';
@@ -18,7 +18,9 @@ import { byId, type RunProblem, type TestRun } from './test-run.ts';
 const NOT_A_TEST_RESULT = [126, 127, 137, null];
 
 /** Runs a command of a bug's build or tests. */
-export type Execute = (command: Pick<TestCommand, 'script' | 'cwd' | 'env'>) => Promise<Exit>;
+export type Execute = (
+  command: Pick<Command, 'script' | 'cwd' | 'env' | 'purpose'>,
+) => Promise<Exit>;
 
 /** Runs one test command, and reads its results. */
 export async function runTestCommand(
@@ -28,7 +30,7 @@ export async function runTestCommand(
 ): Promise<TestRun> {
   rmSync(reportFile(workspace.host), { force: true, recursive: true });
   const script = command.by === 'report' ? collecting(command) : command.script;
-  const exit = await execute({ ...command, script });
+  const exit = await execute({ ...command, script, purpose: 'test' });
   const run = await readRun(command, workspace, exit).catch((error: unknown) => {
     if (!(error instanceof NoReport)) throw error;
     return runWithProblem(command.script, exit, error.message as RunProblem);

@@ -112,7 +112,7 @@ export class TestTree {
   private async build(execute: Execute): Promise<TestRun | undefined> {
     const { build: script = '', cwd, services } = this.bug.settings;
     if (this.isBuilt && !services) return undefined;
-    const run = (step: string): Promise<Exit> => execute({ script: step, cwd });
+    const run = (step: string): Promise<Exit> => execute({ script: step, cwd, purpose: 'build' });
     const rebuild = this.isBuilt ? undefined : this.rebuild;
     const timedOut = rebuild && (await buildAgain(this.workspace, rebuild, run));
     const exit = timedOut ?? (script ? await run(script) : undefined);
@@ -126,13 +126,14 @@ export class TestTree {
 
   private async execute(
     workspace: Workspace,
-    { script, cwd, env }: Parameters<Execute>[0],
+    { script, cwd, env, purpose }: Parameters<Execute>[0],
   ): Promise<Exit> {
     const { inside, guest } = workspace;
     const { settings } = this.bug;
     const { signal } = this.context;
     const ours = { CI: 'true', BAKEOFF_REPORT: reportFile(inside), BAKEOFF_GUEST: guest };
     const exit = await workspace.run({
+      purpose,
       script,
       cwd,
       env: { ...ours, ...env, ...settings.env },

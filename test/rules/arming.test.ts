@@ -154,3 +154,12 @@ test('the colours in a log are left out', async (t) => {
     await t.test(`in the log of the ${id}`, () => assert.match(detail, /^out of luck$/m));
   }
 });
+
+test('BAKEOFF_TIMES gets a line for each install, build and test run', async () => {
+  const bench = Bench.oracleOnly({ project: { install: 'true', build: 'true' } });
+  bench.env.BAKEOFF_TIMES = bench.path('times');
+  await bench.json('arm');
+  const steps = bench.read('times').match(/^\w+(?= \d+\.\d\d$)/gm);
+  assert.deepEqual([...new Set(steps)], ['install', 'build', 'test']);
+  assert.equal(steps.filter((step) => step === 'test').length, 2);
+});
