@@ -5,7 +5,7 @@ import { listFolder } from './files.ts';
 const ITEM_FOLDERS = ['layers', 'snapshots', 'mirrors', 'programs'];
 
 /** Folders that nothing refers to between runs. */
-const SPARE_FOLDERS = ['tmp', 'downloads', 'histories', 'agents', 'services', 'memo'];
+const SPARE_FOLDERS = ['tmp', 'downloads', 'compiled', 'histories', 'agents', 'services', 'memo'];
 
 /**
  * What can go from a cache: all but the paths in use and the small records, or with no list,

@@ -130,7 +130,7 @@ interface Install {
   prelude(dependencies: Dependencies, command: string): string | undefined;
   /**
    * A command that fills deps/build with what the tests in `files` depend on, and nothing of the
-   * project's own.
+   * project's own. The folder $BAKEOFF_COMPILED is kept between such commands, and only they see it.
    */
   warm(dependencies: Dependencies, files: string[], runnerArgs: string): string | undefined;
   /** Rewrites the absolute paths in what is installed in `folder`, from one place to another. */
@@ -199,6 +199,8 @@ interface Registry {
   systemFiles: string[];
   /** Variables that keep downloads below `folder`. */
   caches(folder: string): Record<string, string>;
+  /** The same script, keeping its downloads below `folder`, where no variable can make it do so. */
+  withSharedDownloads(script: string, folder: string): string;
 }
 
 type RequiredMember = 'name' | 'toolchain' | 'image' | 'languages' | 'detect';
@@ -214,7 +216,13 @@ const DEFAULTS: Omit<Ecosystem, RequiredMember> = {
   generated: NO_MATCH,
   remedy: () => undefined,
 
-  registry: { variables: NO_MATCH, homeFiles: [], systemFiles: [], caches: () => ({}) },
+  registry: {
+    variables: NO_MATCH,
+    homeFiles: [],
+    systemFiles: [],
+    caches: () => ({}),
+    withSharedDownloads: (script) => script,
+  },
   marker: NO_MATCH,
   dependencyFile: NO_MATCH,
   setupFile: NO_MATCH,

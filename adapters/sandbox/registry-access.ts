@@ -26,10 +26,14 @@ export function mountsNamedIn(env: Record<string, string>): Mount[] {
 }
 
 /**
- * Lets an install reach the user's registries. Their settings go to the workspace's HOME, which is
- * no part of a layer. `downloads` is a cache that installs share and nothing else sees.
+ * Lets an install's script reach the user's registries. Their settings go to the workspace's HOME,
+ * which is no part of a layer. `downloads` is a cache that installs share and nothing else sees.
  */
-export function registryAccess(workspace: Workspace, downloads: string): Partial<Command> {
+export function registryAccess(
+  workspace: Workspace,
+  downloads: string,
+  script: string,
+): Pick<Command, 'script' | 'online' | 'env' | 'mounts'> {
   const registries = ECOSYSTEMS.map(({ registry }) => registry);
   mkdirSync(downloads, { recursive: true });
   copyHomeFiles(
@@ -43,6 +47,7 @@ export function registryAccess(workspace: Workspace, downloads: string): Partial
   const caches = registries.flatMap((registry) => Object.entries(registry.caches(cache)));
   const systemFiles = registries.flatMap((registry) => registry.systemFiles).filter(existsSync);
   return {
+    script: registries.reduce((text, one) => one.withSharedDownloads(text, cache), script),
     online: true,
     env: { ...inherited, ...Object.fromEntries(caches) },
     mounts: [

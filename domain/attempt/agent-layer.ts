@@ -91,14 +91,14 @@ async function install(
 ): Promise<string> {
   const folder = join(workspace.spec.folder, 'agent');
   mkdirSync(join(folder, 'bin'), { recursive: true });
-  const access = registryAccess(workspace, join(bench.cache, 'downloads'));
   const copyNode = `cp "$(node -p process.execPath)" ${LAYER_NODE}`;
+  const script = name
+    ? `${copyNode} && npm install --prefix ${AGENT_LAYER} -- ${quote(name)}`
+    : copyNode;
+  const access = registryAccess(workspace, join(bench.cache, 'downloads'), script);
   const exit = await workspace.run({
     ...access,
     mounts: [...(access.mounts ?? []), { from: folder, to: AGENT_LAYER, writable: true }],
-    script: name
-      ? `${copyNode} && npm install --prefix ${AGENT_LAYER} -- ${quote(name)}`
-      : copyNode,
     timeoutMs: INSTALL_TIMEOUT_MS,
     signal,
   });

@@ -8,7 +8,8 @@ import { moveFolder, parentsOf, removeFolder } from '../../adapters/system/folde
 import type { Exit } from '../../adapters/system/process.ts';
 import { lastLines, linesFromError } from '../../adapters/text/excerpt.ts';
 import { digestOf } from '../../cache/digest.ts';
-import type { Bug } from '../bench/project.ts';
+import { withLock } from '../../cache/lock.ts';
+import type { Bug, Project } from '../bench/project.ts';
 import type { InstallWork } from '../bench/resolved-bug.ts';
 import { maskSecrets } from '../evidence/secrets.ts';
 import { heldBy, type Layer, layerPath } from './layer.ts';
@@ -83,11 +84,10 @@ async function runOnline(
   context: WorkContext,
 ): Promise<Layer | undefined> {
   for (const script of scripts) {
-    const access = registryAccess(workspace, join(bug.bench.cache, 'downloads'));
+    const access = registryAccess(workspace, join(bug.bench.cache, 'downloads'), script);
     const exit = await workspace.run({
       ...access,
       purpose: 'install',
-      script,
       cwd: bug.settings.cwd,
       env: { CI: 'true', ...access.env, ...bug.settings.env },
       timeoutMs: timeoutOf(bug),
@@ -130,14 +130,17 @@ export function compileDependencies(
   context.progress(`compiling the dependencies of ${project.id} (once)`);
   const contents = { tree: worktree, layers: [installed] };
   return withWorkspace({ project, settings }, contents, context, async (workspace) => {
-    const { cwd, env } = settings;
-    const exit = await workspace.run({
-      purpose: 'compile',
-      script: command,
-      cwd,
-      env,
-      timeoutMs: INSTALL_TIMEOUT_MS,
-      signal: context.signal,
+    const exit = await withCompiled(project, context.signal, (from) => {
+      const to = workspace.isSandboxed ? '/compiled' : from;
+      return workspace.run({
+        purpose: 'compile',
+        script: command,
+        cwd: settings.cwd,
+        env: { ...settings.env, BAKEOFF_COMPILED: to },
+        mounts: [{ from, to, writable: true }],
+        timeoutMs: INSTALL_TIMEOUT_MS,
+        signal: context.signal,
+      });
     });
     context.signal.throwIfAborted();
     const isUsable = exit.code === 0 && existsSync(join(workspace.host.deps, 'build'));
@@ -145,6 +148,17 @@ export function compileDependencies(
       ? keepLayer(bench.cache, workspace, ['deps/build'], context)
       : emptyLayer(context);
   });
+}
+
+/** Lends the folder in which a project's commits share compiled dependencies, to one command at a time. */
+function withCompiled(
+  { id, bench }: Project,
+  signal: AbortSignal,
+  work: (folder: string) => Promise<Exit>,
+): Promise<Exit> {
+  const folder = join(bench.cache, 'compiled', id);
+  mkdirSync(folder, { recursive: true });
+  return withLock(bench.records.lockPath(`compiled ${id}`), () => work(folder), signal);
 }
 
 function describeFailure(command: string, exit: Exit): string {

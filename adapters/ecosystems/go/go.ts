@@ -4,18 +4,9 @@ import { type Dependencies, findUp, nearestFolder } from '../dependencies.ts';
 import { runIn } from '../detected.ts';
 import { defineEcosystem, type ReadTexts } from '../ecosystem.ts';
 import { settingsByPattern } from '../settings.ts';
+import { compileDependencies, withSharedDownloads } from './caches.ts';
 import { goSyntax } from './syntax.ts';
 import { goVersions } from './versions.ts';
-
-/**
- * Every package that the tests import, but for the project's own and those that it replaces with
- * local folders.
- */
-const OTHERS =
-  '{{if or .Standard (and .Module (not .Module.Main) (not .Module.Replace))}}{{.ImportPath}}{{end}}';
-
-/** The flags of "go test" that change what is compiled. */
-const BUILD_FLAG = /-race\b|-tags[ =]('[^']*'|\S+)/g;
 
 const REPLACEMENT = /^[ \t]*(?:replace +)?(\S+)(?: +\S+)? +=>.*/gm;
 
@@ -32,6 +23,7 @@ export const go = defineEcosystem({
   registry: {
     variables: /^GO(PROXY|PRIVATE|SUMDB|NOSUMDB|NOPROXY|INSECURE)$/,
     homeFiles: ['.config/go/env'],
+    withSharedDownloads,
   },
   tests: ['**/testdata/**', '**/*_{test,tests}.go'],
   testTitles: [/\bfunc (Test\w+)/g],
@@ -57,11 +49,7 @@ export const go = defineEcosystem({
       : undefined;
   },
 
-  warm(_, _files, runnerArgs) {
-    const flags = runnerArgs.match(BUILD_FLAG)?.join(' ') ?? '';
-    const packages = `go list ${flags} -e -deps -test -f '${OTHERS}' ./... | grep -v ' '`;
-    return `${packages} | xargs go build ${flags}; true`;
-  },
+  warm: (_, _files, runnerArgs) => compileDependencies(runnerArgs),
 
   environment: ({ deps, online }) => ({
     bins: [],
