@@ -50,17 +50,22 @@ function readTree(syntax: Syntax, root: Node): Omit<SourceFile, 'path' | 'text'>
 }
 
 function findDeclarations(syntax: Syntax, root: Node): Declaration[] {
+  return declaredNames(syntax, root).map(({ name, node }) => ({
+    ...spanOf(node),
+    name,
+    kind: node.type,
+    isPrivate: syntax.isPrivate(name, node),
+  }));
+}
+
+/** What other files can name, each with the node that declares it. */
+export function declaredNames(syntax: Syntax, root: Node): { name: string; node: Node }[] {
   const functions = nodesOf(root, syntax.nodes.functions).map(spanOf);
   return nodesOf(root, syntax.nodes.declarations).flatMap((node) => {
     const span = spanOf(node);
     const isLocal = functions.some(({ start, end }) => start < span.start && span.end <= end);
     const names = syntax.declaredBy?.(node, isLocal) ?? (isLocal ? [] : fieldsOf(node, 'name'));
-    return names.map(({ text: name }) => ({
-      ...span,
-      name,
-      kind: node.type,
-      isPrivate: syntax.isPrivate(name, node),
-    }));
+    return names.map(({ text: name }) => ({ name, node }));
   });
 }
 

@@ -90,6 +90,8 @@ export interface Syntax {
   followMove(text: string, move: Move, test: MovedTest): string;
   /** Its tests see private names only from inside the package, and so must move with it. */
   keepsTestsInPackage?: boolean;
+  /** A name that is missing keeps a whole file of tests from running. */
+  isCompiled?: boolean;
   tests: TestSyntax;
   patches: PatchSyntax;
   /** Imports that only tests have, and those that tests mostly have. */

@@ -7,3 +7,7 @@ export function escapeRegExp(text: string): string {
 export function anyOf(...patterns: RegExp[]): RegExp {
   return new RegExp(patterns.map(({ source }) => source).join('|'));
 }
+
+export function wholeWord(word: string): RegExp {
+  return new RegExp(`(?<![\\w-])${escapeRegExp(word)}(?![\\w-])`);
+}

@@ -2,9 +2,14 @@ import { type Command, InvalidArgumentError, Option } from 'commander';
 import { shellWords } from '../../adapters/text/shell.ts';
 import { onlyProject } from '../../domain/bench/projects.ts';
 import { counted, someOf } from '../../domain/bench/words.ts';
-import type { Size } from '../../domain/judge/size.ts';
 import { SIZES } from '../../domain/judge/size.ts';
-import { type CommitRow, type Funnel, groupRejections } from '../../domain/mining/funnel.ts';
+import {
+  type CommitRow,
+  type Forecast,
+  type Funnel,
+  groupRejections,
+} from '../../domain/mining/funnel.ts';
+import { KINDS, type Kind } from '../../manifest/types.ts';
 import type { MineOptions } from '../../workflows/mine/mine.ts';
 import type { WrittenTickets } from '../../workflows/mine/write-tickets.ts';
 import { EXIT } from '../../workflows/run/exit-codes.ts';
@@ -20,7 +25,7 @@ import {
   withSpendingFlags,
 } from '../flags.ts';
 import { loadScreen, wantsTui } from '../tui/index.ts';
-import { funnelText, progressLine, stoppedText } from '../views/funnel.ts';
+import { forecastText, funnelText, progressLine, stoppedText } from '../views/funnel.ts';
 import { planJson } from '../views/json.ts';
 import { argumentsWithoutApproval } from '../views/outcome.ts';
 import { planText } from '../views/plan.ts';
@@ -30,23 +35,32 @@ import { withLog } from '../with-log.ts';
 
 type Flags = SharedFlags &
   SpendingFlags &
-  MineOptions & { writeTickets?: string; refreshTickets?: boolean; list?: boolean };
+  Omit<MineOptions, 'kinds'> & {
+    kind?: Kind[];
+    writeTickets?: string;
+    refreshTickets?: boolean;
+    list?: boolean;
+  };
 
 export function mineCommand(): Command {
   const command = matrixCommand(
     'mine',
-    "find the repository's fixed bugs, arm them (prove that their tests catch the bug), " +
+    "find the repository's fixes and features, prove that their tests fail before and pass after, " +
       'and list them in the manifest',
     'a project, or the path of a manifest (default: the only one)',
   )
     .option('--limit <n>', 'stop when the manifest has this many bugs', wholeNumber, 30)
+    .option('--kind <kinds>', 'fix, feature or both (default: fix)', listAmong(KINDS))
     .option('--since <when>', 'only commits after this date, tag or commit')
     .option('--path <paths>', 'only fixes to source below these paths', commaList)
-    .option('--size <sizes>', 'only small, medium or large fixes (default: equal shares)', sizeList)
-    .option('--commit <ids>', 'only these commits, whatever they look like', commaList)
     .option(
-      '--include-features',
-      'also keep likely features, refactorings and optimisations, and oracles that only fail to compile',
+      '--size <sizes>',
+      'only small, medium or large fixes (default: equal shares)',
+      listAmong(SIZES),
+    )
+    .option('--commit <ids>', 'only these commits, whatever they look like', commaList)
+    .addOption(
+      new Option('--include-features', 'the same as --kind fix,feature').implies({ kind: KINDS }),
     )
     .option('--list', 'list the commits behind each line of the summary')
     .option('--retry', 'try again the commits that were rejected or removed')
@@ -67,22 +81,31 @@ export function mineCommand(): Command {
   });
 }
 
-function sizeList(text: string): Size[] {
-  const names = text.split(',').map((name) => name.trim());
-  const sizes = SIZES.filter((size) => names.includes(size));
-  if (sizes.length === new Set(names).size) return sizes;
-  throw new InvalidArgumentError(`Choose among ${SIZES.join(', ')}.`);
+function listAmong<Name extends string>(all: readonly Name[]): (text: string) => Name[] {
+  return (text) => {
+    const names = text.split(',').map((name) => name.trim());
+    const chosen = all.filter((name) => names.includes(name));
+    if (chosen.length === new Set(names).size) return chosen;
+    throw new InvalidArgumentError(`Choose among ${all.join(', ')}.`);
+  };
 }
 
 async function mineHistory(flags: Flags): Promise<void> {
   const { mine } = await import('../../workflows/mine/mine.ts');
   const project = onlyProject((await matrixFrom(flags)).projects);
-  const wanted = { ...flags, path: flags.path?.map((path) => path.replace(/^\.\/|\/$/g, '')) };
+  const wanted: MineOptions = {
+    ...flags,
+    kinds: flags.kind ?? (flags.commit ? KINDS : ['fix']),
+    path: flags.path?.map((path) => path.replace(/^\.\/|\/$/g, '')),
+  };
   const funnel = await withLog(flags, (options, _, log) => {
     log.listsTasks = false;
-    return mine(project, wanted, options, (now, secondsLeft) =>
-      log.say(progressLine(now, flags.limit, secondsLeft)),
-    );
+    let told: Forecast | undefined;
+    return mine(project, wanted, options, (now, secondsLeft) => {
+      log.say(progressLine(now, flags.limit, secondsLeft));
+      if (now.forecast && !told) log.say(forecastText(now.forecast, wanted));
+      told = now.forecast;
+    });
   });
   const ok = funnel.total > 0 && !funnel.stopped;
   if (flags.json)
@@ -92,7 +115,7 @@ async function mineHistory(flags: Flags): Promise<void> {
       ...funnel,
       rejections: groupRejections(funnel),
     });
-  else print(funnelText(funnel, flags.list === true));
+  else print(funnelText(funnel, flags.list === true || flags.commit !== undefined));
   const failure = findTypicalFailure(funnel);
   if (failure)
     warn(

@@ -1,11 +1,14 @@
 import { counted, someOf } from '../../domain/bench/words.ts';
 import {
   type CommitRow,
+  type Forecast,
   type Funnel,
   groupRejections,
   type RejectionGroup,
 } from '../../domain/mining/funnel.ts';
+import { reachSentence } from '../../domain/report/power.ts';
 import { sum } from '../../domain/report/statistics.ts';
+import type { MineOptions } from '../../workflows/mine/mine.ts';
 import { paragraphs } from './text.ts';
 
 const BAR_WIDTH = 20;
@@ -19,11 +22,29 @@ export function progressLine(
   secondsLeft: number,
 ): string {
   const filled = Math.min(BAR_WIDTH, Math.round((BAR_WIDTH * total) / limit));
-  const { commit = '', verdict = '', subject = '', size = '' } = commits.at(-1) ?? {};
+  const { commit = '', verdict = '', subject = '', kind, size } = commits.at(-1) ?? {};
   const bar = '█'.repeat(filled) + '░'.repeat(BAR_WIDTH - filled);
-  const result = verdict === 'armed' ? `armed, ${size}` : verdict;
+  const result = verdict === 'armed' ? `armed, ${size} ${kind}` : verdict;
   const left = `${timeText(secondsLeft)} left`.padEnd(12);
-  return `${bar} ${total}/${limit}  ${left} ${commit.slice(0, 7)} ${result.padEnd(17)} ${subject.slice(0, 50)}`;
+  return `${bar} ${total}/${limit}  ${left} ${commit.slice(0, 7)} ${result.padEnd(21)} ${subject.slice(0, 50)}`;
+}
+
+export function forecastText(
+  { tasks, seconds_left }: Forecast,
+  { kinds, limit }: Pick<MineOptions, 'kinds' | 'limit'>,
+): string {
+  const reaches = sum(kinds.map((kind) => tasks[kind])) >= limit;
+  const goal = reaches ? `Reaching ${limit}` : 'Trying every commit';
+  const hint = !kinds.includes('feature') && tasks.feature > 0;
+  return [
+    `At this rate, the history will give about ${kindsText(tasks)}.`,
+    `${goal} will take about ${timeText(seconds_left)} more.`,
+    ...(hint ? ['For the features, add --kind fix,feature.'] : []),
+  ].join(' ');
+}
+
+function kindsText({ fix, feature }: Funnel['kinds']): string {
+  return `${fix} ${fix === 1 ? 'fix' : 'fixes'} and ${counted(feature, 'feature')}`;
 }
 
 function timeText(seconds: number): string {
@@ -85,14 +106,16 @@ function groupText({ verdict, error, remedy, commits }: RejectionGroup): string 
   return `${heading}\n        ${remedy} (${examples})`;
 }
 
-function closingLines({ needs_review: thin, total, sizes }: Funnel): (string | false)[] {
+function closingLines({ needs_review: thin, total, kinds, sizes }: Funnel): (string | false)[] {
   const shares = Object.entries(sizes).map(([size, count]) => `${count} ${size}`);
   // After --commit or --since, the sizes are those of only some bugs.
   const isOfAll = sum(Object.values(sizes)) === total;
   const bySize = isOfAll ? `: ${shares.join(', ')}` : '';
-  const more = total > 0 ? `${bySize}. Next: bakeoff review` : '.';
+  const tasks = kinds.feature > 0 ? kindsText(kinds) : counted(total, 'bug');
   return [
     thin.length > 0 && `Blocked until you review their tickets: ${someOf(thin)}.`,
-    `The manifest has ${counted(total, 'bug')}${more}`,
+    total === 0 && 'The manifest has 0 bugs.',
+    total > 0 &&
+      `The manifest has ${tasks}${bySize}.\n${reachSentence(total)}\nNext: bakeoff review`,
   ];
 }

@@ -1,8 +1,9 @@
-import { escapeRegExp } from '../../adapters/text/regexp.ts';
+import { wholeWord } from '../../adapters/text/regexp.ts';
 import type { Bug } from '../bench/project.ts';
 import { testCommandIn } from '../bench/prompt.ts';
 import { blocks, type Finding, warns } from './finding.ts';
-import { messagesIn, type Solution, withoutExample, withoutSpaces } from './solution.ts';
+import { type Solution, withoutExample, withoutSpaces } from './solution.ts';
+import { findUnfairness, withoutNeeds } from './untold.ts';
 import { findWordingFault, isThin } from './wording.ts';
 
 const FEWEST_WORDS = 4;
@@ -35,14 +36,16 @@ export function leaksIn(text: string, place: string, solution: Solution): Findin
 
 export function findInTicket(bug: Bug, solution: Solution): Finding[] {
   const text = `${bug.title}\n${bug.ticket}`;
-  const path = solution.paths.find((one) => mentions(text, one));
+  const { needs } = solution;
+  const rest = withoutNeeds(text, needs);
+  const needed = [...needs.modules, ...needs.members.map(({ path }) => path)];
+  const path = solution.paths.find((one) => mentions(text, one) && !needed.includes(one));
   const hinted = solution.names.filter(
-    (name) => looksLikeCode(name) && mentions(text, name) && !usesName(solution.oracleText, name),
+    (name) => looksLikeCode(name) && mentions(rest, name) && !mentions(solution.oracleText, name),
   );
-  const untold = Object.values(untoldNeeds(text, solution)).flat();
   const fault = isJudgedByWording(bug) && findWordingFault(bug);
   return [
-    ...leaksIn(text, 'The ticket', withoutExample(solution, bug.exampleFrom)),
+    ...leaksIn(rest, 'The ticket', withoutExample(solution, bug.exampleFrom)),
     weakness(bug, text),
     fault && warns(fault.name, fault.reason),
     path &&
@@ -52,11 +55,7 @@ export function findInTicket(bug: Bug, solution: Solution): Finding[] {
       ),
     hinted.length > 0 &&
       warns('fix-name', `The ticket uses names that the fix introduces: ${hinted.join(', ')}.`),
-    untold.length > 0 &&
-      warns(
-        'unfair-oracle',
-        `The oracle needs what neither the ticket nor the baseline has: ${untold.join(', ')}.`,
-      ),
+    findUnfairness(text, needs),
   ].filter((finding) => typeof finding === 'object');
 }
 
@@ -89,24 +88,6 @@ function weakness(bug: Bug, text: string): Finding | undefined {
   return undefined;
 }
 
-/**
- * The fix's new names and messages that the oracle relies on, and that an agent has no way to know.
- */
-export function untoldNeeds(
-  ticket: string,
-  { names, messages, oracleText }: Solution,
-): { names: string[]; messages: string[] } {
-  // An oracle may ask for only a part of a message.
-  const parts = messagesIn(oracleText).filter((part) =>
-    messages.some((message) => message.includes(part)),
-  );
-  const asked = new Set([...messages.filter((message) => oracleText.includes(message)), ...parts]);
-  return {
-    names: names.filter((name) => usesName(oracleText, name) && !mentions(ticket, name)),
-    messages: [...asked].filter((message) => !ticket.includes(message)),
-  };
-}
-
 /** In camel case or snake case, and so no word of a sentence. */
 export function looksLikeCode(name: string): boolean {
   return /[a-z][A-Z]|\w_\w/.test(name);
@@ -114,18 +95,4 @@ export function looksLikeCode(name: string): boolean {
 
 function mentions(text: string, word: string): boolean {
   return wholeWord(word).test(text);
-}
-
-export function wholeWord(word: string, flags = ''): RegExp {
-  return new RegExp(`(?<![\\w-])${escapeRegExp(word)}(?![\\w-])`, flags);
-}
-
-/**
- * Called, reached through a dot or given as an option. A local variable that both happen to have is
- * no need.
- */
-function usesName(oracle: string, name: string): boolean {
-  return new RegExp(`(\\.|::)${name}\\b|\\b${name}(\\(|:(?!=))`).test(
-    oracle.replace(/(["'`]).*?\1/g, '""'),
-  );
 }

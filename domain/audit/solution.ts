@@ -5,7 +5,9 @@ import type { Bug } from '../bench/project.ts';
 import type { ResolvedBug } from '../bench/resolved-bug.ts';
 import type { Proof } from '../evidence/documents.ts';
 import { composeTree } from '../judge/files/compose.ts';
-import { codeHunks, type Hunk, hunksOf, isCodeLine } from '../judge/hunks.ts';
+import { isSourceFile } from '../judge/files/names.ts';
+import { fixHunks, type Hunk, hunksOf, isCodeLine } from '../judge/hunks.ts';
+import { type Needs, readNeeds } from './needs.ts';
 
 const NAME = /[A-Za-z_]\w{3,}/g;
 const STRING = /(["'`])((?:\\.|(?!\1).)*)\1/g;
@@ -14,14 +16,14 @@ const MOST_NEEDLES = 400;
 /** What gives a bug's answer away. None of it is anything that the baseline already holds. */
 export interface Solution {
   sha: string;
-  /** The code files that the fix changed. */
+  /** The files that hold the fix. */
   paths: string[];
   fixLines: string[];
   /** Each change of the fix with the lines around it, as they stand in a later release. */
   passages: string[][];
-  /** Names and messages that the fix brought. */
+  /** Names that the fix brought. */
   names: string[];
-  messages: string[];
+  needs: Needs;
   oracleLines: string[];
   oracleText: string;
   titles: string[];
@@ -39,7 +41,7 @@ export async function readSolution(
   proof: Proof,
 ): Promise<Solution> {
   const { mirror } = bug;
-  const hunks = await codeHunks(mirror, resolved.baseline, resolved.reference);
+  const hunks = await fixHunks(mirror, resolved.baseline, resolved.reference);
   const fixed = await codeLines(hunks);
   const oracleFiles = await readOracleFiles(bug, resolved);
   const oracle = await codeLines(await oracleHunks(bug, resolved, oracleFiles));
@@ -59,7 +61,7 @@ export async function readSolution(
     fixLines: await novel(fixed.filter(isStatement)),
     passages: await novelPassages(bug, resolved, hunks),
     names: await novel(namesIn(fixText).filter(isOwn)),
-    messages: await novel(messagesIn(fixText)),
+    needs: await readNeedsOf(bug, resolved, oracleFiles),
     oracleLines: await novel(oracle.filter(isTestStep)),
     oracleFiles,
     oracleText,
@@ -81,10 +83,14 @@ function namesIn(code: string): string[] {
   return [...new Set(bare.match(NAME))];
 }
 
-/** String literals of more than one word, and codes such as "ENOENT". */
-export function messagesIn(code: string): string[] {
-  const literals = [...code.matchAll(STRING)].map(([, , text = '']) => text);
-  return literals.filter((text) => /\w \w.{6}|^[A-Z][A-Z\d_]{4,}$/.test(text));
+async function readNeedsOf(
+  { mirror, oracle: { leaveOut } }: Bug,
+  { baseline, reference }: ResolvedBug,
+  oracle: Map<string, string>,
+): Promise<Needs> {
+  const changed = (await mirror.changes(baseline, reference)).map(({ path }) => path);
+  const source = await mirror.texts(reference, changed.filter(isSourceFile));
+  return readNeeds(mirror, { baseline, source, oracle, leftOut: leaveOut });
 }
 
 /** The added lines, less their comments. A line alone does not show that it is inside of one. */
@@ -115,7 +121,7 @@ async function oracleHunks(
   return (await Promise.all(hunks)).flat();
 }
 
-/** Less the lines of the oracle that a ticket's one example was made from. */
+/** Less the lines of the oracle that a ticket's examples were made from. */
 export function withoutExample(solution: Solution, exampleFrom: string[] = []): Solution {
   const shown = exampleFrom.flatMap((place) => {
     const [, path = '', numbers = ''] = place.match(/^(.+):([\d,]+)$/) ?? [];

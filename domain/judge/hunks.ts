@@ -1,5 +1,6 @@
 import type { Repository } from '../../adapters/git/repository.ts';
 import { isCodeFile } from '../../adapters/syntax/languages.ts';
+import { isSourceFile } from './files/names.ts';
 
 const COMMENT = /^\s*(\/\/|\/\*|\*( |\/|$)|#( |$)|-- |"""|''')/;
 const MAX_FILE_LENGTH = 2 ** 21;
@@ -19,9 +20,10 @@ export function isCodeLine(line: string): boolean {
   return line.trim() !== '' && !COMMENT.test(line);
 }
 
-/** The hunks between two trees that change code: not documents, and not comments alone. */
-export async function codeHunks(repository: Repository, from: string, to: string): Promise<Hunk[]> {
-  const paths = (await repository.changes(from, to)).map(({ path }) => path).filter(isCodeFile);
+/** The hunks of a fix that change code, less comments. With no code, its templates or data are the fix. */
+export async function fixHunks(repository: Repository, from: string, to: string): Promise<Hunk[]> {
+  const changed = (await repository.changes(from, to)).map(({ path }) => path);
+  const paths = changed.filter(changed.some(isCodeFile) ? isCodeFile : isSourceFile);
   const [before, after] = [await repository.texts(from, paths), await repository.texts(to, paths)];
   const hunks = await Promise.all(
     paths.map((path) => hunksOf(path, before.get(path) ?? '', after.get(path) ?? '')),

@@ -1,7 +1,7 @@
 import { FILE_MODE } from '../../adapters/system/folders.ts';
 import type { Strength } from '../evidence/documents.ts';
 import type { Armed } from './arming.ts';
-import { codeHunks, type Hunk } from './hunks.ts';
+import { fixHunks, type Hunk } from './hunks.ts';
 import type { TestContext } from './test-context.ts';
 import { passesOracle } from './verdict.ts';
 
@@ -16,7 +16,7 @@ export function describeStrength({ hunks, tried, unneeded }: Strength): string {
 export async function measureStrength(test: TestContext, { proof }: Armed): Promise<Strength> {
   const { mirror } = test.bug;
   const { baseline, reference } = test.inputs.resolved;
-  const hunks = await codeHunks(mirror, baseline, reference);
+  const hunks = await fixHunks(mirror, baseline, reference);
   const tried = hunks.slice(0, MOST_HUNKS);
   const unneeded: string[] = [];
   for (const hunk of tried) {

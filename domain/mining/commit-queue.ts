@@ -52,7 +52,7 @@ export class CommitQueue {
     return this.oldestArmed === Infinity ? 0 : (newestFirst[MOST_BROKEN - 1] ?? 0);
   }
 
-  /** A size does not get its share from chores, or from before the horizon, while others are left. */
+  /** A size does not get its share from unlikely commits, or from before the horizon, while others are left. */
   async take(countOf: (size: Size) => number): Promise<SizedCommit | undefined> {
     const rarestFirst = this.sizes.toSorted((left, right) => countOf(left) - countOf(right));
     for (const takesAny of [false, true]) {
@@ -66,8 +66,8 @@ export class CommitQueue {
 
   private async takeFirst(size: Size, takesAny: boolean): Promise<SizedCommit | undefined> {
     const { horizon } = this;
-    const isAllowed = ({ kind, time }: FixCommit): boolean =>
-      takesAny || (kind !== 'chore' && time >= horizon);
+    const isAllowed = ({ isLikely, time }: FixCommit): boolean =>
+      takesAny || (isLikely && time >= horizon);
     const index = this.sized.findIndex((commit) => commit.size === size && isAllowed(commit));
     if (index >= 0) return this.sized.splice(index, 1)[0];
     for (const next of this.unsized.filter(isAllowed)) {

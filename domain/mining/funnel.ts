@@ -1,3 +1,4 @@
+import type { Kind } from '../../manifest/types.ts';
 import { groupBy } from '../bench/maps.ts';
 import type { Size } from '../judge/size.ts';
 import type { FixCommit } from './rank.ts';
@@ -7,6 +8,7 @@ export interface CommitRow {
   commit: string;
   subject: string;
   verdict: string;
+  kind?: Kind;
   size?: Size;
   detail?: string;
   /** Its first error line, and what to do about it. */
@@ -20,6 +22,14 @@ export interface RejectionGroup {
   error: string | null;
   remedy: string;
   commits: string[];
+}
+
+/** What a history is likely to give, at the pace so far. Scripts read these keys. */
+export interface Forecast {
+  /** With those that the manifest has already. */
+  tasks: Record<Kind, number>;
+  /** Until the limit is reached, or the commits run out. */
+  seconds_left: number;
 }
 
 /**
@@ -36,6 +46,7 @@ export interface Funnel {
   set_apart: Record<string, number>;
   /** Bugs in the manifest now. */
   total: number;
+  kinds: Record<Kind, number>;
   /** Those of them that are among the leads. */
   sizes: Record<Size, number>;
   needs_review: string[];
@@ -43,21 +54,29 @@ export interface Funnel {
   commits: CommitRow[];
   /** The other leads. Each one's verdict says why it was not tried. */
   untried: CommitRow[];
+  /** Made once, after the first few tries. */
+  forecast?: Forecast;
   /** Set if mining stopped early, because commit after commit failed in this way. */
   stopped?: RejectionGroup;
 }
 
-function isSetApart(verdict: string): boolean {
-  return verdict.startsWith('likely-') || verdict === 'compile-only' || verdict === 'other-size';
+export function isOfOtherKind(verdict: string): boolean {
+  return verdict.startsWith('likely-');
 }
 
-export function emptyFunnel(total: number): Funnel {
+function isSetApart(verdict: string): boolean {
+  return isOfOtherKind(verdict) || verdict === 'other-size';
+}
+
+export function emptyFunnel(listed: { kind: Kind }[]): Funnel {
+  const count = (kind: Kind): number => listed.filter((bug) => bug.kind === kind).length;
   return {
     scanned: 0,
     leads: 0,
     tried: 0,
     armed: 0,
-    total,
+    total: listed.length,
+    kinds: { fix: count('fix'), feature: count('feature') },
     sizes: { small: 0, medium: 0, large: 0 },
     rejected: {},
     set_apart: {},
@@ -72,7 +91,7 @@ export function countTried(
   commit: FixCommit,
   result: Omit<CommitRow, 'commit' | 'subject'>,
 ): void {
-  const { verdict, size } = result;
+  const { verdict, kind, size } = result;
   funnel.tried += 1;
   funnel.commits.push({ ...namesOf(commit), ...result });
   if (verdict !== 'armed') {
@@ -81,6 +100,7 @@ export function countTried(
   }
   funnel.armed += 1;
   funnel.total += 1;
+  if (kind) funnel.kinds[kind] += 1;
   if (size) funnel.sizes[size] += 1;
 }
 
@@ -107,13 +127,4 @@ export function groupRejections({ commits }: Funnel): RejectionGroup[] {
       return { verdict, error, remedy, commits: rows.map(({ commit }) => commit) };
     })
     .sort((left, right) => right.commits.length - left.commits.length);
-}
-
-/** At the pace so far: until the limit is reached, or the commits run out. */
-export function estimateSecondsLeft(
-  funnel: Funnel,
-  now: { seconds: number; room: number; waiting: number },
-): number {
-  const triesForRoom = funnel.armed > 0 ? (now.room * funnel.tried) / funnel.armed : Infinity;
-  return (Math.max(0, Math.min(triesForRoom, now.waiting)) * now.seconds) / funnel.tried;
 }

@@ -3,6 +3,7 @@ import { TOOLCHAINS, VERSIONED } from '../../adapters/ecosystems/index.ts';
 import { listInstalledVersions } from '../../adapters/toolchains/versions.ts';
 import { digestOf } from '../../cache/digest.ts';
 import { readText, toJson, writeAtomic } from '../../cache/files.ts';
+import type { Kind } from '../../manifest/types.ts';
 import type { Project } from '../bench/project.ts';
 import { findImage } from '../environment/image.ts';
 import { toolVersion } from '../environment/tool-versions.ts';
@@ -21,7 +22,7 @@ export class MiningLog {
     this.commits = JSON.parse(readText(path) ?? '{}') as LoggedCommits;
   }
 
-  static async open(project: Project, includeFeatures: boolean | undefined): Promise<MiningLog> {
+  static async open(project: Project, kinds: readonly Kind[]): Promise<MiningLog> {
     const { records, artifacts } = project.bench;
     const toolchains = await Promise.all(
       TOOLCHAINS.map(({ name }) => toolVersion(records.memo, name)),
@@ -30,7 +31,7 @@ export class MiningLog {
       project.settings,
       project.leaveOut,
       ...project.tools,
-      includeFeatures,
+      kinds,
       (await findImage({ project, settings: project.settings })) ?? toolchains,
       VERSIONED.map((one) => listInstalledVersions(one).map(({ version }) => version)),
     ]).slice(0, 16);

@@ -12,17 +12,13 @@ export interface Proposal extends Setup {
   entry: BugEntry;
 }
 
-/**
- * The manifest entry that a commit would have, less its id and ticket. Undefined if it changes no
- * test.
- */
+/** The manifest entry that a commit would have, less its id and ticket. */
 export async function propose(
   project: Project,
   commit: FixCommit,
+  oracle: Map<string, string>,
   head: Head,
-): Promise<Proposal | undefined> {
-  const oracle = await changedTests(project, commit);
-  if (oracle.size === 0) return undefined;
+): Promise<Proposal> {
   const setup = await readSetup(project, commit.id, oracle);
   const read: ReadTexts = (paths) => project.mirror.texts(commit.id, paths);
   const install = await ecosystemOf(setup.guess)?.legacyInstall(setup.tree, head.tree, read);
@@ -35,7 +31,8 @@ export async function propose(
   return { ...setup, entry };
 }
 
-async function changedTests(
+/** The text of each test file that a commit adds or changes. */
+export async function readChangedTests(
   { mirror, settings }: Project,
   commit: FixCommit,
 ): Promise<Map<string, string>> {

@@ -2,35 +2,24 @@ import { type Commit, commitsIn } from '../../adapters/git/log.ts';
 import { SOURCE_HEAD } from '../../adapters/git/mirror.ts';
 import { isCodeFile } from '../../adapters/syntax/languages.ts';
 import { InputError } from '../../manifest/input-error.ts';
+import type { Kind } from '../../manifest/types.ts';
 import { getOrAdd } from '../bench/maps.ts';
 import type { Project } from '../bench/project.ts';
 import { mayHoldTests } from '../judge/files/inline-tests.ts';
-import { configurationMatcher, testMatcher } from '../judge/files/names.ts';
-import { type Ancestry, withoutMergeLine, withoutRepeatingMerges } from './merges.ts';
+import { isSourceFile, testMatcher } from '../judge/files/names.ts';
+import { type Category, categoryOf } from './category.ts';
+import { type Ancestry, withoutRepeatingMerges } from './merges.ts';
 
-const MOST_SOURCE_FILES = 12;
-const FIX =
-  /\b(fix|bug|regress|crash|panic|incorrect|wrong|broken|overflow|prevent|avoid|handle|don'?t|correct)/i;
-/** Such as "feat(api): ", "[New] " or "parser: ". */
-const TAG = /^(?:\[([^\]]*)\]|(\w+)(?:\([^)]*\))?!?:) */;
-const FEATURE = /^(feat|add|implement|introduce|new\b|support|expose|deprecate)/i;
-const REFACTORING =
-  /^(refactor|restructure|reorgani[sz]e|rename|simplif|clean ?up|extract|moderni[sz]e)/i;
-const OPTIMISATION =
-  /^(perf\b|performance|optimi[sz]|speed ?up)|\b(faster|improve\w* (\w+ ){0,3}performance)\b/i;
-const CHORE =
-  /^(chore|docs?|style|tests?|ci|build|bump|release|revert|meta|v?\d+\.\d+)\b|typo|lint|clippy/i;
-const NAMES_A_BUG = /\b(fix|bug|missing|regress|crash)/i;
+const MOST_CODE_FILES = 12;
 
-/** Words only set the order in which commits are tried. Arming decides. */
-const ORDER = ['fix', 'other', 'feature', 'refactoring', 'optimisation', 'chore'] as const;
+/** Those that are seldom a task of any kind, in the order in which they are tried. */
+const UNLIKELY: Category[] = ['refactoring', 'optimisation', 'chore'];
 
-/** Kinds that are not tried unless they are asked for. */
-export const NOT_FIXES = ['feature', 'refactoring', 'optimisation'];
-
-/** A change that touches both source and tests. */
+/** A change that touches both source and tests, or that the user has named. */
 export interface FixCommit extends Commit {
-  kind: (typeof ORDER)[number];
+  category: Category;
+  /** Whether its message suggests a task of a kind that is wanted. */
+  isLikely: boolean;
   /** Those of its paths that are source. */
   source: string[];
 }
@@ -49,6 +38,7 @@ interface Role {
 export async function rankHistory(
   project: Project,
   range: Range,
+  kinds: readonly Kind[],
 ): Promise<{ scanned: number; commits: FixCommit[] }> {
   const sourceIfPossibleFix = fixCommitMatcher(project, range);
   const ancestry: Ancestry = new Map();
@@ -56,11 +46,23 @@ export async function rankHistory(
   for await (const commit of commitsIn(project.mirror, await resolveRange(project, range))) {
     ancestry.set(commit.id, commit.parents);
     const source = sourceIfPossibleFix(commit);
-    if (source) possibleFixes.push({ ...commit, source, kind: kindOf(commit.message) });
+    if (!source) continue;
+    const category = categoryOf(commit.message);
+    possibleFixes.push({ ...commit, source, category, isLikely: isLikely(category, kinds) });
   }
   const commits = range.commit ? possibleFixes : withoutRepeatingMerges(possibleFixes, ancestry);
-  commits.sort((left, right) => ORDER.indexOf(left.kind) - ORDER.indexOf(right.kind));
+  commits.sort((left, right) => rankOf(left.category, kinds) - rankOf(right.category, kinds));
   return { scanned: ancestry.size, commits };
+}
+
+function isLikely(category: Category, kinds: readonly Category[]): boolean {
+  return category === 'other' || kinds.includes(category);
+}
+
+/** The wanted kinds, then what may be either, then the other kind, then the unlikely. */
+function rankOf(category: Category, kinds: readonly Category[]): number {
+  if (kinds.includes(category)) return 0;
+  return category === 'other' ? 1 : 3 + UNLIKELY.indexOf(category);
 }
 
 /** The range, in the words of `git log`. */
@@ -95,7 +97,8 @@ function fixCommitMatcher(
     range.path?.some((one) => `${path}/`.startsWith(`${one}/`)) ?? true;
   return ({ parents, paths }) => {
     const source = paths.filter((path) => cachedRole(path).isSource);
-    const isFocused = range.commit !== undefined || source.length <= MOST_SOURCE_FILES;
+    if (range.commit) return source;
+    const isFocused = source.filter(isCodeFile).length <= MOST_CODE_FILES;
     const hasTest = paths.some((path) => cachedRole(path).isTest);
     return parents.length > 0 && isFocused && source.some(isChosen) && hasTest ? source : undefined;
   };
@@ -103,21 +106,5 @@ function fixCommitMatcher(
 
 function roleOf(project: Project, path: string): Role {
   if (testMatcher(project.settings)(path)) return { isSource: false, isTest: true };
-  const isSource = isCodeFile(path) && !path.endsWith('.d.ts') && !configurationMatcher(path);
-  return { isSource, isTest: mayHoldTests(project, path) };
-}
-
-export function kindOf(message: string): FixCommit['kind'] {
-  const [subject = ''] = withoutMergeLine(message).split('\n', 1);
-  const [tag = '', bracketed, prefix] = subject.match(TAG) ?? [];
-  const says = (pattern: RegExp): boolean =>
-    pattern.test(bracketed ?? prefix ?? '') || pattern.test(subject.slice(tag.length));
-  if (/^(bug)?fix/i.test(bracketed ?? prefix ?? '')) return 'fix';
-  if (!NAMES_A_BUG.test(subject)) {
-    if (says(REFACTORING)) return 'refactoring';
-    if (says(OPTIMISATION)) return 'optimisation';
-  }
-  if (says(CHORE)) return 'chore';
-  if (says(FEATURE) && !NAMES_A_BUG.test(subject)) return 'feature';
-  return FIX.test(message) ? 'fix' : 'other';
+  return { isSource: isSourceFile(path), isTest: mayHoldTests(project, path) };
 }

@@ -17,10 +17,14 @@ const REMEDIES: Record<string, string> = {
     'Their tests fail with the real fix too. Set the services, env or runner_args that they need.',
   'install-failed': 'Set install to a command that works, or check your registry.',
   'suite-failed': 'The other tests do not run. Set test_cmd or timeout, or suite: false.',
-  'no-tests': 'The runner found no test in the changed files. Check tests, cwd and runner_args.',
+  'no-tests': 'They change no test that the runner finds. Check tests, cwd and runner_args.',
   'no-runner': `No test framework was recognised. Set project.runner, if one of these fits: ${RUNNERS.map(({ name }) => name).join(', ')}.`,
   timeout: 'Raise timeout.',
   flaky: 'Their tests do not give the same result each time.',
+  'unfair-oracle':
+    'Their tests need a private name that the real fix chose. No agent could know it.',
+  'no-source': 'They change nothing but tests.',
+  'no-baseline': 'They have no parent commit to start from.',
   repeat: 'The same fix was mined from another commit.',
 };
 

@@ -5,8 +5,8 @@ const FEWEST_ALIKE = 6;
 /** Each bug shows that the set-up can work, so it takes this many more. */
 const MORE_FOR_EACH_BUG = 2;
 
-/** Their tests ran, so they say nothing of the set-up. */
-const OF_THE_COMMIT = ['green-at-baseline', 'flaky', 'repeat'];
+/** These say nothing of the set-up. */
+const OF_THE_COMMIT = ['green-at-baseline', 'flaky', 'repeat', 'unfair-oracle'];
 
 /** The way in which commit after commit has failed since the last one armed, if there is one. */
 export function findRepeatedFailure(funnel: Funnel): RejectionGroup | undefined {

@@ -6,6 +6,7 @@ const WANTED_POWER = 0.8;
 /** The share of bugs that the weaker candidate solves and the stronger does not. */
 const UPSETS = 0.1;
 const LARGEST_GAP = 80;
+const ENOUGH_TASKS = 100;
 const NEGLIGIBLE = 1e-6;
 
 /** What a sign test of this size can show, said before anything is spent on it. */
@@ -18,6 +19,16 @@ export function powerSentence(bugs: number, candidates: number, words = FIX_WORD
   const gap = detectableGap(bugs, level);
   if (gap > LARGEST_GAP) return `${tooFew}: with ${bugs}, even a wide gap is often missed.`;
   return `With ${bugs} ${words.task}s, a sign test finds a gap of ${gap} points 80% of the time.`;
+}
+
+/** What this many tasks can and cannot show of two candidates. */
+export function reachSentence(tasks: number): string {
+  const gap = detectableGap(tasks, SIGNIFICANCE);
+  const most = Math.max(ENOUGH_TASKS, 2 * tasks);
+  const withMore = `With ${most} tasks, a gap of ${detectableGap(most, SIGNIFICANCE)} points would show.`;
+  if (gap > LARGEST_GAP)
+    return `That is enough to try bakeoff, and too few to show which of two agents solves more. ${withMore}`;
+  return `That is enough to tell two agents apart if their rates differ by ${gap} points. A smaller gap will often be missed. ${withMore}`;
 }
 
 /** The fewest wins, with no loss, that are significant. */

@@ -108,10 +108,10 @@ test('auditing a name that the fix introduces', async (t) => {
 
   await testFindings(t, cells, {
     'a ticket may state a name that the oracle needs': '',
-    'an oracle that alone has the name is called unfair': 'unfair-oracle warns',
+    'an oracle that alone has the name is called unfair': 'unfair-oracle blocks',
   });
 
-  await t.test('warnings do not fail the audit', () => assert.equal(code, 0));
+  await t.test('that fails the audit', () => assert.equal(code, 1));
 });
 
 test("a global or a package's name is no need of the oracle", async () => {
@@ -140,8 +140,8 @@ test('an error code that only the fix and the oracle have is called unfair', asy
   const bugs = [{ id: 'b1', fix_sha, ticket: TICKETS.b1, oracle_from_fix: 'test' }];
   const bench = new Bench({ repo, bugs, project: ONLY_ORACLE }).agent('mine');
   const { cells } = await bench.json('audit');
-  assert.equal(findingsOf(cells[0]), 'unfair-oracle warns');
-  assert.match(cells[0].findings[0].message, /: E_TOO_BIG\.$/);
+  assert.equal(findingsOf(cells[0]), 'unfair-oracle blocks');
+  assert.match(cells[0].findings[0].message, /: E_TOO_BIG\. State/);
 });
 
 test('no tag, stash, reflog entry or cherry-pick brings the fix into the worktree', async () => {

@@ -4,10 +4,11 @@ import { node } from '../../adapters/ecosystems/node/node.ts';
 import { python } from '../../adapters/ecosystems/python/python.ts';
 import { openBench } from '../../domain/bench/bench.ts';
 import { nextAdjustments, settingsOf } from '../../domain/mining/adjustments.ts';
+import { categoryOf } from '../../domain/mining/category.ts';
 import { CommitQueue } from '../../domain/mining/commit-queue.ts';
-import { estimateSecondsLeft, groupRejections } from '../../domain/mining/funnel.ts';
+import { estimateSecondsLeft } from '../../domain/mining/forecast.ts';
+import { groupRejections } from '../../domain/mining/funnel.ts';
 import { Neighbours } from '../../domain/mining/neighbours.ts';
-import { kindOf } from '../../domain/mining/rank.ts';
 import { explainRejection } from '../../domain/mining/rejections.ts';
 import { timeoutFor } from '../../domain/mining/suite-check.ts';
 import { adviseToolchain } from '../../domain/mining/toolchain-advice.ts';
@@ -21,13 +22,13 @@ for (const [subject, kind] of Object.entries({
   'Refactor keys to fix a crash': 'fix',
   'feat: handle dates': 'feature',
 })) {
-  test(`"${subject}" is of the kind ${kind}`, () => assert.equal(kindOf(subject), kind));
+  test(`"${subject}" sounds like a ${kind}`, () => assert.equal(categoryOf(subject), kind));
 }
 
 describe('the order of commits', () => {
   /** The sizes that are handed out, if every commit arms. */
   async function takeAll(sizes, wanted = ['small', 'medium', 'large']) {
-    const commits = sizes.split(' ').map((id) => ({ id, kind: 'fix', time: 1 }));
+    const commits = sizes.split(' ').map((id) => ({ id, isLikely: true, time: 1 }));
     const queue = new CommitQueue(commits, wanted, async ({ id }) => id);
     const taken = [];
     const take = () => queue.take((size) => taken.filter((one) => one === size).length);
@@ -42,8 +43,8 @@ describe('the order of commits', () => {
 
   test('puts off what is older than several broken commits', async () => {
     const commits = [
-      { kind: 'fix', time: 1 },
-      { kind: 'other', time: 9 },
+      { isLikely: true, time: 1 },
+      { isLikely: true, time: 9 },
     ];
     const queue = new CommitQueue(commits, ['small'], async () => 'small');
     queue.noteResult({ time: 10 }, 'armed');

@@ -11,9 +11,10 @@ const SOLUTION = {
   sha: 'f'.repeat(40),
   paths: ['src/lib.js'],
   names: ['skipBlanks'],
+  needs: { modules: [], members: [], names: [], texts: [], privateUses: [] },
   oracleText: '',
   oracleFiles: new Map([['a.test.js', 'parseQuery']]),
-  ...Object.fromEntries(['fixLines', 'messages', 'oracleLines', 'titles'].map((key) => [key, []])),
+  ...Object.fromEntries(['fixLines', 'oracleLines', 'titles'].map((key) => [key, []])),
 };
 
 for (const [message, expected] of Object.entries({
@@ -112,8 +113,8 @@ test('such a ticket that is in a manifest already gets only a warning', () => {
 });
 
 test('a new name and message that the oracle needs are stated', () => {
-  const oracleText = "throws(() => parse('', { skipBlanks: true }), 'no input given')";
-  const solution = { oracleText, messages: ['parse: no input given'] };
+  const needs = { ...SOLUTION.needs, names: ['skipBlanks'], texts: ['no input given'] };
+  const solution = { needs };
   assert.match(
     ticketOf({ example: EXAMPLE }, solution).ticket,
     /`skipBlanks`[\s\S]*`no input given`/,

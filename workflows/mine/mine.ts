@@ -7,27 +7,29 @@ import { SIZES, type Size } from '../../domain/judge/size.ts';
 import { adjustmentOf } from '../../domain/mining/adjustments.ts';
 import { CommitQueue, estimateSize, type SizedCommit } from '../../domain/mining/commit-queue.ts';
 import { inspectHead } from '../../domain/mining/detect.ts';
+import { estimateSecondsLeft, FEWEST_TRIES, forecastOf } from '../../domain/mining/forecast.ts';
 import {
   countTried,
   countUntried,
   emptyFunnel,
-  estimateSecondsLeft,
   type Funnel,
+  isOfOtherKind,
 } from '../../domain/mining/funnel.ts';
 import { editManifest, readManifestText } from '../../domain/mining/manifest-file.ts';
 import { MiningLog } from '../../domain/mining/mining-log.ts';
 import { Neighbours, placeOf } from '../../domain/mining/neighbours.ts';
-import { type FixCommit, NOT_FIXES, type Range, rankHistory } from '../../domain/mining/rank.ts';
+import { type FixCommit, type Range, rankHistory } from '../../domain/mining/rank.ts';
 import { findRepeatedFailure } from '../../domain/mining/repeated-failure.ts';
 import { IssueFinder } from '../../domain/mining/ticket/issues.ts';
 import { type BugEntry, withBugAdded } from '../../manifest/edit.ts';
+import type { Kind } from '../../manifest/types.ts';
 import { Build } from '../../pipeline/build.ts';
 import type { RunOptions } from '../run/run.ts';
 import { CHANGES_NO_TEST, type CommitResult, type MiningContext, tryCommit } from './try-commit.ts';
 
 export interface MineOptions extends Range {
   limit: number;
-  includeFeatures?: boolean;
+  kinds: readonly Kind[];
   retry?: boolean;
   size?: Size[];
 }
@@ -35,7 +37,7 @@ export interface MineOptions extends Range {
 export type MiningListener = (funnel: Funnel, secondsLeft: number) => void;
 
 /**
- * Arms a repository's past fixes, the likeliest first, and appends each that holds to the manifest
+ * Arms a repository's past changes, the likeliest first, and appends each that holds to the manifest
  * at once.
  */
 export function mine(
@@ -45,7 +47,7 @@ export function mine(
   onTrial: MiningListener,
 ): Promise<Funnel> {
   const run = async (): Promise<Funnel> => {
-    const log = await MiningLog.open(project, wanted.includeFeatures);
+    const log = await MiningLog.open(project, wanted.kinds);
     return new Miner(project, log, wanted, options, onTrial).run();
   };
   return withLock(project.bench.records.lockPath(`mine ${project.id}`), run, options.signal);
@@ -53,7 +55,6 @@ export function mine(
 
 class Miner {
   private readonly funnel: Funnel;
-  private readonly keepsAll: boolean;
   private readonly ids: Set<string>;
   private readonly fixes = new Set<string>();
   private readonly neighbours = new Neighbours();
@@ -67,13 +68,12 @@ class Miner {
     private readonly options: RunOptions,
     private readonly onTrial: MiningListener,
   ) {
-    this.funnel = emptyFunnel(capsulesOf(project).length);
-    this.keepsAll = wanted.includeFeatures === true || wanted.commit !== undefined;
+    this.funnel = emptyFunnel(capsulesOf(project));
     this.ids = new Set(project.bugs.map(({ id }) => id));
   }
 
   async run(): Promise<Funnel> {
-    const { project, options, keepsAll } = this;
+    const { project, options } = this;
     const source = await updateMirror(project, options.signal);
     const sizes = this.wanted.size ?? SIZES;
     const queue = new CommitQueue(await this.untriedCommits(), sizes, (commit) =>
@@ -82,7 +82,7 @@ class Miner {
     await this.tryInTurn(queue, {
       neighbours: this.neighbours,
       project,
-      keepsAll,
+      kinds: this.wanted.kinds,
       isChosen: this.wanted.commit !== undefined,
       manifest: readManifestText(project),
       head: await inspectHead(project),
@@ -100,7 +100,7 @@ class Miner {
 
   private async untriedCommits(): Promise<FixCommit[]> {
     const { project, wanted, funnel } = this;
-    const { scanned, commits: ranked } = await rankHistory(project, wanted);
+    const { scanned, commits: ranked } = await rankHistory(project, wanted, wanted.kinds);
     const commits = wanted.commit
       ? ranked
       : ranked.filter(({ id }) => this.log.knownVerdict(id) !== CHANGES_NO_TEST);
@@ -117,10 +117,9 @@ class Miner {
     return untried;
   }
 
-  private whyNotTried({ id, kind }: FixCommit): string | undefined {
-    if (NOT_FIXES.includes(kind) && !this.keepsAll) return `likely-${kind}`;
-    const isAskedAgain = this.wanted.retry || this.wanted.commit;
-    return !isAskedAgain && this.log.knownVerdict(id) ? 'tried-before' : undefined;
+  private whyNotTried({ id }: FixCommit): string | undefined {
+    const known = this.wanted.retry || this.wanted.commit ? undefined : this.log.knownVerdict(id);
+    return known && !isOfOtherKind(known) ? 'tried-before' : known;
   }
 
   /** An earlier bug has its share of the sizes, and its settings may serve its neighbours. */
@@ -167,7 +166,7 @@ class Miner {
 
   private record(commit: SizedCommit, trial: CommitResult, queue: CommitQueue): void {
     if (this.options.signal.aborted && !trial.entry) return;
-    const { entry, size = commit.size, detail, error, remedy } = trial;
+    const { entry, kind, size = commit.size, detail, error, remedy } = trial;
     const verdict = entry ? this.verdictOfArmed(trial, size) : trial.verdict;
     if (entry && verdict === 'armed') this.append(commit, entry);
     const isLasting = verdict !== 'error' && verdict !== 'other-size' && !trial.isInconclusive;
@@ -176,15 +175,29 @@ class Miner {
       this.funnel.leads -= 1;
       return;
     }
-    countTried(this.funnel, commit, { verdict, size, detail, error, remedy });
+    if (isOfOtherKind(verdict)) {
+      countUntried(this.funnel, commit, verdict);
+      return;
+    }
+    countTried(this.funnel, commit, { verdict, kind, size, detail, error, remedy });
     if (entry || error || verdict === 'no-tests')
       queue.noteResult(commit, entry ? 'armed' : 'broken');
-    const waiting = queue.length + this.running.size - 1;
-    const seconds = (performance.now() - this.began) / 1000;
-    this.onTrial(
-      this.funnel,
-      estimateSecondsLeft(this.funnel, { seconds, room: this.room, waiting }),
-    );
+    this.tellProgress(commit, queue);
+  }
+
+  private tellProgress(done: FixCommit, queue: CommitQueue): void {
+    const { funnel } = this;
+    const waiting = [...queue.rest, ...this.running.values()].filter((one) => one !== done);
+    const pace = {
+      seconds: (performance.now() - this.began) / 1000,
+      room: this.room,
+      waiting: waiting.length,
+    };
+    if (funnel.tried >= FEWEST_TRIES && funnel.armed > 0 && waiting.length > 0) {
+      const categories = waiting.map(({ category }) => category);
+      funnel.forecast ??= forecastOf(funnel, pace, categories);
+    }
+    this.onTrial(funnel, estimateSecondsLeft(funnel, pace));
   }
 
   private verdictOfArmed(trial: CommitResult, size: Size): string {

@@ -1,7 +1,6 @@
-import { findInTicket } from '../../domain/audit/in-text.ts';
-import { readSolution } from '../../domain/audit/solution.ts';
+import { readNeeds } from '../../domain/audit/needs.ts';
 import { type Bug, bugOf, type Project, readManifest } from '../../domain/bench/project.ts';
-import { type Size, sizeOfDiff } from '../../domain/judge/size.ts';
+import type { Size } from '../../domain/judge/size.ts';
 import {
   type Adjustment,
   type Failure,
@@ -9,21 +8,23 @@ import {
   type Situation,
 } from '../../domain/mining/adjustments.ts';
 import type { Head } from '../../domain/mining/detect.ts';
+import { withoutUnfairFiles } from '../../domain/mining/fair-oracle.ts';
+import { decideKind } from '../../domain/mining/kind.ts';
 import type { Neighbours } from '../../domain/mining/neighbours.ts';
-import { changesInterface } from '../../domain/mining/new-interface.ts';
 import { notesForBug } from '../../domain/mining/notes.ts';
-import { propose } from '../../domain/mining/proposal.ts';
+import { propose, readChangedTests } from '../../domain/mining/proposal.ts';
 import type { FixCommit } from '../../domain/mining/rank.ts';
 import { explainRejection } from '../../domain/mining/rejections.ts';
-import { readTicketSources, ticketFor } from '../../domain/mining/ticket/compose.ts';
 import type { IssueFinder } from '../../domain/mining/ticket/issues.ts';
 import { type BugEntry, withBugAdded } from '../../manifest/edit.ts';
+import type { Kind } from '../../manifest/types.ts';
 import type { Build } from '../../pipeline/build.ts';
 import { outputOf } from '../../pipeline/outcome.ts';
 import { inspect } from '../../rules/inspect.ts';
 import { prove } from '../../rules/prove.ts';
 import { type BugStatus, bugStatusOf } from '../status/bug.ts';
 import { findUntriedBuild } from './build-steps.ts';
+import { describeTask } from './describe-task.ts';
 import { searchSettings, type Try } from './search.ts';
 
 export interface MiningContext {
@@ -34,8 +35,7 @@ export interface MiningContext {
   build: Build;
   issues: IssueFinder;
   neighbours: Neighbours;
-  /** Keep likely features and compile-only REDs too. */
-  keepsAll: boolean;
+  kinds: readonly Kind[];
   /** The user named the commits, and wants a result for each. */
   isChosen: boolean;
 }
@@ -54,6 +54,7 @@ export interface CommitResult {
   /** Its first error line, and what to do about it. */
   error?: string;
   remedy?: string;
+  kind?: Kind;
   size?: Size;
   entry?: BugEntry;
   failToPass?: string[];
@@ -61,21 +62,47 @@ export interface CommitResult {
   isInconclusive?: boolean;
 }
 
-/**
- * Proves a commit's oracle through the graph, so that the work is not done again when its bug is first run.
- */
+/** What is known of a commit before any test has run. */
+interface Draft {
+  kind: Kind;
+  oracle: Map<string, string>;
+  /** Whether a file of its tests is left out, as unfair. */
+  isReduced: boolean;
+}
+
 export async function tryCommit(mining: MiningContext, commit: FixCommit): Promise<CommitResult> {
-  const proposal = await propose(mining.project, commit, mining.head);
-  if (!proposal) return { verdict: mining.isChosen ? 'no-tests' : CHANGES_NO_TEST };
+  const { project, kinds, isChosen } = mining;
+  const [baseline] = commit.parents;
+  if (!baseline) return { verdict: 'no-baseline' };
+  const tests = await readChangedTests(project, commit);
+  if (tests.size === 0) return { verdict: isChosen ? 'no-tests' : CHANGES_NO_TEST };
+  if (commit.source.length === 0 && commit.paths.every((path) => tests.has(path)))
+    return { verdict: 'no-source' };
+
+  const source = await project.mirror.texts(commit.id, commit.source);
+  const needs = await readNeeds(project.mirror, { baseline, source, oracle: tests });
+  const kind = await decideKind(project.mirror, commit, needs, kinds);
+  if (!kinds.includes(kind)) return { verdict: `likely-${kind}` };
+  const oracle = withoutUnfairFiles(tests, needs);
+  if (oracle.size === 0) return { verdict: 'unfair-oracle', kind };
+  const draft = { kind, oracle, isReduced: oracle.size < tests.size };
+  return { kind, ...(await armCommit(mining, commit, draft)) };
+}
+
+/** Works through the graph, so that nothing is done again when the bug is first run. */
+async function armCommit(
+  mining: MiningContext,
+  commit: FixCommit,
+  draft: Draft,
+): Promise<CommitResult> {
+  const proposal = await propose(mining.project, commit, draft.oracle, mining.head);
   if (!proposal.entry.runner && !mining.project.settings.runner) return { verdict: 'no-runner' };
-  if (!mining.keepsAll && (await changesInterface(mining.project.mirror, commit)))
-    return { verdict: 'likely-feature' };
 
   const situation = await readSituation(mining.project, commit, proposal);
   let count = 0;
   const bugWith = (adjustment: Adjustment): Promise<Bug> => {
     const id = `try-${commit.id.slice(0, 10)}${count > 1 ? `-${count}` : ''}`;
-    return bugOfEntry(mining, { id, ...proposal.entry, ...adjustment });
+    return bugOfEntry(mining, { id, kind: draft.kind, ...proposal.entry, ...adjustment });
   };
   const tries = await searchSettings(situation, mining.neighbours, {
     findBuild: async (adjustment) =>
@@ -91,7 +118,7 @@ export async function tryCommit(mining: MiningContext, commit: FixCommit): Promi
     return rejectionOf(situation, tries, proposal.known === 0 && proposal.unknown > 0);
   const notes = notesForBug(result.bug, { head: mining.head.tree, own: proposal.tree });
   const entry = { ...proposal.entry, ...adjustment, ...(notes && { notes }) };
-  return classifyArmed(mining, commit, entry, result);
+  return finishTask(mining, commit, { ...draft, entry }, result);
 }
 
 function failureOf({ state, reason, detail, arming }: BugStatus): Failure | undefined {
@@ -136,30 +163,18 @@ async function armBug(build: Build, bug: Bug): Promise<BugStatus> {
   return bugStatusOf(bug, (task) => build.peek(task), prove);
 }
 
-async function classifyArmed(
+async function finishTask(
   mining: MiningContext,
   commit: FixCommit,
-  entry: BugEntry,
+  { kind, isReduced, entry: { fix_sha, ...settings } }: Draft & { entry: BugEntry },
   { bug, arming }: BugStatus,
 ): Promise<CommitResult> {
   const resolved = outputOf(mining.build.peek(inspect(bug)));
   if (!resolved?.found || !arming?.armed) return { verdict: 'error' };
-  const solution = await readSolution(bug, resolved, arming.proof);
-  const needsNewNames = findInTicket(bug, { ...solution, messages: [] }).some(
-    ({ name }) => name === 'unfair-oracle',
-  );
-  if (!mining.keepsAll && arming.proof.red === 'compile') return { verdict: 'compile-only' };
-  if (!mining.keepsAll && needsNewNames && commit.kind !== 'fix')
-    return { verdict: 'likely-feature' };
-  const told = { message: commit.message, issue: await mining.issues.find(commit) };
-  const sources = await readTicketSources(bug, { resolved, arming, solution }, told);
-  const ticket = ticketFor(bug, sources, solution);
-  const size = sizeOfDiff(String(await bug.mirror.diff(resolved.baseline, resolved.reference)));
-  const { fix_sha, ...settings } = entry;
-  return {
-    verdict: 'armed',
-    size,
-    entry: { fix_sha, size, ...ticket, ...settings },
-    failToPass: arming.proof.fail_to_pass,
-  };
+  // Where the baseline's tests do not compile with the fix, all of the fix's are used.
+  if (isReduced && arming.proof.tests_from) return { verdict: 'unfair-oracle' };
+  const task = await describeTask({ bug, resolved, arming }, commit, mining.issues);
+  if (!task) return { verdict: 'unfair-oracle' };
+  const labels = { kind: kind === 'fix' ? undefined : kind, size: task.size };
+  return { ...task, verdict: 'armed', entry: { fix_sha, ...labels, ...task.entry, ...settings } };
 }

@@ -62,6 +62,7 @@ export const goSyntax: Syntax = {
 
   followMove,
   keepsTestsInPackage: true,
+  isCompiled: true,
   testFramework: /^testing$|\/testify\/|\/gomega$|\/quicktest$|^gotest\.tools/,
 };
 

@@ -84,6 +84,7 @@ export const javaSyntax: Syntax = {
   loads: ({ names }, _, { path }) => names.has(fileStem(path)),
   followMove,
   keepsTestsInPackage: true,
+  isCompiled: true,
   testFramework: /^(org\.(junit|testng|assertj|hamcrest|mockito)|junit)\b/,
 };
 

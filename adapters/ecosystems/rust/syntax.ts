@@ -65,8 +65,12 @@ export const rustSyntax: Syntax = {
       'macro_definition',
     ],
   },
-  isPrivate: (_, declaration) =>
-    declaration.type !== 'enum_variant' && !/^pub\s/.test(declaration.text),
+  isPrivate(_, { type, text, parent }) {
+    const block = parent?.parent;
+    const isOfTrait = block?.type === 'trait_item' || Boolean(block?.childForFieldName('trait'));
+    return type !== 'enum_variant' && !isOfTrait && !/^pub\s/.test(text);
+  },
+  isCompiled: true,
   findImports: () => [],
   findInlineTests,
   doctests: { marker: '```', findDocs: (root) => findDocs(root, '') },

@@ -1,5 +1,6 @@
 import picomatch from 'picomatch';
-import { ECOSYSTEMS } from '../../../adapters/ecosystems/index.ts';
+import { ECOSYSTEMS, isDependencyFile } from '../../../adapters/ecosystems/index.ts';
+import { isCodeFile } from '../../../adapters/syntax/languages.ts';
 import { fileStem } from '../../../adapters/syntax/syntax.ts';
 import type { TestSettings } from '../../../manifest/types.ts';
 import { memoize } from '../../bench/maps.ts';
@@ -62,6 +63,17 @@ export function isNamedForTesting(path: string): boolean {
 /** Benchmarks, examples and scripts borrow the tests' helpers, and are not the product. */
 export function isBesideProduct(path: string): boolean {
   return /(^|\/)(bench(es|marks?)?|examples?|scripts|docs?)\//.test(path);
+}
+
+/** A fix updates these beside its code. A test that reads one does not make it a fixture. */
+export function isDocument(path: string): boolean {
+  return /^(readme|change|history|news|licen[cs]e)[^/]*$|^docs?\//i.test(path);
+}
+
+/** Code, templates, data or the product's settings: no document, and nothing for a tool. */
+export function isSourceFile(path: string): boolean {
+  if (configurationMatcher(path) || path.endsWith('.d.ts')) return false;
+  return isCodeFile(path) || !(isDocument(path) || isDependencyFile(path) || path.startsWith('.'));
 }
 
 /** The name of the file that a test is named after, such as "parse" for test_parse.py. */

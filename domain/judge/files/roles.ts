@@ -15,6 +15,7 @@ import {
   certainTestMatcher,
   configurationMatcher,
   isBesideProduct,
+  isDocument,
   isNamedForTesting,
   subjectOfTest,
   testMatcher,
@@ -154,11 +155,6 @@ export class FileRoles {
 
 export function pathsOf(entries: { path: string }[]): Set<string> {
   return new Set(entries.map(({ path }) => path));
-}
-
-/** A fix updates these beside its code. A test that reads one does not make it a fixture. */
-function isDocument(path: string): boolean {
-  return /^(readme|change|history|news|licen[cs]e)[^/]*$|^docs?\//i.test(path);
 }
 
 const rolesByTrees = memoize((_: Bug) => new Map<string, Promise<FileRoles>>());

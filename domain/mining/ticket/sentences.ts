@@ -1,4 +1,5 @@
-import { leaksIn, looksLikeCode, wholeWord } from '../../audit/in-text.ts';
+import { wholeWord } from '../../../adapters/text/regexp.ts';
+import { leaksIn, looksLikeCode } from '../../audit/in-text.ts';
 import type { Solution } from '../../audit/solution.ts';
 import { SENTENCE_END } from '../../audit/wording.ts';
 
