@@ -107,8 +107,8 @@ test('a test that needs a private name does not judge', async () => {
 
   const command = "echo 'exports.price = () => 1;' > lib.js";
   write(folder, { 'candidates.yaml': JSON.stringify({ candidates: [{ key: 'own', command }] }) });
-  await cli('run', '--yes', '--max-cost', '5');
-  const { cells } = await cli('status');
+  const { plan } = await cli('run');
+  const { cells } = await cli('run', '--approve', plan.digest);
   assert.deepEqual(
     cells.map(({ state }) => state),
     ['solved'],
