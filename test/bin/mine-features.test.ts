@@ -110,7 +110,7 @@ test('a test that needs a private name does not judge', async () => {
   const { plan } = await cli('run');
   const { cells } = await cli('run', '--approve', plan.digest);
   assert.deepEqual(
-    cells.map(({ state }) => state),
+    cells.map(({ quality }) => quality),
     ['solved'],
   );
 });
