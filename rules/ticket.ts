@@ -2,7 +2,7 @@ import { sha256 } from '../cache/digest.ts';
 import type { Cell } from '../domain/bench/cell.ts';
 import { driveKeyInputs } from '../domain/evidence/drive-key.ts';
 import { withoutLeftOut } from '../domain/judge/left-out.ts';
-import { launchTicketWriter, TICKET_PROMPT } from '../domain/mining/ticket/written.ts';
+import { launchTicketWriter, TICKET_PROMPTS } from '../domain/mining/ticket/written.ts';
 import { defineRule } from '../pipeline/rule.ts';
 import { PAID_ATTEMPT } from './drive.ts';
 import { inspect } from './inspect.ts';
@@ -21,7 +21,7 @@ export const writeTicket = defineRule({
   gates: (cell) => ({ worktree: snapshot(cell.bug), arming: prove(cell.bug) }),
   inputs: (cell, { resolved }) => ({
     ...driveKeyInputs(cell, resolved.baseline, ''),
-    prompt: sha256(TICKET_PROMPT),
+    prompt: sha256(TICKET_PROMPTS[cell.bug.kind]),
     fix: resolved.fix,
   }),
   run: (cell, given, context) =>

@@ -13,9 +13,22 @@ export interface Check {
 /** How a language's tests are written. */
 export interface TestSyntax {
   /** The grammar's names for its nodes. */
-  nodes: Record<'blocks' | 'loops' | 'lists', string[]>;
+  nodes: Record<'blocks' | 'loops' | 'lists', string[]> & {
+    /** What holds tests and declarations, beside a block and the file. */
+    scopes?: string[];
+  };
   /** The name or title of the test that this function is, if it is one. */
   nameOf(node: Node): string | undefined;
+  /** The node that holds that title, if it is not the function's name. */
+  titleOf?(test: Node): Node | undefined;
+  /** The test with what is written around it, if that gives it values or changes how it runs. */
+  frameOf?(test: Node): Node | undefined;
+  /** Matches such a frame if it runs the test for each row of a table. */
+  takesRows?: RegExp;
+  /** Matches a statement that runs before each test beside it. */
+  setUp?: RegExp;
+  /** The values of a test's class, which the helpers that it inherits may go by. */
+  settingsOf?(test: Node): Node[];
   /** The strings that give titles to the parts of a test. */
   innerTitlesIn?(body: Node): Node[];
   /** Undefined if the statement is no check. `line` is the one that failed. */

@@ -1,16 +1,23 @@
 import type { Node } from '@vscode/tree-sitter-wasm';
-import { type Check, childrenOf, holdsLine } from './checks.ts';
-import { isWithin, nodesOf, replaceSpans, type Syntax, spanOf, type Token } from './syntax.ts';
-import { withFileTree } from './tree-sitter.ts';
+import { holdsLine } from './checks.ts';
+import { type Edit, printCode, printedLines } from './print-code.ts';
+import { ancestorsOf, holds, inFileOrder, type TestFile } from './test-file.ts';
+import { findFrame, findSetUp } from './test-set-up.ts';
+import { TestSteps } from './test-steps.ts';
+import { chooseRows, findNamedRow, findRows } from './test-tables.ts';
 
-/** The part of a test that leads to one failure, with none of its other checks. */
+/** A part of a test that can be read by itself. */
 export interface TestExcerpt {
-  /** It ends with the subject of the check that failed, or with the statement that threw. */
+  /** The statements outside the test that `code` rests on. */
+  setUp: string[];
   code: string;
+  /** Whether `code` has nothing but checks, so that it can stand beside another test's. */
+  isOnlyChecks: boolean;
+  /** If this is set, `code` ends with the subject of a check in place of the check. */
   expected?: string;
   /** The lines of the file that it was made from. */
   lines: number[];
-  /** Whether the test has more checks after this one. */
+  /** Whether the test has checks or rows that an attempt may fail, and that are not shown. */
   leavesChecks: boolean;
 }
 
@@ -20,223 +27,178 @@ export interface FailurePlace {
   /** The test's id and the failure's message, by which a test or a row of a table is recognised. */
   id: string;
   message: string;
+  /** The values that the runner gave the test, as statements. */
+  parameters?: string[];
 }
 
-/** To plain variables, such as "const a =", "a, err :=" or "String a =". */
-const ASSIGNMENT = /^(?:[\w<>[\]]+ )*?(\w+(?:, *\w+)*) *:?=(?!=)/;
-/** Of a result that is thrown away, so the statement is there for its effect. */
-const DISCARDS = /^_(, *(_|err))* *:?=/;
+/** What to show of a test. */
+interface Selection {
+  targets: Node[];
+  /** The checks that stay, and the change to one of them. */
+  kept: Node[];
+  edits?: Edit[];
+  /** Undefined if the rows that matter are not known. */
+  pickRows(rows: Node[]): Node[] | undefined;
+  parameters?: string[];
+}
+
+const MOST_CODE = 2000;
+const MOST_SET_UP = 2000;
+const MOST_CHECKS = 8;
+const CALLS_OWN_HELPER = /\bself\.(?!assert[A-Z])\w+\(/;
 const ENDS_TEST = /^\w+\.(end|pass|plan)\(/;
 
-/** Undefined if the failure cannot be shown apart from the test's other checks. */
-export function excerptTest(
-  syntax: Syntax,
-  path: string,
-  text: string,
-  place: FailurePlace,
-): Promise<TestExcerpt | undefined> {
-  return withFileTree(path, text, (root) => {
-    const found = findTest(syntax, root, place);
-    return found && new TestReader(syntax, text, found.body, place, found.line).excerpt();
+/** The steps up to one failure. Undefined if they cannot be shown apart from the other checks. */
+export function excerptFailure(file: TestFile, place: FailurePlace): TestExcerpt | undefined {
+  const found = file.findByTrace(place.id, place.lines);
+  if (!found) return undefined;
+  const steps = new TestSteps(file, found.test, found.line);
+  const line = found.line ?? (guessFailedCheck(steps, place) ?? found.test).startPosition.row + 1;
+  const failed = steps.checks.find(({ node }) => holdsLine(node, line));
+  const last = steps.statements.findLast((one) =>
+    failed ? holds(one, failed.node) : one.startPosition.row < line,
+  );
+  if (!last) return undefined;
+  const subject = failed && isInLoop(file, failed.node) ? undefined : failed?.subject;
+  const excerpt = excerptOf(steps, {
+    targets: [last, ...steps.findTriggers(last, line)],
+    kept: failed ? [failed.node] : [],
+    edits: failed && subject ? [{ node: failed.node, text: subject }] : [],
+    pickRows(rows) {
+      const row = findNamedRow(file, rows, `${place.id} ${place.message}`);
+      return row && [row];
+    },
+    parameters: place.parameters,
   });
+  const hasLater = steps.checks.some(
+    ({ node }) =>
+      node.startPosition.row >= line && node !== failed?.node && !ENDS_TEST.test(node.text),
+  );
+  const expected = subject && failed?.expected;
+  return excerpt && { ...excerpt, expected, leavesChecks: hasLater };
 }
 
-/**
- * With no line of a test in the trace, the test is found by its name. A parent that runs its
- * subtests is in their traces too, so the lines of the named test come first.
- */
-function findTest(
-  syntax: Syntax,
-  root: Node,
-  { lines, id }: FailurePlace,
-): { body: Node; line?: number } | undefined {
-  const tests = nodesOf(root, syntax.nodes.functions).filter((node) => syntax.tests.nameOf(node));
-  const named = tests.filter((test) => id.endsWith(syntax.tests.nameOf(test) ?? ''));
-  const outermostLineIn = (some: Node[]): number | undefined =>
-    lines.findLast((one) => some.some((test) => holdsLine(test, one)));
-  const line = outermostLineIn(named) ?? outermostLineIn(tests);
-  const candidates = line ? tests.filter((test) => holdsLine(test, line)) : named;
-  const body = candidates.at(-1)?.childForFieldName('body');
-  return body && (line || named.length === 1) ? { body, line } : undefined;
-}
-
-class TestReader {
-  private readonly checks: (Check & { node: Node })[];
-  private readonly statements: Node[];
-  private readonly line: number;
-
-  constructor(
-    private readonly syntax: Syntax,
-    private readonly text: string,
-    private readonly body: Node,
-    private readonly place: FailurePlace,
-    line: number | undefined,
-  ) {
-    const { blocks } = syntax.tests.nodes;
-    // An arrow function's body may be a bare expression.
-    const own = blocks.includes(body.type) ? childrenOf(body) : [body];
-    this.statements = own
-      .flatMap((node) => (blocks.includes(node.type) ? childrenOf(node) : node))
-      .filter((node) => !isDocstring(node));
-    const nested = this.statements.flatMap((node) => nodesOf(node, blocks)).flatMap(childrenOf);
-    const statements = [...this.statements, ...nested];
-    this.checks = statements
-      .sort((left, right) => left.startIndex - right.startIndex)
-      .flatMap((node) => {
-        const check = syntax.tests.readCheck(node, line ?? 0);
-        return check ? { ...check, node } : [];
-      });
-    this.line = line ?? (this.guessFailedCheck() ?? body).startPosition.row + 1;
-  }
-
-  /** The check whose text comes first in the failure's message, or else the first one. */
-  private guessFailedCheck(): Node | undefined {
-    const { message, lines } = this.place;
-    // A line outside the test is a helper's, whose calls are checks of no known form.
-    const calls = this.checks.filter(({ subject }) => lines.length > 0 && !subject);
-    const nodes = (calls.length > 0 ? calls : this.checks).map(({ node }) => node);
-    const positionOf = (node: Node): number => {
-      const texts = nodesOf(node, this.syntax.nodes.strings).map(({ text }) => text);
-      const positions = texts.map((text) => message.indexOf(text)).filter((index) => index >= 0);
-      return Math.min(message.length, ...positions);
-    };
-    return nodes.toSorted((left, right) => positionOf(left) - positionOf(right))[0];
-  }
-
-  excerpt(): TestExcerpt | undefined {
-    const failed = this.checks.find(({ node }) => holdsLine(node, this.line));
-    const steps = this.findSteps(failed?.node);
-    const rows = this.otherRows(steps, this.place);
-    if (!steps[0] || !rows) return undefined;
-    const others = this.checks.filter((check) => check !== failed);
-    const removed = [...rows, ...nodesOf(this.body, this.syntax.nodes.comments)];
-    const titles = this.syntax.tests.innerTitlesIn?.(this.body) ?? [];
-    const edits = [
-      ...titles.map((node) => ({ ...spanOf(node), text: '""' })),
-      ...removed.map((node) => ({ ...spanOf(node), text: '' })),
-      ...others.map(({ node, step = '' }) => ({ ...spanOf(node), text: step })),
-    ];
-    if (failed?.subject) edits.push({ ...spanOf(failed.node), text: failed.subject });
-    const gone = others.filter(({ step }) => !step).map(({ node }) => node);
-    const hidden = new Set([...gone, ...rows].flatMap(linesOf));
-    return {
-      code: dedent(steps.map((step) => this.textOf(step, edits)).join('\n')),
-      expected: failed?.expected,
-      lines: steps.flatMap(linesOf).filter((line) => line === this.line || !hidden.has(line)),
-      leavesChecks: this.checks.some(
-        (check) =>
-          check.node.startPosition.row >= this.line &&
-          check !== failed &&
-          !ENDS_TEST.test(check.node.text),
-      ),
-    };
-  }
-
-  /**
-   * The statement that failed, after the earlier ones. One is left out if the variable that it sets
-   * is not used, or is set again, before the end.
-   */
-  private findSteps(failed: Node | undefined): Node[] {
-    const [last, ...earlier] = this.statements
-      .filter(({ startPosition }) => startPosition.row < this.line)
-      .filter(({ startIndex }) => !failed || startIndex <= failed.startIndex)
-      .reverse();
-    if (!last) return [];
-    const steps = [last, ...this.findTriggers(last)];
-    const needed = new Set(steps.flatMap((step) => this.namesIn(step)));
-    for (const step of earlier.filter((one) => !this.isOnlyCheck(one) && !this.holdsTest(one))) {
-      const isForEffect = DISCARDS.test(step.text) || this.checkAt(step) !== undefined;
-      const set = isForEffect ? [] : (step.text.match(ASSIGNMENT)?.[1]?.split(/, */) ?? []);
-      if (set.length > 0 && !set.some((name) => needed.has(name))) continue;
-      for (const name of set) needed.delete(name);
-      for (const name of this.namesIn(step).slice(set.length)) needed.add(name);
-      steps.unshift(step);
+/** The checks that the commit gave a test, as they are written, a few to an excerpt. */
+export function excerptNewChecks(file: TestFile, test: Node, ids: string[]): TestExcerpt[] {
+  const steps = new TestSteps(file, test);
+  const excerptFor = (targets: Node[]): TestExcerpt | undefined =>
+    excerptOf(steps, { targets, kept: targets, pickRows: (rows) => chooseRows(file, rows, ids) });
+  const targets = findNewChecks(steps).filter((one) => !isOtherSubtest(file, one, ids));
+  const excerpts: TestExcerpt[] = [];
+  for (let start = 0; start < targets.length && excerpts.length < MOST_CHECKS; ) {
+    let count = Math.min(MOST_CHECKS, targets.length - start);
+    let excerpt = excerptFor(targets.slice(start, start + count));
+    while (!excerpt && count > 1) {
+      count -= 1;
+      excerpt = excerptFor(targets.slice(start, start + count));
     }
-    return steps;
+    const leavesChecks = count < targets.length || excerpt?.leavesChecks === true;
+    if (excerpt) excerpts.push({ ...excerpt, leavesChecks });
+    start += count;
   }
-
-  /** If the failure is in a callback that `step` hands to something, the steps that get it called. */
-  private findTriggers(step: Node): Node[] {
-    const callbacks = nodesOf(step, this.syntax.nodes.functions);
-    if (this.checkAt(step) || !callbacks.some((one) => holdsLine(one, this.line))) return [];
-    const later = this.statements.filter(({ startIndex }) => startIndex > step.startIndex);
-    const end = later.findIndex((one) => this.isOnlyCheck(one));
-    const next = end < 0 ? later : later.slice(0, end);
-    const [owner = ''] = this.namesIn(step);
-    const hasCallbacks = next.some((one) => nodesOf(one, this.syntax.nodes.functions).length > 0);
-    return !hasCallbacks && next.some((one) => this.namesIn(one).includes(owner)) ? next : [];
-  }
-
-  private checkAt(statement: Node): Check | undefined {
-    return this.checks.find(({ node }) => node.equals(statement));
-  }
-
-  private isOnlyCheck(statement: Node): boolean {
-    const check = this.checkAt(statement);
-    return check !== undefined && !check.step;
-  }
-
-  private holdsTest(statement: Node): boolean {
-    const { nodes, tests } = this.syntax;
-    return nodesOf(statement, nodes.functions).some((node) => tests.nameOf(node));
-  }
-
-  private namesIn(node: Node): string[] {
-    return nodesOf(node, this.syntax.nodes.names).map(({ text }) => text);
-  }
-
-  /** In a loop over a table, all rows but the one that failed. Undefined if that is not known. */
-  private otherRows(steps: Node[], { id, message }: FailurePlace): Node[] | undefined {
-    const { loops, lists } = this.syntax.tests.nodes;
-    if (!nodesOf(this.body, loops).some((loop) => holdsLine(loop, this.line))) return [];
-    const tables = steps.flatMap((step) => nodesOf(step, lists));
-    const [table] = tables.sort((left, right) => right.text.length - left.text.length);
-    const said = `${id.replaceAll('_', ' ')} ${id} ${message}`;
-    const likeness = (row: Node): number =>
-      nodesOf(row, this.syntax.nodes.strings)
-        .filter(({ text }) => said.includes(text))
-        .map(({ text }) => text)
-        .join('').length;
-    const [best, ...rows] = childrenOf(table).sort(
-      (left, right) => likeness(right) - likeness(left),
-    );
-    if (!best || !rows[0]) return [];
-    return likeness(best) > likeness(rows[0]) ? rows : undefined;
-  }
-
-  private textOf(step: Node, edits: Token[]): string {
-    const span = spanOf(step);
-    const inside = edits.filter((edit) => isWithin(edit, [span]));
-    const outermost = inside.filter(
-      (edit) =>
-        !isWithin(
-          edit,
-          inside.filter((other) => other !== edit),
-        ),
-    );
-    const shifted = outermost.map((edit) => ({
-      ...edit,
-      start: edit.start - span.start,
-      end: edit.end - span.start,
-    }));
-    const indentation = this.text.slice(0, span.start).match(/(?<=^|\n)[ \t]*$/)?.[0] ?? '';
-    return indentation + replaceSpans(step.text, shifted);
-  }
+  return excerpts;
 }
 
-function isDocstring(statement: Node): boolean {
-  return statement.type === 'expression_statement' && childrenOf(statement)[0]?.type === 'string';
+/** The statements that check something, and are new or use a new value. */
+function findNewChecks(steps: TestSteps): Node[] {
+  const { file, test, statements } = steps;
+  const isNew = (node: Node): boolean => file.isNew(node);
+  const checking = statements.filter(
+    (one) => (steps.checksIn(one).length > 0 || one === statements.at(-1)) && !file.holdsTest(one),
+  );
+  const all = checking.filter(({ text }) => !ENDS_TEST.test(text));
+  const frame = findFrame(file, test)?.node ?? test;
+  if (!isNew(frame)) {
+    const used = findSetUp(file, test, [frame], isNew);
+    return used.length > 0 ? all : [];
+  }
+  const fresh = all.filter((one) => steps.leadingTo([one], { onlyData: true }).some(isNew));
+  if (fresh.length > 0) return fresh;
+  // What is new is a step, or a call of a helper that was not recognised as a check.
+  const added = statements.filter(isNew);
+  const next = all.find(({ startIndex }) => startIndex > (added.at(-1)?.startIndex ?? 0));
+  return added.length > 0 ? [...added, ...(next ? [next] : [])] : all;
 }
 
-function linesOf({ startPosition: start, endPosition: end }: Node): number[] {
-  return Array.from({ length: end.row - start.row + 1 }, (_, index) => start.row + index + 1);
+/** Whether it declares a subtest, and the ids name only others. */
+function isOtherSubtest(file: TestFile, statement: Node, ids: string[]): boolean {
+  const [title] = file.syntax.tests.innerTitlesIn?.(statement) ?? [];
+  const name = title?.text.slice(1, -1).replaceAll(' ', '_');
+  const subtests = ids.filter((id) => id.split('::').at(-1)?.includes('/'));
+  return name !== undefined && subtests.length > 0 && !subtests.some((id) => id.includes(name));
 }
 
-/** Also drops the lines that are left empty, or with only a comma. */
-function dedent(code: string): string {
-  const lines = code.split('\n').filter((line) => /[^\s,]/.test(line));
-  const margin = lines[0]?.match(/^\s*/)?.[0] ?? '';
-  return lines
-    .map((line) => (line.startsWith(margin) ? line.slice(margin.length) : line).trimEnd())
-    .join('\n');
+/** With all the steps before the targets, or if that is too long, only those that they name. */
+function excerptOf(steps: TestSteps, selection: Selection): TestExcerpt | undefined {
+  for (const onlyData of [false, true]) {
+    const excerpt = print(steps, steps.leadingTo(selection.targets, { onlyData }), selection);
+    if (!excerpt || excerpt.code.length <= MOST_CODE) return excerpt;
+  }
+  return undefined;
+}
+
+function print(steps: TestSteps, chosen: Node[], selection: Selection): TestExcerpt | undefined {
+  const { file, test } = steps;
+  const { kept, targets, parameters = [] } = selection;
+  const frame = parameters.length > 0 ? undefined : findFrame(file, test);
+  const docstring = file.showsComments ? file.docstringOf(test) : [];
+  const shown = frame ? [frame.node] : [...docstring, ...chosen];
+  const setUp = setUpOf(file, test, shown);
+  const rows = findRows(file, [...setUp, ...shown], test, kept.at(-1) ?? targets[0] ?? test);
+  const picked = rows.length > 1 ? selection.pickRows(rows) : rows;
+  if (!picked) return undefined;
+  const removed = [
+    ...rows.filter((row) => !picked.includes(row)),
+    ...(frame ? steps.statements.filter((one) => !chosen.includes(one)) : []),
+    ...hiddenDocstrings(file, [...shown, ...setUp]),
+  ];
+  const edits = [
+    ...(selection.edits ?? []),
+    ...removed.map((node) => ({ node, text: '' })),
+    ...(frame?.edits ?? []),
+    ...(file.syntax.tests.innerTitlesIn?.(test) ?? []).map((node) => ({ node, text: '""' })),
+    ...steps.withoutOtherChecks(chosen, kept),
+  ];
+  const fitting = setUp.filter((one) => printCode(file, [one], edits).length <= MOST_SET_UP);
+  return {
+    setUp: fitting.map((one) => printCode(file, [one], edits)),
+    code: [...parameters, printCode(file, shown, edits)].join('\n'),
+    isOnlyChecks: !frame && chosen.every((one) => steps.isCheck(one)),
+    lines: printedLines([...fitting, ...shown], edits),
+    leavesChecks: rows.some((row) => !picked.includes(row) && file.isNew(row)),
+  };
+}
+
+/** What the baseline has, an agent can look up. It cannot know which class's settings apply. */
+function setUpOf(file: TestFile, test: Node, shown: Node[]): Node[] {
+  const parameters = test.childrenForFieldName('parameters').filter((node) => node !== null);
+  const added = findSetUp(file, test, [...shown, ...parameters], (node) => file.isNew(node));
+  const callsHelper = shown.some((one) => CALLS_OWN_HELPER.test(one.text));
+  const settings = callsHelper ? (file.syntax.tests.settingsOf?.(test) ?? []) : [];
+  return inFileOrder([
+    ...added,
+    ...settings.filter(({ id }) => added.every((one) => one.id !== id)),
+  ]);
+}
+
+function hiddenDocstrings({ syntax, showsComments }: TestFile, statements: Node[]): Node[] {
+  return showsComments ? [] : statements.flatMap((one) => syntax.findDocumentation?.(one) ?? []);
+}
+
+/** The check whose text comes first in the failure's message, or else the first one. */
+function guessFailedCheck({ file, checks }: TestSteps, place: FailurePlace): Node | undefined {
+  const { message, lines } = place;
+  // A line outside the test is a helper's, whose calls are checks of no known form.
+  const calls = checks.filter(({ subject }) => lines.length > 0 && !subject);
+  const nodes = (calls.length > 0 ? calls : checks).map(({ node }) => node);
+  const positionOf = (node: Node): number => {
+    const positions = file.stringsIn(node).map((text) => message.indexOf(text));
+    return Math.min(message.length, ...positions.filter((index) => index >= 0));
+  };
+  return nodes.toSorted((left, right) => positionOf(left) - positionOf(right))[0];
+}
+
+/** There a check's values are the loop's variables, so it only makes sense as it is written. */
+function isInLoop({ syntax }: TestFile, check: Node): boolean {
+  return ancestorsOf(check).some(({ type }) => syntax.tests.nodes.loops.includes(type));
 }

@@ -1,4 +1,5 @@
-// Tells, by words alone, what goes wrong from how it was fixed. It knows English only.
+// Guesses, by English words alone, whether a sentence tells what goes wrong or how it was fixed.
+// A guess chooses among sentences and orders the review. It blocks nothing.
 
 import type { Bug } from '../bench/project.ts';
 
@@ -19,11 +20,9 @@ set simplify skip sort split store swap switch sync test thread tweak unify upda
 const SCOPE = '(?!\\w*(?:error|exception|warning|panic):)(?:\\S+(?:(?:,| /| and) \\S+)*: )*';
 const LEAD_IN = '(?:(?:also|always|now|only|just|instead|so|and|properly|correctly),? )*';
 const VERB_ENDING = '(?:e?[ds]|[a-z]?ed)?';
-/** Before one of these the word is a noun, as in "Import fails". */
-const NOT_A_NOUN = '(?!(?:is|are|was|were|does|did|fails?|crashes)\\b)';
 
 const ORDERS_A_CHANGE = new RegExp(
-  `^${SCOPE}${LEAD_IN}(?:${CHANGE_VERBS.join('|')})${VERB_ENDING} ${NOT_A_NOUN}`,
+  `^${SCOPE}${LEAD_IN}(?:${CHANGE_VERBS.join('|')})${VERB_ENDING} `,
   'i',
 );
 
@@ -42,16 +41,14 @@ const SYMPTOM_STEMS = [
 
 const SYMPTOM = new RegExp(`\\b(${SYMPTOM_STEMS.join('|')})|n't\\b`, 'i');
 
-const WANTED_BEHAVIOUR =
-  /^(fix\w*|allow|support|handle|accept|preserve|keep|respect|honou?r|prevent|do not|don't|reject|treat|correct\w*)\b/i;
-
 /** In a commit message, that is the code after the fix. */
 const AFTERWARDS = /\bnow\b/i;
 
 export const SENTENCE_END = /(?<=[.!?])(?<!\b(?:e\.g|i\.e|etc|vs)\.) +(?=[\p{Lu}`]|\w+\W?[a-z])/u;
 
+/** Beside a symptom, the first word may be a noun, as in "Merge loses nested keys". */
 export function dictatesChange(sentence: string): boolean {
-  return ORDERS_A_CHANGE.test(sentence) || tellsTheFix(sentence);
+  return (ORDERS_A_CHANGE.test(sentence) && !SYMPTOM.test(sentence)) || tellsTheFix(sentence);
 }
 
 function tellsTheFix(sentence: string): boolean {
@@ -62,20 +59,20 @@ export function tellsSymptom(sentence: string): boolean {
   return SYMPTOM.test(sentence) && !dictatesChange(sentence);
 }
 
-export function tellsWantedBehaviour(sentence: string): boolean {
-  return WANTED_BEHAVIOUR.test(sentence) && !dictatesChange(sentence);
-}
-
 export function tellsOfFixedCode(sentenceOfCommit: string): boolean {
   return AFTERWARDS.test(sentenceOfCommit);
 }
 
-/** What is wrong with how a ticket is put, if anything. */
+/** What may be wrong with how a bug report is put. A feature's request may well order a change. */
 export function findWordingFault({
+  kind,
   title,
   ticket,
   ticketSource,
-}: Pick<Bug, 'title' | 'ticket' | 'ticketSource'>): { name: string; reason: string } | undefined {
+}: Pick<Bug, 'kind' | 'title' | 'ticket' | 'ticketSource'>):
+  | { name: string; reason: string }
+  | undefined {
+  if (kind === 'feature') return undefined;
   const prose = ticket.replace(/(`{3,})[\s\S]*?\1/g, '');
   const [heading = '', ...sentences] = [title, ...prose.split(/\n\s*\n/)].flatMap((paragraph) =>
     paragraph.replace(/\s+/g, ' ').trim().split(SENTENCE_END),
@@ -84,10 +81,10 @@ export function findWordingFault({
   const dictates = ticketSource === 'commit' ? dictatesChange : tellsTheFix;
   const order = dictatesChange(heading) ? heading : sentences.find(dictates);
   if (order)
-    return { name: 'dictates-change', reason: `The ticket dictates the change: "${order}"` };
+    return { name: 'dictates-change', reason: `The ticket may dictate the change: "${order}"` };
   if ([heading, ...sentences].some(tellsSymptom) && !isThin(`${title} ${ticket}`, FEWEST_WORDS))
     return undefined;
-  return { name: 'no-symptom', reason: 'The ticket does not say what goes wrong.' };
+  return { name: 'no-symptom', reason: 'The ticket may not say what goes wrong.' };
 }
 
 /**

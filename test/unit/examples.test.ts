@@ -2,12 +2,17 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { syntaxFor } from '../../adapters/ecosystems/index.ts';
-import { excerptTest } from '../../adapters/syntax/excerpt-test.ts';
+import { excerptFailure } from '../../adapters/syntax/excerpt-test.ts';
+import { TestFile } from '../../adapters/syntax/test-file.ts';
+import { withFileTree } from '../../adapters/syntax/tree-sitter.ts';
 
 function excerptOf(path, marked, said = {}) {
   const line = marked.split('\n').findIndex((one) => one.includes('!!')) + 1;
   const place = { lines: line ? [line] : [], id: '', message: '', ...said };
-  return excerptTest(syntaxFor(path), path, marked.replace('!!', ''), place);
+  const text = marked.replace('!!', '');
+  return withFileTree(path, text, (root) =>
+    excerptFailure(new TestFile(syntaxFor(path), root, text, new Set()), place),
+  );
 }
 
 const CASES = {

@@ -3,7 +3,7 @@ import { test } from 'node:test';
 import { findInTicket } from '../../domain/audit/in-text.ts';
 import { entryIn } from '../../domain/mining/ticket/changelog.ts';
 import { ticketFor } from '../../domain/mining/ticket/compose.ts';
-import { findExample } from '../../domain/mining/ticket/example.ts';
+import { findExamples } from '../../domain/mining/ticket/example.ts';
 import { wholeSentences } from '../../domain/mining/ticket/sentences.ts';
 import { withBugRemoved } from '../../manifest/edit.ts';
 
@@ -29,7 +29,7 @@ for (const [message, expected] of Object.entries({
   'Empty input crashes (see https://github.com/a/b/issues/1).': 'Empty input crashes.',
   'Empty input crashes (https://github.com/a/b/pull/2 has more)': 'Empty input crashes',
   'Fix [a crash](https://github.com/a/b/issues/1) [#1]': 'Fix a crash',
-  'fix(parser): a value is zero in lib.js, since 0a1b2c3d': 'A value is zero',
+  'fix(parser): a value is zero in lib.js, since 0a1b2c3d': 'parser: a value is zero',
   'Empty input crashes\n\nskipBlanks is the cure. It throws\nat once.\n\nFixes a/b#1, #2':
     'Empty input crashes | It throws at once.',
 })) {
@@ -38,32 +38,30 @@ for (const [message, expected] of Object.entries({
   });
 }
 
-const BUG = { auditAllow: [] };
+const BUG = { kind: 'fix', auditAllow: [] };
 const EXAMPLE = {
   title: 'Unexpected result',
   text: 'To reproduce, call it. Expected: 1. Got: 2.',
-  from: 'a.test.js:3',
+  from: ['a.test.js:3'],
 };
 
-function ticketOf(sources, solution = {}) {
-  return ticketFor(BUG, { changelog: '', message: '', ...sources }, { ...SOLUTION, ...solution });
+function ticketOf({ kind = 'fix', ...sources }, solution = {}) {
+  const all = { changelog: '', message: '', documentation: [], ...sources };
+  return ticketFor({ ...BUG, kind }, all, { ...SOLUTION, ...solution });
 }
 
 for (const [message, title] of Object.entries({
-  'Copy the arguments at the top of the function': undefined,
-  'push saved items in the right order': undefined,
-  'Fixed the crash by copying the list': undefined,
-  'Fix innerState being wrong': undefined,
-  '[Fix] `parseQuery`: mark the lists that overflow': undefined,
-  'query, lists: use a loop, so that it does not hang': undefined,
-  'Handle nested lists and add regression tests': undefined,
+  '': undefined,
+  'Copy the arguments at the top': 'Copy the arguments at the top',
+  'fix(serve): fall through to the next handler': 'serve: fall through to the next handler',
+  'Merge loses nested keys': 'Merge loses nested keys',
   'It crashes\n\nBoth branches now truncate the list.': 'It crashes',
   'Error: use of a closed list': 'Error: use of a closed list',
   'Fix parseQuery failing on empty input': 'Fix parseQuery failing on empty input',
   'Use a map\n\nDuplicate keys were lost. This commit keeps them.': 'Duplicate keys were lost.',
 })) {
-  test(`of ${JSON.stringify(message)}, ${title ? 'the symptom' : 'nothing'} is kept`, () => {
-    const entry = ticketOf({ message, example: EXAMPLE });
+  test(`of ${JSON.stringify(message)}, ${title ? 'the description' : 'nothing'} is kept`, () => {
+    const entry = ticketOf({ message, examples: EXAMPLE });
     assert.deepEqual(
       [entry.title, entry.ticket, entry.ticket_source, entry.needs_review],
       [title ?? EXAMPLE.title, `${EXAMPLE.text}\n`, title ? 'commit' : 'observed', undefined],
@@ -74,39 +72,52 @@ for (const [message, title] of Object.entries({
 test('sentences of several paragraphs do not run together', () => {
   const { ticket } = ticketOf({
     message: 'It crashes\n\nZero fails\n\nOne hangs',
-    example: EXAMPLE,
+    examples: EXAMPLE,
   });
   assert.match(ticket, /^Zero fails\. One hangs\.\n/);
 });
 
 test('beside an example, only the start of a long message is kept', () => {
-  const causes = [1, 2, 3].map((step) => `Step ${step} fails${' and then fails'.repeat(15)}.`);
+  const causes = [1, 2, 3].map((step) => `Step ${step} fails${' and then fails'.repeat(25)}.`);
   const message = ['It crashes', ...causes].join('\n\n');
   const steps = (sources) => ticketOf({ message, ...sources }).ticket.match(/Step \d/g);
-  assert.deepEqual(steps({ example: EXAMPLE }), ['Step 1']);
+  assert.deepEqual(steps({ examples: EXAMPLE }), ['Step 1']);
   assert.deepEqual(steps({}), ['Step 1', 'Step 2', 'Step 3']);
 });
 
 test('an issue comes before a changelog, and that before the commit', () => {
-  const sources = { message: 'It crashes.', changelog: 'It no longer hangs.', example: EXAMPLE };
+  const sources = { message: 'It crashes.', changelog: 'It no longer hangs.', examples: EXAMPLE };
   const issue = { title: 'It is slow', body: 'With ten items it takes an hour.' };
   assert.equal(ticketOf(sources).ticket_source, 'changelog');
   assert.equal(ticketOf({ ...sources, issue }).ticket, `${issue.body}\n`);
 });
 
-for (const [message, reason] of Object.entries({
-  'Replace the regular expression with a loop over the characters': /dictates the change: "Replace/,
-  'The innerState of a list is lost on empty input. Copy it first.': /the change: "Copy it first/,
-  'Second attempt at dates and times in the parser': /does not say what goes wrong/,
-})) {
-  test(`with no example, "${message}" is marked`, () => {
-    const entry = ticketOf({ message });
-    assert.equal(entry.needs_review, 'true');
-    assert.match(entry.review_reason, reason);
+for (const message of [
+  'Sort order is wrong for dates before 1970',
+  'Die Sortierung stimmt bei Daten vor 1970 nicht',
+  'Replace the regular expression with a loop over the characters',
+]) {
+  test(`with no example, "${message}" is the title, and is not marked`, () => {
+    const { title, needs_review } = ticketOf({ message });
+    assert.deepEqual([title, needs_review], [message, undefined]);
   });
 }
 
-test('such a ticket that is in a manifest already gets only a warning', () => {
+test('a ticket that says nothing is marked', () => {
+  assert.match(ticketOf({ message: 'Fixes #12' }).review_reason, /says too little/);
+});
+
+test("a feature's ticket has its intent, and its documentation less what would leak", () => {
+  const documentation = ['Pass `trim` to drop blanks.', 'It does `text = text.trim()`.'];
+  const { title, ticket, needs_review } = ticketOf(
+    { kind: 'feature', message: 'feat: add an option to trim', documentation, examples: EXAMPLE },
+    { fixLines: ['text = text.trim()'] },
+  );
+  assert.deepEqual([title, needs_review], ['Add an option to trim', undefined]);
+  assert.match(ticket, /Pass `trim` to drop blanks\.\n```\n\nTo reproduce/);
+});
+
+test('a ticket that may dictate the change gets only a warning', () => {
   const bug = { title: 'Replace the pattern with a loop', ticket: '', ticketSource: 'commit' };
   const findings = findInTicket(bug, SOLUTION).map(({ name, severity }) => [name, severity]);
   assert.deepEqual(findings, [['dictates-change', 'warns']]);
@@ -116,7 +127,7 @@ test('a new name and message that the oracle needs are stated', () => {
   const needs = { ...SOLUTION.needs, names: ['skipBlanks'], texts: ['no input given'] };
   const solution = { needs };
   assert.match(
-    ticketOf({ example: EXAMPLE }, solution).ticket,
+    ticketOf({ examples: EXAMPLE }, solution).ticket,
     /`skipBlanks`[\s\S]*`no input given`/,
   );
 });
@@ -155,7 +166,7 @@ test('removing a bug keeps the comment above it', () => {
   assert.equal(withBugRemoved(text, 'b'), text.replace('  - id: b\n', ''));
 });
 
-test('the example is of the test that is nearest to what the fix says, not the shortest', async () => {
+test('the first example is of the test that is nearest to what the fix says, not the shortest', async () => {
   const source = `def test_repr():
     assert show() == 1
 def test_teardown_errors():
@@ -171,5 +182,22 @@ def test_teardown_errors():
   }));
   const arming = { failures, proof: { fail_to_pass: failures.map(({ id }) => id) } };
   const solution = { ...SOLUTION, oracleFiles: new Map([['t.py', source]]) };
-  assert.match((await findExample(arming, solution, 'All teardown runs')).text, /close_everything/);
+  const sources = { kind: 'fix', arming, solution, before: new Map(), told: 'All teardown runs' };
+  assert.match((await findExamples(sources)).text, /^To reproduce:\s+```py\nclose_everything/);
+});
+
+test("a feature's pull request tells its intent, without its form", () => {
+  const body = '<!-- Say why -->\n### Why\nBlanks get in the way.\n\n- [x] I read the guide';
+  const issue = { title: 'Add trimming', body, isPullRequest: true };
+  const { title, ticket } = ticketOf({ kind: 'feature', message: 'Add trimming (#5)', issue });
+  assert.deepEqual([title, ticket], ['Add trimming', 'Blanks get in the way.\n']);
+});
+
+test("a feature's issue is followed by what was decided, and by the examples", () => {
+  const issue = { title: 'Blanks get in the way', body: 'Could they go?' };
+  const sources = { kind: 'feature', message: 'Add an option', issue, examples: EXAMPLE };
+  assert.equal(
+    ticketOf(sources).ticket,
+    `Could they go?\n\nWhat was decided: Add an option.\n\n${EXAMPLE.text}\n`,
+  );
 });

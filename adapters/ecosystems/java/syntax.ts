@@ -35,8 +35,12 @@ const javaTests: TestSyntax = {
   nodes: {
     blocks: ['block'],
     loops: ['for_statement', 'enhanced_for_statement'],
-    lists: ['array_initializer'],
+    lists: ['array_initializer', 'element_value_array_initializer'],
+    scopes: ['class_body'],
   },
+  frameOf: (test) => (/^@\w*Source\b|@ParameterizedTest\b/.test(test.text) ? test : undefined),
+  takesRows: /@(Csv|Value)Source\b/,
+  setUp: /^@Before/,
   nameOf: (node) =>
     /@[\w.]*Test\b/.test(childrenOf(node)[0]?.text ?? '') ? fieldText(node, 'name') : undefined,
 

@@ -2,7 +2,8 @@ import type { Node } from '@vscode/tree-sitter-wasm';
 import type { Check, TestSyntax } from '../../syntax/checks.ts';
 import { argumentsOf, asCode, checkOfCall, childrenOf, fieldText } from '../../syntax/checks.ts';
 
-const DECLARES_TEST = /^(\w+\.)?(it|test|specify)(\.\w+)*$/;
+const DECLARES_TEST = /^(\w+\.)?(it|test|specify)(\.\w+)*($|[(`])/;
+const TAKES_ROWS = /^[\w.]+\.(each|for)\b/;
 /** Of node:assert, and of the object that ava and tape give a test. */
 const ASSERTION = /^(assert|should|\w{0,3}t)(\.(?!test$)\w+)+$|^assert$|^\w{0,3}t\['\w+'\]$/;
 const ASSERTS =
@@ -16,11 +17,14 @@ export const javascriptTests: TestSyntax = {
     lists: ['array'],
   },
 
-  nameOf({ parent }) {
-    const call = parent?.type === 'arguments' ? parent.parent : undefined;
-    if (!call || !DECLARES_TEST.test(fieldText(call, 'function'))) return undefined;
-    return argumentsOf(call)[0]?.slice(1, -1);
+  nameOf: (node) => titleOf(node)?.text.slice(1, -1),
+  titleOf,
+  frameOf(test) {
+    const call = test.parent?.parent;
+    return call && TAKES_ROWS.test(call.text) ? call : undefined;
   },
+  takesRows: TAKES_ROWS,
+  setUp: /^(\w+\.)?before(Each|All)?\(/,
 
   readCheck(statement, line) {
     const calls = chainOf(statement);
@@ -34,6 +38,13 @@ export const javascriptTests: TestSyntax = {
     return expectations.length > 0 ? readRequest(expectations, line) : undefined;
   },
 };
+
+function titleOf({ parent }: Node): Node | undefined {
+  const call = parent?.type === 'arguments' ? parent.parent : undefined;
+  const callee = fieldText(call, 'function');
+  const [title] = DECLARES_TEST.test(callee) ? childrenOf(parent) : [];
+  return title?.type.endsWith('string') ? title : undefined;
+}
 
 /** The calls of a chain such as a().b().c(), in that order. */
 function chainOf(statement: Node): Node[] {

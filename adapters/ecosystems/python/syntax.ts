@@ -45,6 +45,15 @@ const pythonPatches: PatchSyntax = {
 const pythonTests: TestSyntax = {
   nodes: { blocks: ['block'], loops: ['for_statement'], lists: ['list', 'tuple', 'dictionary'] },
   nameOf: (node) => fieldText(node, 'name').match(/^test.*/)?.[0],
+  frameOf: ({ parent }) => (parent?.type === 'decorated_definition' ? parent : undefined),
+  takesRows: /^@.*\bparametrize\(/m,
+  setUp: /^(@.*\n\s*)*(async )?def (setUp|asyncSetUp|setup_)|^@.*\bautouse=True/,
+
+  settingsOf(test) {
+    const body = (test.parent?.type === 'decorated_definition' ? test.parent : test).parent;
+    if (body?.parent?.type !== 'class_definition') return [];
+    return childrenOf(body).filter(({ text }) => /^(?!maxDiff)\w+ = .{1,80}$/.test(text));
+  },
 
   readCheck(statement) {
     const [first] = childrenOf(statement);

@@ -30,7 +30,12 @@ const rustPatches: PatchSyntax = {
 };
 
 const rustTests: TestSyntax = {
-  nodes: { blocks: ['block'], loops: ['for_expression'], lists: ['array_expression'] },
+  nodes: {
+    blocks: ['block'],
+    loops: ['for_expression'],
+    lists: ['array_expression'],
+    scopes: ['declaration_list'],
+  },
   nameOf: (node) =>
     node.previousNamedSibling?.type === 'attribute_item' ? fieldText(node, 'name') : undefined,
 

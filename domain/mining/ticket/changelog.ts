@@ -31,7 +31,7 @@ export async function readChangelogEntry(
   return '';
 }
 
-function isChangelog(path: string): boolean {
+export function isChangelog(path: string): boolean {
   return (CHANGELOG.test(path) || FRAGMENT.test(path)) && !isCodeFile(path);
 }
 

@@ -1,104 +1,122 @@
 import type { Issue } from '../../../adapters/remote/github.ts';
 import type { BugEntry } from '../../../manifest/edit.ts';
-import type { TicketSource } from '../../../manifest/types.ts';
-import type { Solution } from '../../audit/solution.ts';
-import {
-  dictatesChange,
-  tellsOfFixedCode,
-  tellsSymptom,
-  tellsWantedBehaviour,
-} from '../../audit/wording.ts';
+import { type Solution, withoutExample } from '../../audit/solution.ts';
 import type { Bug } from '../../bench/project.ts';
 import type { ResolvedBug } from '../../bench/resolved-bug.ts';
 import type { Armed } from '../../judge/arming.ts';
-import { withoutMergeLine } from '../merges.ts';
 import { readChangelogEntry } from './changelog.ts';
-import { type Example, findExample } from './example.ts';
+import { describeChange } from './description.ts';
+import { printDocumentation, readAddedDocumentation } from './documentation.ts';
+import { type Examples, findExamples } from './example.ts';
 import { withInterface } from './interface.ts';
 import { markedEntry, splitTicket, type Ticket } from './marks.ts';
-import { wholeSentences } from './sentences.ts';
 
 /** All that a ticket can be made from. */
 export interface TicketSources {
+  /** The issue that the commit closed, or else its pull request. */
   issue?: Issue;
   changelog: string;
   message: string;
-  example?: Example;
+  /** The paragraphs that a feature adds to the documents. */
+  documentation: string[];
+  examples?: Examples;
 }
 
-const LONGEST_TITLE = 120;
-const LONGEST_OPENING = 400;
-const CODE_NAME = /`([\w.]+)(?:\(\))?`|\b(\w*(?:[a-z][A-Z]|_)\w+)/g;
-/** A call with a literal in it, and then what it gives. */
-const HAS_EXAMPLE = /`[^`]*\(['"\d[{][^`]*`.* (instead of|but) .*`/;
+export interface Evidence {
+  resolved: ResolvedBug;
+  arming: Armed;
+  solution: Solution;
+}
+
+const LONGEST_TITLE = 160;
 
 export async function readTicketSources(
   bug: Bug,
-  { resolved, arming, solution }: { resolved: ResolvedBug; arming: Armed; solution: Solution },
+  evidence: Evidence,
   { message, issue }: Pick<TicketSources, 'message' | 'issue'>,
 ): Promise<TicketSources> {
+  const { resolved } = evidence;
   const changelog = await readChangelogEntry(bug, resolved);
-  const example = await findExample(arming, solution, `${changelog}\n${message}`);
-  return { issue, changelog, message, example };
+  const documentation = bug.kind === 'feature' ? await readAddedDocumentation(bug, resolved) : [];
+  const examples = await readExamples(bug, evidence, `${changelog}\n${message}`);
+  return { issue, changelog, message, documentation, examples };
+}
+
+export async function readExamples(
+  { kind, mirror }: Bug,
+  { resolved, arming, solution }: Evidence,
+  told = '',
+): Promise<Examples | undefined> {
+  const before = await mirror.texts(resolved.baseline, [...solution.oracleFiles.keys()]);
+  return findExamples({ kind, arming, solution, before, told });
 }
 
 /** What a user might have filed, from the best source that there is. */
 export function ticketFor(bug: Bug, sources: TicketSources, solution: Solution): BugEntry {
-  const { issue } = sources;
-  const ticket: Ticket = issue
-    ? { ...splitTicket(`${issue.title}\n${issue.body}`), ticketSource: 'issue' }
-    : fromRepository(sources, solution);
-  const whole = withInterface({ exampleFrom: undefined, ...ticket }, solution);
+  const issue = sources.issue?.isPullRequest ? undefined : sources.issue;
+  const whole = withInterface(tell(bug, sources, solution), solution);
   return { ...markedEntry(bug, whole, solution), issue_url: issue?.url };
 }
 
-function fromRepository(
-  { changelog, message, example }: TicketSources,
-  solution: Solution,
-): Ticket {
-  const ofCommit = wholeSentences(withoutMergeLine(message), solution);
-  const ofBehaviour = ofCommit.filter(
-    (one) => isOfBehaviour(one, solution) && !tellsOfFixedCode(one),
+/** The reporter of a bug gave their own example. A request seldom says how the feature came out. */
+function tell(bug: Bug, sources: TicketSources, solution: Solution): Ticket {
+  const { issue } = sources;
+  if (!issue || issue.isPullRequest)
+    return withDetails(fromRepository(bug, sources, solution), sources, solution);
+  const asked = fromIssue(issue);
+  if (bug.kind === 'fix') return asked;
+  const built = fromRepository(
+    bug,
+    { ...sources, issue: undefined, examples: undefined },
+    solution,
   );
-  const told: [TicketSource, string[]][] = [
-    ['changelog', wholeSentences(changelog, solution).filter((one) => !dictatesChange(one))],
-    ['commit', example ? openingOf(ofBehaviour) : ofBehaviour],
-  ];
-  // With no example, a reviewer needs whatever there is to start from.
-  const [ticketSource, sentences] =
-    told.find(([, own]) => own.length > 0) ?? (example ? ['observed', []] : ['commit', ofCommit]);
-  const isShown = example !== undefined && !HAS_EXAMPLE.test(sentences.join(' '));
-  const [first = '', ...rest] = sentences;
-  const needsTitle = example && (!first || first.length > LONGEST_TITLE);
-  const paragraphs = [
-    (needsTitle ? sentences : rest).map(withFullStop).join(' '),
-    isShown && example.text,
-  ];
+  const decided = [built.title && withFullStop(built.title), built.ticket].join(' ').trim();
+  const ticket = [asked.ticket, decided && `What was decided: ${decided}`].filter(Boolean);
+  return withDetails({ ...asked, ticket: ticket.join('\n\n') }, sources, solution);
+}
+
+function fromIssue({ title, body }: Issue): Ticket {
+  return { ...splitTicket(`${title}\n${body}`), ticketSource: 'issue', exampleFrom: undefined };
+}
+
+function fromRepository({ kind }: Bug, sources: TicketSources, solution: Solution): Ticket {
+  const { issue, examples } = sources;
+  const told = { ...sources, request: issue && `${issue.title}\n\n${issue.body}` };
+  const { source, sentences } = describeChange(kind, told, solution, examples !== undefined);
+  const [first, ...rest] = sentences;
+  if (!first)
+    return {
+      title: examples?.title ?? '',
+      ticket: '',
+      ticketSource: examples ? 'observed' : source,
+    };
+  const isLong = first.length > LONGEST_TITLE;
   return {
-    title: needsTitle ? example.title : first,
-    ticket: paragraphs.filter(Boolean).join('\n\n'),
-    ticketSource,
-    exampleFrom: isShown ? [example.from] : undefined,
-    exampleIsAll: isShown && example.isAll,
+    title: isLong ? `${first.slice(0, LONGEST_TITLE).replace(/ \S*$/, '')}…` : first,
+    ticket: (isLong ? sentences : rest).map(withFullStop).join(' '),
+    ticketSource: source,
   };
 }
 
-/** A long commit message starts with the symptom, and goes on to the cause and the work. */
-function openingOf(sentences: string[]): string[] {
-  const lengthUpTo = (index: number): number => sentences.slice(0, index + 1).join(' ').length;
-  return sentences.filter((_, index) => index === 0 || lengthUpTo(index) <= LONGEST_OPENING);
+function withDetails(
+  told: Ticket,
+  { documentation, examples }: TicketSources,
+  solution: Solution,
+): Ticket {
+  const rest = [told.title, told.ticket, examples?.text].join('\n');
+  const documented = printDocumentation(
+    documentation,
+    rest,
+    withoutExample(solution, examples?.from),
+  );
+  return {
+    ...told,
+    ticket: [told.ticket, documented, examples?.text].filter(Boolean).join('\n\n'),
+    exampleFrom: examples?.from,
+    exampleIsAll: examples?.isAll,
+  };
 }
 
 function withFullStop(sentence: string): string {
   return /[.!?]$/.test(sentence) ? sentence : `${sentence}.`;
-}
-
-/** A name from the code that the tests never use is one of its insides, and points at the cause. */
-function isOfBehaviour(sentence: string, { oracleFiles }: Solution): boolean {
-  const tests = [...oracleFiles.values()].join('\n');
-  const names = [...sentence.matchAll(CODE_NAME)].flatMap(([, quoted, bare]) =>
-    (quoted ?? bare ?? '').split('.'),
-  );
-  if (names.some((name) => !tests.includes(name))) return false;
-  return tellsSymptom(sentence) || tellsWantedBehaviour(sentence);
 }

@@ -1,64 +1,180 @@
 import { posix } from 'node:path';
 import { syntaxFor } from '../../../adapters/ecosystems/index.ts';
-import { excerptTest, type TestExcerpt } from '../../../adapters/syntax/excerpt-test.ts';
+import {
+  excerptFailure,
+  excerptNewChecks,
+  type TestExcerpt,
+} from '../../../adapters/syntax/excerpt-test.ts';
+import { TestFile } from '../../../adapters/syntax/test-file.ts';
+import { withFileTree } from '../../../adapters/syntax/tree-sitter.ts';
 import { escapeRegExp } from '../../../adapters/text/regexp.ts';
+import { chooseVaried, wordsIn } from '../../../adapters/text/varied.ts';
+import type { Kind } from '../../../manifest/types.ts';
 import { leaksIn } from '../../audit/in-text.ts';
 import { type Solution, withoutExample } from '../../audit/solution.ts';
+import { groupBy } from '../../bench/maps.ts';
 import type { Armed } from '../../judge/arming.ts';
-import { codeBlock } from '../../report/markup.ts';
+import { hunksOf } from '../../judge/hunks.ts';
+import { findDataCases } from './data-cases.ts';
+import { type Case, printCases, titleOf } from './example-text.ts';
 
-/** One failure at the baseline, put as a user would put it. */
-export interface Example {
+/** What a ticket shows of the oracle. */
+export interface Examples {
   /** Serves if nothing else gives the ticket one. */
   title: string;
   text: string;
-  /** The lines of the oracle that it was made from, as "path:1,2". */
-  from: string;
+  /** The lines of the oracle that they were made from, each as "path:1,2". */
+  from: string[];
   /** Whether the oracle checks nothing else. */
   isAll: boolean;
 }
 
-type Failure = Armed['failures'][number];
+export interface ExampleSources {
+  kind: Kind;
+  arming: Armed;
+  solution: Solution;
+  /** The oracle's files as the baseline has them. */
+  before: Map<string, string>;
+  /** What the author says of the change. */
+  told: string;
+}
 
-const MOST_CODE = 1500;
-const MOST_VALUE = 600;
-const MOST_MESSAGE_LINES = 14;
-
-/** Paths of the machine, and addresses in memory, which differ between runs. */
-const UNSTEADY =
-  /(?:file:\/\/)?\/(?:workspace|deps|tmp|home|private|var)\/[^\s'"),]+| at 0x[0-9a-f]+/g;
-const ERROR_NAME =
-  /^(?:[\w.]+\.)?(?!Assertion|Failed)(\w*(?:Error|Exception|Warning))\b(?<!^Error)|^(panic):/;
-const EXPECTS_ERROR = /raises|throws|rejects/i;
-const CALL = /([A-Za-z_][\w.:]*)\(/g;
-const PLAIN_CALL =
-  /^(len|str|list|set|String|JSON\.\w+|Object\.\w+|strings\.\w+|reflect\.\w+|(check|assert|expect).*|function|func|request)$/;
+const MOST_EXAMPLES: Record<Kind, number> = { fix: 4, feature: 3 };
+const MOST_TEXT = 6000;
+const FEWEST_NEW_WORDS = 2;
+const SHORT_CODE = 400;
+const FEWEST_JOINED = 4;
+const MOST_JOINED = 8;
 
 /**
- * Of the failures that can be shown with nothing else of the oracle, the one nearest in its words to
- * what is `told` of the fix, and then the shortest.
+ * First the case that is nearest in its words to what is told of the change, and then those that
+ * differ most from it. A case that only repeats another with other values stays hidden.
  */
-export async function findExample(
-  arming: Armed,
-  solution: Solution,
-  told = '',
-): Promise<Example | undefined> {
-  const { fail_to_pass: ids } = arming.proof;
-  const innermost = ids.filter(
+export async function findExamples(sources: ExampleSources): Promise<Examples | undefined> {
+  const { kind, arming, told } = sources;
+  const ids = innermostOf(arming.proof.fail_to_pass);
+  const all = await findCases(sources, ids);
+  const nearness = ({ ids: [id = ''] }: Case): number => countSharedWords(told, id);
+  const ranked = all
+    .filter((one) => !givesAway([one], sources))
+    .sort(
+      (left, right) =>
+        Number(right.failure !== undefined) - Number(left.failure !== undefined) ||
+        nearness(right) - nearness(left) ||
+        left.code.length - right.code.length,
+    );
+  const chosen = chooseVaried(ranked, {
+    wordsOf: ({ setUp, code, expected = '' }) => wordsIn([...setUp, code, expected].join(' ')),
+    sizeOf: ({ code }) => code.length,
+    most: MOST_EXAMPLES[kind],
+    room: MOST_TEXT,
+    fewestNewWords: FEWEST_NEW_WORDS,
+  });
+  const cases = withoutContained(chosen);
+  while (cases.length > 0 && givesAway(cases, sources)) cases.pop();
+  if (!cases[0]) return undefined;
+  const isCovered = (one: Case): boolean => cases.some((shown) => contains(shown, one));
+  const isShownWhole = (one: Case): boolean => !one.leavesChecks && one.ids.length <= 1;
+  return {
+    title: titleOf(cases[0], kind),
+    text: printCases(cases, kind),
+    from: placesOf(cases),
+    isAll:
+      cases.every(isShownWhole) &&
+      all.every((one) => isCovered(one) || cases.some(({ ids }) => ids[0] === one.ids[0])) &&
+      ids.every((id) => cases.some((one) => one.ids.includes(id))),
+  };
+}
+
+function innermostOf(ids: string[]): string[] {
+  return ids.filter(
     (id) => !ids.some((other) => other.startsWith(`${id}/`) || other.startsWith(`${id} > `)),
   );
-  const examples: { example: Example; nearness: number }[] = [];
-  for (const failure of arming.failures.filter(({ id }) => innermost.includes(id))) {
-    const example = await exampleOf(failure, solution);
-    if (!example || givesAway(example, failure, solution)) continue;
-    examples.push({ example, nearness: countSharedWords(told, failure.id) });
+}
+
+async function findCases(sources: ExampleSources, ids: string[]): Promise<Case[]> {
+  const { kind, solution, before } = sources;
+  const [ofTests, ofData]: [Case[], Case[]] = [[], []];
+  for (const [path, text] of solution.oracleFiles) {
+    const hunks = await hunksOf(path, before.get(path) ?? '', text);
+    const syntax = syntaxFor(path);
+    if (!syntax) {
+      ofData.push(...findDataCases(hunks));
+      continue;
+    }
+    const added = hunks.flatMap(({ start, added }) => added.map((_, index) => start + index + 1));
+    const own = ids.filter((id) => !isOfOtherFile(id, path, solution));
+    const read = (file: TestFile): Case[] => casesIn(file, path, own, sources);
+    ofTests.push(
+      ...(await withFileTree(path, text, (root) =>
+        read(new TestFile(syntax, root, text, new Set(added), kind === 'feature')),
+      )),
+    );
   }
-  examples.sort(
-    (left, right) =>
-      right.nearness - left.nearness || left.example.text.length - right.example.text.length,
+  // Data matters if a test that is shown names it, or if a test fails that the commit left alone.
+  const hasOldTest = ids.some((id) => !ofTests.some((one) => one.isNew && one.ids.includes(id)));
+  const isNamed = ({ path }: Case): boolean =>
+    ofTests.some(({ code }) => code.includes(posix.basename(path)));
+  const data = ofData.filter((one) => hasOldTest || isNamed(one));
+  return [...ofTests.filter(({ isNew }) => isNew || data.length === 0), ...data];
+}
+
+function isOfOtherFile(id: string, path: string, { oracleFiles }: Solution): boolean {
+  return !id.includes(path) && [...oracleFiles.keys()].some((other) => id.includes(other));
+}
+
+/** A fix's failures as they were observed, and the checks that the commit adds as they are written. */
+function casesIn(file: TestFile, path: string, ids: string[], sources: ExampleSources): Case[] {
+  const { kind, arming } = sources;
+  const named = ids.flatMap((id) => {
+    const [test, other] = file.findByName(id);
+    return test && !other ? [{ id, test }] : [];
+  });
+  const written = [...groupBy(named, ({ test }) => test)].flatMap(([test, own]) => {
+    const ownIds = own.map(({ id }) => id);
+    const excerpts = excerptNewChecks(file, test, ownIds);
+    return excerpts.map((excerpt): Case => ({ ...excerpt, path, ids: ownIds, isNew: true }));
+  });
+  const failures = arming.proof.red === 'compile' ? [] : arming.failures;
+  const observed = failures.flatMap((failure): Case[] => {
+    const isNew = written.some((one) => one.ids.includes(failure.id));
+    if (!ids.includes(failure.id) || (isNew && kind === 'feature')) return [];
+    const excerpt = excerptFailure(file, { ...failure, lines: linesIn(failure.trace, path) });
+    return excerpt ? [{ ...excerpt, path, ids: [failure.id], isNew, failure }] : [];
+  });
+  const isObserved = (one: TestExcerpt): boolean =>
+    observed.some(({ lines }) => one.lines.every((line) => lines.includes(line)));
+  return [...observed, ...withShortOnesJoined(written.filter((one) => !isObserved(one)))];
+}
+
+/** Many tests of one check each make one example, as the rows of a table do. One stays hidden. */
+function withShortOnesJoined(cases: Case[]): Case[] {
+  const short = cases.filter(({ isOnlyChecks, code }) => isOnlyChecks && code.length <= SHORT_CODE);
+  const groups = [...groupBy(short, ({ setUp }) => setUp.join('\n')).values()].filter(
+    (group) => group.length >= FEWEST_JOINED,
   );
-  const best = examples[0]?.example;
-  return best && { ...best, isAll: best.isAll && innermost.length === 1 };
+  const joined = groups.flatMap((group) => {
+    const chosen = chooseVaried(group, {
+      wordsOf: ({ code }) => wordsIn(code),
+      sizeOf: ({ code }) => code.length,
+      most: Math.min(MOST_JOINED, group.length - 1),
+      room: MOST_TEXT / MOST_EXAMPLES.feature,
+    });
+    const shown = group.filter((one) => chosen.includes(one));
+    return group.slice(0, 1).map((first) => ({
+      ...first,
+      code: shown.map(({ code }) => code).join('\n'),
+      ids: shown.flatMap(({ ids }) => ids),
+      lines: shown.flatMap(({ lines }) => lines),
+      leavesChecks: true,
+    }));
+  });
+  return [...joined, ...cases.filter((one) => !groups.flat().includes(one))];
+}
+
+function linesIn(trace: string, path: string): number[] {
+  const place = new RegExp(`(?<![\\w.-])${escapeRegExp(posix.basename(path))}:(\\d+)`, 'g');
+  return [...trace.matchAll(place)].map(([, line]) => Number(line));
 }
 
 /** Words are told apart by their first five letters, and names in code are split into theirs. */
@@ -69,88 +185,37 @@ function countSharedWords(left: string, right: string): number {
   return new Set(stemsOf(left).filter((stem) => others.has(stem))).size;
 }
 
-async function exampleOf(
-  failure: Failure,
-  { oracleFiles }: Solution,
-): Promise<Example | undefined> {
-  for (const [path, text] of oracleFiles) {
-    const syntax = syntaxFor(path);
-    const place = { ...failure, lines: linesIn(failure.trace, path) };
-    const excerpt = syntax && (await excerptTest(syntax, path, text, place));
-    if (!excerpt || excerpt.code.length > MOST_CODE) continue;
-    const code = [...(failure.parameters ?? []), excerpt.code].join('\n');
-    return {
-      title: titleOf(excerpt.code, failure),
-      text: [
-        'To reproduce:',
-        codeBlock(code, posix.extname(path).slice(1)),
-        ...outcomeOf(excerpt, failure),
-      ].join('\n\n'),
-      from: `${path}:${excerpt.lines.join(',')}`,
-      isAll: !excerpt.leavesChecks,
-    };
-  }
-  return undefined;
+/** A failure that a longer excerpt shows too gives way to it, and hands it what was observed. */
+function withoutContained(cases: Case[]): Case[] {
+  const isInside = (inner: Case, outer: Case): boolean =>
+    inner.failure !== undefined && !outer.failure && contains(outer, inner);
+  return cases
+    .filter((one) => !cases.some((other) => isInside(one, other)))
+    .map((one) => ({
+      ...one,
+      failure: (cases.find((other) => isInside(other, one)) ?? one).failure,
+    }));
 }
 
-function linesIn(trace: string, path: string): number[] {
-  const place = new RegExp(`(?<![\\w.-])${escapeRegExp(posix.basename(path))}:(\\d+)`, 'g');
-  return [...trace.matchAll(place)].map(([, line]) => Number(line));
+function contains(outer: Case, inner: Case): boolean {
+  return outer.path === inner.path && inner.lines.every((line) => outer.lines.includes(line));
 }
 
-/** The test's own words for what it expects are used where the runner's value is long or missing. */
-function outcomeOf(excerpt: TestExcerpt, { expected, actual, message }: Failure): string[] {
-  const isShort = (value: string | undefined): value is string =>
-    value !== undefined && value.length <= MOST_VALUE;
-  const isValue = excerpt.expected?.startsWith('`') !== false;
-  const wanted =
-    isValue && isShort(expected) ? quoted(expected) : excerpt.expected && ` ${excerpt.expected}`;
-  const said = message
-    .trim()
-    .split('\n')
-    .slice(0, MOST_MESSAGE_LINES)
-    .join('\n')
-    .slice(0, MOST_VALUE);
-  const got = isShort(actual) ? actual : said;
-  const hasThrown = !wanted && ERROR_NAME.test(message) && !EXPECTS_ERROR.test(excerpt.code);
-  return [
-    (wanted || hasThrown) && `Expected:${wanted || ' no error'}`,
-    got ? `Got:${quoted(got)}` : 'That is not what happens.',
-  ].filter((line) => typeof line === 'string');
+function placesOf(cases: Case[]): string[] {
+  return [...groupBy(cases, ({ path }) => path)].map(([path, own]) => {
+    const lines = new Set(own.flatMap((one) => one.lines));
+    return `${path}:${[...lines].sort((left, right) => left - right).join(',')}`;
+  });
 }
 
-/** A value as it follows a label. */
-function quoted(value: string): string {
-  const steady = value.replace(UNSTEADY, '…');
-  return /[\n`]/.test(steady) ? `\n\n${codeBlock(steady)}` : ` \x60${steady}\x60`;
-}
-
-function titleOf(code: string, { message }: Failure): string {
-  const namesIn = (line: string): string[] => [...line.matchAll(CALL)].map(([, name = '']) => name);
-  const calls = code
-    .split('\n')
-    .filter((line) => /^\S/.test(line))
-    .reverse()
-    .flatMap(namesIn);
-  const name = calls.find((one) => !PLAIN_CALL.test(one));
-  const [, error, panic] = message.match(ERROR_NAME) ?? [];
-  const problem = error ?? panic ?? 'result';
-  return name ? `Unexpected ${problem} from \x60${name}\x60` : `Unexpected ${problem}`;
-}
-
-function givesAway({ title, text, from }: Example, { id }: Failure, solution: Solution): boolean {
-  const testName =
-    id
-      .split(/::| > /)
-      .at(-1)
-      ?.replace(/\[.*/, '') ?? '';
-  const files = [...solution.oracleFiles.keys(), ...solution.paths].map((path) =>
-    posix.basename(path),
-  );
-  const secrets = [
-    ...files,
-    ...(testName.length >= 12 && !testName.includes('/') ? [testName] : []),
-  ];
-  const leaks = leaksIn(`${title}\n${text}`, '', withoutExample(solution, [from]));
-  return leaks.length > 0 || secrets.some((secret) => text.includes(secret));
+function givesAway(cases: Case[], { kind, solution }: ExampleSources): boolean {
+  const text = printCases(cases, kind);
+  const testNames = cases
+    .flatMap(({ ids }) => ids)
+    .map((id) => (id.split(/::| > /).at(-1) ?? '').replace(/\[.*/, ''))
+    .filter((name) => name.length >= 12 && !name.includes('/'));
+  const testFiles = [...solution.oracleFiles.keys()].filter(syntaxFor);
+  const files = [...testFiles, ...solution.paths].map((path) => posix.basename(path));
+  const leaks = leaksIn(text, '', withoutExample(solution, placesOf(cases)));
+  return leaks.length > 0 || [...files, ...testNames].some((secret) => text.includes(secret));
 }

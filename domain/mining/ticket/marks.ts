@@ -2,7 +2,6 @@ import type { BugEntry } from '../../../manifest/edit.ts';
 import type { Finding } from '../../audit/finding.ts';
 import { findInTicket } from '../../audit/in-text.ts';
 import type { Solution } from '../../audit/solution.ts';
-import { findWordingFault } from '../../audit/wording.ts';
 import type { Bug } from '../../bench/project.ts';
 
 /** A ticket, with what is known of how it was made. */
@@ -20,11 +19,10 @@ export function auditTicket(bug: Bug, ticket: Ticket, solution: Solution): Findi
   return findings.filter(({ name }) => !bug.auditAllow.includes(name));
 }
 
-/** The ticket as the manifest spells it, marked if a person should look at it first. */
+/** The ticket as the manifest spells it, marked if the audit blocks it. */
 export function markedEntry(bug: Bug, ticket: Ticket, solution: Solution): BugEntry {
   const blocking = auditTicket(bug, ticket, solution).find(({ severity }) => severity === 'blocks');
-  const fault = ticket.ticketSource === 'issue' ? undefined : findWordingFault(ticket);
-  const reason = fault?.reason ?? blocking?.message;
+  const reason = blocking?.message;
   return {
     ...entryOf(ticket),
     reviewed: undefined,

@@ -4,10 +4,12 @@ import type { Solution } from '../../audit/solution.ts';
 import { SENTENCE_END } from '../../audit/wording.ts';
 
 const REFERENCE = String.raw`(?:(?:[\w.-]+/[\w.-]+)?#\d+|\bgh-\d+|https?://(?:www\.)?git(?:hub|lab)\S*[\w/])`;
-const REFERRING = String.raw`\b(?:fix(?:e[sd])?|close[sd]?|resolve[sd]?|refs?|see|related|issue|bug|for|to|in|per)\b`;
+const REFERRING = String.raw`\b(?:fix(?:e[sd])?|close[sd]?|resolve[sd]?|refs?|cc|see|related|issue|bug|for|to|in|per)\b`;
 
 /** What says nothing to an agent, in the order in which it is taken out. */
 const NOISE = [
+  // What the form of a pull request leaves: its advice, headings and check boxes.
+  /<!--[\s\S]*?-->|(?<=\n)(#{1,6} | *[-*] \[[ xX]\]).*/g,
   /```[\s\S]*?(```|$)|^( {4}|\t).*$/gm,
   /^([\w-]+-by|Change-Id|BREAKING CHANGE|PR-URL): .*$|^\(cherry picked .*$/gim,
   new RegExp(String.raw` *(\([^()]*${REFERENCE}[^()]*\)|\[[^[\]]*${REFERENCE}[^[\]]*\])`, 'gi'),
@@ -26,9 +28,11 @@ const FEWEST_SQUASHED = 3;
 const CONNECTIVE = /^(However|Also|Therefore|Thus|So|In fact), /;
 
 const MARKDOWN_LINK = /\[([^\]]+)\]\([^)]+\)/g;
-/** Such as "fix(api):", "[Fix]" or "0.11.11:". */
+/** Such as "fix:", "[Fix]" or "0.11.11:". The scope of "fix(api):" says what it is about, and stays. */
 const TAG =
-  /^(\[[^\]]*\]|v?\d+(\.\d+)+:?|(bug|bugfix|fix|feat|chore|refactor|perf|tests?)(\([^)]*\))?!?:) */i;
+  /^(?:\[[^\]]*\]|v?\d+(?:\.\d+)+:?|(?:bug|bugfix|fix|feat|feature|chore|refactor|perf|tests?)!?(?:\(([^)]*)\))?!?:) */i;
+/** Such as "[skip ci]". */
+const CLOSING_TAG = / \[[\w -]+\]$/;
 
 /** What points at the fix, whichever fix it is. */
 const POINTERS = [
@@ -41,13 +45,18 @@ const POINTERS = [
  * gives the fix away loses that phrase if it can, and is otherwise left out whole.
  */
 export function wholeSentences(text: string, solution: Solution): string[] {
-  const words = [...solution.paths, ...solution.names.filter(looksLikeCode)];
-  const secrets = [...POINTERS, ...words.map((word) => wholeWord(word))];
-  const givesAway = (sentence: string): boolean =>
-    secrets.some((secret) => secret.test(sentence)) || leaksIn(sentence, '', solution).length > 0;
+  const inner = solution.names.filter(
+    (name) => looksLikeCode(name) && !solution.oracleText.includes(name),
+  );
+  const paths = solution.paths.map((path) => wholeWord(path));
+  const secrets = [...POINTERS, ...paths, ...inner.map((name) => wholeWord(name))];
+  // The first sentence may be the only description, so it is left out only for what the audit blocks.
+  const givesAway = (sentence: string, index: number): boolean =>
+    (index === 0 ? paths : secrets).some((secret) => secret.test(sentence)) ||
+    leaksIn(sentence, '', solution).length > 0;
   const sentences = splitSentences(text)
     .map((sentence) => secrets.reduce(withoutPhrase, sentence))
-    .filter((sentence) => /\p{L}/u.test(sentence) && !givesAway(sentence))
+    .filter((sentence, index) => /\p{L}/u.test(sentence) && !givesAway(sentence, index))
     .map((sentence) => capitalised(sentence.replace(CONNECTIVE, '')));
   return [...new Set(sentences)];
 }
@@ -60,7 +69,11 @@ function splitSentences(text: string): string[] {
   return clean
     .split(/\n\s*\n|\n *[-*] +/)
     .map((paragraph) => paragraph.replace(/\s+/g, ' ').replace(/^[ .,:;*-]+|[ ,:;-]+$/g, ''))
-    .flatMap((paragraph) => paragraph.replace(TAG, '').split(SENTENCE_END));
+    .flatMap((paragraph) => withoutTags(paragraph).split(SENTENCE_END));
+}
+
+function withoutTags(paragraph: string): string {
+  return paragraph.replace(CLOSING_TAG, '').replace(TAG, (_, scope) => (scope ? `${scope}: ` : ''));
 }
 
 /** Such as "in lib.js" or ", since 0a1b2c3". */
