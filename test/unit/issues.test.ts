@@ -10,24 +10,27 @@ import { scratch } from '../rig/repo.ts';
 const server = createServer(({ url, headers }, response) => {
   const isHidden = url.startsWith('/repos/a/private') && !headers.authorization;
   const isMissing = isHidden || url.endsWith('/404');
+  const issue = { title: url, html_url: url, ...(url.endsWith('/900') && { pull_request: {} }) };
   response.writeHead(isMissing ? 404 : 200, { 'content-type': 'application/json' });
-  response.end(JSON.stringify(url.endsWith('/pulls') ? [] : { title: url, html_url: url }));
+  response.end(JSON.stringify(url.endsWith('/pulls') ? [] : issue));
 });
 await once(server.listen(0, '127.0.0.1').unref(), 'listening');
 process.env.GITHUB_API_URL = `http://127.0.0.1:${server.address().port}`;
 process.env.GH_TOKEN = '';
 
-async function find(message, { name = 'calc', token = '', root = scratch() } = {}) {
+async function find(
+  message,
+  { source = 'https://github.com/a/calc', token = '', root = scratch() } = {},
+) {
   process.env.GITHUB_TOKEN = token;
   const notices = [];
   const project = { bench: openBench(root) };
-  const source = `https://github.com/a/${name}`;
   const finder = await IssueFinder.open(project, source, (text) => notices.push(text));
   return { title: (await finder.find({ id: 'abc', message }))?.title, notices };
 }
 
 test('a private repository', async (t) => {
-  const options = { name: 'private', root: scratch() };
+  const options = { source: 'https://github.com/a/private', root: scratch() };
 
   await t.test('with no token, it says that one is needed', async () => {
     const { title, notices } = await find('Fixes #7', options);
@@ -48,13 +51,27 @@ test('a missing issue of a public repository is no cause for a notice', async ()
 for (const [message, number] of Object.entries({
   'See https://github.com/other/thing/issues/42': undefined,
   'See https://gitlab.com/a/calc/issues/42': undefined,
+  'Add a sum (#900)': '900',
+  'Add a sum (#900)\n\nCloses #5': '5',
+  'Follow up on #900 with a sum': undefined,
   'Fixes other/thing#42': undefined,
   'See [#42](https://github.com/other/thing/issues/42), fixes #5': '5',
   'See https://github.com/A/calc/issues/42': '42',
   'After #3. Fixes a/calc#42': '42',
   'After #3. Closes https://github.com/a/calc/issues/42': '42',
 })) {
-  test(`"${message}" leads to ${number ?? 'no issue'}`, async () => {
+  test(`${JSON.stringify(message)} leads to ${number ?? 'no issue'}`, async () => {
     assert.equal((await find(message)).title?.split('/').at(-1), number);
+  });
+}
+
+for (const source of [
+  'https://git.example.invalid/a/calc.git',
+  'git@git.example.invalid:a/calc.git',
+  'ssh://git@git.example.invalid:2222/a/calc',
+]) {
+  test(`${source} is on the server that GITHUB_API_URL names`, async () => {
+    const { title } = await find('See https://git.example.invalid/a/calc/issues/7', { source });
+    assert.equal(title, '/repos/a/calc/issues/7');
   });
 }

@@ -9,6 +9,11 @@ const REFERENCE = /(?<![\w/])(?:#|gh-)(\d+)\b/gi;
 const QUALIFIED =
   /(?:\[[^\]]*\]\()?(?:https?:\/\/(?:www\.)?([^/\s]+)\/)?([\w.-]+\/[\w.-]+)(?:#|\/issues\/|\/pull\/)(\d+)/g;
 const CLOSING = /\b(?:fix(?:e[sd])?|close[sd]?|resolve[sd]?):? +#(\d+)/gi;
+/** How GitHub marks the commit that merges or squashes a pull request. */
+const OWN_REQUEST = /^Merge pull request #(\d+)|^.*\(#(\d+)\)$/;
+/** A URL, or "git@host:owner/repo". */
+const REMOTE =
+  /^(?:[\w+]+:\/\/)?(?:[^@/]+@)?(?:www\.|ssh\.)?(\w[\w.-]*)(?::\d+\/|[:/])([^/]+)\/([^/]+?)(?:\.git)?\/?$/;
 
 /** Finds the issue that a commit closed. After one failure it says so, and stops asking. */
 export class IssueFinder {
@@ -27,14 +32,15 @@ export class IssueFinder {
     const origin = isUrl(source)
       ? source
       : await askCheckout(source, ['config', 'remote.origin.url']);
-    const [name = '', owner, repo] =
-      origin?.match(/github\.com[:/]([^/]+)\/([^/]+?)(?:\.git)?\/?$/) ?? [];
-    if (!owner || !repo) return new IssueFinder(project, name, undefined, notice);
+    const [, host = '', owner, repo] = (origin && isUrl(origin) && origin.match(REMOTE)) || [];
+    const name = `${host}/${owner}/${repo}`;
+    if (!owner || !repo || !isOnGitHub(host))
+      return new IssueFinder(project, name, undefined, notice);
     const { GitHub } = await import('../../../adapters/remote/github.ts');
     return new IssueFinder(project, name, new GitHub({ owner, repo }), notice);
   }
 
-  /** A pull request describes the fix, so it only leads on to the issue that it closes. */
+  /** The issue that the commit or its pull request closes, or else that pull request. */
   async find({ id, message }: Pick<FixCommit, 'id' | 'message'>): Promise<Issue | undefined> {
     const named = [CLOSING, REFERENCE]
       .flatMap((pattern) => this.numbersIn(message, pattern))
@@ -42,22 +48,23 @@ export class IssueFinder {
     const requests =
       named.length > 0 ? [] : ((await this.ask(id, (github) => github.pullRequestsOf(id))) ?? []);
     const numbers = new Set([...named, ...this.numbersIn(requests.join('\n'), CLOSING)]);
+    const [, merged, squashed] = message.split('\n')[0]?.match(OWN_REQUEST) ?? [];
+    let request = onlyRequestOf(requests);
     for (const number of numbers) {
       const issue = await this.ask(`#${number}`, (github) => github.issue(number));
-      if (issue && !issue.isPullRequest) return issue;
-      if (issue && numbers.size < 8)
+      if (!issue) continue;
+      if (!issue.isPullRequest) return issue;
+      if (number === Number(merged ?? squashed)) request = issue;
+      if (numbers.size < 8)
         for (const next of this.numbersIn(issue.body, CLOSING)) numbers.add(next);
     }
-    return undefined;
+    return request;
   }
 
   /** The numbers of this repository's issues. Those of another's are left out. */
   private numbersIn(text: string, pattern: RegExp): number[] {
-    const own = this.name
-      .replace(':', '/')
-      .replace(/(\.git)?\/?$/, '')
-      .toLowerCase();
-    const local = text.replace(QUALIFIED, (_, host = 'github.com', name, number) =>
+    const own = this.name.toLowerCase();
+    const local = text.replace(QUALIFIED, (_, host = own.split('/')[0], name, number) =>
       `${host}/${name}`.toLowerCase() === own ? `#${number}` : '',
     );
     return [...local.matchAll(pattern)].map(([, number]) => Number(number));
@@ -87,6 +94,18 @@ export class IssueFinder {
       return undefined;
     }
   }
+}
+
+/** A server of GitHub Enterprise may have any name, so the user's word for its API is taken. */
+function isOnGitHub(host: string): boolean {
+  const api = process.env.GITHUB_API_URL;
+  return host === 'github.com' || (!!api && !api.startsWith('https://api.github.com'));
+}
+
+function onlyRequestOf([body, ...others]: string[]): Issue | undefined {
+  return body && others.length === 0
+    ? { title: '', body, url: '', isPullRequest: true }
+    : undefined;
 }
 
 function isEmpty(answer: unknown): boolean {
