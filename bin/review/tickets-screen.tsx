@@ -55,7 +55,7 @@ function headerRow({ current, position }: TicketsController): Row {
     { text: `${current.bug.label}  `, bold: true },
     { text: current.state, bold: true, ...STATE_STYLES[current.state] },
     {
-      text: `  source: ${current.ticket.ticketSource} · ${position}`,
+      text: `  ${current.bug.kind} · source: ${current.ticket.ticketSource} · ${position}`,
     },
   ];
 }
@@ -65,12 +65,12 @@ function findingRows(review: TicketReview, width: number): Row[] {
   return review.remarks.flatMap((text) => wrapped(text, width, style)).slice(0, MOST_FINDING_ROWS);
 }
 
-function fixRows({ failingTests, realFix }: TicketReview, width: number): Row[] {
+function fixRows({ bug, failingTests, realFix }: TicketReview, width: number): Row[] {
   const names = failingTests.slice(0, MOST_TESTS).map((id) => id.split('::').at(-1) ?? id);
   return [
     [{ text: counted(failingTests.length, 'failing test'), bold: true }],
     ...names.flatMap((name) => wrapped(name, width)),
     [],
-    ...patchRows('The real fix', realFix, width),
+    ...patchRows(bug.kind === 'feature' ? 'The real change' : 'The real fix', realFix, width),
   ];
 }

@@ -33,6 +33,7 @@ function ticketJson({ bug, state, ticket, remarks, attempts }: TicketReview): ob
   return {
     project: bug.project.id,
     bug: bug.id,
+    kind: bug.kind,
     state,
     ticket_source: ticket.ticketSource,
     title: ticket.title,
@@ -47,7 +48,7 @@ function ticketText({ bug, state, ticket, remarks }: TicketReview): string {
     bug.label.padEnd(12),
     state.padEnd(8),
     ticket.ticketSource.padEnd(9),
-    ticket.title,
+    bug.kind === 'feature' ? `Feature: ${ticket.title}` : ticket.title,
   ].join('  ');
   return [heading, ...remarks.map((remark) => indent(remark))].join('\n');
 }

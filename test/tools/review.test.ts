@@ -108,6 +108,12 @@ test('tickets are made anew only where no attempt rests on them', needs('tmux'),
     await terminal.shows(/Review: 2 drives[\s\S]*y approve/);
     terminal.keys('y');
     await terminal.shows(/Wrote 2 of 2 tickets/);
-    assert.match(bugs()[1].review_reason, /dictates the change/);
+    assert.deepEqual([bugs()[1].title, bugs()[1].needs_review], ['Use a division', undefined]);
+  });
+
+  await t.test('a doubt about its wording puts a ticket first in the review', async () => {
+    const [{ bug, state, remarks }] = (await bench.json('review')).tickets;
+    assert.deepEqual([bug, state], ['b2', 'unread']);
+    assert.match(remarks.join(), /may dictate the change/);
   });
 });

@@ -37,7 +37,7 @@ export class TicketReview {
     else this.state = bug.reviewed ? 'accepted' : 'unread';
   }
 
-  /** The marked ones first, and those that were accepted last. */
+  /** The marked ones first, then those that the audit warns of, and those that were accepted last. */
   static async loadAll(matrix: Matrix, options: RunOptions): Promise<TicketReview[]> {
     const reviews: TicketReview[] = [];
     for (const armed of await armBugs(matrix, matrix.bugs, options)) {
@@ -51,7 +51,10 @@ export class TicketReview {
     }
     const rank = ({ state }: TicketReview): number =>
       ['marked', 'unread', 'accepted'].indexOf(state);
-    return reviews.sort((left, right) => rank(left) - rank(right));
+    const isInDoubt = ({ findings }: TicketReview): number => Number(findings.length > 0);
+    return reviews.sort(
+      (left, right) => rank(left) - rank(right) || isInDoubt(right) - isInDoubt(left),
+    );
   }
 
   get blockingFinding(): Finding | undefined {
