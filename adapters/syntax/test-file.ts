@@ -1,6 +1,7 @@
 import type { Node } from '@vscode/tree-sitter-wasm';
 import { escapeRegExp } from '../text/regexp.ts';
 import { argumentsOf, childrenOf, fieldText, holdsLine } from './checks.ts';
+import { commentsAbove, isDocstring } from './doc-comments.ts';
 import { nodesOf, type Syntax } from './syntax.ts';
 
 /** Where a title takes a value from a table: "${name}", "$name" or "%s". */
@@ -65,15 +66,9 @@ export class TestFile {
       .filter((node) => !isDocstring(node));
   }
 
-  /** Those on lines of their own, right above it. */
   commentsAbove(node: Node): string[] {
     this.comments ??= nodesOf(this.root, this.syntax.nodes.comments);
-    const above = this.comments.findLast(({ startIndex }) => startIndex < node.startIndex);
-    if (!above || !/^[ \t]*\r?\n?[ \t]*$/.test(this.text.slice(above.endIndex, node.startIndex)))
-      return [];
-    const lineStart = this.text.lastIndexOf('\n', above.startIndex) + 1;
-    if (this.text.slice(lineStart, above.startIndex).trim() !== '') return [];
-    return [...this.commentsAbove(above), above.text.trimEnd()];
+    return commentsAbove(node, this.comments, this.text);
   }
 
   docstringOf(test: Node): Node[] {
@@ -136,10 +131,6 @@ function titleOf(node: Node): string {
 
 function calleeOf(statement: Node): string {
   return statement.text.match(OWN_CALL)?.[1] ?? '';
-}
-
-function isDocstring(statement: Node): boolean {
-  return statement.type === 'expression_statement' && childrenOf(statement)[0]?.type === 'string';
 }
 
 /** The innermost first. */

@@ -29,6 +29,8 @@ for (const [message, expected] of Object.entries({
   'Empty input crashes (see https://github.com/a/b/issues/1).': 'Empty input crashes.',
   'Empty input crashes (https://github.com/a/b/pull/2 has more)': 'Empty input crashes',
   'Fix [a crash](https://github.com/a/b/issues/1) [#1]': 'Fix a crash',
+  'Empty input crashes. Thanks @someone!': 'Empty input crashes.',
+  'Empty input crashes\n\ncc: #12': 'Empty input crashes',
   'fix(parser): a value is zero in lib.js, since 0a1b2c3d': 'parser: a value is zero',
   'Empty input crashes\n\nskipBlanks is the cure. It throws\nat once.\n\nFixes a/b#1, #2':
     'Empty input crashes | It throws at once.',
@@ -200,4 +202,13 @@ test("a feature's issue is followed by what was decided, and by the examples", (
     ticketOf(sources).ticket,
     `Could they go?\n\nWhat was decided: Add an option.\n\n${EXAMPLE.text}\n`,
   );
+});
+
+test('the module of a new name is stated, though an example has the name', () => {
+  const members = [
+    { name: 'LIMIT', signature: 'LIMIT', owner: '', path: 'limits.py', isNew: true },
+  ];
+  const examples = { ...EXAMPLE, text: 'For example, count() gives LIMIT.' };
+  const { ticket } = ticketOf({ examples }, { needs: { ...SOLUTION.needs, members } });
+  assert.match(ticket, /In `limits\.py`:\n {2}- `LIMIT`\n$/);
 });

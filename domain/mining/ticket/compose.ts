@@ -6,7 +6,11 @@ import type { ResolvedBug } from '../../bench/resolved-bug.ts';
 import type { Armed } from '../../judge/arming.ts';
 import { readChangelogEntry } from './changelog.ts';
 import { describeChange } from './description.ts';
-import { printDocumentation, readAddedDocumentation } from './documentation.ts';
+import {
+  printDocumentation,
+  readAddedDocComments,
+  readAddedDocumentation,
+} from './documentation.ts';
 import { type Examples, findExamples } from './example.ts';
 import { withInterface } from './interface.ts';
 import { markedEntry, splitTicket, type Ticket } from './marks.ts';
@@ -17,7 +21,7 @@ export interface TicketSources {
   issue?: Issue;
   changelog: string;
   message: string;
-  /** The paragraphs that a feature adds to the documents. */
+  /** The paragraphs that a feature adds to the documents, and to the comments of its interface. */
   documentation: string[];
   examples?: Examples;
 }
@@ -35,9 +39,15 @@ export async function readTicketSources(
   evidence: Evidence,
   { message, issue }: Pick<TicketSources, 'message' | 'issue'>,
 ): Promise<TicketSources> {
-  const { resolved } = evidence;
+  const { resolved, solution } = evidence;
   const changelog = await readChangelogEntry(bug, resolved);
-  const documentation = bug.kind === 'feature' ? await readAddedDocumentation(bug, resolved) : [];
+  const documentation =
+    bug.kind === 'feature'
+      ? [
+          ...(await readAddedDocComments(bug, resolved, solution)),
+          ...(await readAddedDocumentation(bug, resolved)),
+        ]
+      : [];
   const examples = await readExamples(bug, evidence, `${changelog}\n${message}`);
   return { issue, changelog, message, documentation, examples };
 }
@@ -54,7 +64,7 @@ export async function readExamples(
 /** What a user might have filed, from the best source that there is. */
 export function ticketFor(bug: Bug, sources: TicketSources, solution: Solution): BugEntry {
   const issue = sources.issue?.isPullRequest ? undefined : sources.issue;
-  const whole = withInterface(tell(bug, sources, solution), solution);
+  const whole = withInterface(withPlaces(tell(bug, sources, solution), solution), solution);
   return { ...markedEntry(bug, whole, solution), issue_url: issue?.url };
 }
 
@@ -73,6 +83,13 @@ function tell(bug: Bug, sources: TicketSources, solution: Solution): Ticket {
   const decided = [built.title && withFullStop(built.title), built.ticket].join(' ').trim();
   const ticket = [asked.ticket, decided && `What was decided: ${decided}`].filter(Boolean);
   return withDetails({ ...asked, ticket: ticket.join('\n\n') }, sources, solution);
+}
+
+/** An example or a document may hold a name, but it does not say from which module to take it. */
+function withPlaces(told: Ticket, solution: Solution): Ticket {
+  const needs = { ...solution.needs, names: [], texts: [] };
+  const places = withInterface({ ...told, title: '', ticket: '' }, { ...solution, needs }).ticket;
+  return { ...told, ticket: [told.ticket, places].filter(Boolean).join('\n\n') };
 }
 
 function fromIssue({ title, body }: Issue): Ticket {

@@ -1,3 +1,6 @@
+import { syntaxFor } from '../../../adapters/ecosystems/index.ts';
+import { type DocComment, readDocComments } from '../../../adapters/syntax/doc-comments.ts';
+import { wholeWord } from '../../../adapters/text/regexp.ts';
 import { leaksIn } from '../../audit/in-text.ts';
 import type { Solution } from '../../audit/solution.ts';
 import type { Bug } from '../../bench/project.ts';
@@ -10,7 +13,7 @@ import { isChangelog } from './changelog.ts';
 const DOCUMENT = /\.(mdx?|markdown|rst|adoc|[1-8])$|(^|\/)docs?\/.*\.txt$/i;
 const HEADING = /^#{1,6} /;
 const FENCE = /^\s*(```|~~~)/;
-const MOST_TEXT = 4000;
+const MOST_TEXT = 7000;
 
 /** The paragraphs that a commit adds to documents other than the changelog. */
 export async function readAddedDocumentation(
@@ -32,10 +35,41 @@ export async function readAddedDocumentation(
   return [...new Set(paragraphs)];
 }
 
+/** The comments that a commit writes for the public names which its tests use. */
+export async function readAddedDocComments(
+  { mirror }: Bug,
+  { baseline, reference }: ResolvedBug,
+  { paths, oracleText }: Solution,
+): Promise<string[]> {
+  const before = await mirror.texts(baseline, paths);
+  const paragraphs: string[] = [];
+  for (const [path, text] of await mirror.texts(reference, paths)) {
+    const syntax = syntaxFor(path);
+    if (!syntax) continue;
+    const old = await readDocComments(syntax, path, before.get(path) ?? '');
+    for (const comment of await readDocComments(syntax, path, text)) {
+      const added = wholeWord(comment.name).test(oracleText) && addedTo(comment, old);
+      if (added) paragraphs.push(`\x60${comment.name}\x60: ${added}`);
+    }
+  }
+  return paragraphs;
+}
+
+/** Its lines that no earlier comment of that name has. */
+function addedTo({ name, text }: DocComment, old: DocComment[]): string {
+  const known = lettersOf(old.filter((one) => one.name === name).map((one) => one.text));
+  if (!known) return text;
+  const added = text.split('\n').filter((line) => !known.includes(lettersOf([line])));
+  return added.join('\n').trim();
+}
+
 /** A table that is aligned anew, or a paragraph that is wrapped anew, has the same words. */
 function saysMore({ added, removed }: Hunk): boolean {
-  const lettersOf = (lines: string[]): string => lines.join('').replace(/[^\p{L}\d]/gu, '');
   return !lettersOf(removed).includes(lettersOf(added));
+}
+
+function lettersOf(lines: string[]): string {
+  return lines.join('').replace(/[^\p{L}\d]/gu, '');
 }
 
 /** Under the heading that they were added to. A block of code is one paragraph. */
@@ -61,6 +95,11 @@ export function printDocumentation(paragraphs: string[], rest: string, solution:
     const leaks = leaksIn(`${rest}\n${text}`, '', solution);
     if (text.length <= MOST_TEXT && !namesFile && leaks.length === 0) kept.push(paragraph);
   }
-  if (kept.every((paragraph) => HEADING.test(paragraph) && !paragraph.includes('\n'))) return '';
-  return `The documentation will say:\n\n${codeBlock(kept.join('\n\n'))}`;
+  const shown = kept.filter((one, index) => !isHeading(one) || !isHeading(kept[index + 1] ?? '# '));
+  if (shown.length === 0) return '';
+  return `The documentation will say:\n\n${codeBlock(shown.join('\n\n'))}`;
+}
+
+function isHeading(paragraph: string): boolean {
+  return HEADING.test(paragraph) && !paragraph.includes('\n');
 }

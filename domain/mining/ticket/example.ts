@@ -63,15 +63,7 @@ export async function findExamples(sources: ExampleSources): Promise<Examples | 
         nearness(right) - nearness(left) ||
         left.code.length - right.code.length,
     );
-  const chosen = chooseVaried(ranked, {
-    wordsOf: ({ setUp, code, expected = '' }) => wordsIn([...setUp, code, expected].join(' ')),
-    sizeOf: ({ code }) => code.length,
-    most: MOST_EXAMPLES[kind],
-    room: MOST_TEXT,
-    fewestNewWords: FEWEST_NEW_WORDS,
-  });
-  const cases = withoutContained(chosen);
-  while (cases.length > 0 && givesAway(cases, sources)) cases.pop();
+  const cases = chooseCases(ranked, sources);
   if (!cases[0]) return undefined;
   const isCovered = (one: Case): boolean => cases.some((shown) => contains(shown, one));
   const isShownWhole = (one: Case): boolean => !one.leavesChecks && one.ids.length <= 1;
@@ -84,6 +76,25 @@ export async function findExamples(sources: ExampleSources): Promise<Examples | 
       all.every((one) => isCovered(one) || cases.some(({ ids }) => ids[0] === one.ids[0])) &&
       ids.every((id) => cases.some((one) => one.ids.includes(id))),
   };
+}
+
+/** Cases that are harmless alone may together show too much of a hidden one. Then the later gives way. */
+function chooseCases(ranked: Case[], sources: ExampleSources): Case[] {
+  const chosen = chooseVaried(ranked, {
+    wordsOf: ({ setUp, code, expected = '' }) => wordsIn([...setUp, code, expected].join(' ')),
+    sizeOf: ({ code }) => code.length,
+    most: MOST_EXAMPLES[sources.kind],
+    room: MOST_TEXT,
+    fewestNewWords: FEWEST_NEW_WORDS,
+  });
+  const harmful = chosen.find((_, index) =>
+    givesAway(withoutContained(chosen.slice(0, index + 1)), sources),
+  );
+  if (!harmful) return withoutContained(chosen);
+  return chooseCases(
+    ranked.filter((one) => one !== harmful),
+    sources,
+  );
 }
 
 function innermostOf(ids: string[]): string[] {

@@ -17,6 +17,7 @@ const NOISE = [
     `[,;]? *(?:and )?(?:${REFERRING}:? *)*${REFERENCE}(?:(?:,| and)? +${REFERENCE})*:?`,
     'gi',
   ),
+  /(?<=[.!]) +thanks( to)? @.*/gi,
   /[ ,(-]*\b(by|thanks( to)?) @[\w-]+\)?/gi,
 ];
 
