@@ -37,6 +37,8 @@ export class Build {
   /** Tasks with the same key share one run. */
   private readonly runs = new Map<string, Promise<Outcome>>();
   private readonly awaitingApproval = new Map<string, { job: Job; terms: Terms }>();
+  /** Offers that were made before their gates had passed. */
+  private readonly earlyOffers = new Map<string, Pick<Offer<unknown>, 'key' | 'terms'>>();
   private readonly keys = new Map<string, Key>();
   private readonly noticed = new Set<string>();
 
@@ -71,18 +73,36 @@ export class Build {
     return this.outcomes.get(task.name) as Outcome<Output> | undefined;
   }
 
+  /**
+   * Puts a paid task in the plan without waiting for its gates, which are no part of its key or its
+   * terms. It still cannot start until they have passed.
+   */
+  async offerEarly(task: Task): Promise<void> {
+    const needs = await this.gather(task.rule.needs?.(task.subject));
+    if ('unmet' in needs) return;
+    const key = await keyOf(task, needs.outputs);
+    const lookup = this.results.find(task, key);
+    if (lookup.found && this.isCurrent(task, lookup)) return;
+    const terms = await task.rule.paid?.terms(task.subject);
+    if (terms) this.earlyOffers.set(task.name, { key, terms });
+  }
+
   /** Those of `tasks` that wait for approval. */
   plan<Subject>(tasks: TaskOn<Subject>[]): Plan<Subject> {
     const offers = tasks.flatMap((task) => {
       const held = this.awaitingApproval.get(task.name);
-      return held ? { task, key: held.job.key, terms: held.terms } : [];
+      const offer = held
+        ? { key: held.job.key, terms: held.terms }
+        : this.earlyOffers.get(task.name);
+      return offer ? { task, ...offer } : [];
     });
     return planOf(offers);
   }
 
   /**
    * The approval gate, and the only way to start a paid task. It runs `tasks` if `digest` is that
-   * of their plan, and returns the offers that did not start. Otherwise it runs nothing.
+   * of their plan, and returns the offers that did not start. Otherwise it runs nothing. An early
+   * offer is dropped if its gates fail, or if its key or terms are no longer those approved.
    */
   async spend<Subject>(
     tasks: TaskOn<Subject>[],
@@ -91,7 +111,10 @@ export class Build {
   ): Promise<Offer<Subject>[] | 'void'> {
     const plan = this.plan(tasks);
     if (plan.digest !== digest) return 'void';
-    return spendOn(plan.offers, spending, async (offer, stopReason) => {
+    for (const { name } of tasks) this.earlyOffers.delete(name);
+    const stillStands = (offer: Offer<Subject>): boolean =>
+      this.plan([offer.task]).digest === planOf([offer]).digest;
+    return spendOn(plan.offers, { ...spending, stillStands }, async (offer, stopReason) => {
       const job = this.awaitingApproval.get(offer.task.name)?.job;
       this.awaitingApproval.delete(offer.task.name);
       if (!job) return { status: 'cancelled' };
@@ -110,11 +133,7 @@ export class Build {
     if ('unmet' in needs) return needs.unmet;
     for (const other of rule.optionalNeeds?.(subject) ?? []) await this.resolve(other);
 
-    const key = {
-      rule: rule.name,
-      version: rule.version,
-      inputs: await rule.inputs(subject, needs.outputs),
-    };
+    const key = await keyOf(task, needs.outputs);
     if (!rule.stored) this.keys.set(task.name, key);
     const lookup = this.results.find(task, key);
     if (lookup.found && (this.options.readOnly || this.isCurrent(task, lookup))) {
@@ -236,6 +255,10 @@ export class Build {
     if (!this.noticed.has(text)) this.options.listener({ type: 'notice', text });
     this.noticed.add(text);
   }
+}
+
+async function keyOf({ rule, subject }: Task, needs: object): Promise<Key> {
+  return { rule: rule.name, version: rule.version, inputs: await rule.inputs(subject, needs) };
 }
 
 function done<Output>(task: Task<Output>, output: Output): Outcome<Output> {

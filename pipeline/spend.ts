@@ -11,6 +11,10 @@ export interface Limits {
 }
 
 export interface Spending<Subject> extends Limits {
+  /** Resolves once a subject's gates have passed or failed. Only an early offer has to wait. */
+  waitForGates?(subject: Subject): Promise<void> | undefined;
+  /** Asked after that wait. An offer that no longer stands is dropped, and takes none of the budget. */
+  stillStands?(offer: Offer<Subject>): boolean;
   /** Called as each paid task ends. */
   after?(subject: Subject): void;
   /** Chooses the offers to run next, once all earlier ones have ended. None ends the spending. */
@@ -51,15 +55,19 @@ export async function spendOn<Subject>(
   }
 
   async function runRound(round: Offer<Subject>[]): Promise<Offer<Subject>[]> {
-    let started = 0;
-    for (const offer of round) {
-      if (!(await admit(offer))) break;
+    let left: Offer<Subject>[] = [];
+    for (const [index, offer] of round.entries()) {
+      await spending.waitForGates?.(offer.task.subject);
+      if (spending.stillStands?.(offer) === false) continue;
+      if (!(await admit(offer))) {
+        left = round.slice(index);
+        break;
+      }
       const job: Promise<void> = run(offer).finally(() => running.delete(job));
       running.add(job);
-      started += 1;
     }
     await Promise.all(running);
-    return round.slice(started);
+    return left;
   }
 
   const waiting = new Set(offers);

@@ -15,6 +15,8 @@ import { useScreen } from './screen.tsx';
 const REDRAW_MS = 200;
 const WATCH_MS = 1000;
 
+const EARLY_HINT = 'You need not wait: select with Space or a, then press Enter.';
+
 /** The whole screen: a function of the controller's state and the terminal's size. */
 export function App({ controller }: { controller: Controller }): ReactNode {
   const { width, height } = useLiveScreen(controller);
@@ -94,8 +96,10 @@ function statusRows({ session, grid, mode }: Controller, width: number): Row[] {
   if (mode === 'opening') return [[{ text: 'One moment…' }]];
   if (session.message) return wrapped(session.message, width, { color: 'yellow' }).slice(0, 4);
   const doing = [...session.board.activities.values()].join(', ');
-  if (session.phase !== 'idle')
-    return [[{ text: `▸ ${doing || 'checking what changed'}`, color: 'blueBright' }]];
+  const activity = [{ text: `▸ ${doing || 'checking what changed'}`, color: 'blueBright' }];
+  if (session.phase === 'arming' && session.offered > 0 && mode !== 'review')
+    return [activity, ...wrapped(EARLY_HINT, width, { color: 'cyan' })];
+  if (session.phase !== 'idle') return [activity];
   if (grid.filter) return [[{ text: `/${grid.filter}  (Esc clears)`, dimColor: true }]];
   const notice = [{ text: session.notices.at(-1) ?? '', dimColor: true }];
   if (session.offered === 0 || mode === 'review') return [notice];

@@ -7,7 +7,6 @@ import { standingText } from '../../domain/report/decision/sentences.ts';
 import { wordsOf } from '../../domain/report/wording.ts';
 import type { BuildEvent } from '../../pipeline/events.ts';
 import { outputOf } from '../../pipeline/outcome.ts';
-import { drive } from '../../rules/drive.ts';
 import { Run, type RunOptions } from '../../workflows/run/run.ts';
 import type { Target } from '../../workflows/run/targets.ts';
 import { type BugStatus, bugStatusOf } from '../../workflows/status/bug.ts';
@@ -69,7 +68,7 @@ export class Board {
 
   /** Whether the cell waits for an approval. */
   isOffered(cell: Cell): boolean {
-    return this.run.peek(drive(cell))?.status === 'held';
+    return this.run.plan([cell]).offers.length > 0;
   }
 
   /** With --until-decided, how the choice stands. It is worked out again as each cell is scored. */

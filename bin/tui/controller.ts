@@ -11,6 +11,8 @@ import type { Session } from './session.ts';
 export const QUIET_MS = 250;
 const PAGE = 10;
 
+const STILL_ARMING = 'A drive starts only once its bug is armed and audited.';
+
 export const SECTIONS = Object.keys(DETAILS) as Section[];
 
 const MOVES: Record<string, [rows: number, columns: number]> = {
@@ -120,7 +122,7 @@ export class Controller {
 
   private pressInGrid(key: string): void {
     const [move, scope] = [MOVES[key], SCOPES[key]];
-    if (this.session.phase === 'idle') this.session.message = '';
+    if (this.session.takesApproval) this.session.message = '';
     if (key === 'J' || key === 'K') this.scrollBy(key === 'J' ? 3 : -3);
     else if (move || key === 'tab' || key === 'shift-tab' || key === 't') this.scroll = undefined;
 
@@ -164,7 +166,7 @@ export class Controller {
   private askForReview(): void {
     const { session } = this;
     if (session.phase === 'broken') return;
-    if (session.phase !== 'idle')
+    if (!session.takesApproval)
       session.message = 'Work is still running. Review when it has ended.';
     else if (this.grid.selected.size === 0)
       session.message = 'Nothing is selected. Space selects a cell, and a selects all.';
@@ -181,7 +183,8 @@ export class Controller {
     const { board, selected } = this.grid;
     const timer = this.opening;
     const plan = board.run.plan(board.matrix.cells.filter((cell) => selected.has(cell)));
-    const review = { plan, offers: offerLines(plan), terms: termLines(plan), isShown: false };
+    const terms = [...termLines(plan), ...(this.session.phase === 'arming' ? [STILL_ARMING] : [])];
+    const review = { plan, offers: offerLines(plan), terms, isShown: false };
     const objection = await findObjection(plan, this.session.limits);
     if (this.mode !== 'opening' || timer !== this.opening) return;
     this.review = { ...review, objection };

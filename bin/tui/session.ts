@@ -1,3 +1,4 @@
+import { once } from 'node:events';
 import { openBench } from '../../domain/bench/bench.ts';
 import { digestLoadedFiles, loadMatrix, type Matrix } from '../../domain/bench/matrix.ts';
 import { counted } from '../../domain/bench/words.ts';
@@ -11,21 +12,26 @@ import type { CommandRequest } from '../flags.ts';
 import type { Interrupt } from '../interrupt.ts';
 import { Board } from './board.ts';
 
-/** `broken` is when the files on disk cannot be loaded. Nothing can be approved until they can. */
-export type Phase = 'working' | 'idle' | 'driving' | 'broken';
+/**
+ * In `arming`, free work still runs, but the drives are known and can be approved. `broken` is when
+ * the files on disk cannot be loaded. Nothing can be approved until they can.
+ */
+export type Phase = 'working' | 'arming' | 'idle' | 'driving' | 'broken';
 
 /** The work behind the screen: free rules, then each approved plan, then the graph afresh. */
 export class Session {
   board: Board;
   phase: Phase = 'working';
   message = '';
-  /** How many drives waited for approval when the free work last ended. */
+  /** How many drives waited for approval when the free work last began or ended. */
   offered = 0;
   readonly began = Date.now();
   readonly limits: Limits;
   readonly notices: string[] = [];
   private filesDigest: string;
   private work: Promise<void> = Promise.resolve();
+  /** Aborted when an approval or an edit takes over from the latest work. */
+  private takeOver = new AbortController();
 
   constructor(
     matrix: Matrix,
@@ -38,8 +44,12 @@ export class Session {
     this.board = this.boardOf(matrix);
   }
 
+  get takesApproval(): boolean {
+    return this.phase === 'idle' || this.phase === 'arming';
+  }
+
   start(): void {
-    this.begin('working', () => this.advance());
+    this.begin('working', (takenOver) => this.advance(takenOver));
   }
 
   /** Loads the bench again if one of its files has changed, and says whether one has. */
@@ -48,19 +58,17 @@ export class Session {
     const filesDigest = digestLoadedFiles(this.board.matrix);
     if (filesDigest === this.filesDigest) return false;
     this.filesDigest = filesDigest;
-    this.begin('working', () => this.reload());
+    this.begin('working', (takenOver) => this.reload(takenOver));
     return true;
   }
 
   approve(plan: CellPlan): void {
     this.message = '';
-    this.begin('driving', async () => {
-      const cells = plan.offers.map(({ task }) => task.subject);
-      const left = await this.board.run.spend(plan.digest, this.limits, cells);
-      const message = this.messageAfter(left);
+    this.begin('driving', async (takenOver) => {
+      const message = this.messageAfter(await this.board.run.spend(plan, this.limits));
       if (this.interrupt.stopStarting.aborted) return;
-      await this.reload();
-      this.message = message;
+      await this.reload(takenOver);
+      if (!takenOver.aborted) this.message = message;
     });
   }
 
@@ -74,9 +82,10 @@ export class Session {
     const { stopStarting } = this.interrupt;
     if (!stopStarting.aborted)
       await new Promise((resolve) => stopStarting.addEventListener('abort', resolve));
-    const wasCutShort = this.phase === 'working' || this.phase === 'driving';
+    const wasCutShort = this.phase !== 'idle' && this.phase !== 'broken';
     await this.work;
     const { run } = this.board;
+    await run.stopFreeWork();
     // Once the operator has approved a choice of cells, the rest were declined and need no
     // approval.
     const spending =
@@ -85,28 +94,41 @@ export class Session {
     return wasCutShort ? { ...result, exitCode: EXIT.interrupted } : result;
   }
 
-  private begin(phase: Phase, work: () => Promise<void>): void {
+  private begin(phase: Phase, work: (takenOver: AbortSignal) => Promise<void>): void {
+    this.takeOver.abort();
+    this.takeOver = new AbortController();
+    const takenOver = this.takeOver.signal;
     this.phase = phase;
-    this.work = work().then(
-      () => {
-        this.phase = 'idle';
-        if (this.request.quitsWhenDone && this.offered === 0) this.stop();
-      },
-      (error: Error) => {
-        this.phase = 'broken';
-        this.message = error.message;
-      },
-    );
+    this.work = this.work
+      .then(() => work(takenOver))
+      .then(
+        () => {
+          if (takenOver.aborted) return;
+          this.phase = 'idle';
+          if (this.request.quitsWhenDone && this.offered === 0) this.stop();
+        },
+        (error: Error) => {
+          if (takenOver.aborted) return;
+          this.phase = 'broken';
+          this.message = error.message;
+        },
+      );
   }
 
-  private async advance(): Promise<void> {
-    await this.board.run.doFreeWork();
-    await this.board.run.publish(this.request);
-    this.offered = this.board.run.plan().offers.length;
+  private async advance(takenOver: AbortSignal): Promise<void> {
+    const { run } = this.board;
+    await run.startFreeWork(this.interrupt.stopStarting);
+    this.offered = run.plan().offers.length;
+    this.phase = 'arming';
+    await Promise.race([run.finishFreeWork(), once(takenOver, 'abort')]);
+    if (takenOver.aborted) return;
+    await run.publish(this.request);
+    this.offered = run.plan().offers.length;
   }
 
-  private async reload(): Promise<void> {
+  private async reload(takenOver: AbortSignal): Promise<void> {
     const { matrix: old, run } = this.board;
+    await run.stopFreeWork();
     const matrix = await loadMatrix(openBench(old.bench.root, old.bench.options), old.choice);
     this.filesDigest = digestLoadedFiles(matrix);
     const board = this.boardOf(matrix);
@@ -114,7 +136,7 @@ export class Session {
     for (const name of run.driven) board.run.driven.add(name);
     this.board = board;
     this.phase = 'working';
-    await this.advance();
+    await this.advance(takenOver);
   }
 
   private messageAfter(left: CellOffer[] | 'void'): string {

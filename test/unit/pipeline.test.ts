@@ -155,3 +155,29 @@ test('a reason to stop reaches only the later drives of its group', async () => 
   const { stopReasons } = await spend(drives, { jobs: 1 });
   assert.deepEqual(stopReasons, [undefined, undefined, 'no login']);
 });
+
+for (const [what, { passes = true, capLater = 1 }, runs] of [
+  ['runs once its gate has passed', {}, 1],
+  ['is dropped if its gate fails', { passes: false }, 0],
+  ['is dropped if its terms have changed', { capLater: 2 }, 0],
+]) {
+  test(`an approved early offer ${what}`, async () => {
+    let [cap, count] = [1, 0];
+    const paid = task('paid', {
+      gates: () => ({ gate: task('gate', { run: async () => passes, passes: Boolean }) }),
+      run: async () => ++count,
+      paid: { ...PAID, terms: async () => ({ attempt: 1, cap, group: 'a', conditions: {} }) },
+    });
+    const build = newBuild();
+    await build.offerEarly(paid);
+    const { digest, offers } = build.plan([paid]);
+    cap = capLater;
+    const left = await build.spend([paid], digest, {
+      jobs: 1,
+      budget: new Budget(),
+      stopStarting: new AbortController().signal,
+      waitForGates: () => build.resolve(paid),
+    });
+    assert.deepEqual([offers.length, left, count], [1, [], runs]);
+  });
+}

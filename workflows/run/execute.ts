@@ -58,11 +58,23 @@ export async function execute(
     mustRun,
     untilDecided: request.spending?.untilDecided,
   });
-  await run.doFreeWork();
+  if (request.spending?.yes) await startBesideDrives(run, request.spending, stopStarting);
+  else await run.doFreeWork();
   if (request.strength)
     await Promise.all(matrix.bugs.map((bug) => run.build.resolve(strength(bug))));
   const refusal = await spendIfApproved(run, request, stopStarting);
+  await run.finishFreeWork();
   return finish(run, request, { refusal, interrupted: stopStarting.aborted });
+}
+
+/** An objection may be to a drive that its gates will block, so then they all run first. */
+async function startBesideDrives(
+  run: Run,
+  flags: ApprovalFlags,
+  stopStarting: AbortSignal,
+): Promise<void> {
+  await run.startFreeWork(stopStarting);
+  if (await findObjection(run.plan(), newLimits(flags, stopStarting))) await run.finishFreeWork();
 }
 
 /** Spends if the flags or the operator approve the plan. Returns why some of it did not start. */
@@ -81,7 +93,7 @@ export async function spendIfApproved(
     (ask && plan.offers.length > 0 && (await ask(plan, await findObjection(plan, limits))));
   const digest = isApproved ? plan.digest : spending.approve;
   if (digest === undefined) return undefined;
-  const left = await run.spend(digest, limits);
+  const left = await run.spend({ ...plan, digest }, limits);
   if (left === 'void') return 'void';
   return left.length > 0 ? 'budget' : undefined;
 }

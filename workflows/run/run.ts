@@ -2,10 +2,11 @@ import { abandonedEntry, recover } from '../../domain/attempt/recover.ts';
 import { missingPaths } from '../../domain/bench/candidates.ts';
 import type { Cell } from '../../domain/bench/cell.ts';
 import { labelOf } from '../../domain/bench/cell.ts';
+import { groupBy } from '../../domain/bench/maps.ts';
 import type { Matrix } from '../../domain/bench/matrix.ts';
 import type { Bug, Project } from '../../domain/bench/project.ts';
 import { fetchImages } from '../../domain/environment/image.ts';
-import { RESULT_FILE } from '../../domain/evidence/cell-state.ts';
+import { awaitsImport, RESULT_FILE } from '../../domain/evidence/cell-state.ts';
 import { pinPortableDigests } from '../../domain/evidence/exact-digests.ts';
 import { standingText } from '../../domain/report/decision/sentences.ts';
 import type { Copies, Published } from '../../domain/report/files.ts';
@@ -25,6 +26,7 @@ import { summarize } from '../../rules/summarize.ts';
 import { bugStatusOf, type Peek } from '../status/bug.ts';
 import { type MatrixStatus, matrixStatusOf, readGraph } from '../status/matrix.ts';
 import { type CellOffer, type CellPlan, findObjection } from './approval.ts';
+import { BugQueue } from './bug-queue.ts';
 import { contextOf } from './outside-rule.ts';
 import { commandOf, goalOf, reaches, TARGETS, type Target } from './targets.ts';
 import { Rounds } from './until-decided.ts';
@@ -68,6 +70,7 @@ export class Run {
   readonly peek: Peek = (task) => this.build.peek(task);
   /** The bugs for which a step of arming ran. Both steps count as one. */
   private readonly armedBugs = new Set<string>();
+  private queue: BugQueue | undefined;
 
   constructor(
     readonly matrix: Matrix,
@@ -86,12 +89,7 @@ export class Run {
 
   /** Does all that is free, for all the cells or for some. */
   async doFreeWork(cells = this.matrix.cells): Promise<void> {
-    const cloned = await this.cloneProjects();
-    if (reaches(this.target, 'install'))
-      await fetchImages(this.matrix.bugs, contextOf(this.options));
-    await this.forEachCell(cells, pinPortableDigests);
-    if (reaches(this.target, 'drive'))
-      await this.takeInWork(cells.filter(({ bug }) => cloned.includes(bug.project)));
+    await this.begin(cells);
     const forBugs = this.matrix.bugs
       .flatMap((bug) => this.goal.bugTasks(bug))
       .map((task) => this.build.resolve(task));
@@ -104,6 +102,37 @@ export class Run {
       ...forBugs,
       ...Array.from({ length: this.options.jobs + CELLS_AHEAD }, takeCells),
     ]);
+  }
+
+  /**
+   * Offers the drives, and leaves the free work running, so that agents can work beside the suites
+   * of later bugs. With --until-decided it does all that work first: the rounds are drawn from the
+   * bugs that armed.
+   */
+  async startFreeWork(stopStarting: AbortSignal): Promise<void> {
+    if (this.rounds) return this.doFreeWork();
+    const { bugs, cells } = this.matrix;
+    await this.begin(cells);
+    await Promise.all(bugs.map((bug) => this.build.resolve(inspect(bug))));
+    // A cell that cannot be offered fails again in its free work, which reports why.
+    for (const cell of cells.filter((one) => !awaitsImport(one)))
+      await this.build.offerEarly(this.goal.paidTask(cell)).catch(() => {});
+    const cellsOf = groupBy(cells, ({ bug }) => bug);
+    const work = async (bug: Bug): Promise<void> => {
+      const tasks = [...this.goal.bugTasks(bug), ...this.tasksOf(cellsOf.get(bug) ?? [])];
+      await Promise.all(tasks.map((task) => this.build.resolve(task)));
+    };
+    this.queue = new BugQueue(bugs, work, { jobs: this.options.jobs, stopStarting });
+  }
+
+  /** Waits for what `startFreeWork` left running. */
+  async finishFreeWork(): Promise<void> {
+    await this.queue?.finishAll();
+  }
+
+  /** Waits only for the bugs that are under way. */
+  async stopFreeWork(): Promise<void> {
+    await this.queue?.stop();
   }
 
   /**
@@ -125,20 +154,19 @@ export class Run {
     if (first) throw first;
   }
 
+  /** The drives that wait for approval, less those whose gates have failed since they were offered. */
   plan(cells = this.matrix.cells): CellPlan {
-    return this.build.plan(cells.map(this.goal.paidTask));
+    const mayStart = (task: Task): boolean => (this.peek(task)?.status ?? 'held') === 'held';
+    return this.build.plan(cells.map(this.goal.paidTask).filter(mayStart));
   }
 
   /**
-   * Drives `cells` if `digest` is that of their plan, scoring each as it ends. Returns what did not
-   * start.
+   * Drives the cells of a plan if `digest` is still theirs, scoring each as it ends. Returns what did
+   * not start.
    */
-  async spend(
-    digest: string,
-    limits: Limits,
-    cells = this.matrix.cells,
-  ): Promise<CellOffer[] | 'void'> {
-    const plan = this.plan(cells);
+  async spend({ offers, digest }: CellPlan, limits: Limits): Promise<CellOffer[] | 'void'> {
+    const tasks = offers.map(({ task }) => task);
+    const plan = this.build.plan(tasks);
     const objection = plan.digest === digest && (await findObjection(plan, limits));
     if (objection) throw new InputError(objection);
     const scoring: Promise<unknown>[] = [];
@@ -150,8 +178,11 @@ export class Run {
       await Promise.all(scoring);
       return this.chooseRound(waiting);
     };
-    const tasks = cells.map(this.goal.paidTask);
-    const left = await this.build.spend(tasks, digest, { ...limits, after, nextRound });
+    const { queue } = this;
+    queue?.putFirst(tasks.map(({ subject }) => subject.bug));
+    const waitForGates = ({ bug }: Cell): Promise<void> | undefined => queue?.finish(bug);
+    const spending = { ...limits, waitForGates, after, nextRound };
+    const left = await this.build.spend(tasks, digest, spending);
     await Promise.all(scoring);
     return left;
   }
@@ -181,6 +212,16 @@ export class Run {
     if (reaches(this.target, 'score')) return matrixStatusOf(this.matrix, this.peek);
     const read = await readGraph(this.matrix);
     return matrixStatusOf(this.matrix, (task) => this.peek(task) ?? read(task));
+  }
+
+  /** What comes before any bug's own work. */
+  private async begin(cells: Cell[]): Promise<void> {
+    const cloned = await this.cloneProjects();
+    if (reaches(this.target, 'install'))
+      await fetchImages(this.matrix.bugs, contextOf(this.options));
+    await this.forEachCell(cells, pinPortableDigests);
+    if (reaches(this.target, 'drive'))
+      await this.takeInWork(cells.filter(({ bug }) => cloned.includes(bug.project)));
   }
 
   private chooseRound(waiting: CellOffer[]): CellOffer[] {
