@@ -167,7 +167,7 @@ test('a test that varies only with the attempt counts against it', async () => {
   assert.deepEqual(states(await bench.runAll()), { 'b1 varies': 'partial' });
 });
 
-test('arming runs each side once, and repeats only the fail-to-pass tests', async () => {
+test('arming runs the suite once, and repeats only the fail-to-pass tests', async () => {
   const machine = new Machine();
   const before = { 'test/other.test.js': nodeTest(['other', machine.logs('other')]) };
   const oracle = nodeTest(
@@ -177,7 +177,17 @@ test('arming runs each side once, and repeats only the fail-to-pass tests', asyn
   const project = { repeats: 3, build: `node -e "${machine.logs('build').replaceAll('"', "'")}"` };
   await benchOf(before, { 'test/a.test.js': oracle }, project).json('arm');
   const counts = ['build', 'other', 'beside', 'adds'].map((name) => machine.runsOf(name));
-  assert.deepEqual(counts, [2, 1, 2, 7]);
+  assert.deepEqual(counts, [4, 1, 3, 7]);
+});
+
+test('mine runs the oracle once on each side, and no other test', async () => {
+  const machine = new Machine();
+  const before = { 'test/other.test.js': nodeTest(['other', machine.logs('other')]) };
+  const oracle = nodeTest(['adds', `${machine.logs('adds')} && ${ADDS[1]}`]);
+  const bench = benchOf(before, { 'test/a.test.js': oracle }, { repeats: 3 });
+  bench.bugs = [];
+  assert.equal((await bench.json('mine')).armed, 1);
+  assert.deepEqual([machine.runsOf('adds'), machine.runsOf('other')], [2, 0]);
 });
 
 test('an edited program in project.tools has the bug armed again', async () => {

@@ -1,7 +1,8 @@
 import assert from 'node:assert/strict';
+import { join } from 'node:path';
 import { test } from 'node:test';
 import { Bench, calcRepo, nodeTest, TICKETS } from '../rig/bench.ts';
-import { Repo } from '../rig/repo.ts';
+import { Repo, scratch } from '../rig/repo.ts';
 
 const ADDS = ['adds', 'lib.add(2, 3) === 5'];
 const COMMIT =
@@ -162,4 +163,34 @@ test('BAKEOFF_TIMES gets a line for each install, build and test run', async () 
   const steps = bench.read('times').match(/^\w+(?= \d+\.\d\d$)/gm);
   assert.deepEqual([...new Set(steps)], ['install', 'build', 'test']);
   assert.equal(steps.filter((step) => step === 'test').length, 2);
+});
+
+test('the two steps of arming', async (t) => {
+  const bench = Bench.oracleOnly({ project: { suite: true, test_cmd: 'exit 127' } });
+  const steps = async () => {
+    const { stderr, bugs, ran } = await bench.json('arm');
+    return [stderr.match(/^(prove|arm)\b/gm), bugs[0].reason, ran.arm];
+  };
+
+  await t.test('a suite that cannot run rejects a bug whose oracle is proved', async () => {
+    assert.deepEqual(await steps(), [['prove', 'arm'], 'suite-failed', 1]);
+  });
+
+  await t.test('a change to the suite or to repeats takes only the second step', async () => {
+    Object.assign(bench.project, { test_cmd: 'true', repeats: 2 });
+    assert.deepEqual(await steps(), [['arm'], null, 1]);
+  });
+
+  await t.test('a change to how the oracle runs takes both', async () => {
+    bench.project.env = { MODE: 'other' };
+    assert.deepEqual(await steps(), [['prove', 'arm'], null, 1]);
+  });
+});
+
+test('a bug that was RED only by a passing fault is proved again', async () => {
+  const fault = JSON.stringify(join(scratch(), 'fault'));
+  const failsOnce = `require('fs').existsSync(${fault}) || require('fs').writeFileSync(${fault}, '')`;
+  const bench = benchWith({ b1: [nodeTest(['holds', failsOnce]), null, { repeats: 2 }] });
+  assert.equal((await bench.json('arm')).bugs[0].reason, 'flaky');
+  assert.equal((await bench.json('arm')).bugs[0].reason, 'green-at-baseline');
 });
