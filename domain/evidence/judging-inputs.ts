@@ -1,5 +1,6 @@
 import { digestOf } from '../../cache/digest.ts';
 import type { Inputs } from '../../cache/key.ts';
+import type { TestSettings } from '../../manifest/types.ts';
 import { memoize } from '../bench/maps.ts';
 import type { Bug } from '../bench/project.ts';
 
@@ -45,6 +46,11 @@ export const provingInputs = memoize((bug: Bug): Inputs => {
 
 export function runsSuite({ settings: { suite, suiteCommand, runner } }: Bug): boolean {
   return Boolean(suite && (suiteCommand ?? runner));
+}
+
+/** Only a known runner can be told which files to run. */
+export function runsOnlyRelated({ suite, runner }: TestSettings): boolean {
+  return suite === 'related' && runner !== undefined;
 }
 
 /** Whether the suite runs the oracle's tests too, under the same ids. */

@@ -84,6 +84,23 @@ export function suiteCommands(
   return [own, ...members.flatMap((member) => memberCommand(member, paths) ?? [])];
 }
 
+/** The suite's commands for only these files. A member that has none of them is left out. */
+export function relatedCommands(
+  settings: TestSettings,
+  members: DetectedSettings[],
+  paths: TreePaths,
+  related: string[],
+): TestCommand[] {
+  const commands = suiteCommands({ ...settings, suiteCommand: undefined }, members, paths);
+  return commands.flatMap((command) => {
+    if (command.by !== 'runner') return [];
+    const { runner, cwd } = command;
+    const files = fromFolder(cwd, related).filter((path) => runner.testFile.test(path));
+    const selection = { ...command.selection, files };
+    return files.length > 0 ? { ...command, selection, script: runner.command(selection) } : [];
+  });
+}
+
 /** The same command for only these of its tests, or undefined if it cannot select tests. */
 export function narrowCommand(command: TestCommand, ids: string[]): TestCommand | undefined {
   if (command.by !== 'runner') return undefined;

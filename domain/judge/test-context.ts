@@ -23,4 +23,6 @@ export interface TestContext {
   bug: Bug;
   inputs: TestInputs;
   context: WorkContext;
+  /** The test files of `suite: related`. By default, those near the real fix. */
+  relatedTests?: string[];
 }

@@ -11,16 +11,19 @@ import { buildAgain } from '../environment/rebuild.ts';
 import { withServices } from '../environment/services.ts';
 import type { WorkContext } from '../environment/work-context.ts';
 import { withWorkspace } from '../environment/workspaces.ts';
+import { runsOnlyRelated } from '../evidence/judging-inputs.ts';
 import {
   narrowCommand,
   oracleCommand,
   type ownTestsCommand,
+  relatedCommands,
   suiteCommands,
   type TestCommand,
   type TreePaths,
 } from './commands.ts';
 import type { Composition } from './files/compose.ts';
 import { testMatcher } from './files/names.ts';
+import { findRelatedTests } from './files/related-tests.ts';
 import { type Execute, reportFile, runTestCommand, runWithProblem } from './run-command.ts';
 import type { TestContext } from './test-context.ts';
 import { mergeRuns, type TestRun } from './test-run.ts';
@@ -156,11 +159,12 @@ function asMember({ prefix }: TestCommand, run: TestRun): TestRun {
 
 /** Lays a composition over a clean baseline, and hands it to `work`. `commandFor` says how the composition's oracle is run. */
 export function withTestTree<Value>(
-  { bug, inputs, context }: TestContext,
+  test: TestContext,
   composition: Tested,
   work: (tree: TestTree) => Promise<Value>,
   commandFor: typeof ownTestsCommand = oracleCommand,
 ): Promise<Value> {
+  const { bug, inputs, context } = test;
   const { resolved, worktree, buildCache } = inputs;
   const layer = composition.dependencies === 'baseline' ? inputs.givenLayer : inputs.layer;
   const contents = { tree: worktree, layers: [layer, buildCache] };
@@ -169,10 +173,25 @@ export function withTestTree<Value>(
     const paths = await listPaths(bug, resolved, composition);
     const commands = {
       oracle: [commandFor(bug, composition.oracleFiles, paths) ?? []].flat(),
-      suite: suiteCommands(bug.settings, resolved.members, paths),
+      suite: await findSuiteCommands(test, composition, paths),
     };
     return work(new TestTree(bug, workspace, commands, context, layer.rebuild));
   });
+}
+
+async function findSuiteCommands(
+  { bug, inputs: { resolved }, relatedTests }: TestContext,
+  { edits, oracleFiles }: Tested,
+  paths: TreePaths,
+): Promise<TestCommand[]> {
+  const { settings } = bug;
+  if (!runsOnlyRelated(settings)) return suiteCommands(settings, resolved.members, paths);
+  const related = relatedTests ?? (await findRelatedTests(bug, resolved, resolved.reference));
+  // A related test may have followed a file that the attempt moved.
+  const placed = paths.tests.filter((path) => edits.has(path));
+  const chosen = new Set([...oracleFiles, ...related, ...placed]);
+  const files = paths.all.filter((path) => chosen.has(path));
+  return relatedCommands(settings, resolved.members, paths, files);
 }
 
 /** The baseline with no change and no oracle. */

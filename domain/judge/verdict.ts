@@ -14,6 +14,7 @@ import { decideQuality, type Findings } from './quality.ts';
 import type { TestContext } from './test-context.ts';
 import { idsWith, mergeRuns, notPassed, type TestRun } from './test-run.ts';
 import { type TestScope, type TestTree, withTestTree } from './test-tree.ts';
+import { widenProof } from './widen-proof.ts';
 
 type Attempted = Examination<Runs & { oracle: TestRun }>;
 
@@ -29,13 +30,14 @@ const DURATION = /\b\d+(\.\d+)? ?m?s\b|(?<=duration_ms:? )[\d.]+|(?<=Start at +)
 
 /** The verdict on a patch. */
 export async function judgePatch(
-  test: TestContext,
-  proof: Proof,
+  given: TestContext,
+  armed: Proof,
   patch: Buffer,
 ): Promise<Judgement> {
-  const { bug } = test;
-  const { resolved } = test.inputs;
+  const { bug } = given;
+  const { resolved } = given.inputs;
   const tree = await bug.mirror.applyPatch(resolved.baseline, patch);
+  const { test, proof } = await widenProof(given, armed, tree);
   const documents = await findTestedDocuments(bug, resolved, tree, proof);
   const { judgement, source } = await judgeWithEitherDependencies(test, proof, tree, documents);
   if (judgement.quality !== 'solved') return judgement;

@@ -2,8 +2,9 @@ import type { Kind, TicketSource } from '../../manifest/types.ts';
 import type { Bug } from '../bench/project.ts';
 import type { Evidence } from '../evidence/cell-state.ts';
 import type { StoredProof } from '../evidence/documents.ts';
+import { runsSuite } from '../evidence/judging-inputs.ts';
 import { type Size, sizeOfDiff } from '../judge/size.ts';
-import { bugCaveats, runsSuite } from './caveats.ts';
+import { bugCaveats } from './caveats.ts';
 
 /** What reports say of a bug. */
 export interface BugRow {

@@ -3,6 +3,7 @@ import type { Bug } from '../bench/project.ts';
 import { counted, someOf } from '../bench/words.ts';
 import { type Evidence, isLive } from '../evidence/cell-state.ts';
 import type { StoredProof, Strength } from '../evidence/documents.ts';
+import { runsOnlyRelated, runsSuite } from '../evidence/judging-inputs.ts';
 import { readFacts } from '../evidence/patch-notes.ts';
 import { strengthFile } from '../evidence/verdicts.ts';
 import { type Words, wordsOf } from './wording.ts';
@@ -65,7 +66,9 @@ export function bugCaveats(
     bug.exampleIsAll && "the ticket's example is all that the oracle checks",
     bug.ticketSource === 'agent' && 'ticket written by an agent',
     scored.some(({ verdict }) => verdict?.evidence === 'exit-code') && 'exit-code evidence',
+    // A verdict that was reached with other settings is stale, so the manifest tells.
     !runsSuite(bug) && 'suite off',
+    runsOnlyRelated(bug.settings) && 'related tests only',
     unneeded && `weak oracle: ${counted(unneeded, 'hunk')} of the ${words.change} not needed`,
     unguarded && unguarded.length > 0 && describeUnguarded(unguarded, words),
     waivers.length > 0 && `waived: ${waivers.join(', ')}`,
@@ -74,17 +77,20 @@ export function bugCaveats(
   ].filter((caveat) => typeof caveat === 'string');
 }
 
-/** A verdict that was reached with other settings is stale, so the manifest tells. */
-export function runsSuite({ settings: { suite, suiteCommand, runner } }: Bug): boolean {
-  return suite && Boolean(suiteCommand ?? runner);
-}
-
 /** Undefined if the suite guards every one of these bugs. */
 export function suiteOffSentence(bugs: { suite: boolean }[], words: Words): string | undefined {
   const off = bugs.filter(({ suite }) => !suite).length;
   if (off === 0) return undefined;
   const where = `The test suite was off for ${off} of ${counted(bugs.length, words.task)}`;
   return `${where}, so a patch that breaks a test outside the oracle's files still counts as solved.`;
+}
+
+/** Undefined if none of these bugs has `suite: related`. */
+export function relatedOnlySentence(bugs: Bug[], words: Words): string | undefined {
+  const count = bugs.filter(({ settings }) => runsOnlyRelated(settings)).length;
+  if (count === 0) return undefined;
+  const where = `Only the tests near the change ran for ${count} of ${counted(bugs.length, words.task)}`;
+  return `${where}, so a patch that breaks a test further away still counts as solved.`;
 }
 
 function describeUnguarded(tests: string[], words: Words): string {

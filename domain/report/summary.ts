@@ -7,7 +7,7 @@ import { idOf, titleOf } from '../bench/projects.ts';
 import { type Evidence, readEvidence } from '../evidence/cell-state.ts';
 import { patchNotesJson } from '../evidence/patch-notes.ts';
 import { type BugRow, readBugRow } from './bug-row.ts';
-import { suiteOffSentence } from './caveats.ts';
+import { relatedOnlySentence, suiteOffSentence } from './caveats.ts';
 import { type CountedDecision, decideOn } from './decision/counts.ts';
 import { countSkippedCells } from './decision/early-stop.ts';
 import { entrantOf } from './decision/outcomes.ts';
@@ -117,6 +117,7 @@ function reportOf(scope: Scope, cells: Cell[], evidence: Evidence[]): Report {
   const warnings = [
     skipped > 0 && earlyStopSentence(skipped),
     suiteOffSentence([...rows.values()], words),
+    relatedOnlySentence([...rows.keys()], words),
     findSaturation(evidence, rows, words),
   ];
   const decision = decideOn(evidence, matrix.decision, words);

@@ -39,7 +39,7 @@ const EXPLANATIONS: Partial<Record<Reason, string>> = {
   'no-tests':
     'The oracle ran no test that judges. Check its content, oracle_match and oracle_leave_out.',
   'suite-failed':
-    'The other tests do not run with the real fix, so nothing would catch a regression. Check test_cmd and timeout, or set suite: false.',
+    'The other tests do not run with the real fix, so nothing would catch a regression. Check test_cmd and timeout, or set suite to related or false.',
   timeout: 'The oracle did not end in time. Raise timeout, or choose another test.',
 };
 
