@@ -1,3 +1,4 @@
+import { digestOf } from '../cache/digest.ts';
 import type { Bug } from '../domain/bench/project.ts';
 import type { Side } from '../domain/bench/resolved-bug.ts';
 import { buildLayer, emptyLayer } from '../domain/environment/build-layer.ts';
@@ -5,6 +6,7 @@ import { installInputs } from '../domain/environment/install-plan.ts';
 import { type Layer, layerPath } from '../domain/environment/layer.ts';
 import { defineRule, type Task } from '../pipeline/rule.ts';
 import { inspect } from './inspect.ts';
+import { requirements } from './requirements.ts';
 import { toolchainGates } from './toolchain.ts';
 
 /** What every rule that makes a layer declares. */
@@ -21,12 +23,18 @@ function installRule(side: Side): (bug: Bug) => Task<Layer, Layer> {
     name: 'install',
     version: 2,
     id: (bug: Bug) => `${bug.name} (${side})`,
-    needs: (bug) => ({ resolved: inspect(bug) }),
+    needs: (bug) => ({ resolved: inspect(bug), answers: requirements[side](bug) }),
     gates: toolchainGates,
-    inputs: (bug, { resolved }) => installInputs(bug, resolved.installs[side]),
-    async run(bug, { resolved }, context) {
+    async inputs(bug, { resolved, answers }) {
+      const { work, toolchain, question } = resolved.installs[side];
+      const inputs = await installInputs(bug, work, toolchain);
+      return { ...inputs, requirements: question && digestOf(answers) };
+    },
+    async run(bug, { resolved, answers: { files, failure } }, context) {
       const { work } = resolved.installs[side];
-      return work ? buildLayer(bug, { ...work, onto: [] }, context) : emptyLayer(context);
+      if (failure) return { ...emptyLayer(context), failure };
+      if (!work) return emptyLayer(context);
+      return buildLayer(bug, { ...work, onto: [], answers: files }, context);
     },
     ...LAYER_RULE,
   });

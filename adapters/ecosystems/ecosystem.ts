@@ -88,6 +88,11 @@ interface Install {
   declared(path: string, text: string): string;
   /** Undefined if there is nothing to install. */
   defaultInstall(dependencies: Dependencies, wishes: InstallWishes): string | undefined;
+  /**
+   * A command for requirements that only running the source tells. The default install finds the
+   * .txt files that it leaves in $TMPDIR/asked, and so needs no source itself.
+   */
+  question(dependencies: Dependencies, wishes: InstallWishes): string | undefined;
   /** The install for a commit that is older than its dependency files. `head` is today's tree. */
   legacyInstall(
     tree: Dependencies,
@@ -231,6 +236,7 @@ const DEFAULTS: Omit<Ecosystem, RequiredMember> = {
   defaultInstall: () => undefined,
   legacyInstall: async () => undefined,
   plainInstall: NO_MATCH,
+  question: () => undefined,
   needsSource: () => false,
   ownBuildSteps: async () => [],
   offlinePreludes: [],

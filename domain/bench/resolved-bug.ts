@@ -46,9 +46,13 @@ export interface InstallWork {
   ownSteps?: string[];
 }
 
+/** A command that runs on a whole tree, and tells an install what the project requires. */
+export type Question = Pick<InstallWork, 'command' | 'tree'>;
+
 export interface InstallPlan {
   /** Undefined if there is nothing to install. */
   work?: InstallWork;
+  question?: Question;
   /** Compiles the dependencies, for a language that has to. */
   warm?: string;
   /** The names of the programs that the tests need. */

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readdirSync, rmdirSync, rmSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { ECOSYSTEMS } from '../../adapters/ecosystems/index.ts';
@@ -8,9 +8,10 @@ import { moveFolder, parentsOf, removeFolder } from '../../adapters/system/folde
 import type { Exit } from '../../adapters/system/process.ts';
 import { lastLines, linesFromError } from '../../adapters/text/excerpt.ts';
 import { digestOf } from '../../cache/digest.ts';
+import { listFolder, writeAtomic } from '../../cache/files.ts';
 import { withLock } from '../../cache/lock.ts';
 import type { Bug, Project } from '../bench/project.ts';
-import type { InstallWork } from '../bench/resolved-bug.ts';
+import type { InstallWork, Question } from '../bench/resolved-bug.ts';
 import { maskSecrets } from '../evidence/secrets.ts';
 import { heldBy, type Layer, layerPath } from './layer.ts';
 import { findRebuild, mergeRebuilds, watchSource } from './rebuild.ts';
@@ -22,6 +23,13 @@ export const INSTALL_TIMEOUT_MS = 30 * 60_000;
 export interface LayerSpec extends InstallWork {
   /** Layers to start from, which the new one then includes. */
   onto: Layer[];
+  answers?: Answers['files'];
+}
+
+/** What a question left: the text of each file, or why there are none. */
+export interface Answers {
+  files?: Record<string, string>;
+  failure?: string;
 }
 
 /** A layer as its command left it. */
@@ -49,6 +57,22 @@ export async function buildLayer(bug: Bug, spec: LayerSpec, context: WorkContext
   return { ...layer, rebuild: mergeRebuilds([...known, found]) };
 }
 
+export function askQuestion(bug: Bug, question: Question, context: WorkContext): Promise<Answers> {
+  return withWorkspace(bug, { layers: [], withoutOverlay: true }, context, async (workspace) => {
+    await bug.mirror.checkOut(question.tree, workspace.host.workspace);
+    const failed = await runOnline(bug, workspace, [question.command], context);
+    if (failed) return { failure: failed.failure };
+    const folder = answersFolder(workspace);
+    const names = listFolder(folder).filter((name) => name.endsWith('.txt'));
+    const texts = names.sort().map((name) => [name, readFileSync(join(folder, name), 'utf8')]);
+    return { files: Object.fromEntries(texts) };
+  });
+}
+
+function answersFolder({ host }: Workspace): string {
+  return join(host.tmp, 'asked');
+}
+
 function timeoutOf({ settings }: Bug): number {
   return Math.max(INSTALL_TIMEOUT_MS, settings.timeoutMs);
 }
@@ -58,6 +82,8 @@ function runInstall(bug: Bug, spec: LayerSpec, context: WorkContext): Promise<Ma
   return withWorkspace(bug, contents, context, async (workspace) => {
     const { host, inside } = workspace;
     const given = await bug.mirror.checkOut(spec.tree, host.workspace);
+    for (const [name, text] of Object.entries(spec.answers ?? {}))
+      writeAtomic(join(answersFolder(workspace), name), text);
     const wasSourceRead = watchSource(host.workspace, given);
     const failed = await runOnline(bug, workspace, [spec.command], context);
     if (failed) return { layer: failed };

@@ -10,7 +10,7 @@ import { digestOf } from '../../cache/digest.ts';
 import type { Inputs } from '../../cache/key.ts';
 import { engineOf } from '../bench/bench.ts';
 import type { Bug } from '../bench/project.ts';
-import type { InstallPlan, Side } from '../bench/resolved-bug.ts';
+import type { InstallPlan, InstallWork, Side } from '../bench/resolved-bug.ts';
 import { findImage } from './image.ts';
 import { versionInUse } from './tool-versions.ts';
 
@@ -105,8 +105,15 @@ async function planInstall(
     ecosystems.map((one) => one.ownBuildSteps(dependencies, hasSource)),
   );
   const script = withPreludes(command, dependencies, wishes.packagesBefore);
+  const question = usual && own?.question(dependencies, wishes);
   return {
     ...plan,
+    ...(question && {
+      question: {
+        command: withPreludes(question, dependencies, wishes.packagesBefore),
+        tree: await wholeTree(),
+      },
+    }),
     work: { command: script, tree, hasSource, written, ownSteps: ownSteps.flat() },
   };
 }
@@ -170,7 +177,11 @@ function editsOf(texts: (readonly [path: string, text: string])[]): Edits {
   return new Map(texts.map(([path, text]) => [path, textFile(text)]));
 }
 
-export async function installInputs(bug: Bug, { work, toolchain }: InstallPlan): Promise<Inputs> {
+export async function installInputs(
+  bug: Bug,
+  work: Pick<InstallWork, 'command' | 'tree' | 'ownSteps'> | undefined,
+  toolchain: string[],
+): Promise<Inputs> {
   const { cwd, env } = bug.settings;
   const installed = {
     install: work && digestOf({ command: work.command, cwd, env }),

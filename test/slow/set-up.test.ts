@@ -1,6 +1,6 @@
 // Repositories whose tests need more than a plain install of today's packages.
 import assert from 'node:assert/strict';
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { parse } from 'yaml';
@@ -16,7 +16,7 @@ async function initAndMine(repo, ...flags) {
   const mine = await bakeoff(folder, ['mine', ...flags]);
   assert.equal(mine.code, 0, mine.text);
   const manifest = parse(readFileSync(join(folder, 'projects/repo/manifest.yaml'), 'utf8'));
-  return { init: init.stdout, mine: mine.stdout, ...manifest };
+  return { folder, init: init.stdout, mine: mine.stdout, ...manifest };
 }
 
 const PYPROJECT = `[build-system]
@@ -72,6 +72,25 @@ def test_five(): assert calc.five == 5
   repo.commit({ 'calc.py': 'five = 5\n', 'test_calc.py': tests }, 'Fix five being four');
   const { project, bugs } = await initAndMine(repo);
   assert.deepEqual([project.needed_only, bugs.length], [undefined, 1]);
+});
+
+test('commits share an install if their setup.py gives one answer', needs('python3'), async () => {
+  const repo = new Repo();
+  const setup = `import setuptools
+setuptools.setup(name="calc", version="1", py_modules=["calc"], install_requires=open("NEEDS").read().split())
+`;
+  repo.commit({ 'setup.py': setup, NEEDS: 'six', 'calc.py': 'value = 0\n' });
+  const fix = (value, module) => {
+    const tests = `import calc, ${module}\ndef test_value(): assert calc.value == ${value}\n`;
+    repo.commit({ 'calc.py': `value = ${value}\n`, 'test_calc.py': tests }, `Fix value ${value}`);
+  };
+  fix(1, 'six');
+  fix(2, 'six');
+  repo.commit({ NEEDS: 'six pretend' });
+  fix(3, 'pretend');
+  const { folder, bugs } = await initAndMine(repo);
+  const layers = readdirSync(join(folder, '.artifacts/cache/layers'));
+  assert.deepEqual([bugs.length, layers.length], [3, 2]);
 });
 
 /** MarkupSafe 2.1 dropped this name. */

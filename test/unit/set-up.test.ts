@@ -139,6 +139,14 @@ describe("the installs of a project's test job", () => {
       assert.equal(installFromCalls(calls, await treeOf(files)), expected);
     });
   }
+
+  test("add a setup.py's dev extra only where the default takes another", async () => {
+    const calls = [{ argv: ['pip', 'install', '-e', '.[dev]'], cwd: '.' }];
+    const installFor = async (extras) =>
+      installFromCalls(calls, await treeOf({ 'setup.py': `setup(extras_require={${extras}})` }));
+    assert.equal(await installFor('"dev": ["a"]'), undefined);
+    assert.match(await installFor('"dev": ["a"], "test": ["b"]'), /\.\[dev\]/);
+  });
 });
 
 describe('the versions that can build a project', () => {

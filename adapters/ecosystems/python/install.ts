@@ -48,19 +48,13 @@ export function installCommand(tree: Dependencies, wishes: InstallWishes): strin
     return andInstall(syncCommand(tree), [...forRunner, ...forBuild]);
 
   const requirements = loaded ? findLoadedRequirements(tree, loaded) : findRequirements(tree);
-  const installer = packagesBefore
-    ? `${UV_PIP} ${shellWords(buildToolFlags(packagesBefore))}`.trim()
-    : 'pip install';
+  const installer = installerFor(packagesBefore);
   const tools = packagesBefore ? forRunner : [...forRunner, ...forBuild];
-  const { extras, otherwise } = requirements;
-  const question = { installer, root: posix.relative(tree.cwd, '.'), extras, otherwise };
   const answers = needsBackend(tree)
     ? [ANSWERS.runtime, ...(forBuild[0] ? [ANSWERS.build] : [])]
     : [];
   const command = [
     ...(packagesBefore ? [GET_UV] : []),
-    // Installing only what is loaded is the last resort, also for a setup.py that does not run.
-    ...(answers[0] ? [`${askBackend(tree, question)} || ${loaded ? 'true' : 'exit'}`] : []),
     ...defineAdd(installer, readLockedVersions(tree)),
     addCommand(tree, requirements, tools, answers),
   ].join('\n');
@@ -73,13 +67,37 @@ export function installCommand(tree: Dependencies, wishes: InstallWishes): strin
   ]);
 }
 
+/** Asks the build backend what `installCommand` is to install, if no declarative file says. */
+export function requirementsQuestion(
+  tree: Dependencies,
+  { loaded, packagesBefore }: InstallWishes,
+): string | undefined {
+  if (!needsBackend(tree) || (isLockedByUv(tree) && !loaded)) return undefined;
+  const { extras, otherwise } = findRequirements(tree);
+  const root = posix.relative(tree.cwd, '.');
+  const ask = askBackend(tree, {
+    installer: installerFor(packagesBefore),
+    root,
+    extras,
+    otherwise,
+  });
+  // Installing only what is loaded is the last resort, also for a setup.py that does not run.
+  return [...(packagesBefore ? [GET_UV] : []), loaded ? `${ask} || true` : ask].join('\n');
+}
+
+function installerFor(packagesBefore: string | undefined): string {
+  if (!packagesBefore) return 'pip install';
+  return `${UV_PIP} ${shellWords(buildToolFlags(packagesBefore))}`.trim();
+}
+
 /** Whether an install reads more than the dependency files. `command` is undefined for the default. */
 export function needsSource(tree: Dependencies, command: string | undefined): boolean {
   const readsSource = (path: string): boolean => listReadsSource(tree, path);
   if (command) return (command.match(/(?<= -r +)[^\s)]+/g) ?? []).some(readsSource);
   const { runtime, tests } = findRequirements(tree);
   const lists = [...runtime.lists, ...tests.lists];
-  return locksOtherFolders(tree) || needsBackend(tree) || lists.some(readsSource);
+  const syncsSource = isLockedByUv(tree) && needsBackend(tree);
+  return locksOtherFolders(tree) || syncsSource || lists.some(readsSource);
 }
 
 function andInstall(command: string, packages: string[]): string {

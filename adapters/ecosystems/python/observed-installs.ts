@@ -40,7 +40,7 @@ export function installFromCalls(calls: Call[], tree: Dependencies): string | un
     ...all('named').filter((one) => isMissing(one) || isHeldBack(one, tree)),
     ...requirementsOfAll(tree, all('groups')).filter(isMissing),
   ];
-  const extras = needsBackend(tree) ? all('groups').filter((name) => !TEST_GROUP.test(name)) : [];
+  const extras = needsBackend(tree) ? all('groups').filter((name) => !isAskedFor(name, tree)) : [];
   const additions = [
     ...lists.map((path) => ['-r', path]),
     ...[...new Set(named)].map((one) => [one]),
@@ -48,6 +48,15 @@ export function installFromCalls(calls: Call[], tree: Dependencies): string | un
   ];
   if (additions.length === 0) return undefined;
   return afterDefaultInstall(additions.map((words) => `pip install ${shellWords(words)}`));
+}
+
+/** The default takes the test extras from the build backend, or with none of them the dev extras. */
+function isAskedFor(extra: string, tree: Dependencies): boolean {
+  const mayHaveTestExtra = /\btest(s|ing)?["']?\s*[:=\]]|tests_require/.test(
+    ['setup.py', 'setup.cfg', 'pyproject.toml'].map((name) => projectFile(tree, name)).join('\n'),
+  );
+  const { otherwise } = findRequirements(tree);
+  return TEST_GROUP.test(extra) || (otherwise.includes(extra) && !mayHaveTestExtra);
 }
 
 /** CI keeps a package to a version that the project allows newer ones than, and may not work with those. */

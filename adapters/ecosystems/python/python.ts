@@ -8,7 +8,7 @@ import { type Keys, type SettingsFile, settingsByKey } from '../settings.ts';
 import { readToml, rewriteToml, TOML, withFixedVersion } from '../toml.ts';
 import { mayRequire } from './backend.ts';
 import { readIni } from './ini.ts';
-import { installCommand, needsSource, optionalBuild } from './install.ts';
+import { installCommand, needsSource, optionalBuild, requirementsQuestion } from './install.ts';
 import { isLockedByUv } from './locks.ts';
 import { installFromCalls } from './observed-installs.ts';
 import { findOwnInstalls } from './own-packages.ts';
@@ -108,6 +108,7 @@ export const python = defineEcosystem({
   },
 
   defaultInstall: installCommand,
+  question: requirementsQuestion,
   needsSource,
   optionalBuild,
   findOwnInstalls,

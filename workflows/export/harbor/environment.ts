@@ -19,17 +19,16 @@ export async function writeEnvironment(
   { bug, resolved, rebuild }: ArmedTask,
   folder: string,
 ): Promise<void> {
-  const { work } = resolved.installs.baseline;
-  const trees = { repo: resolved.baseline, ...(work && { install: work.tree }) };
+  const { work, question } = resolved.installs.baseline;
+  const trees = { repo: resolved.baseline, ...(work && { install: (question ?? work).tree }) };
   for (const [name, tree] of Object.entries(trees)) {
     mkdirSync(join(folder, name), { recursive: true });
     await bug.mirror.checkOut(tree, join(folder, name));
   }
-  if (work)
-    writeAtomic(
-      join(folder, 'install.sh'),
-      installScript(bug, [work.command, ...(rebuild?.downloads ?? [])]),
-    );
+  if (work) {
+    const commands = [question?.command ?? [], work.command, rebuild?.downloads ?? []].flat();
+    writeAtomic(join(folder, 'install.sh'), installScript(bug, commands));
+  }
   writeAtomic(join(folder, 'prepare.sh'), prepareScript(bug));
   writeAtomic(join(folder, 'Dockerfile'), dockerfileOf({ bug, resolved }));
 }
