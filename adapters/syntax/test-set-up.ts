@@ -38,7 +38,7 @@ export function findSetUp(
   );
   const around = scopes
     .flatMap(childrenOf)
-    .filter((one) => isWanted(one) && !file.holdsTest(one))
+    .filter((one) => isWanted(one) && !file.holdsTest(one) && !isImport(file, one))
     .filter((one) => !shown.some((other) => holds(other, one)));
   const owners = new Map(around.map((one) => [one, declaredBy(file, one)]));
   const declared = [...owners.values()].flat();
@@ -57,6 +57,11 @@ export function findSetUp(
     pending.push(...more);
   }
   return inFileOrder([...found]);
+}
+
+function isImport({ syntax }: TestFile, statement: Node): boolean {
+  const hasFunction = nodesOf(statement, syntax.nodes.functions).length > 0;
+  return !hasFunction && syntax.findImports(statement).length > 0;
 }
 
 /** The first name that it declares, and any that are declared along with it. */

@@ -131,3 +131,14 @@ test('a record that is added to test data is shown whole', async () => {
   const source = 'one;\n1;\n\n+two;\n+2;\n+\nthree;\n3;\n';
   assert.deepEqual(codeIn(await examplesOf('data/sums.sql', source, ['test_all'])), ['two;\n2;']);
 });
+
+test('set-up that loads or names the changed file is left out, and the example stays', async () => {
+  const source = `+const assert = require('node:assert');
++const lib = require('../lib.js');
++const SCRIPT = 'lib.js';
++test('runs', () => assert.ok(lib.run(SCRIPT)));
+`;
+  assert.deepEqual(codeIn(await examplesOf('a.test.js', source, ['runs'])), [
+    'assert.ok(lib.run(SCRIPT))',
+  ]);
+});

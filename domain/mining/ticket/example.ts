@@ -53,7 +53,11 @@ const MOST_JOINED = 8;
 export async function findExamples(sources: ExampleSources): Promise<Examples | undefined> {
   const { kind, arming, told } = sources;
   const ids = innermostOf(arming.proof.fail_to_pass);
-  const all = await findCases(sources, ids);
+  const files = secretFilesOf(sources.solution);
+  const all = (await findCases(sources, ids)).map((one) => ({
+    ...one,
+    setUp: one.setUp.filter((step) => !files.some((name) => step.includes(name))),
+  }));
   const nearness = ({ ids: [id = ''] }: Case): number => countSharedWords(told, id);
   const ranked = all
     .filter((one) => !givesAway([one], sources))
@@ -225,8 +229,12 @@ function givesAway(cases: Case[], { kind, solution }: ExampleSources): boolean {
     .flatMap(({ ids }) => ids)
     .map((id) => (id.split(/::| > /).at(-1) ?? '').replace(/\[.*/, ''))
     .filter((name) => name.length >= 12 && !name.includes('/'));
-  const testFiles = [...solution.oracleFiles.keys()].filter(syntaxFor);
-  const files = [...testFiles, ...solution.paths].map((path) => posix.basename(path));
+  const files = secretFilesOf(solution);
   const leaks = leaksIn(text, '', withoutExample(solution, placesOf(cases)));
   return leaks.length > 0 || [...files, ...testNames].some((secret) => text.includes(secret));
+}
+
+function secretFilesOf({ oracleFiles, paths }: Solution): string[] {
+  const testFiles = [...oracleFiles.keys()].filter(syntaxFor);
+  return [...testFiles, ...paths].map((path) => posix.basename(path));
 }
