@@ -25,6 +25,8 @@ export interface TestSyntax {
   frameOf?(test: Node): Node | undefined;
   /** Matches such a frame if it runs the test for each row of a table. */
   takesRows?: RegExp;
+  /** What in such a frame gives titles to the rows. */
+  rowTitlesIn?(frame: Node): Node[];
   /** Matches a statement that runs before each test beside it. */
   setUp?: RegExp;
   /** The values of a test's class, which the helpers that it inherits may go by. */

@@ -12,7 +12,7 @@ const CHANGES_VARIABLE = /^(?:await )?(\w+)\s*[.[]/;
  * the loop that declares it. The edits take out its title and the tests beside it.
  */
 export function findFrame(file: TestFile, test: Node): { node: Node; edits: Edit[] } | undefined {
-  const { nodes, frameOf, titleOf } = file.syntax.tests;
+  const { nodes, frameOf, titleOf, rowTitlesIn } = file.syntax.tests;
   const ancestors = ancestorsOf(test);
   const node = ancestors.findLast(({ type }) => nodes.loops.includes(type)) ?? frameOf?.(test);
   if (!node) return undefined;
@@ -21,7 +21,10 @@ export function findFrame(file: TestFile, test: Node): { node: Node; edits: Edit
     .filter((statement) => file.holdsTest(statement) && !holds(statement, test));
   const title = titleOf?.(test) ?? test.childForFieldName('name');
   const untitled = title?.type.endsWith('string') ? '"example"' : 'example';
-  const edits = siblings.map((sibling) => ({ node: sibling, text: '' }));
+  const edits = [...siblings, ...(rowTitlesIn?.(node) ?? [])].map((one) => ({
+    node: one,
+    text: '',
+  }));
   return { node, edits: title ? [...edits, { node: title, text: untitled }] : edits };
 }
 

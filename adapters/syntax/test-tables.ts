@@ -9,13 +9,15 @@ const MOST_ROW_TEXT = 1100;
 
 /** The rows of the table of cases that the test at `check` goes through, or none. */
 export function findRows(file: TestFile, shown: Node[], test: Node, check: Node): Node[] {
-  const { nodes, frameOf, takesRows } = file.syntax.tests;
+  const { nodes, frameOf, takesRows, rowTitlesIn } = file.syntax.tests;
   const loop = shown.flatMap((node) => nodesOf(node, nodes.loops)).find((one) => holds(one, check));
   const frame = frameOf?.(test);
   const owner = loop ?? (takesRows?.test(frame?.text ?? '') ? frame : undefined);
   const body = (loop ?? test).childForFieldName('body');
   if (!owner || !body) return [];
-  const isInHead = (node: Node): boolean => node.endIndex <= body.startIndex;
+  const titles = rowTitlesIn?.(owner) ?? [];
+  const isInHead = (node: Node): boolean =>
+    node.endIndex <= body.startIndex && !titles.some((one) => holds(one, node));
   const names = nodesOf(owner, file.syntax.nodes.names)
     .filter(isInHead)
     .map(({ text }) => text);

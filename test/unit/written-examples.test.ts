@@ -142,3 +142,13 @@ test('set-up that loads or names the changed file is left out, and the example s
     'assert.ok(lib.run(SCRIPT))',
   ]);
 });
+
+test("the titles of a table's rows are left out", async () => {
+  const source = `+@pytest.mark.parametrize("text", ["aa", "bb"], ids=["first secret", "second secret"])
++def test_parse(text):
++    assert parse(text)
+`;
+  assert.deepEqual(codeIn(await examplesOf('t.py', source, ['test_parse'])), [
+    '@pytest.mark.parametrize("text", ["aa", "bb"], )\ndef example(text):\n    assert parse(text)',
+  ]);
+});

@@ -47,6 +47,11 @@ const pythonTests: TestSyntax = {
   nameOf: (node) => fieldText(node, 'name').match(/^test.*/)?.[0],
   frameOf: ({ parent }) => (parent?.type === 'decorated_definition' ? parent : undefined),
   takesRows: /^@.*\bparametrize\(/m,
+  rowTitlesIn: (frame) =>
+    childrenOf(frame)
+      .filter(({ type }) => type === 'decorator')
+      .flatMap((decorator) => nodesOf(decorator, 'keyword_argument'))
+      .filter((argument) => fieldText(argument, 'name') === 'ids'),
   setUp: /^(@.*\n\s*)*(async )?def (setUp|asyncSetUp|setup_)|^@.*\bautouse=True/,
 
   settingsOf(test) {
