@@ -37,15 +37,14 @@ function printStatement(file: TestFile, statement: Node, edits: Edit[]): string 
   const { syntax, text } = file;
   const hidden = file.showsComments ? [] : nodesOf(statement, syntax.nodes.comments);
   const comments = hidden.map((node) => ({ node, text: '' }));
-  const strings = nodesOf(statement, syntax.nodes.strings).filter((node) =>
-    node.text.includes('\n'),
-  );
-  const protect = (code: string): string =>
-    strings.reduce(
-      (rest, one) => rest.replaceAll(one.text, () => one.text.replaceAll('\n', BREAK_IN_STRING)),
-      code,
-    );
-  const own = [...edits, ...comments].filter(({ node }) => holds(statement, node));
+  const strings = nodesOf(statement, syntax.nodes.strings)
+    .filter((node) => node.text.includes('\n'))
+    .map((node) => ({ node, text: node.text.replaceAll('\n', BREAK_IN_STRING) }));
+  const protect = (edit: Edit): string =>
+    strings
+      .filter(({ node }) => holds(edit.node, node) && node.text.trim() !== '')
+      .reduce((rest, one) => rest.replaceAll(one.node.text, () => one.text), edit.text);
+  const own = [...edits, ...comments, ...strings].filter(({ node }) => holds(statement, node));
   const outermost = own.filter(
     ({ node }, index) =>
       !own.some((other, at) => holds(other.node, node) && (at < index || !holds(node, other.node))),
@@ -53,11 +52,11 @@ function printStatement(file: TestFile, statement: Node, edits: Edit[]): string 
   const spans = outermost.map((edit) => ({
     start: edit.node.startIndex - statement.startIndex,
     end: edit.node.endIndex - statement.startIndex,
-    text: protect(edit.text) || REMOVED,
+    text: protect(edit) || REMOVED,
   }));
   const lineStart = text.lastIndexOf('\n', statement.startIndex) + 1;
   const [margin = ''] = text.slice(lineStart, statement.startIndex).match(/^[ \t]*/) ?? [];
-  return tidy(replaceSpans(protect(statement.text), spans), margin);
+  return tidy(replaceSpans(statement.text, spans), margin);
 }
 
 function tidy(code: string, margin: string): string {

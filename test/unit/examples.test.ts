@@ -212,3 +212,15 @@ func TestSecret(t *testing.T) {
     ['got, err := Parse("x")\ncheckHolds(t, got, "second")', undefined],
   );
 });
+
+test('a line break that ends an f-string leaves the other lines alone', async () => {
+  const source = `def test_secret():
+    with open(f"""a
+{name}
+""") as file:
+        # The cause is the cache.
+        file.write("b")
+    assert load() == 1!!`;
+  const { code } = await excerptOf('a.py', source);
+  assert.equal(code, 'with open(f"""a\n{name}\n""") as file:\n    file.write("b")\nload()');
+});
