@@ -68,7 +68,7 @@ func TestSecret(t *testing.T) {
 	t.Run("another secret", func(t *testing.T) { Parse("y") })
 	if got := Parse("x"); got != 1 { t.Error(got) }!!
 }`,
-    'got := Parse("x"); got',
+    'got := Parse("x"); t.Log(got)',
     '`1`',
   ],
   'subtest_test.go': [
@@ -78,7 +78,7 @@ func TestSecret(t *testing.T) {
 		if got := Parse("x"); got != 1 { t.Error(got) }!!
 	})
 }`,
-    't.Run("", func(t *testing.T) {\n\tgot := Parse("x"); got\n})',
+    't.Run("", func(t *testing.T) {\n\tgot := Parse("x"); t.Log(got)\n})',
     '`1`',
   ],
   'Qualified.java': [
@@ -110,7 +110,7 @@ func TestSecret(t *testing.T) {
 		t.Errorf("wrong")!!
 	}
 }`,
-    'got, err := Parse("x")\ngot',
+    'got, err := Parse("x")\nt.Log(got)',
     '`1`',
   ],
   'steps_test.go': [
@@ -122,7 +122,7 @@ func TestSecret(t *testing.T) {
 	if _, err := p.Run(); err != nil { t.Fatal(err) }
 	if p.Count != 1 { t.Fail() }!!
 }`,
-    'p := New()\n_ = p.Add("a")\np.Add("b")\np.Run()\np.Count',
+    'p := New()\n_ = p.Add("a")\np.Add("b")\np.Run()\nt.Log(p.Count)',
     '`1`',
   ],
   'callback_test.go': [
@@ -136,7 +136,7 @@ func TestSecret(t *testing.T) {
 	if p.Count != 2 { t.Fail() }
 	p.Close()
 }`,
-    'p := New()\np.OnRun(func(n int) {\n\tn\n})\np.Run()',
+    'p := New()\np.OnRun(func(n int) {\n\tt.Log(n)\n})\np.Run()',
     '`1`',
   ],
   'a.rs': [

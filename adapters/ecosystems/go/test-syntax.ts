@@ -39,7 +39,8 @@ export const goTests: TestSyntax = {
       return { subject: step.text, expected: 'no error', step: step.text };
     // testify takes the expected value first. A project's own helpers have no rule.
     const values = argumentsOf(call).slice(1, /Equal/.test(name) ? 3 : 2);
-    return /^(assert|require)\./.test(name) ? checkOfCall(name, values.reverse()) : {};
+    const check = /^(assert|require)\./.test(name) ? checkOfCall(name, values.reverse()) : {};
+    return { ...check, subject: check.subject && logged(check.subject) };
   },
 };
 
@@ -51,10 +52,15 @@ function readCondition(statement: Node): Check | undefined {
   const { subject, expected } = negate(condition);
   const initializer = statement.childForFieldName('initializer');
   return {
-    subject: [initializer?.text, subject].filter(Boolean).join('; '),
+    subject: [initializer?.text, subject && logged(subject)].filter(Boolean).join('; '),
     expected,
     step: condition.text === 'err != nil' ? fieldText(initializer, 'right') : undefined,
   };
+}
+
+/** In Go, a value that is not used is no statement. */
+function logged(value: string): string {
+  return `t.Log(${value})`;
 }
 
 function negate(condition: Node): Check {

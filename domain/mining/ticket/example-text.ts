@@ -30,7 +30,7 @@ const ERROR_NAME =
 const EXPECTS_ERROR = /raises|throws|rejects/i;
 const CALL = /([A-Za-z_][\w.:]*)\(/g;
 const PLAIN_CALL =
-  /^(len|str|list|set|String|JSON\.\w+|Object\.\w+|strings\.\w+|reflect\.\w+|(check|assert|expect).*|function|func|request)$/;
+  /^(len|t\.Log|str|list|set|String|JSON\.\w+|Object\.\w+|strings\.\w+|reflect\.\w+|(check|assert|expect).*|function|func|request)$/;
 
 /** Cases with the same set-up come together, and it is shown once. */
 export function printCases(cases: Case[], kind: Kind): string {
