@@ -1,6 +1,8 @@
+import QuickLru from 'quick-lru';
 import { parseSource, syntaxFor } from '../../adapters/ecosystems/index.ts';
 import { type Outline, readOutline } from '../../adapters/syntax/outline.ts';
 import { isWithin, type SourceFile, type Span, type Token } from '../../adapters/syntax/syntax.ts';
+import { digestOf } from '../../cache/digest.ts';
 import { hunksOf } from '../judge/hunks.ts';
 
 /** A file as a commit leaves it, with what is new in it. */
@@ -18,7 +20,21 @@ export interface ChangedFile {
 
 const NO_OUTLINE: Outline = { members: [], ownNames: new Set(), tests: [] };
 
-export async function readChangedFile(
+/** A commit is read to choose its kind, and again for its ticket. A long file takes a second. */
+const recent = new QuickLru<string, Promise<ChangedFile>>({ maxSize: 32 });
+
+export function readChangedFile(
+  path: string,
+  before: string | undefined,
+  after: string,
+): Promise<ChangedFile> {
+  const key = digestOf([path, before ?? null, after]);
+  const file = recent.get(key) ?? parseChangedFile(path, before, after);
+  recent.set(key, file);
+  return file;
+}
+
+async function parseChangedFile(
   path: string,
   before: string | undefined,
   after: string,
