@@ -5,6 +5,7 @@ import { syntaxFor } from '../../adapters/ecosystems/index.ts';
 import type { Repository } from '../../adapters/git/repository.ts';
 import type { Member } from '../../adapters/syntax/outline.ts';
 import { isWithin, type Span } from '../../adapters/syntax/syntax.ts';
+import { groupBy } from '../bench/maps.ts';
 import { type ChangedFile, narrowed, readChangedFile } from './changed-file.ts';
 import { findSharedTexts } from './shared-texts.ts';
 
@@ -107,7 +108,12 @@ function findChangedMembers(
       return [{ ...member, path, isNew: earlier.length === 0 }];
     }),
   );
-  return [...new Map(changed.map((one) => [`${one.owner} ${one.signature}`, one])).values()];
+  return [...groupBy(changed, identityOf).values()].flatMap((same) => same.slice(0, 1));
+}
+
+/** A function may have overloads. A field is one, though it is both declared and assigned. */
+function identityOf({ owner, name, signature }: Member): string {
+  return `${owner} ${signature.includes('(') ? signature : name}`;
 }
 
 /** The tests may import a name from a package's index, and not from the file that declares it. */

@@ -162,3 +162,14 @@ def test_inner():
   assert.deepEqual(privateUses, [{ path: 'test_shop.py', test: 'test_inner' }]);
   assert.equal(told(await needsOf({ ...change, leftOut: ['test_shop.py::test_inner'] })), '');
 });
+
+test('a field that is declared and assigned is stated once', async () => {
+  const needs = await needsOf({
+    before: { 'hook.py': 'class Hook:\n    pass\n' },
+    source: {
+      'hook.py': 'class Hook:\n    target: str\n    def reset(self):\n        self.target = ""\n',
+    },
+    oracle: { 'test_hook.py': 'from hook import Hook\ndef test_it():\n    assert Hook().target\n' },
+  });
+  assert.deepEqual(signatures(needs), ['target: str']);
+});
