@@ -44,8 +44,10 @@ export function findInTicket(bug: Bug, solution: Solution): Finding[] {
     (name) => looksLikeCode(name) && mentions(rest, name) && !mentions(solution.oracleText, name),
   );
   const fault = isJudgedByWording(bug) && findWordingFault(bug);
+  // A fix's tests may be named after its cause. A feature's are named after what is wanted.
+  const titles = bug.kind === 'feature' ? [] : solution.titles;
   return [
-    ...leaksIn(rest, 'The ticket', withoutExample(solution, bug.exampleFrom)),
+    ...leaksIn(rest, 'The ticket', { ...withoutExample(solution, bug.exampleFrom), titles }),
     weakness(bug, text),
     fault && warns(fault.name, fault.reason),
     path &&

@@ -37,7 +37,10 @@ function shop() {
   });
   const feature = add(
     'function discountFor(total) {\n  return total > 100 ? 5 : 0;\n}\nexports.discountFor = discountFor;',
-    [['gives a discount', 'lib.discountFor(101) === 5']],
+    [
+      ['gives a discount', 'lib.discountFor(101) === 5'],
+      ['gives none at exactly a hundred', 'lib.discountFor(100) === 0'],
+    ],
     'Add a discount of five for orders over a hundred',
   );
   const check = add(
@@ -67,6 +70,12 @@ test('fixes and features', async (t) => {
     assert.match(stdout, /The manifest has 2 fixes and 1 feature/);
     assert.equal(bugOf(feature).kind, 'feature');
     assert.match(bugOf(feature).ticket, /`function discountFor\(total\)`/);
+  });
+
+  await t.test("a feature's ticket tells of each test, and is not marked for it", () => {
+    const { ticket, needs_review } = bugOf(feature);
+    assert.match(ticket, /^- gives a discount\n- gives none at exactly a hundred$/m);
+    assert.equal(needs_review, undefined);
   });
 
   await t.test('--commit accounts for every commit named', async () => {

@@ -4,6 +4,7 @@ import { type Solution, withoutExample } from '../../audit/solution.ts';
 import type { Bug } from '../../bench/project.ts';
 import type { ResolvedBug } from '../../bench/resolved-bug.ts';
 import type { Armed } from '../../judge/arming.ts';
+import { findBehaviours, printBehaviours } from './behaviours.ts';
 import { readChangelogEntry } from './changelog.ts';
 import { describeChange } from './description.ts';
 import {
@@ -24,6 +25,8 @@ export interface TicketSources {
   /** The paragraphs that a feature adds to the documents, and to the comments of its interface. */
   documentation: string[];
   examples?: Examples;
+  /** What each of a feature's tests is about. */
+  behaviours?: string[];
 }
 
 export interface Evidence {
@@ -49,7 +52,10 @@ export async function readTicketSources(
         ]
       : [];
   const examples = await readExamples(bug, evidence, `${changelog}\n${message}`);
-  return { issue, changelog, message, documentation, examples };
+  const before = await bug.mirror.texts(resolved.baseline, [...solution.oracleFiles.keys()]);
+  const behaviours =
+    bug.kind === 'feature' ? await findBehaviours(solution, before, bug.oracle.leaveOut) : [];
+  return { issue, changelog, message, documentation, examples, behaviours };
 }
 
 export async function readExamples(
@@ -117,7 +123,7 @@ function fromRepository({ kind }: Bug, sources: TicketSources, solution: Solutio
 
 function withDetails(
   told: Ticket,
-  { documentation, examples }: TicketSources,
+  { documentation, examples, behaviours }: TicketSources,
   solution: Solution,
 ): Ticket {
   const rest = [told.title, told.ticket, examples?.text].join('\n');
@@ -126,9 +132,10 @@ function withDetails(
     rest,
     withoutExample(solution, examples?.from),
   );
+  const parts = [told.ticket, documented, examples?.text, printBehaviours(behaviours)];
   return {
     ...told,
-    ticket: [told.ticket, documented, examples?.text].filter(Boolean).join('\n\n'),
+    ticket: parts.filter(Boolean).join('\n\n'),
     exampleFrom: examples?.from,
     exampleIsAll: examples?.isAll,
   };
