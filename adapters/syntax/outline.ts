@@ -1,6 +1,6 @@
 import type { Node } from '@vscode/tree-sitter-wasm';
 import { declaredNames } from './parse.ts';
-import { nodesOf, replaceSpans, type Span, type Syntax, spanOf } from './syntax.ts';
+import { isWithin, nodesOf, replaceSpans, type Span, type Syntax, spanOf } from './syntax.ts';
 import { withFileTree } from './tree-sitter.ts';
 
 /** Something that other files can name. */
@@ -30,12 +30,7 @@ const MODIFIERS = /[\w<>[\] ]*$/;
 
 export function readOutline(syntax: Syntax, path: string, text: string): Promise<Outline> {
   return withFileTree(path, text, (root) => ({
-    members: declaredNames(syntax, root).map(({ name, node }) => ({
-      name,
-      owner: ownerOf(syntax, node),
-      signature: signatureOf(syntax, node, text),
-      isPrivate: syntax.isPrivate(name, node),
-    })),
+    members: membersOf(syntax, root, text),
     ownNames: new Set(
       nodesOf(root, syntax.nodes.declarations).flatMap((node) => {
         const name = node.childForFieldName('name') ?? node.childForFieldName('left');
@@ -48,6 +43,18 @@ export function readOutline(syntax: Syntax, path: string, text: string): Promise
       return name ? [{ name, start, end: node.endIndex }] : [];
     }),
   }));
+}
+
+function membersOf(syntax: Syntax, root: Node, text: string): Member[] {
+  const inlineTests = syntax.findInlineTests?.(root).inlineTests ?? [];
+  return declaredNames(syntax, root)
+    .filter(({ node }) => !isWithin(spanOf(node), inlineTests))
+    .map(({ name, node }) => ({
+      name,
+      owner: ownerOf(syntax, node),
+      signature: signatureOf(syntax, node, text),
+      isPrivate: syntax.isPrivate(name, node),
+    }));
 }
 
 function ownerOf(syntax: Syntax, { parent }: Node): string {

@@ -173,3 +173,12 @@ test('a field that is declared and assigned is stated once', async () => {
   });
   assert.deepEqual(signatures(needs), ['target: str']);
 });
+
+test('what inline tests declare is no part of the change', async () => {
+  const five = (value) => `pub fn five() -> i32 { ${value} }\n`;
+  const tests =
+    '#[cfg(test)]\nmod tests {\n#[test] fn five() { assert_eq!(super::five(), 5); }\n}\n';
+  const after = { 'src/lib.rs': five(5) + tests };
+  const needs = await needsOf({ before: { 'src/lib.rs': five(4) }, source: after, oracle: after });
+  assert.deepEqual([needs.members, needs.privateUses], [[], []]);
+});
