@@ -1,8 +1,12 @@
 /** The first that matches an error gives the advice. It decides nothing. */
 const ADVICE: [error: RegExp, advice: string][] = [
   [
-    /connection refused|ECONNREFUSED|(could not|can't|cannot|unable to) connect|connection (to server )?.*failed|ENOTFOUND|EAI_AGAIN|translate host name/i,
+    /connection refused|ECONNREFUSED|(could not|can't|cannot|unable to) connect|connection (to server )?.*failed|\bENOTFOUND|EAI_AGAIN|translate host name/i,
     'Set services to the servers that the tests use, and env to their addresses.',
+  ],
+  [
+    /\b(curl|pg|mysql|mariadb|xml2|pkg)[-_]config\b|\.h: No such file/,
+    "A package is compiled here, and needs its library's headers. Install them on this machine or in the image.",
   ],
   [
     /ImproperlyConfigured|environment variable|KeyError: '[A-Z_]+'|settings are not configured|\b[A-Z]+_[A-Z_]+\b.* (must|required|not set|missing)/,
