@@ -185,17 +185,27 @@ function hiddenDocstrings({ syntax, showsComments }: TestFile, statements: Node[
   return showsComments ? [] : statements.flatMap((one) => syntax.findDocumentation?.(one) ?? []);
 }
 
-/** The check whose text comes first in the failure's message, or else the first one. */
+/**
+ * The check whose own text comes first in the failure's message, or else the first one. It is one
+ * that the commit added, if there are any.
+ */
 function guessFailedCheck({ file, checks }: TestSteps, place: FailurePlace): Node | undefined {
   const { message, lines } = place;
   // A line outside the test is a helper's, whose calls are checks of no known form.
-  const calls = checks.filter(({ subject }) => lines.length > 0 && !subject);
-  const nodes = (calls.length > 0 ? calls : checks).map(({ node }) => node);
-  const positionOf = (node: Node): number => {
-    const positions = file.stringsIn(node).map((text) => message.indexOf(text));
-    return Math.min(message.length, ...positions.filter((index) => index >= 0));
-  };
-  return nodes.toSorted((left, right) => positionOf(left) - positionOf(right))[0];
+  const likely = preferring(checks, ({ subject }) => lines.length > 0 && !subject);
+  const nodes = preferring(likely, ({ node }) => file.isNew(node)).map(({ node }) => node);
+  const texts = nodes.map((node) => [...new Set(file.stringsIn(node))]);
+  const all = texts.flat();
+  const isOwn = (text: string): boolean => all.indexOf(text) === all.lastIndexOf(text);
+  const positions = texts.map((own) => {
+    const found = own.filter(isOwn).map((text) => message.indexOf(text));
+    return Math.min(message.length, ...found.filter((index) => index >= 0));
+  });
+  return nodes[positions.indexOf(Math.min(...positions))];
+}
+
+function preferring<Item>(items: Item[], isBetter: (item: Item) => boolean): Item[] {
+  return items.some(isBetter) ? items.filter(isBetter) : items;
 }
 
 /** There a check's values are the loop's variables, so it only makes sense as it is written. */

@@ -224,3 +224,11 @@ test('a line break that ends an f-string leaves the other lines alone', async ()
   const { code } = await excerptOf('a.py', source);
   assert.equal(code, 'with open(f"""a\n{name}\n""") as file:\n    file.write("b")\nload()');
 });
+
+test('a failure with no line is not shown at a check that only shares a word with it', async () => {
+  const source = `def test_secret(self):
+    self.validate("SELECT 1", dialect="duckdb")
+    self.validate("SELECT 2", dialect="duckdb")`;
+  const said = { id: 'test_secret', message: "duckdb: 'SELECT 3' != 'SELECT 2'" };
+  assert.match((await excerptOf('a.py', source, said)).code, /SELECT 2/);
+});
