@@ -152,3 +152,24 @@ test("the titles of a table's rows are left out", async () => {
     '@pytest.mark.parametrize("text", ["aa", "bb"], )\ndef example(text):\n    assert parse(text)',
   ]);
 });
+
+test("a Go failure is not looked for in another package's file of the same name", async () => {
+  const source = (name, call) =>
+    `package a\nfunc ${name}(t *testing.T) {\n\tif ${call}() != 1 { t.Fail() }\n}\n`;
+  const oracleFiles = new Map([
+    ['json/parser_test.go', source('TestJson', 'Json')],
+    ['rss/parser_test.go', source('TestRss', 'ParseRss(withLinks, withTitles).Count')],
+  ]);
+  const id = 'example.invalid/app/json::TestJson';
+  const examples = await findExamples({
+    kind: 'fix',
+    arming: {
+      failures: [{ id, message: 'failed', trace: 'parser_test.go:3' }],
+      proof: { red: 'assertion', fail_to_pass: [id] },
+    },
+    solution: { ...SOLUTION, oracleFiles },
+    before: oracleFiles,
+    told: '',
+  });
+  assert.deepEqual(examples.from, ['json/parser_test.go:3']);
+});

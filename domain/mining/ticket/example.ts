@@ -135,7 +135,10 @@ async function findCases(sources: ExampleSources, ids: string[]): Promise<Case[]
 }
 
 function isOfOtherFile(id: string, path: string, { oracleFiles }: Solution): boolean {
-  return !id.includes(path) && [...oracleFiles.keys()].some((other) => id.includes(other));
+  // An id names its file, or else its package's folder.
+  const names = (file: string): boolean =>
+    id.includes(file) || id.includes(`/${posix.dirname(file)}::`);
+  return !names(path) && [...oracleFiles.keys()].some(names);
 }
 
 /** A fix's failures as they were observed, and the checks that the commit adds as they are written. */
