@@ -65,7 +65,7 @@ export async function readNeeds(repository: Repository, change: Change): Promise
     .map((member) => ({ ...member, isNovel: !known.has(member.name) }))
     .filter((member) => member.isNovel || isMeant(member, oracle));
   return {
-    modules: source.filter((file) => file.isNew && isLoaded(file, oracle)).map(({ path }) => path),
+    modules: findNewModules(source, oracle, needed),
     members: needed,
     names: names.filter((name) => !known.has(name)),
     texts: longestOf(texts.filter((text) => !known.has(text))),
@@ -89,6 +89,18 @@ function judgingPart(file: ChangedFile, leftOut: string[] = []): ChangedFile {
   const idle = file.after.tests.filter(({ name }) => leftOut.some((id) => isIdOf(id, name)));
   const isTest = (span: Span): boolean => inline.length === 0 || isWithin(span, inline);
   return narrowed(file, (span) => isTest(span) && !isWithin(span, idle));
+}
+
+/** A compiler finds a name in any file of a package, so there a file matters only for its names. */
+function findNewModules(
+  source: ChangedFile[],
+  oracle: ChangedFile[],
+  needed: NeededMember[],
+): string[] {
+  return source
+    .filter((file) => file.isNew && isLoaded(file, oracle))
+    .map(({ path }) => path)
+    .filter((path) => !syntaxFor(path)?.isCompiled || needed.some((one) => one.path === path));
 }
 
 /** What the fix declares anew or with another signature, and the oracle names. */

@@ -182,3 +182,9 @@ test('what inline tests declare is no part of the change', async () => {
   const needs = await needsOf({ before: { 'src/lib.rs': five(4) }, source: after, oracle: after });
   assert.deepEqual([needs.members, needs.privateUses], [[], []]);
 });
+
+test('a new file of a Go package is not needed if the tests use none of its names', async () => {
+  const { before, oracle } = ADDITIONS.Go;
+  const source = { 'cart/reload.go': 'package cart\n\ntype loader struct{ Cart int }\n' };
+  assert.deepEqual((await needsOf({ before, source, oracle })).modules, []);
+});
