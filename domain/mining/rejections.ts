@@ -20,7 +20,6 @@ const REMEDIES: Record<string, string> = {
   'no-tests': 'They change no test that the runner finds. Check tests, cwd and runner_args.',
   'no-runner': `No test framework was recognised. Set project.runner, if one of these fits: ${RUNNERS.map(({ name }) => name).join(', ')}.`,
   timeout: 'Raise timeout.',
-  flaky: 'Their tests do not give the same result each time.',
   'unfair-oracle':
     'Their tests need a private name that the real fix chose. No agent could know it.',
   'no-source': 'They change nothing but tests.',

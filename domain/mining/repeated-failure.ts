@@ -6,7 +6,7 @@ const FEWEST_ALIKE = 6;
 const MORE_FOR_EACH_BUG = 2;
 
 /** These say nothing of the set-up. */
-const OF_THE_COMMIT = ['green-at-baseline', 'flaky', 'repeat', 'unfair-oracle'];
+const OF_THE_COMMIT = ['green-at-baseline', 'repeat', 'unfair-oracle'];
 
 /** The way in which commit after commit has failed since the last one armed, if there is one. */
 export function findRepeatedFailure(funnel: Funnel): RejectionGroup | undefined {
