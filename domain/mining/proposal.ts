@@ -1,4 +1,8 @@
+import { posix } from 'node:path';
 import type { ReadTexts } from '../../adapters/ecosystems/ecosystem.ts';
+import { runnerNamed } from '../../adapters/runners/index.ts';
+import type { Runner } from '../../adapters/runners/runner.ts';
+import { isCodeFile } from '../../adapters/syntax/languages.ts';
 import type { BugEntry } from '../../manifest/edit.ts';
 import type { Project } from '../bench/project.ts';
 import { mayHoldTests, readInlineTests } from '../judge/files/inline-tests.ts';
@@ -22,13 +26,36 @@ export async function propose(
   const setup = await readSetup(project, commit.id, oracle);
   const read: ReadTexts = (paths) => project.mirror.texts(commit.id, paths);
   const install = await ecosystemOf(setup.guess)?.legacyInstall(setup.tree, head.tree, read);
+  const runner = runnerNamed(setup.guess?.runner ?? project.settings.runner);
+  const readers = runner ? await findReaders(project, commit, [...oracle.keys()], runner) : [];
   const entry = {
     fix_sha: commit.id,
-    oracle_from_fix: [...oracle.keys()],
+    oracle_from_fix: [...oracle.keys(), ...readers],
     ...overridesOf(project.settings, setup, head),
     ...(install && { install }),
   };
   return { ...setup, entry };
+}
+
+/**
+ * For an oracle that is only data, the test files that name that data. If some of it is named by
+ * none, there are none, and the whole suite is the oracle.
+ */
+async function findReaders(
+  { mirror, settings }: Project,
+  commit: FixCommit,
+  oracle: string[],
+  { testFile }: Runner,
+): Promise<string[]> {
+  if (oracle.some((path) => isCodeFile(path) || testFile.test(path))) return [];
+  const isTest = (path: string): boolean => testMatcher(settings)(path) && testFile.test(path);
+  const readers: string[] = [];
+  for (const { base, name } of oracle.map((path) => posix.parse(path))) {
+    const found = await mirror.findFiles(commit.id, [base, `"${name}"`, `'${name}'`]);
+    if (!found.some(isTest)) return [];
+    readers.push(...found.filter(isTest));
+  }
+  return [...new Set(readers)];
 }
 
 /** The text of each test file that a commit adds or changes. */

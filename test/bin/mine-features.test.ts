@@ -145,3 +145,24 @@ test('a Go fix whose tests compile only with its new function is a task', needs(
   assert.deepEqual(verdictsOf(await cli('mine')), { [commit]: 'armed' });
   assert.match(bugOf(commit).ticket, /`func IsAdult\(age int\) bool`/);
 });
+
+test('a commit that changes only test data is proved on the tests that name it', async () => {
+  const repo = new Repo();
+  const reads = ['is as listed', "lib.value() === require('./fixtures/values.json')[0]"];
+  const change = (value) => ({
+    'lib.js': `exports.value = () => ${value};\n`,
+    'test/fixtures/values.json': `[${value}]\n`,
+  });
+  repo.commit({
+    ...change(1),
+    'test/values.test.js': nodeTest(reads),
+    'test/other.test.js': nodeTest(['starts', 'true']),
+  });
+  const commit = repo.commit(change(2), 'Fix the value being one less than listed');
+  const { cli, bugOf } = await benchOn(repo, { PATH: NODE_ONLY_PATH });
+  await cli('mine');
+  assert.deepEqual(bugOf(commit).oracle_from_fix, [
+    'test/fixtures/values.json',
+    'test/values.test.js',
+  ]);
+});
