@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
 import type { ReadTexts } from '../../adapters/ecosystems/ecosystem.ts';
+import { syntaxFor } from '../../adapters/ecosystems/index.ts';
 import { runnerNamed } from '../../adapters/runners/index.ts';
 import type { Runner } from '../../adapters/runners/runner.ts';
-import { isCodeFile } from '../../adapters/syntax/languages.ts';
 import type { BugEntry } from '../../manifest/edit.ts';
 import type { Project } from '../bench/project.ts';
 import { mayHoldTests, readInlineTests } from '../judge/files/inline-tests.ts';
@@ -47,7 +47,7 @@ async function findReaders(
   oracle: string[],
   { testFile }: Runner,
 ): Promise<string[]> {
-  if (oracle.some((path) => isCodeFile(path) || testFile.test(path))) return [];
+  if (oracle.some((path) => syntaxFor(path) || testFile.test(path))) return [];
   const isTest = (path: string): boolean => testMatcher(settings)(path) && testFile.test(path);
   const readers: string[] = [];
   for (const { base, name } of oracle.map((path) => posix.parse(path))) {

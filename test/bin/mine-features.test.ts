@@ -148,10 +148,11 @@ test('a Go fix whose tests compile only with its new function is a task', needs(
 
 test('a commit that changes only test data is proved on the tests that name it', async () => {
   const repo = new Repo();
-  const reads = ['is as listed', "lib.value() === require('./fixtures/values.json')[0]"];
+  const text = "require('fs').readFileSync('test/fixtures/values.sql', 'utf8')";
+  const reads = ['is as listed', `${text}.includes(lib.value())`];
   const change = (value) => ({
     'lib.js': `exports.value = () => ${value};\n`,
-    'test/fixtures/values.json': `[${value}]\n`,
+    'test/fixtures/values.sql': `SELECT ${value};\n`,
   });
   repo.commit({
     ...change(1),
@@ -162,7 +163,7 @@ test('a commit that changes only test data is proved on the tests that name it',
   const { cli, bugOf } = await benchOn(repo, { PATH: NODE_ONLY_PATH });
   await cli('mine');
   assert.deepEqual(bugOf(commit).oracle_from_fix, [
-    'test/fixtures/values.json',
+    'test/fixtures/values.sql',
     'test/values.test.js',
   ]);
 });
