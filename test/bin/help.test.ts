@@ -4,7 +4,7 @@ import { bakeoff } from '../rig/cli.ts';
 
 test("mine's help says what it does, and what --project takes", async () => {
   const help = (await bakeoff('/', ['mine', '--help'])).stdout.replace(/\s+/g, ' ');
-  assert.match(help, /catch the bug\), and list them in the manifest .*--project <ids> a project,/);
+  assert.match(help, /pass after, and list them in the manifest .*--project <ids> a project,/);
 });
 
 test('each listed command is the one that its name loads', async () => {
