@@ -7,7 +7,7 @@ import { isIdOf } from '../../audit/needs.ts';
 import type { Solution } from '../../audit/solution.ts';
 
 const MOST_BEHAVIOURS = 30;
-const FEWEST_WORDS = 3;
+const FEWEST_WORDS = 2;
 
 /** The titles, in words, of the tests that the commit adds or changes and that judge. */
 export async function findBehaviours(
