@@ -3,7 +3,7 @@ import type { Category } from './category.ts';
 import type { Forecast, Funnel } from './funnel.ts';
 
 export interface Pace {
-  seconds: number;
+  secondsPerTry: number;
   /** How many more tasks are wanted, and how many commits are still to be tried. */
   room: number;
   waiting: number;
@@ -12,9 +12,21 @@ export interface Pace {
 /** Fewer tries than this say too little of a history. */
 export const FEWEST_TRIES = 5;
 
-export function estimateSecondsLeft(funnel: Funnel, { seconds, room, waiting }: Pace): number {
+/**
+ * `ends` has the seconds after which each try ended. Only the later half counts, since the first
+ * tries wait for installs that the others reuse.
+ */
+export function secondsPerTry(ends: number[]): number {
+  const earlier = Math.floor(ends.length / 2);
+  return ((ends.at(-1) ?? 0) - (ends[earlier - 1] ?? 0)) / (ends.length - earlier);
+}
+
+export function estimateSecondsLeft(
+  funnel: Funnel,
+  { secondsPerTry, room, waiting }: Pace,
+): number {
   const triesForRoom = funnel.armed > 0 ? (room * funnel.tried) / funnel.armed : Infinity;
-  return (Math.max(0, Math.min(triesForRoom, waiting)) * seconds) / funnel.tried;
+  return Math.max(0, Math.min(triesForRoom, waiting)) * secondsPerTry;
 }
 
 /** `waiting` has the category of each commit that is still to be tried. Chores seldom arm. */

@@ -7,7 +7,12 @@ import { SIZES, type Size } from '../../domain/judge/size.ts';
 import { adjustmentOf } from '../../domain/mining/adjustments.ts';
 import { CommitQueue, estimateSize, type SizedCommit } from '../../domain/mining/commit-queue.ts';
 import { inspectHead } from '../../domain/mining/detect.ts';
-import { estimateSecondsLeft, FEWEST_TRIES, forecastOf } from '../../domain/mining/forecast.ts';
+import {
+  estimateSecondsLeft,
+  FEWEST_TRIES,
+  forecastOf,
+  secondsPerTry,
+} from '../../domain/mining/forecast.ts';
 import {
   countTried,
   countUntried,
@@ -60,6 +65,7 @@ class Miner {
   private readonly neighbours = new Neighbours();
   private readonly running = new Map<Promise<void>, SizedCommit>();
   private readonly began = performance.now();
+  private readonly ends: number[] = [];
 
   constructor(
     private readonly project: Project,
@@ -188,8 +194,9 @@ class Miner {
   private tellProgress(done: FixCommit, queue: CommitQueue): void {
     const { funnel } = this;
     const waiting = [...queue.rest, ...this.running.values()].filter((one) => one !== done);
+    this.ends.push((performance.now() - this.began) / 1000);
     const pace = {
-      seconds: (performance.now() - this.began) / 1000,
+      secondsPerTry: secondsPerTry(this.ends),
       room: this.room,
       waiting: waiting.length,
     };
