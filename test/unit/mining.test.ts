@@ -153,7 +153,7 @@ test('an error is the same on another line of its file', () => {
 
 test('the time left ends at the limit, or with the commits', () => {
   const left = (waiting) =>
-    estimateSecondsLeft({ tried: 4, armed: 2 }, { seconds: 40, room: 3, waiting });
+    estimateSecondsLeft({ tried: 4, armed: 2 }, { secondsPerTry: 10, room: 3, waiting });
   assert.deepEqual([left(100), left(2)], [60, 20]);
 });
 
