@@ -4,8 +4,11 @@ import { join } from 'node:path';
 import QuickLru from 'quick-lru';
 import type { Edits, FileContent } from '../system/folders.ts';
 import type { Call } from '../system/process.ts';
+import { escapeRegExp } from '../text/regexp.ts';
 import { type Staging, writeCheckout } from './attributes.ts';
 import { fields, git, joinFields, line, tryGit } from './git.ts';
+
+const NEEDLES_AT_ONCE = 100;
 
 export const SUBMODULE_MODE = '160000';
 const ABSENT_MODE = '000000';
@@ -194,12 +197,20 @@ export class Repository {
     return fields(stdout).map((name) => name.slice(tree.length + 1));
   }
 
-  /** Those of `needles` that some text file of `tree` holds. */
+  /**
+   * Those of `needles` that some text file of `tree` holds. They go to git as one pattern, since it
+   * searches a file again for each of several, at every line that matches.
+   */
   async findStrings(tree: string, needles: string[]): Promise<Set<string>> {
-    if (needles.length === 0) return new Set();
-    const args = [`--git-dir=${this.folder}`, 'grep', '-I', '-h', '-F', '-f', '-', tree];
-    const lines = (await tryGit(args, { input: needles.join('\n') })).stdout.toString();
-    return new Set(needles.filter((needle) => lines.includes(needle)));
+    const args = [`--git-dir=${this.folder}`, 'grep', '-I', '-h', '-E', '-f', '-', tree];
+    const found = new Set<string>();
+    for (let start = 0; start < needles.length; start += NEEDLES_AT_ONCE) {
+      const some = needles.slice(start, start + NEEDLES_AT_ONCE);
+      const input = some.filter(Boolean).map(escapeRegExp).join('|');
+      const lines = (await tryGit(args, { input })).stdout.toString();
+      for (const needle of some) if (lines.includes(needle)) found.add(needle);
+    }
+    return found;
   }
 }
 
