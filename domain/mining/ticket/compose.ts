@@ -39,32 +39,39 @@ const LONGEST_TITLE = 160;
 
 export async function readTicketSources(
   bug: Bug,
-  evidence: Evidence,
+  { resolved, arming, solution }: Evidence,
   { message, issue }: Pick<TicketSources, 'message' | 'issue'>,
 ): Promise<TicketSources> {
-  const { resolved, solution } = evidence;
+  const { kind } = bug;
   const changelog = await readChangelogEntry(bug, resolved);
-  const documentation =
-    bug.kind === 'feature'
-      ? [
-          ...(await readAddedDocComments(bug, resolved, solution)),
-          ...(await readAddedDocumentation(bug, resolved)),
-        ]
-      : [];
-  const examples = await readExamples(bug, evidence, `${changelog}\n${message}`);
-  const before = await bug.mirror.texts(resolved.baseline, [...solution.oracleFiles.keys()]);
-  const behaviours =
-    bug.kind === 'feature' ? await findBehaviours(solution, before, bug.oracle.leaveOut) : [];
-  return { issue, changelog, message, documentation, examples, behaviours };
+  const before = await readOracleBefore(bug, resolved, solution);
+  const told = `${changelog}\n${message}`;
+  const examples = await findExamples({ kind, arming, solution, before, told });
+  const sources = { issue, changelog, message, examples };
+  if (kind === 'fix') return { ...sources, documentation: [] };
+  const documentation = [
+    ...(await readAddedDocComments(bug, resolved, solution)),
+    ...(await readAddedDocumentation(bug, resolved)),
+  ];
+  const behaviours = await findBehaviours(solution, before, bug.oracle.leaveOut);
+  return { ...sources, documentation, behaviours };
 }
 
 export async function readExamples(
-  { kind, mirror }: Bug,
+  bug: Bug,
   { resolved, arming, solution }: Evidence,
-  told = '',
 ): Promise<Examples | undefined> {
-  const before = await mirror.texts(resolved.baseline, [...solution.oracleFiles.keys()]);
-  return findExamples({ kind, arming, solution, before, told });
+  const before = await readOracleBefore(bug, resolved, solution);
+  return findExamples({ kind: bug.kind, arming, solution, before, told: '' });
+}
+
+/** The oracle's files as the baseline has them. */
+function readOracleBefore(
+  { mirror }: Bug,
+  { baseline }: ResolvedBug,
+  { oracleFiles }: Solution,
+): Promise<Map<string, string>> {
+  return mirror.texts(baseline, [...oracleFiles.keys()]);
 }
 
 /** What a user might have filed, from the best source that there is. */
