@@ -193,3 +193,10 @@ export interface CandidatesFile {
   decision: DecisionSettings;
   warnings: string[];
 }
+
+/** An MCP server, as the usual `mcpServers` map gives it: a program, or an address. */
+export type McpServer =
+  | { command: string; args?: string[]; env?: Record<string, string> }
+  | { type?: 'http' | 'sse'; url: string; headers?: Record<string, string> };
+
+export type McpServers = Record<string, McpServer>;

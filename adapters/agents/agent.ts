@@ -1,4 +1,4 @@
-import type { Kind } from '../../manifest/types.ts';
+import type { Kind, McpServers } from '../../manifest/types.ts';
 import type { Places } from '../sandbox/sandbox.ts';
 import type { Command } from '../sandbox/workspace.ts';
 import type { Exit } from '../system/process.ts';
@@ -17,10 +17,22 @@ export interface Usage {
   cost_usd: number | null;
 }
 
+/** One call to a model, or the sum of its calls where an agent tells no more. */
+export interface ModelCall {
+  /** As the reply names it, or else as the agent asked for it. */
+  model?: string;
+  /** Without the cache's. */
+  input: number;
+  read: number;
+  write: number;
+  output: number;
+}
+
 /** One step of a transcript, in the form that all agents share. */
 export type TranscriptEvent =
   | { type: 'message' | 'output' | 'error'; text: string }
-  | { type: 'tool'; name: string; text: string }
+  /** `server` is the MCP server that has the tool, and `skill` the skill that the call loads. */
+  | { type: 'tool'; name: string; text: string; server?: string; skill?: string }
   | { type: 'usage'; usage: Usage };
 
 /** Why a run ended. `blocked` is before the model said anything, and `interrupted` after. */
@@ -38,6 +50,7 @@ export interface AgentSettings {
   profile?: string;
   command?: string;
   mount?: string[];
+  mcp?: McpServers;
   baseUrl?: string;
   shareLogin?: boolean;
   maxCostUsd?: number;
@@ -100,6 +113,8 @@ export interface Reader {
   read(lines: string, stream: 'stdout' | 'stderr'): TranscriptEvent[];
   /** What has been used so far. */
   usage(): Usage | undefined;
+  /** The calls behind that, for an agent that tells of them. Each is priced by itself. */
+  calls?(): ModelCall[];
   /** For a run that ended by itself. */
   ending(exit: Exit, changedFiles: boolean): Ending;
   /** An ending, if there is no point in waiting for the agent's own. */
@@ -119,6 +134,8 @@ export interface Agent {
    * it runs.
    */
   metering: 'own' | 'cost' | 'tokens';
+  /** It can be given MCP servers. */
+  takesMcp?: boolean;
   /** It is also told the bug's id and test command, so the audit reads those too. */
   readsTicket?: boolean;
   needs(settings: AgentSettings): Promise<AgentNeeds>;

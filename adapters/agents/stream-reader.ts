@@ -1,7 +1,8 @@
 import type { Exit } from '../system/process.ts';
 import { lastLines } from '../text/excerpt.ts';
 import { parseJsonLine } from '../text/lines.ts';
-import type { Ending, Reader, Retry, TranscriptEvent, Usage } from './agent.ts';
+import type { Ending, ModelCall, Reader, Retry, TranscriptEvent, Usage } from './agent.ts';
+import { endingOf, type Stop } from './endings.ts';
 import { describeRetry, willNotPass } from './retries.ts';
 
 /** A CLI renews an expired login after a first refusal, so one refusal is not enough. */
@@ -81,6 +82,12 @@ export abstract class StreamReader<Line> implements Reader {
     this.retries = [];
   }
 
+  /** Notes why the run ended. `detail` is in the agent's own words. */
+  protected stop(stop: Stop, detail?: string): TranscriptEvent[] {
+    this.outcome = endingOf(stop, detail);
+    return detail ? [{ type: 'error', text: detail }] : [];
+  }
+
   protected fail(reason: string): TranscriptEvent[] {
     this.outcome = { kind: 'interrupted', reason: reason.slice(0, 300) };
     return [{ type: 'error', text: reason }];
@@ -108,14 +115,6 @@ export abstract class StreamReader<Line> implements Reader {
   }
 }
 
-/** One call to a model. Its input is counted apart from the cache's. */
-export interface ModelCall {
-  input: number;
-  read: number;
-  write: number;
-  output: number;
-}
-
 /** Of two counts of one run, either of which may lack calls, the one with more tokens. */
 export function fullerCount(first: ModelCall[], second: ModelCall[]): Usage | undefined {
   const [one, other] = [sumOfCalls(first, null), sumOfCalls(second, null)];
@@ -125,7 +124,7 @@ export function fullerCount(first: ModelCall[], second: ModelCall[]): Usage | un
 }
 
 export function sumOfCalls(calls: ModelCall[], cost: number | null): Usage {
-  const total = (field: keyof ModelCall): number =>
+  const total = (field: Exclude<keyof ModelCall, 'model'>): number =>
     calls.reduce((sum, call) => sum + (call[field] || 0), 0);
   return {
     input_tokens: total('input') + total('read') + total('write'),

@@ -8,8 +8,8 @@ import type {
   ToolCallUpdate,
 } from '@agentclientprotocol/sdk/unstable';
 import { parseJsonLine } from '../../text/lines.ts';
-import type { PieceFilter, TranscriptEvent, Usage } from '../agent.ts';
-import { type ModelCall, StreamReader, sumOfCalls } from '../stream-reader.ts';
+import type { ModelCall, PieceFilter, TranscriptEvent, Usage } from '../agent.ts';
+import { StreamReader, sumOfCalls } from '../stream-reader.ts';
 
 /** A JSON-RPC message from the agent. */
 interface Line {

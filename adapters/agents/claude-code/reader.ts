@@ -1,6 +1,6 @@
-import type { PieceFilter, TranscriptEvent, Usage } from '../agent.ts';
+import type { ModelCall, PieceFilter, TranscriptEvent, Usage } from '../agent.ts';
 import { lastOfEach, readSessionLines } from '../session-files.ts';
-import { type ModelCall, StreamReader, sumOfCalls } from '../stream-reader.ts';
+import { StreamReader, sumOfCalls } from '../stream-reader.ts';
 
 interface CallUsage {
   input_tokens: number;

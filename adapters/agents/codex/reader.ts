@@ -1,7 +1,7 @@
-import type { TranscriptEvent, Usage } from '../agent.ts';
+import type { ModelCall, TranscriptEvent, Usage } from '../agent.ts';
 import { statusIn } from '../retries.ts';
 import { lastOfEach, readSessionLines } from '../session-files.ts';
-import { fullerCount, type ModelCall, StreamReader } from '../stream-reader.ts';
+import { fullerCount, StreamReader } from '../stream-reader.ts';
 
 const RETRY = /^Reconnecting\.\.\. \d+\/\d+ \((.*)\)$/s;
 const LOGGED_RETRY = /event\.name="codex\.retry".* retry\.delay_ms=(\d+)/;

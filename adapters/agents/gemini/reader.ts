@@ -1,8 +1,8 @@
 import { parseJsonLine } from '../../text/lines.ts';
-import type { PieceFilter, TranscriptEvent, Usage } from '../agent.ts';
+import type { ModelCall, PieceFilter, TranscriptEvent, Usage } from '../agent.ts';
 import { statusIn } from '../retries.ts';
 import { lastOfEach, readSessionLines } from '../session-files.ts';
-import { fullerCount, type ModelCall, StreamReader } from '../stream-reader.ts';
+import { fullerCount, StreamReader } from '../stream-reader.ts';
 
 /**
  * How the CLI words a reply that arrived whole and was of no use. That is the model's doing, unlike
