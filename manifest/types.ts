@@ -159,6 +159,8 @@ export interface CandidateSpec {
   files: Record<string, string>;
   /** Files and folders that its workspace is without. */
   removedFiles: string[];
+  /** As written, with references to variables. */
+  mcp?: McpServers;
   /** Variables taken from the operator's environment. */
   passEnv: string[];
   setEnv: Record<string, string>;
