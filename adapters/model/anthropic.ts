@@ -11,6 +11,8 @@ interface Request {
   messages?: { content: string | Block[] }[];
 }
 
+const STOPS = { 'output-limit': 'max_tokens', refusal: 'refusal' };
+
 /** Anthropic's Messages API. */
 export const anthropic: ModelApi = { name: 'anthropic', path: /\/messages$/, read, events };
 
@@ -24,8 +26,9 @@ function read({ model, tools = [], messages = [] }: Request): Conversation {
   };
 }
 
-function events(reply: Reply, model?: string): StreamEvent[] {
-  const { id, content, usage } = reply;
+function events(reply: Reply, asked?: string): StreamEvent[] {
+  const { id, content, usage, stop, model = asked } = reply;
+  const usualStop = typeof content === 'string' ? 'end_turn' : 'tool_use';
   const message = {
     id: `msg_${id}`,
     type: 'message',
@@ -48,7 +51,7 @@ function events(reply: Reply, model?: string): StreamEvent[] {
     { type: 'content_block_stop', index: 0 },
     {
       type: 'message_delta',
-      delta: { stop_reason: typeof content === 'string' ? 'end_turn' : 'tool_use' },
+      delta: { stop_reason: stop ? STOPS[stop] : usualStop },
       usage: { output_tokens: usage.output },
     },
     { type: 'message_stop' },

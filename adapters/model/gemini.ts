@@ -9,15 +9,18 @@ interface Request {
   contents?: { parts?: Part[] }[];
 }
 
+const STOPS = { 'output-limit': 'MAX_TOKENS', refusal: 'SAFETY' };
+
 /** Google's Gemini API. */
 export const gemini: ModelApi = { name: 'gemini', path: /:streamGenerateContent$/, read, events };
 
-function read({ tools = [], contents = [] }: Request): Conversation {
+function read({ tools = [], contents = [] }: Request, url: string): Conversation {
   const declared = tools.flatMap(({ functionDeclarations = [] }) => functionDeclarations);
   const results = contents
     .flatMap(({ parts = [] }) => parts)
     .flatMap(({ functionResponse }) => functionResponse ?? []);
   return {
+    model: url.match(/([^/]+):streamGenerateContent/)?.[1],
     tools: declared.map(({ name }) => name),
     results: results.map(({ response = {} }) => textIn(response)),
   };
@@ -29,7 +32,7 @@ function textIn(response: object): string {
   return values.filter((value) => typeof value === 'string').join('\n');
 }
 
-function events({ content, usage }: Reply): StreamEvent[] {
+function events({ content, usage, model, stop }: Reply, asked?: string): StreamEvent[] {
   const { input, read: cached, output, reasoning = 0 } = usage;
   const part =
     typeof content === 'string'
@@ -42,6 +45,7 @@ function events({ content, usage }: Reply): StreamEvent[] {
     thoughtsTokenCount: reasoning,
     totalTokenCount: input + cached + output,
   };
-  const candidates = [{ content: { role: 'model', parts: [part] }, finishReason: 'STOP' }];
-  return [{ candidates, usageMetadata }];
+  const finishReason = stop ? STOPS[stop] : 'STOP';
+  const candidates = [{ content: { role: 'model', parts: [part] }, finishReason }];
+  return [{ candidates, usageMetadata, modelVersion: model ?? asked }];
 }

@@ -19,6 +19,8 @@ interface Request {
   input?: string | Item[];
 }
 
+const STOPS = { 'output-limit': 'max_output_tokens', refusal: 'content_filter' };
+
 /** OpenAI's Responses API. */
 export const openai: ModelApi = { name: 'openai', path: /\/responses$/, read, events };
 
@@ -38,7 +40,7 @@ function namesOf({ name, tools }: Tool): string[] {
   return name ? [name] : [];
 }
 
-function events(reply: Reply, model?: string): StreamEvent[] {
+function events(reply: Reply, asked?: string): StreamEvent[] {
   const { input, read: cached, output, reasoning = 0 } = reply.usage;
   const usage = {
     input_tokens: input + cached,
@@ -47,13 +49,16 @@ function events(reply: Reply, model?: string): StreamEvent[] {
     output_tokens_details: { reasoning_tokens: reasoning },
     total_tokens: input + cached + output,
   };
-  const response = { id: `resp_${reply.id}`, created_at: 0, model };
+  const response = { id: `resp_${reply.id}`, created_at: 0, model: reply.model ?? asked };
+  const end = reply.stop
+    ? { status: 'incomplete', incomplete_details: { reason: STOPS[reply.stop] } }
+    : { status: 'completed' };
   const item = itemOf(reply);
   return [
     { type: 'response.created', response },
     { type: 'response.output_item.added', output_index: 0, item },
     { type: 'response.output_item.done', output_index: 0, item },
-    { type: 'response.completed', response: { ...response, usage } },
+    { type: `response.${end.status}`, response: { ...response, ...end, usage } },
   ];
 }
 

@@ -21,6 +21,10 @@ export interface Reply {
   /** Words end the agent's turn. A call goes on with it. */
   content: string | ToolCall;
   usage: ReplyUsage;
+  /** The model that the reply names. By default, the one that was asked for. */
+  model?: string;
+  /** Why it was cut short, if it was. */
+  stop?: 'output-limit' | 'refusal';
 }
 
 /** What a script needs to know of a request, in no provider's format. */
@@ -32,18 +36,17 @@ export interface Conversation {
   results: string[];
 }
 
-export interface StreamEvent {
-  type?: string;
-  [field: string]: unknown;
-}
+/** Text is sent as it is. */
+export type StreamEvent = { type?: string; [field: string]: unknown } | string;
 
 /** A provider's streaming API. */
 export interface ModelApi {
-  name: 'anthropic' | 'openai' | 'gemini';
+  name: 'anthropic' | 'openai' | 'chat' | 'gemini';
   /** Matches the path of a request for a reply. */
   path: RegExp;
-  read(body: object): Conversation;
-  events(reply: Reply, model?: string): StreamEvent[];
+  read(body: object, url: string): Conversation;
+  /** `asked` is the model that was asked for. */
+  events(reply: Reply, asked?: string): StreamEvent[];
 }
 
 /** A tool's result is text, or a list of parts that may each have some. */

@@ -3,6 +3,7 @@ import { createServer, type IncomingMessage, type ServerResponse } from 'node:ht
 import type { AddressInfo } from 'node:net';
 import { json } from 'node:stream/consumers';
 import { anthropic } from './anthropic.ts';
+import { chat } from './chat.ts';
 import { gemini } from './gemini.ts';
 import { openai } from './openai.ts';
 import type { Conversation, ModelApi, Reply, StreamEvent } from './reply.ts';
@@ -43,12 +44,13 @@ export async function startScriptedModel(script: Script): Promise<ScriptedModel>
 /** The API in which a request to this URL asks for a reply, if it does. */
 export function apiOf(url: string): ModelApi | undefined {
   const { pathname } = new URL(url, 'http://model');
-  return [anthropic, openai, gemini].find(({ path }) => path.test(pathname));
+  return [anthropic, openai, chat, gemini].find(({ path }) => path.test(pathname));
 }
 
 /** Ends a response with these server-sent events. */
 export function sendEvents(response: ServerResponse, events: StreamEvent[]): void {
   const frames = events.map((event) => {
+    if (typeof event === 'string') return `data: ${event}\n\n`;
     const name = event.type ? `event: ${event.type}\n` : '';
     return `${name}data: ${JSON.stringify(event)}\n\n`;
   });
@@ -60,11 +62,12 @@ async function answer(
   request: IncomingMessage,
   response: ServerResponse,
 ): Promise<void> {
-  const api = request.method === 'POST' ? apiOf(request.url ?? '') : undefined;
+  const { method, url = '' } = request;
+  const api = method === 'POST' ? apiOf(url) : undefined;
   if (!api) {
     response.writeHead(404).end();
     return;
   }
-  const conversation = api.read((await json(request)) as object);
+  const conversation = api.read((await json(request)) as object, url);
   sendEvents(response, api.events(script(conversation), conversation.model));
 }

@@ -72,7 +72,7 @@ export function modelHandler(scriptOf, requests) {
     if (!api) return response.writeHead(404).end();
     const record = { url: request.url, headers: request.headers, body };
     const id = String(requests.push(record));
-    const turn = { ...api.read(JSON.parse(body)), ...record };
+    const turn = { ...api.read(JSON.parse(body), request.url), ...record };
     const content = scriptOf(request)(turn);
     if (content.status) return refuse(response, content);
     if (content.events) return sendEvents(response, content.events);
