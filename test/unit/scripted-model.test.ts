@@ -18,6 +18,13 @@ const REQUESTS = {
       { type: 'custom_tool_call_output', output: 'seen' },
     ],
   },
+  '/v1/chat/completions': {
+    tools: [{ type: 'function', function: { name: 'look' } }],
+    messages: [
+      { role: 'user', content: 'Go.' },
+      { role: 'tool', content: 'seen' },
+    ],
+  },
   '/v1beta/models/any:streamGenerateContent?alt=sse': {
     tools: [{ functionDeclarations: [{ name: 'look' }] }],
     contents: [
@@ -41,12 +48,12 @@ for (const [path, request] of Object.entries(REQUESTS)) {
     const post = await start(t);
     const response = await post(path, JSON.stringify(request));
     assert.equal(response.headers.get('content-type'), 'text/event-stream');
-    assert.match(await response.text(), /"text":"look gave seen"/);
+    assert.match(await response.text(), /"(text|content)":"look gave seen"/);
   });
 }
 
 test('another path, or a body that is not JSON, is refused', async (t) => {
   const post = await start(t);
-  assert.equal((await post('/v1/chat/completions', '{}')).status, 404);
+  assert.equal((await post('/v1/embeddings', '{}')).status, 404);
   assert.equal((await post('/v1/messages', '{')).status, 400);
 });
