@@ -21,6 +21,8 @@ export interface Usage {
 export interface ModelCall {
   /** As the reply names it, or else as the agent asked for it. */
   model?: string;
+  /** It stands for several calls, so its size says nothing of the length of their context. */
+  isSum?: boolean;
   /** Without the cache's. */
   input: number;
   read: number;

@@ -25,3 +25,26 @@ export function endingOf(stop: Stop, detail?: string): Ending {
   if (stop !== 'fault' || !detail) return ENDINGS[stop];
   return { ...ENDINGS.fault, reason: detail.slice(0, LONGEST_DETAIL) };
 }
+
+/** These are replies of the model, even where they hold no word and no token was counted. */
+export function isReply(stop: Stop): boolean {
+  return ['output-limit', 'refusal', 'unusable-reply', 'loop'].includes(stop);
+}
+
+/** How Anthropic, OpenAI, Google, Bedrock, vLLM, llama.cpp and LM Studio say it. */
+const CONTEXT_OVERFLOW = new RegExp(
+  [
+    '(prompt|input) is too long',
+    'context_(length|window)_exceeded',
+    'maximum (context|prompt) length',
+    'exceed\\w* (\\S+ ){0,3}context (window|length|size|limit)',
+    'greater than the context length',
+    'input token count.* exceeds the maximum',
+  ].join('|'),
+  'i',
+);
+
+/** A provider's error is a fault, unless the model brought it about by filling its context. */
+export function stopForError(message: string): Stop {
+  return CONTEXT_OVERFLOW.test(message) ? 'context-overflow' : 'fault';
+}

@@ -2,26 +2,37 @@ import type { Exit } from '../system/process.ts';
 import { lastLines } from '../text/excerpt.ts';
 import { parseJsonLine } from '../text/lines.ts';
 import type { Ending, ModelCall, Reader, Retry, TranscriptEvent, Usage } from './agent.ts';
-import { endingOf, type Stop } from './endings.ts';
+import { usageOf } from './calls.ts';
+import { endingOf, isReply, type Stop } from './endings.ts';
 import { describeRetry, willNotPass } from './retries.ts';
 
 /** A CLI renews an expired login after a first refusal, so one refusal is not enough. */
 const REFUSALS_BEFORE_GIVING_UP = 3;
 
 /**
- * What the four CLIs have in common: JSON lines on stdout, and a fault that is `blocked` until the
+ * What the CLIs have in common: JSON lines on stdout, and a fault that is `blocked` until the
  * model has responded.
  */
 export abstract class StreamReader<Line> implements Reader {
   /** How the CLI said that its run ended. */
   protected outcome: Ending | undefined;
   protected spoke = false;
+  /** In USD, as the CLI reported it. */
+  protected cost: number | null = null;
+  private detail: string | undefined;
   /** Those since the model last responded. */
   private retries: Retry[] = [];
   private outputAtLastRetry = 0;
 
-  abstract usage(): Usage | undefined;
   protected abstract take(line: Line): TranscriptEvent[];
+
+  calls(): ModelCall[] {
+    return [];
+  }
+
+  usage(): Usage | undefined {
+    return usageOf(this.calls(), this.cost);
+  }
 
   read(lines: string): TranscriptEvent[] {
     return lines.split('\n').flatMap((text): TranscriptEvent[] => {
@@ -62,10 +73,9 @@ export abstract class StreamReader<Line> implements Reader {
     const unexplained = `exit ${exit.code ?? 'by a signal'}: ${lastLine}`;
     const ending = this.outcome ?? { kind: 'interrupted', reason: unexplained };
     if (this.hasSpoken() || changedFiles) return ending;
-    return {
-      kind: 'blocked',
-      reason: ending.kind === 'finished' ? 'the model said nothing' : ending.reason,
-    };
+    if (ending.kind !== 'finished') return { kind: 'blocked', reason: ending.reason };
+    // So a context that the prompt alone overflows is a fault of the set-up.
+    return { ...endingOf('fault', this.detail ?? 'the model said nothing'), kind: 'blocked' };
   }
 
   protected takeText(text: string): TranscriptEvent[] {
@@ -85,6 +95,8 @@ export abstract class StreamReader<Line> implements Reader {
   /** Notes why the run ended. `detail` is in the agent's own words. */
   protected stop(stop: Stop, detail?: string): TranscriptEvent[] {
     this.outcome = endingOf(stop, detail);
+    this.detail = detail;
+    if (isReply(stop)) this.spoke = true;
     return detail ? [{ type: 'error', text: detail }] : [];
   }
 
@@ -113,24 +125,4 @@ export abstract class StreamReader<Line> implements Reader {
       return this.takeText(text);
     }
   }
-}
-
-/** Of two counts of one run, either of which may lack calls, the one with more tokens. */
-export function fullerCount(first: ModelCall[], second: ModelCall[]): Usage | undefined {
-  const [one, other] = [sumOfCalls(first, null), sumOfCalls(second, null)];
-  const size = (usage: Usage): number => (usage.input_tokens ?? 0) + (usage.output_tokens ?? 0);
-  if (first.length + second.length === 0) return undefined;
-  return size(other) > size(one) ? other : one;
-}
-
-export function sumOfCalls(calls: ModelCall[], cost: number | null): Usage {
-  const total = (field: Exclude<keyof ModelCall, 'model'>): number =>
-    calls.reduce((sum, call) => sum + (call[field] || 0), 0);
-  return {
-    input_tokens: total('input') + total('read') + total('write'),
-    cached_input_tokens: total('read'),
-    cache_write_tokens: total('write'),
-    output_tokens: total('output'),
-    cost_usd: cost,
-  };
 }

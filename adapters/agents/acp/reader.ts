@@ -8,8 +8,9 @@ import type {
   ToolCallUpdate,
 } from '@agentclientprotocol/sdk/unstable';
 import { parseJsonLine } from '../../text/lines.ts';
-import type { ModelCall, PieceFilter, TranscriptEvent, Usage } from '../agent.ts';
-import { StreamReader, sumOfCalls } from '../stream-reader.ts';
+import type { ModelCall, PieceFilter, TranscriptEvent } from '../agent.ts';
+import { type Stop, stopForError } from '../endings.ts';
+import { StreamReader } from '../stream-reader.ts';
 
 /** A JSON-RPC message from the agent. */
 interface Line {
@@ -18,6 +19,12 @@ interface Line {
   result?: Partial<PromptResponse> | null;
   error?: ErrorResponse;
 }
+
+const STOPS: Partial<Record<StopReason, Stop>> = {
+  max_tokens: 'output-limit',
+  max_turn_requests: 'turn-limit',
+  refusal: 'refusal',
+};
 
 const LONGEST_OUTPUT = 2000;
 
@@ -54,32 +61,25 @@ export class ChunkJoiner implements PieceFilter {
 export class AcpReader extends StreamReader<Line> {
   readonly pieces = new ChunkJoiner();
   private tokens: PromptResponse['usage'];
-  private cost: number | null = null;
 
-  usage(): Usage | undefined {
-    const { tokens, cost } = this;
-    if (!tokens)
-      return cost === null
-        ? undefined
-        : { ...sumOfCalls([], cost), input_tokens: null, output_tokens: null };
-    return sumOfCalls([callOf(tokens)], cost);
+  /** The protocol gives tokens only at the end of the turn, and names no model. */
+  override calls(): ModelCall[] {
+    return this.tokens ? [{ ...callOf(this.tokens), isSum: true }] : [];
   }
 
   protected take({ method, params, result, error }: Line): TranscriptEvent[] {
-    if (error)
-      return this.fail(
-        error.data ? `${error.message}: ${JSON.stringify(error.data)}` : error.message,
-      );
+    if (error) return this.takeError(error);
     if (method === 'session/update' && params) return this.takeUpdate(params.update);
     if (!result?.stopReason) return [];
     this.tokens = result.usage;
-    return this.takeStop(result.stopReason);
+    if (result.stopReason === 'cancelled')
+      return this.stop('fault', 'the agent cancelled its turn');
+    return this.stop(STOPS[result.stopReason] ?? 'done');
   }
 
-  /** A refusal, or a limit of the agent's own, is how the agent did. */
-  private takeStop(reason: StopReason): TranscriptEvent[] {
-    if (reason === 'cancelled') return this.fail('the agent cancelled its turn');
-    return this.finish(reason === 'end_turn' ? undefined : `the agent stopped: ${reason}`);
+  private takeError({ message, data }: ErrorResponse): TranscriptEvent[] {
+    const detail = data ? `${message}: ${JSON.stringify(data)}` : message;
+    return this.stop(stopForError(detail), detail);
   }
 
   private takeUpdate(update: SessionUpdate): TranscriptEvent[] {

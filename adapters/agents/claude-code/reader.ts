@@ -1,6 +1,7 @@
 import type { ModelCall, PieceFilter, TranscriptEvent, Usage } from '../agent.ts';
+import { sumOfCalls } from '../calls.ts';
 import { lastOfEach, readSessionLines } from '../session-files.ts';
-import { StreamReader, sumOfCalls } from '../stream-reader.ts';
+import { StreamReader } from '../stream-reader.ts';
 
 interface CallUsage {
   input_tokens: number;
@@ -70,7 +71,7 @@ export class ClaudeReader extends StreamReader<Line> {
   }
 
   /** A subagent's calls are not streamed. Until the result, only its session file has them. */
-  usage(): Usage | undefined {
+  override usage(): Usage | undefined {
     if (this.final) return this.final;
     const lines = readSessionLines<{ message?: Message }>(this.sessions, '"output_tokens"');
     const recorded = lines.flatMap(({ message }) => message ?? []);

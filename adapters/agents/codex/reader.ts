@@ -1,7 +1,8 @@
-import type { ModelCall, TranscriptEvent, Usage } from '../agent.ts';
+import type { ModelCall, TranscriptEvent } from '../agent.ts';
+import { remainderOf } from '../calls.ts';
 import { statusIn } from '../retries.ts';
 import { lastOfEach, readSessionLines } from '../session-files.ts';
-import { fullerCount, StreamReader } from '../stream-reader.ts';
+import { StreamReader } from '../stream-reader.ts';
 
 const RETRY = /^Reconnecting\.\.\. \d+\/\d+ \((.*)\)$/s;
 const LOGGED_RETRY = /event\.name="codex\.retry".* retry\.delay_ms=(\d+)/;
@@ -44,8 +45,9 @@ export class CodexReader extends StreamReader<Line> {
    * The stream's count leaves subagents out, and a run that fails or is killed has none. The session
    * files have each call's.
    */
-  usage(): Usage | undefined {
-    return fullerCount(this.final ? [callOf(this.final)] : [], this.readRecordedCalls());
+  override calls(): ModelCall[] {
+    const recorded = this.readRecordedCalls();
+    return [...recorded, ...(this.final ? remainderOf(callOf(this.final), recorded) : [])];
   }
 
   protected take(line: Line): TranscriptEvent[] {

@@ -1,8 +1,9 @@
 import { parseJsonLine } from '../../text/lines.ts';
-import type { ModelCall, PieceFilter, TranscriptEvent, Usage } from '../agent.ts';
+import type { ModelCall, PieceFilter, TranscriptEvent } from '../agent.ts';
+import { remainderOf } from '../calls.ts';
 import { statusIn } from '../retries.ts';
 import { lastOfEach, readSessionLines } from '../session-files.ts';
-import { fullerCount, StreamReader } from '../stream-reader.ts';
+import { StreamReader } from '../stream-reader.ts';
 
 /**
  * How the CLI words a reply that arrived whole and was of no use. That is the model's doing, unlike
@@ -78,11 +79,12 @@ export class GeminiReader extends StreamReader<Line> {
   }
 
   /** The stream has a count only at its end. Until then, the session files have each call's. */
-  usage(): Usage | undefined {
+  override calls(): ModelCall[] {
     const messages = readSessionLines<{ id?: string; tokens?: Tokens }>(this.sessions, '"tokens"');
     const counted = messages.filter(({ tokens }) => tokens?.total);
     const recorded = lastOfEach(counted, ({ id }) => id).flatMap(({ tokens }) => tokens ?? []);
-    return fullerCount(this.results, recorded.map(callOf));
+    const calls = recorded.map(callOf);
+    return [...calls, ...this.results.flatMap((total) => remainderOf(total, calls))];
   }
 
   protected take(line: Line): TranscriptEvent[] {

@@ -1,6 +1,7 @@
 import type { Exit } from '../../system/process.ts';
 import type { Ending, TranscriptEvent, Usage } from '../agent.ts';
-import { StreamReader, sumOfCalls } from '../stream-reader.ts';
+import { sumOfCalls } from '../calls.ts';
+import { StreamReader } from '../stream-reader.ts';
 
 interface Step {
   cost: number;
@@ -30,7 +31,7 @@ export class OpencodeReader extends StreamReader<Line> {
   private readonly steps: Step[] = [];
 
   /** It gives a cost of 0 for a model whose price it does not know. */
-  usage(): Usage | undefined {
+  override usage(): Usage | undefined {
     const calls = this.steps.map(({ tokens }) => ({
       ...tokens.cache,
       input: tokens.input,
