@@ -1,5 +1,6 @@
 import type { Key } from '../cache/key.ts';
 import { resolveAccess } from '../domain/attempt/access.ts';
+import { findCapHolder } from '../domain/attempt/caps.ts';
 import { driveCell } from '../domain/attempt/drive.ts';
 import type { Workers } from '../domain/attempt/workers.ts';
 import { findSandbox } from '../domain/bench/bench.ts';
@@ -9,6 +10,7 @@ import {
   type AttemptStatus,
   describeDrive,
   readAttemptStatus,
+  stopReasonOf,
   type UsableAttempt,
 } from '../domain/evidence/attempts.ts';
 import { costOf } from '../domain/evidence/cost.ts';
@@ -32,8 +34,7 @@ export const PAID_ATTEMPT = {
     terms: readTerms,
     cost: (cell: Cell, attemptStatus: AttemptStatus): number | null =>
       'attempt' in attemptStatus ? costOf(attemptStatus.attempt, cell.candidate).usd : null,
-    stopReason: (attemptStatus: AttemptStatus): string | undefined =>
-      attemptStatus.status === 'pending' ? attemptStatus.attempt.reason : undefined,
+    stopReason: stopReasonOf,
   },
 };
 
@@ -70,15 +71,17 @@ async function readTerms(cell: Cell): Promise<Terms | undefined> {
   if (isControl(candidate)) return undefined;
   const { isolation } = await findSandbox(bench);
   const { billing } = await resolveAccess(candidate);
+  const capHolder = await findCapHolder(candidate);
   return {
     attempt: cell.slot.nextNumber,
-    cap: candidate.maxCostUsd ?? null,
+    cap: capHolder === 'timeout' ? null : (candidate.maxCostUsd ?? null),
     group: candidate.key,
     conditions: {
       timeout_s: candidate.timeoutMs / 1000,
       isolation,
       network: candidate.network,
       billing,
+      cap_held_by: capHolder,
     },
   };
 }

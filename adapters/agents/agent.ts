@@ -23,6 +23,8 @@ export interface ModelCall {
   model?: string;
   /** It stands for several calls, so its size says nothing of the length of their context. */
   isSum?: boolean;
+  /** Outside the main conversation, as a subagent's call or one for a title is. */
+  aside?: boolean;
   /** Without the cache's. */
   input: number;
   read: number;
@@ -117,6 +119,8 @@ export interface Reader {
   usage(): Usage | undefined;
   /** The calls behind that, for an agent that tells of them. Each is priced by itself. */
   calls?(): ModelCall[];
+  /** Whether it has called its model again without telling what the calls so far cost. */
+  withholdsCost?(): boolean;
   /** For a run that ended by itself. */
   ending(exit: Exit, changedFiles: boolean): Ending;
   /** An ending, if there is no point in waiting for the agent's own. */
@@ -135,7 +139,7 @@ export interface Agent {
    * What can hold it to a cap: the tool itself, or we from the cost or tokens that it reports while
    * it runs.
    */
-  metering: 'own' | 'cost' | 'tokens';
+  metering: 'own' | 'cost' | 'tokens' | 'none';
   /** It can be given MCP servers. */
   takesMcp?: boolean;
   /** It is also told the bug's id and test command, so the audit reads those too. */

@@ -1,4 +1,3 @@
-import { capEnforcer } from '../../domain/attempt/access.ts';
 import { idOf } from '../../domain/bench/projects.ts';
 import { costOf } from '../../domain/evidence/cost.ts';
 import { patchNotesJson } from '../../domain/evidence/patch-notes.ts';
@@ -60,7 +59,6 @@ export function planJson(plan: CellPlan): object {
       max_cost_usd: offer.terms.cap,
       replaces: replacedBy(offer) ?? null,
       ...offer.terms.conditions,
-      cap_held_by: capEnforcer(candidate),
     };
   });
   return {
@@ -118,6 +116,7 @@ export function cellJson(status: CellStatus): object {
     ignored_changes: verdict?.ignored_changes ?? [],
     patch_masked: attempt?.exact_patch !== undefined,
     cost_usd: attempt ? costOf(attempt, cell.candidate).usd : null,
+    served_models: attempt?.served_models ?? [],
     ...patchNotesJson(status),
   };
 }

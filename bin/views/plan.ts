@@ -1,4 +1,4 @@
-import { capEnforcer } from '../../domain/attempt/access.ts';
+import type { CapHolder } from '../../domain/attempt/caps.ts';
 import { CONTROLS } from '../../domain/bench/candidates.ts';
 import { labelOf } from '../../domain/bench/cell.ts';
 import type { Bug } from '../../domain/bench/project.ts';
@@ -11,7 +11,7 @@ import type { CellOffer, CellPlan } from '../../workflows/run/approval.ts';
 import { estimateCost } from '../../workflows/run/estimate.ts';
 import { atMost, duration, indent, table } from './text.ts';
 
-const CAP_ENFORCERS = {
+const CAP_HOLDERS: Record<CapHolder, string> = {
   agent: 'the agent holds itself to its cap',
   bakeoff: 'bakeoff ends it when the usage it reports passes its cap',
   timeout: 'only its timeout limits it',
@@ -38,7 +38,9 @@ export function termLines(plan: CellPlan): string[] {
     ...new Map(plan.offers.map((offer) => [offer.terms.group, offer])).values(),
   ];
   const ceilingText =
-    ceiling === null ? 'unbounded, since a candidate has no max_cost_usd' : formatUsd(ceiling);
+    ceiling === null
+      ? 'unbounded, since a candidate has no cap that can be held'
+      : formatUsd(ceiling);
   const isolationText = isolation === 'none' ? 'none, so agents can read this machine' : isolation;
   return [
     `At most: ${ceilingText}`,
@@ -73,11 +75,11 @@ export function powerLines({ offers }: CellPlan): string[] {
 
 function candidateLine(offer: CellOffer): string {
   const { candidate } = offer.task.subject;
-  const { billing, network } = offer.terms.conditions;
-  const enforcer = capEnforcer(candidate);
+  const { billing, network, cap_held_by: holder } = offer.terms.conditions;
   const condition =
-    enforcer === 'bakeoff' && candidate.agent === 'acp' ? ', if it reports its cost' : '';
-  const notes = [candidate.rehearsal ? 'a script' : billing, CAP_ENFORCERS[enforcer] + condition];
+    holder === 'bakeoff' && candidate.agent === 'acp' ? ', or if it reports none' : '';
+  const cap = CAP_HOLDERS[holder as CapHolder] + condition;
+  const notes = [candidate.rehearsal ? 'a script' : billing, cap];
   const networkNote = network === 'open' ? '; open network' : '';
   return `${candidate.key}: ${notes.join('; ')}${networkNote}`;
 }

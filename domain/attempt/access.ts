@@ -93,17 +93,6 @@ function binsOf(mount: string): string[] {
   return isFolder ? [join(mount, 'bin'), mount] : [dirname(mount)];
 }
 
-/** What holds a drive to its cap. */
-export function capEnforcer({
-  agent,
-  maxCostUsd,
-  price,
-}: Candidate): 'agent' | 'bakeoff' | 'timeout' {
-  const metering = maxCostUsd === undefined ? 'none' : findAgent(agent)?.metering;
-  if (metering === 'own') return 'agent';
-  return metering === 'cost' || (metering === 'tokens' && price) ? 'bakeoff' : 'timeout';
-}
-
 /** What would keep a candidate's agent from starting on this machine, each with its remedy. */
 export async function findAgentProblems(candidate: Candidate): Promise<string[]> {
   const unset = candidate.passEnv.filter((name) => process.env[name] === undefined);

@@ -13,7 +13,6 @@ import { resolveAccess } from './access.ts';
 import { installAgent, readAgentVersion } from './agent-job.ts';
 import { AgentWorkspace } from './agent-workspace.ts';
 import { claimOf, closeEntry, NO_CHANGE, openEntry, withCellLock } from './record.ts';
-import { runAgent } from './run-agent.ts';
 import { notingFault, storeWork } from './store-work.ts';
 
 /** What the agent is asked, and the tree that it starts from. */
@@ -73,6 +72,7 @@ async function runAndRecord(cell: Cell, spec: LaunchSpec, context: LaunchContext
     return closeEntry(openEntry(cell, spec.claim, approved.attempt), spec.claim, result, NO_CHANGE);
   }
 
+  const { runAgent } = await import('./run-agent.ts');
   const agentWorkspace = await AgentWorkspace.create(cell, spec.tree, spec.layers, signal);
   access.secrets.add(secretsIn(bug.settings.env));
   const ended = await agentWorkspace.use(context, async ({ workspace, readLogs }) => {

@@ -1,9 +1,14 @@
 import type { Ending, Reader } from '../../adapters/agents/agent.ts';
+import { endingOf } from '../../adapters/agents/endings.ts';
 import { describeRetry } from '../../adapters/agents/retries.ts';
 import type { Clock } from '../../adapters/system/clock.ts';
 import type { Candidate } from '../bench/candidates.ts';
-import { costOfUsage } from '../evidence/cost.ts';
-import { capEnforcer } from './access.ts';
+import { costOfSpending } from '../evidence/cost.ts';
+import type { CapHolder } from './caps.ts';
+import { readSpending } from './spending.ts';
+
+/** `recurs` is set if the candidate's other drives would end in the same way. */
+export type DriveEnding = Ending & { recurs?: boolean };
 
 const WATCH_MS = 500;
 
@@ -13,6 +18,7 @@ const WATCH_MS = 500;
  */
 export function watchLimits(
   candidate: Candidate,
+  capHolder: CapHolder,
   reader: Reader,
   clock: Clock,
 ): { signal: AbortSignal; stop(): void } {
@@ -20,7 +26,7 @@ export function watchLimits(
   const timer = setInterval(() => {
     clock.setWaiting(reader.waitsFor?.() !== undefined);
     const ending =
-      checkCap(candidate, reader) ??
+      (capHolder === 'bakeoff' ? checkCap(candidate, reader) : undefined) ??
       reader.givesUp?.() ??
       checkWait(reader, clock.waitedMs, candidate.timeoutMs);
     if (ending) controller.abort(ending);
@@ -28,11 +34,21 @@ export function watchLimits(
   return { signal: controller.signal, stop: () => clearInterval(timer) };
 }
 
-function checkCap(candidate: Candidate, reader: Reader): Ending | undefined {
-  const { maxCostUsd, price } = candidate;
-  if (maxCostUsd === undefined || capEnforcer(candidate) !== 'bakeoff') return undefined;
-  const spent = costOfUsage(reader.usage(), price).usd ?? 0;
-  return spent > maxCostUsd ? { kind: 'budget', reason: 'reached its cap' } : undefined;
+/** A cost that turns out to be unknown ends the run too, since no cap could hold it. */
+export function checkCap(candidate: Candidate, reader: Reader): DriveEnding | undefined {
+  const { maxCostUsd = Infinity, model, price } = candidate;
+  const spending = readSpending(reader, model);
+  const { usd } = costOfSpending(spending, price);
+  if (usd !== null) return usd > maxCostUsd ? endingOf('cost-cap') : undefined;
+  if (spending.served_models)
+    return unheldCap(`the price of ${spending.served_models[0]} is not known. Give it a price`);
+  if (reader.withholdsCost?.())
+    return unheldCap('it tells no cost as it goes. Remove max_cost_usd, and use --approve');
+  return undefined;
+}
+
+function unheldCap(cause: string): DriveEnding {
+  return { kind: 'interrupted', reason: `its cap cannot be held, since ${cause}`, recurs: true };
 }
 
 /**

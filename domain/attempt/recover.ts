@@ -61,14 +61,16 @@ async function storeAbandoned(cell: Cell, entry: Entry, claim: Claim): Promise<v
   await workspace.endLeftovers();
   const { secrets } = await resolveAccess(cell.candidate);
   secrets.add(recoverLogin(workspace.spec.folder));
-  const endings = noted ?? readCrashEndings(entry, claim, workspace);
+  const endings = noted ?? (await readCrashEndings(entry, claim, workspace));
   await storeWork(agentWorkspace, { entry, claim, endings, secrets });
 }
 
-function readCrashEndings(entry: Entry, claim: Claim, { host }: Workspace): Endings {
-  const reader = agentNamed(String(claim.key.inputs.agent)).reader(host);
+async function readCrashEndings(entry: Entry, claim: Claim, { host }: Workspace): Promise<Endings> {
+  const { readSpending } = await import('./spending.ts');
+  const { agent, model } = claim.key.inputs;
+  const reader = agentNamed(String(agent)).reader(host);
   reader.read(entry.text(FILES.stream) ?? '', 'stdout');
-  const result = { ...CRASHED, usage: reader.usage() ?? null };
+  const result = { ...CRASHED, ...readSpending(reader, model?.toString()) };
   return { withPatch: result, withoutPatch: result };
 }
 

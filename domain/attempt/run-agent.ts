@@ -1,4 +1,4 @@
-import type { Ending } from '../../adapters/agents/agent.ts';
+import type { Ending, Reader } from '../../adapters/agents/agent.ts';
 import { agentNamed } from '../../adapters/agents/index.ts';
 import type { Gateway } from '../../adapters/sandbox/gateway.ts';
 import { Clock } from '../../adapters/system/clock.ts';
@@ -7,8 +7,11 @@ import type { Entry } from '../../cache/ledger.ts';
 import type { Result } from '../evidence/documents.ts';
 import type { Endings } from '../evidence/kept-work.ts';
 import { type AgentTask, createAgentJob } from './agent-job.ts';
-import { watchLimits } from './limits.ts';
+import { findCapHolder } from './caps.ts';
+import { type DriveEnding, watchLimits } from './limits.ts';
 import { type SharedLogin, shareLogin } from './login/share.ts';
+import { findSwap } from './served-models.ts';
+import { readSpending } from './spending.ts';
 import { Recorder } from './transcript.ts';
 
 export interface RunContext {
@@ -46,8 +49,9 @@ async function runToEnd(
   const reader = agent.reader(workspace.host);
   const recorder = new Recorder(entry, reader, access.secrets.mask);
   const gateway = await gatewayFor(task);
+  const capHolder = await findCapHolder(candidate);
   const clock = new Clock(candidate.timeoutMs);
-  const watch = watchLimits(candidate, reader, clock);
+  const watch = watchLimits(candidate, capHolder, reader, clock);
   const job = createAgentJob(task, {
     gateway,
     clock,
@@ -60,6 +64,8 @@ async function runToEnd(
       clock.setWaiting(reader.waitsFor?.() !== undefined);
     },
   });
+  // An agent that holds its own cap would stop at its own idea of the price.
+  if (agent.metering === 'own' && capHolder !== 'agent') job.maxCostUsd = undefined;
   const exit = await agent.drive(job).finally(() => {
     clock.stop();
     watch.stop();
@@ -67,22 +73,37 @@ async function runToEnd(
     return gateway?.close();
   });
 
+  const swap = await checkModel(candidate.model, reader);
   const resultIf = (changedFiles: boolean): Result => {
-    const ending =
-      cutShort(exit, signal, watch.signal) ?? exit.ending ?? reader.ending(exit, changedFiles);
-    // Time that ran out before the model said a word was lost to the provider, and not by the model.
-    const neverBegan = ending.kind === 'timeout' && reader.hasSpoken?.() === false && !changedFiles;
+    const own = cutShort(exit, signal, watch.signal) ?? exit.ending;
+    const { kind, reason, recurs }: DriveEnding =
+      swap ?? blameSilence(own ?? reader.ending(exit, changedFiles), reader, changedFiles);
     return {
-      ended: ending.kind === 'blocked' || neverBegan ? 'pending' : ending.kind,
-      reason: access.secrets.mask(
-        neverBegan ? 'the provider did not answer before the timeout' : ending.reason,
-      ),
+      ended: kind === 'blocked' ? 'pending' : kind,
+      reason: access.secrets.mask(reason),
+      ...(recurs && { recurs }),
       seconds: Math.round(clock.seconds),
-      usage: reader.usage() ?? null,
+      ...readSpending(reader, candidate.model),
       refused_hosts: [...(gateway?.refused ?? [])].map(access.secrets.mask).sort(),
     };
   };
   return { withPatch: resultIf(true), withoutPatch: resultIf(false) };
+}
+
+/** Work that another model did says nothing of the candidate's. */
+async function checkModel(
+  wanted: string | undefined,
+  reader: Reader,
+): Promise<DriveEnding | undefined> {
+  const served = wanted && (await findSwap(wanted, reader.calls?.() ?? []));
+  if (!served) return undefined;
+  return { kind: 'interrupted', reason: `${served} answered in place of ${wanted}`, recurs: true };
+}
+
+/** Time that ran out before the model said a word was lost to the provider, and not by the model. */
+function blameSilence(ending: Ending, reader: Reader, changedFiles: boolean): Ending {
+  if (ending.kind !== 'timeout' || reader.hasSpoken?.() !== false || changedFiles) return ending;
+  return { kind: 'blocked', reason: 'the provider did not answer before the timeout' };
 }
 
 async function gatewayFor({

@@ -120,6 +120,12 @@ export function describeDrive(stored: AttemptStatus): string {
   return 'attempt' in stored ? `${stored.attempt.ended}, ${stored.attempt.reason}` : stored.status;
 }
 
+/** Why the candidate's other drives should not start, if this one shows that. */
+export function stopReasonOf(stored: AttemptStatus): string | undefined {
+  if (stored.status !== 'pending' && stored.status !== 'interrupted') return undefined;
+  return stored.status === 'pending' || stored.attempt.recurs ? stored.attempt.reason : undefined;
+}
+
 export type UsableAttempt = AttemptStatus & RecordedAttempt;
 
 export function readStoredAttempt(cell: Cell, key: Key): AttemptStatus {

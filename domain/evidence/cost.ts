@@ -1,7 +1,7 @@
 import type { Usage } from '../../adapters/agents/agent.ts';
 import type { Price } from '../../manifest/types.ts';
 import type { Candidate } from '../bench/candidates.ts';
-import type { Attempt } from './documents.ts';
+import type { Attempt, Spending } from './documents.ts';
 import { commandDigest } from './drive-key.ts';
 
 export interface Cost {
@@ -10,25 +10,35 @@ export interface Cost {
   basis: 'reported' | 'computed' | 'unknown' | 'free';
 }
 
-export function costOfUsage(usage: Usage | null | undefined, price: Price | undefined): Cost {
-  if (usage && usage.cost_usd !== null) return { usd: roundUsd(usage.cost_usd), basis: 'reported' };
-  if (!usage || !price || usage.input_tokens === null || usage.output_tokens === null) {
-    return { usd: null, basis: 'unknown' };
-  }
-  const uncached = Math.max(
-    0,
-    usage.input_tokens - usage.cached_input_tokens - usage.cache_write_tokens,
-  );
+/** A `price` overrides any list price, and not what an agent says that it was billed. */
+export function costOfSpending(spending: Spending, price: Price | undefined): Cost {
+  const reported = spending.usage?.cost_usd ?? null;
+  const isBilled = reported !== null && spending.list_cost_usd === undefined;
+  const priced = isBilled ? undefined : applyPrice(spending.usage, price);
+  if (priced === undefined && reported !== null)
+    return { usd: roundUsd(reported), basis: 'reported' };
+  const usd = priced ?? spending.list_cost_usd;
+  return usd === undefined ? { usd: null, basis: 'unknown' } : { usd, basis: 'computed' };
+}
+
+function applyPrice(usage: Usage | null, price: Price | undefined): number | undefined {
+  if (!usage || !price || usage.input_tokens === null || usage.output_tokens === null)
+    return undefined;
   const millionths =
-    uncached * price.input +
+    uncachedInputOf(usage) * price.input +
     usage.cached_input_tokens * (price.cached_input ?? price.input) +
     usage.cache_write_tokens * (price.cache_write ?? price.input) +
     usage.output_tokens * price.output;
-  return { usd: roundUsd(millionths / 1e6), basis: 'computed' };
+  return roundUsd(millionths / 1e6);
+}
+
+export function uncachedInputOf(usage: Usage): number {
+  const cached = usage.cached_input_tokens + usage.cache_write_tokens;
+  return Math.max(0, (usage.input_tokens ?? 0) - cached);
 }
 
 export function costOf(attempt: Attempt, candidate: Candidate): Cost {
-  const cost = costOfUsage(attempt.usage, priceOf(attempt, candidate));
+  const cost = costOfSpending(attempt, priceOf(attempt, candidate));
   const calledNoModel = attempt.origin === 'control' || attempt.ended === 'pending';
   return calledNoModel && cost.usd === null ? { usd: 0, basis: 'free' } : cost;
 }

@@ -40,12 +40,25 @@ export interface Claim {
   waivers: string[];
 }
 
+/** What a drive used. */
+export interface Spending {
+  usage: Usage | null;
+  /** The models that answered, the one that wrote most first. Absent if the agent does not tell. */
+  served_models?: string[];
+  /**
+   * The cost at that day's list prices: a CLI's own estimate, or else ours. It is stored so that a
+   * later list changes no report. Absent if the agent told what it was billed.
+   */
+  list_cost_usd?: number;
+}
+
 /** How a drive ended, and what it left. */
-export interface Result {
+export interface Result extends Spending {
   ended: 'finished' | 'timeout' | 'budget' | 'pending' | 'interrupted';
   reason: string;
+  /** Set if the candidate's other drives would be interrupted in the same way. */
+  recurs?: boolean;
   seconds: number | null;
-  usage: Usage | null;
   refused_hosts?: string[];
   /**
    * Files that the agent changed among the installed dependencies, and whatever else it made that

@@ -16,6 +16,7 @@ export function attemptLines(state: CellState): string[] {
   return [
     `Attempt ${cell.slot.entries.indexOf(entry) + 1}: ${ending}; isolation: ${attempt.isolation}`,
     `Cost: ${formatUsd(cost.usd)}${basis}; tokens: ${tokensOf(attempt.usage) ?? 'unknown'}`,
+    ...(attempt.served_models ? [`Answered by: ${attempt.served_models.join(', ')}`] : []),
     ...(attempt.refused_hosts ?? []).map((host) => `Refused host: ${host}`),
     ...maskingLines(attempt),
     ...leftOutLines(attempt),

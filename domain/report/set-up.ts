@@ -4,6 +4,7 @@ import { posix } from 'node:path';
 import type { Candidate } from '../bench/candidates.ts';
 import type { Bug, Project } from '../bench/project.ts';
 import type { Evidence } from '../evidence/cell-state.ts';
+import type { Attempt } from '../evidence/documents.ts';
 
 export interface CandidateRow {
   key: string;
@@ -13,6 +14,8 @@ export interface CandidateRow {
   profile: string | null;
   /** Those that its scored attempts were made with. */
   cli_versions: string[];
+  /** The models that did most of the work in those attempts, as their replies named them. */
+  served_models: string[];
   /** What is added to its workspace, such as instruction files, and what is taken from it. */
   files: string[];
   removed_files: string[];
@@ -33,16 +36,26 @@ export interface Period {
 
 export function candidateRow(candidate: Candidate, evidence: Evidence[]): CandidateRow {
   const scored = evidence.filter(({ state }) => state === 'scored');
+  const distinct = (read: (attempt: Attempt) => string | undefined): string[] =>
+    [...new Set(scored.flatMap(({ attempt }) => (attempt && read(attempt)) ?? []))].sort();
   return {
     key: candidate.key,
     agent: candidate.agent,
     model: candidate.model ?? null,
     effort: candidate.effort ?? null,
     profile: candidate.profile ?? null,
-    cli_versions: [...new Set(scored.flatMap(({ attempt }) => attempt?.cli_version ?? []))].sort(),
+    cli_versions: distinct(({ cli_version: version }) => version),
+    served_models: distinct(({ served_models: models }) => models?.[0]),
     files: Object.keys(candidate.files).sort(),
     removed_files: candidate.removedFiles.toSorted(),
   };
+}
+
+/** The candidate's model, with what answered if that has another name. */
+export function modelText({ model, profile, served_models: served }: CandidateRow): string {
+  const named = model ?? profile ?? 'not named';
+  const isAsNamed = served.every((name) => named === name || named.endsWith(`/${name}`));
+  return isAsNamed ? named : `${named} (answered by ${served.join(', ')})`;
 }
 
 export function filesText({ files, removed_files: removed }: CandidateRow): string {

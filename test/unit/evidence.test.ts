@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { readEvidence } from '../../domain/evidence/cell-state.ts';
-import { costOf, costOfUsage, formatUsd } from '../../domain/evidence/cost.ts';
+import { costOf, costOfSpending, formatUsd } from '../../domain/evidence/cost.ts';
 import { figuresOf, rollupOf } from '../../domain/report/figures.ts';
 import { assertFields } from '../rig/fields.ts';
 import { loadCells, storeAttempt, storeScored } from '../rig/ledger.ts';
@@ -16,7 +16,7 @@ const USAGE = {
 };
 
 for (const [title, usage, price, usd, basis] of [
-  ['a reported cost is preferred to the price', { ...USAGE, cost_usd: 2 }, PRICE, 2, 'reported'],
+  ['a billed cost is preferred to the price', { ...USAGE, cost_usd: 2 }, PRICE, 2, 'reported'],
   ['a reported cost of 0 is a cost', { ...USAGE, cost_usd: 0 }, PRICE, 0, 'reported'],
   ['each kind of token has its own price', USAGE, PRICE, 0.0021, 'computed'],
   ['the cache is priced as input by default', USAGE, { input: 3, output: 15 }, 0.00465, 'computed'],
@@ -30,7 +30,7 @@ for (const [title, usage, price, usd, basis] of [
     'unknown',
   ],
 ]) {
-  test(title, () => assert.deepEqual(costOfUsage(usage, price), { usd, basis }));
+  test(title, () => assert.deepEqual(costOfSpending({ usage }, price), { usd, basis }));
 }
 
 for (const [origin, ended, usd, basis] of [

@@ -1,3 +1,4 @@
+import { describeMissingCap } from '../../domain/attempt/caps.ts';
 import { findSandbox } from '../../domain/bench/bench.ts';
 import type { Cell } from '../../domain/bench/cell.ts';
 import type { Offer, Plan } from '../../pipeline/plan.ts';
@@ -36,6 +37,6 @@ export async function findObjection(
   }
   const uncapped = offers.find(({ terms }) => terms.cap === null);
   if (budget.limit === undefined || !uncapped) return undefined;
-  const { where, key } = uncapped.task.subject.candidate;
-  return `${where}: --max-cost cannot bound ${key}, which has no cap. Give it a max_cost_usd.`;
+  const { candidate } = uncapped.task.subject;
+  return `${candidate.where}: --max-cost cannot bound ${describeMissingCap(candidate)}`;
 }

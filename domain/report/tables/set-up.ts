@@ -1,5 +1,5 @@
 import { isControl } from '../../bench/candidates.ts';
-import { type CandidateRow, filesText, type Period } from '../set-up.ts';
+import { type CandidateRow, filesText, modelText, type Period } from '../set-up.ts';
 import type { Summary } from '../summary.ts';
 import type { Words } from '../wording.ts';
 import type { Table } from './table.ts';
@@ -29,7 +29,7 @@ function rowOf(one: CandidateRow): string[] {
   return [
     one.key,
     one.agent,
-    one.model ?? one.profile ?? 'not named',
+    modelText(one),
     one.effort ?? 'default',
     one.cli_versions.join(', ') || 'unknown',
     filesText(one),
