@@ -9,21 +9,23 @@ candidates:
 
   - key: sonnet
     agent: claude-code
-    model: claude-sonnet-4-6
+    model: claude-sonnet-5-5
     max_cost_usd: 3
 
   - key: gpt
     agent: codex
-    model: gpt-5.5
+    model: gpt-6.1-sol
     effort: medium
+    max_cost_usd: 3
 
   - key: gemini
     agent: gemini
-    model: gemini-2.5-pro
+    model: gemini-3.1-pro-preview
+    max_cost_usd: 3
 
   - key: opencode
     agent: opencode
-    model: anthropic/claude-sonnet-4-6
+    model: anthropic/claude-sonnet-5-5
     max_cost_usd: 3
 
   - key: kitsoki

@@ -1,9 +1,11 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import { findListedModel } from '../../adapters/prices.ts';
 import { findCapHolder } from '../../domain/attempt/caps.ts';
 import { checkCap } from '../../domain/attempt/limits.ts';
 import { readSpending } from '../../domain/attempt/spending.ts';
 import { costOfSpending } from '../../domain/evidence/cost.ts';
+import { STARTER_MODELS } from '../../domain/mining/starter-candidates.ts';
 
 /** $3 and $15 for a million tokens, and twice that for the input of a call of over 200,000. */
 const TIERED = 'claude-sonnet-4-5';
@@ -85,4 +87,14 @@ test('a capped drive whose cost turns out to be unknown is ended', () => {
   const ending = checkCap({ model: 'local/mine', maxCostUsd: 1 }, readerOf([call('mine', 10)]));
   assert.deepEqual([ending.kind, ending.recurs], ['interrupted', true]);
   assert.match(ending.reason, /the price of mine is not known/);
+});
+
+test('the price list has every model that init writes', () => {
+  for (const [maker, model] of Object.entries(STARTER_MODELS)) {
+    assert.deepEqual(
+      [findListedModel(model), findListedModel(`${maker}/${model}`)].includes(undefined),
+      false,
+      model,
+    );
+  }
 });

@@ -17,12 +17,8 @@ import { readSituation } from '../../domain/mining/adjustments.ts';
 import { type Head, inspectHead, warnOfUnknownTests } from '../../domain/mining/detect.ts';
 import { type FoundImage, findOwnImage } from '../../domain/mining/find-image.ts';
 import { notesFor } from '../../domain/mining/notes.ts';
-import {
-  candidatesOnPath,
-  candidatesText,
-  DOCKERFILE,
-  manifestText,
-} from '../../domain/mining/starter-files.ts';
+import { candidatesOnPath, candidatesText } from '../../domain/mining/starter-candidates.ts';
+import { DOCKERFILE, manifestText } from '../../domain/mining/starter-files.ts';
 import { notRun } from '../../domain/mining/suite-check.ts';
 import { InputError } from '../../manifest/input-error.ts';
 import type { RunOptions } from '../run/run.ts';
