@@ -1,3 +1,4 @@
+import { readServers } from './parse-mcp.ts';
 import { checkCandidates } from './schema-checks.ts';
 import { type Path, Source } from './source.ts';
 import type { CandidateSpec, CandidatesFile, Count, DecisionSettings, Price } from './types.ts';
@@ -24,6 +25,7 @@ interface WrittenCandidate {
   package?: string;
   mount?: OneOrMany;
   files?: OneOrMany | Record<string, string>;
+  mcp?: string | object;
   env?: OneOrMany | Record<string, string>;
   base_url?: string;
   allow_hosts?: OneOrMany;
@@ -82,6 +84,7 @@ function readCandidate(source: Source, at: Path, candidate: WrittenCandidate): C
     package: candidate.package,
     mount: listOf(candidate.mount),
     ...readFiles(source, [...at, 'files'], candidate.files),
+    ...readMcp(source, [...at, 'mcp'], candidate.mcp),
     passEnv: isMapping(env) ? [] : listOf(env),
     setEnv: isMapping(env) ? env : {},
     baseUrl,
@@ -132,6 +135,15 @@ function readFiles(
     files: Object.fromEntries(pairs.map(([target, from]) => [inside(target), from])),
     removedFiles: isMapping(written) ? source.nullKeys(at).map(inside) : [],
   };
+}
+
+function readMcp(
+  source: Source,
+  at: Path,
+  written: WrittenCandidate['mcp'],
+): Pick<CandidateSpec, 'mcp' | 'mcpFile'> {
+  if (typeof written !== 'object') return written ? { mcpFile: written } : {};
+  return { mcp: readServers(source, at, written) };
 }
 
 function isMapping<Value>(

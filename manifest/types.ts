@@ -161,6 +161,8 @@ export interface CandidateSpec {
   removedFiles: string[];
   /** As written, with references to variables. */
   mcp?: McpServers;
+  /** The file that `mcp` names, if it is a path. */
+  mcpFile?: string;
   /** Variables taken from the operator's environment. */
   passEnv: string[];
   setEnv: Record<string, string>;

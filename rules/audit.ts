@@ -1,4 +1,5 @@
 import { digestAgentExtras, resolveAccess } from '../domain/attempt/access.ts';
+import { digestServerCode } from '../domain/attempt/mcp-access.ts';
 import { auditCell, reviewDigest } from '../domain/audit/audit-cell.ts';
 import type { Finding } from '../domain/audit/finding.ts';
 import { exactFileDigests } from '../domain/bench/candidates.ts';
@@ -33,6 +34,7 @@ export const audit = defineRule({
     install: layer.key,
     review: reviewDigest(cell.bug),
     stories: await digestAgentExtras(cell),
+    servers: await digestServerCode(cell.candidate),
   }),
   async run(cell, given) {
     const { agentFolders } = await resolveAccess(cell.candidate);

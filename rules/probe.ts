@@ -7,12 +7,12 @@ import { readCellState } from '../domain/evidence/cell-state.ts';
 import { defineRule, type TasksFor } from '../pipeline/rule.ts';
 
 /**
- * Tries a candidate's CLI on a scripted model, for free. It passes even if the CLI is broken, so
+ * Tries a candidate's CLI on a scripted model, and its MCP servers, for free. It passes even if the CLI is broken, so
  * that the drive can record its cell as pending.
  */
 export const probe = defineRule({
   name: 'probe',
-  version: 1,
+  version: 2,
   id: ({ candidate, project }: ProbeSubject) =>
     engineOf(candidate.bench) ? `${candidate.key} in ${project.id}` : candidate.key,
   inputs: (subject) => readProbeInputs(subject),
@@ -23,6 +23,7 @@ export const probe = defineRule({
 
 /** A drive's gate. A cell that needs no drive starts no CLI. */
 export function probeGate(cell: Cell): TasksFor<{ probe?: ProbeResult }> {
-  const isNeeded = hasProbe(cell.candidate.agent) && readCellState(cell).needsDrive;
+  const { agent, mcp } = cell.candidate;
+  const isNeeded = (hasProbe(agent) || mcp) && readCellState(cell).needsDrive;
   return isNeeded ? { probe: probe({ candidate: cell.candidate, project: cell.bug.project }) } : {};
 }

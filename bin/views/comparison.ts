@@ -8,6 +8,7 @@ import { percent, pValueText, signedPoints, signedUsd } from '../../domain/repor
 import { LOST_CELLS_MAY_EXPLAIN } from '../../domain/report/pairs.ts';
 import { shortName } from '../../domain/report/scope.ts';
 import { SIGNIFICANCE } from '../../domain/report/statistics.ts';
+import { useSentence } from '../../domain/report/use.ts';
 import { type Words, wordsOf } from '../../domain/report/wording.ts';
 import { indent, paragraphs, table } from './text.ts';
 
@@ -34,6 +35,7 @@ export function comparisonText(
     conclusion(comparison, words),
     lost.cells > 0 && `${lostSentence(lost)} The figures below leave them out.`,
     settingsText(comparison),
+    comparison.tool_use?.map((row) => useSentence(row.candidate, row)).join('\n'),
     figures,
     [
       `Solved only, or more often, by ${a}: ${named(only_a)}`,

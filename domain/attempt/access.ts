@@ -1,11 +1,10 @@
-import { statSync } from 'node:fs';
-import { dirname, join } from 'node:path';
 import type { AgentNeeds } from '../../adapters/agents/agent.ts';
 import { findAgent } from '../../adapters/agents/index.ts';
 import { networkEnvironment } from '../../adapters/sandbox/registry-access.ts';
 import type { Environment } from '../../adapters/system/process.ts';
 import { digestOf } from '../../cache/digest.ts';
 import { digestPath } from '../../cache/path-digest.ts';
+import type { McpServers } from '../../manifest/types.ts';
 import { extraPromptOf } from '../audit/audit-cell.ts';
 import { engineOf } from '../bench/bench.ts';
 import { type Candidate, missingPaths } from '../bench/candidates.ts';
@@ -16,18 +15,21 @@ import { Secrets } from '../evidence/secrets.ts';
 import { packageOf } from './agent-layer.ts';
 import { chooseLogin } from './login/choose.ts';
 import { readLogin, type SavedLogin, tokensIn } from './login/saved.ts';
-import { type AgentPrograms, findAgentPrograms, programsInContainer } from './programs.ts';
+import { resolveMcpAccess } from './mcp-access.ts';
+import { type AgentPrograms, binsOf, findAgentPrograms, programsInContainer } from './programs.ts';
 
 /** What a candidate's agent is given of this machine. */
 export interface Access {
   env: Record<string, string | undefined>;
   /** Read-only, at their own paths. */
   folders: string[];
-  /** The agent's own, beside what its candidate mounts. The audit reads them too. */
+  /** The agent's own and its MCP servers', beside what its candidate mounts. The audit reads them too. */
   agentFolders: string[];
   bins: string[];
   programs: AgentPrograms;
   hosts: string[];
+  /** With their variables filled in. */
+  mcp?: McpServers;
   /** The candidate's `base_url`, or else the gateway that the environment names. */
   baseUrl?: string;
   loginFile?: SavedLogin;
@@ -46,7 +48,8 @@ export const resolveAccess = memoize(async (candidate: Candidate): Promise<Acces
   const names = [...candidate.passEnv, ...(needs.variables ?? []), ...login.variables];
   const passed = Object.fromEntries(names.map((name) => [name, process.env[name]]));
   const secrets = findSecrets(candidate, passed);
-  secrets.add(headerValuesIn(passed));
+  const mcp = await resolveMcpAccess(candidate);
+  secrets.add([...headerValuesIn(passed), ...mcp.secrets]);
   if (login.file) secrets.add(tokensIn(readLogin(login.file)));
   const hosts = login.hosts ?? (login.baseUrl ? [login.baseUrl] : needs.hosts);
   const programs = engineOf(candidate.bench)
@@ -55,11 +58,13 @@ export const resolveAccess = memoize(async (candidate: Candidate): Promise<Acces
   const problems = [
     ...(needs.problems ?? []),
     ...programs.problems,
+    ...mcp.problems,
     ...(needs.variables ?? [])
       .filter((name) => !process.env[name])
       .map((name) => `${name} is not set. Export it.`),
     ...(login.problem ? [login.problem] : []),
   ];
+  const agentFolders = [...(needs.folders ?? []), ...mcp.folders];
   return {
     env: {
       ...login.values,
@@ -68,11 +73,12 @@ export const resolveAccess = memoize(async (candidate: Candidate): Promise<Acces
       ...Object.fromEntries((login.withheld ?? []).map((name) => [name, undefined])),
       BAKEOFF_MOUNT: candidate.mount[0],
     },
-    folders: [...candidate.mount, ...(needs.folders ?? []), ...programs.folders],
-    agentFolders: needs.folders ?? [],
+    folders: [...candidate.mount, ...agentFolders, ...programs.folders],
+    agentFolders,
     bins: candidate.mount.flatMap(binsOf),
     programs,
-    hosts: [...hosts, ...candidate.allowHosts],
+    hosts: [...hosts, ...mcp.hosts, ...candidate.allowHosts],
+    mcp: mcp.servers,
     baseUrl: login.baseUrl,
     loginFile: login.file,
     billing: (candidate.metered ?? !login.isSubscription) ? 'metered' : 'subscription',
@@ -85,12 +91,6 @@ export const resolveAccess = memoize(async (candidate: Candidate): Promise<Acces
 function headerValuesIn(variables: Environment): string[] {
   const lists = Object.entries(variables).filter(([name]) => name.endsWith('_CUSTOM_HEADERS'));
   return lists.flatMap(([, list = '']) => list.match(/(?<=[:\s])[\w.+/=-]{16,}(?=$|[,\n])/g) ?? []);
-}
-
-/** Mounted programs can be called by name, wherever the bench lies. */
-function binsOf(mount: string): string[] {
-  const isFolder = statSync(mount, { throwIfNoEntry: false })?.isDirectory();
-  return isFolder ? [join(mount, 'bin'), mount] : [dirname(mount)];
 }
 
 /** What would keep a candidate's agent from starting on this machine, each with its remedy. */

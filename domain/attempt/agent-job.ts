@@ -59,6 +59,7 @@ export function createAgentJob(task: AgentTask, connections: AgentConnections): 
   return {
     ...candidate,
     baseUrl: access.baseUrl ?? candidate.baseUrl,
+    mcp: access.mcp,
     prompt,
     host: workspace.host,
     inside: workspace.inside,

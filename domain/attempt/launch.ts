@@ -12,6 +12,7 @@ import { secretsIn } from '../evidence/secret-variables.ts';
 import { resolveAccess } from './access.ts';
 import { installAgent, readAgentVersion } from './agent-job.ts';
 import { AgentWorkspace } from './agent-workspace.ts';
+import { readGiven } from './given.ts';
 import { claimOf, closeEntry, NO_CHANGE, openEntry, withCellLock } from './record.ts';
 import { notingFault, storeWork } from './store-work.ts';
 
@@ -38,6 +39,7 @@ export async function claimForAgent(
     network,
     billing,
     variables,
+    given: readGiven(cell.candidate),
     ...details,
   });
 }

@@ -7,7 +7,7 @@ import {
   symlinkSync,
   writeFileSync,
 } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import type { AgentNeeds } from '../../adapters/agents/agent.ts';
 import { findCompanions } from '../../adapters/agents/installation/companions.ts';
 import { findInstallation } from '../../adapters/agents/installation/installation.ts';
@@ -52,6 +52,12 @@ export function programsInContainer(needs: AgentNeeds, hasPackage: boolean): Age
   const names = hasPackage ? needs.programs : [];
   const paths = Object.fromEntries(names.map((name) => [name, `${AGENT_LAYER}/bin/${name}`]));
   return { paths, folders: [], problems: [] };
+}
+
+/** Mounted programs can be called by name, wherever the bench lies. */
+export function binsOf(mount: string): string[] {
+  const isFolder = statSync(mount, { throwIfNoEntry: false })?.isDirectory();
+  return isFolder ? [join(mount, 'bin'), mount] : [dirname(mount)];
 }
 
 /** Changes when a program is installed again, or gains or loses a file. */

@@ -3,6 +3,7 @@ import type { Reader } from '../../adapters/agents/agent.ts';
 import { LineSplitter } from '../../adapters/text/lines.ts';
 import type { Entry } from '../../cache/ledger.ts';
 import { FILES } from '../evidence/documents.ts';
+import { type Use, usesOf } from '../evidence/tool-use.ts';
 
 /** How much of the head, and of the tail, a transcript keeps. */
 const KEPT_LENGTH = 2 ** 21;
@@ -27,8 +28,9 @@ class BoundedLog {
     this.file = openSync(path, 'a');
   }
 
-  add(lines: string): void {
-    if (this.written < KEPT_LENGTH) {
+  /** Lines that must be kept go to the head, however long that is. */
+  add(lines: string, mustKeep = false): void {
+    if (mustKeep || this.written < KEPT_LENGTH) {
       this.written += lines.length;
       this.write(lines);
       return;
@@ -65,6 +67,7 @@ export class Recorder {
   private readonly raw: BoundedLog;
   private readonly transcript: BoundedLog;
   private readonly splitters: Record<Stream, LineSplitter>;
+  private readonly used = new Set<Use>();
 
   constructor(
     entry: Entry,
@@ -106,7 +109,11 @@ export class Recorder {
   private store(lines: string, stream: Stream): void {
     const masked = this.mask(lines);
     this.raw.add(masked);
-    for (const event of this.reader.read(masked, stream))
-      this.transcript.add(JSON.stringify(event));
+    for (const event of this.reader.read(masked, stream)) {
+      // Reports count the attempts that used a server or a skill, so its first use is never cut.
+      const firstUses = usesOf(event).filter((use) => !this.used.has(use));
+      for (const use of firstUses) this.used.add(use);
+      this.transcript.add(JSON.stringify(event), firstUses.length > 0);
+    }
   }
 }

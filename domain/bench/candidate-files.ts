@@ -14,10 +14,16 @@ export function copyCandidateFiles(candidate: Candidate, root: string): void {
 
 /** Where those files lie in the workspace, and the removed ones did. They are no part of a patch. */
 export function candidateFilePaths(candidate: Candidate, tracked: string[]): string[] {
-  const copied = Object.entries(candidate.files).flatMap(([target, from]) =>
-    statSync(from).isDirectory() ? listFiles(from).map((path) => join(target, path)) : [target],
-  );
-  return [...copied, ...removedPaths(candidate, tracked)];
+  return [...listCopiedFiles(candidate).keys(), ...removedPaths(candidate, tracked)];
+}
+
+/** The source of each file that is copied, by its path in the workspace. */
+export function listCopiedFiles({ files }: Pick<Candidate, 'files'>): Map<string, string> {
+  const pairs = Object.entries(files).flatMap(([target, from]) => {
+    const inner = statSync(from).isDirectory() ? listFiles(from) : [''];
+    return inner.map((path) => [join(target, path), join(from, path)] as const);
+  });
+  return new Map(pairs);
 }
 
 /** The tracked files that the candidate's workspace is without. */

@@ -8,13 +8,10 @@ import { readUserText } from '../../manifest/read-text.ts';
 import type { CandidateSpec, DecisionSettings } from '../../manifest/types.ts';
 import { type Bench, shownPath } from './bench.ts';
 import { memoize } from './maps.ts';
+import { type LocatedCandidate, type ServersOfFiles, withServers } from './mcp.ts';
 
-/** The paths in `mount` and `files` are absolute here. */
-export interface Candidate extends CandidateSpec {
-  bench: Bench;
-  /** The folder of the file that declares it. */
-  folder: string;
-}
+/** Its paths are absolute here, and `mount` has the scripts of its MCP servers too. */
+export type Candidate = LocatedCandidate & ServersOfFiles;
 
 export const CONTROLS = ['reference', 'noop'];
 
@@ -42,7 +39,8 @@ export async function loadCandidates(
       return parseCandidates(text, shown, agents);
     },
   );
-  return { listed: candidates.map((spec) => located(spec, bench, dirname(path))), ...rest };
+  const listed = candidates.map((spec) => withServers(located(spec, bench, dirname(path))));
+  return { listed: await Promise.all(listed), ...rest };
 }
 
 function located(spec: CandidateSpec, bench: Bench, folder: string): Candidate {
@@ -54,6 +52,7 @@ function located(spec: CandidateSpec, bench: Bench, folder: string): Candidate {
     folder,
     mount: spec.mount.map(locate),
     files: Object.fromEntries(files),
+    mcpFile: spec.mcpFile && locate(spec.mcpFile),
   };
 }
 
@@ -78,7 +77,8 @@ export function control(bench: Bench, key: string): Candidate {
 }
 
 export function missingPaths(candidate: Candidate): string[] {
-  return [...candidate.mount, ...Object.values(candidate.files)]
+  const { mount, files, mcpFile } = candidate;
+  return [...mount, ...Object.values(files), ...(mcpFile ? [mcpFile] : [])]
     .filter((path) => !existsSync(path))
     .map((path) => {
       const problem = `${candidate.key} needs ${path}, which does not exist.`;

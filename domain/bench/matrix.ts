@@ -122,6 +122,7 @@ export function digestLoadedFiles({ bench, projects, choice, bugs, candidates }:
     ...projects.map(({ manifestPath }) => manifestPath),
     resolve(bench.root, choice.candidates ?? 'candidates.yaml'),
     ...oracles,
+    ...candidates.flatMap(({ mcpFile }) => mcpFile ?? []),
   ];
   const digests = files.map((path) => digestPath(path, bench.records.memo));
   return digestOf([digests, candidates.map((one) => readFileDigests(one))]);

@@ -33,6 +33,7 @@ export interface Claim {
   caps: { cost_usd: number | null; timeout_s: number };
   /** The names of the variables that the agent was given. */
   variables: string[];
+  given?: Given;
   cli_version?: string;
   install?: string;
   /** The id under which it was sent to a worker. */
@@ -50,6 +51,13 @@ export interface Spending {
    * later list changes no report. Absent if the agent told what it was billed.
    */
   list_cost_usd?: number;
+}
+
+/** The MCP servers and skills that a candidate brought. Reports count their use. */
+export interface Given {
+  servers: string[];
+  /** A CLI knows a skill by its folder, or by the name in its SKILL.md. */
+  skills: { folder: string; name: string }[];
 }
 
 /** How a drive ended, and what it left. */

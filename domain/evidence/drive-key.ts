@@ -8,6 +8,7 @@ import type { ResolvedBug } from '../bench/resolved-bug.ts';
 import type { RecordedAttempt } from './attempts.ts';
 import type { Attempt } from './documents.ts';
 import { upgradedInputs } from './exact-digests.ts';
+import { mcpDigest } from './mcp-digest.ts';
 import { isBaselineOf, readVerdicts } from './verdicts.ts';
 
 // A change to what this file returns makes paid attempts stale. A golden test pins it.
@@ -25,6 +26,7 @@ const candidateInputs = memoize((candidate: Candidate): Inputs => {
     profile,
     command: commandDigest(candidate),
     ...loadedFileDigests(candidate),
+    mcp: mcpDigest(candidate),
   };
 });
 
@@ -82,5 +84,6 @@ export function expectedInputs(cell: Cell, { entry, attempt }: RecordedAttempt):
 /** A machine that only reads reports need not have the agents, and takes the attempt's word. */
 function withKnownFiles(inputs: Inputs, candidate: Candidate, { key }: Attempt): Inputs {
   if (!lacksPaths(candidate)) return inputs;
-  return { ...inputs, mount: key.inputs.mount, files: key.inputs.files };
+  const { mount, files, mcp } = key.inputs;
+  return { ...inputs, mount, files, mcp };
 }

@@ -3,6 +3,7 @@
 import { digestOf, sha256 } from '../../cache/digest.ts';
 import { type Candidate, loadedFileDigests } from '../bench/candidates.ts';
 import { type Evidence, readEvidence } from '../evidence/cell-state.ts';
+import { mcpDigest } from '../evidence/mcp-digest.ts';
 import { type Difference, differenceOf } from './decision/difference.ts';
 import { countSkippedCells } from './decision/early-stop.ts';
 import { type Lost, readLost } from './decision/lost.ts';
@@ -10,6 +11,7 @@ import { type Entrant, entrantOf } from './decision/outcomes.ts';
 import { pairOf } from './pairs.ts';
 import { recordedCells, type Scope } from './scope.ts';
 import { type CandidateRow, candidateRow, filesText } from './set-up.ts';
+import type { UseRow } from './use.ts';
 import { wordsOf } from './wording.ts';
 
 export interface Setting {
@@ -21,6 +23,8 @@ export interface Setting {
 export interface Comparison extends Difference {
   /** The settings in which the two are not alike. */
   differs: Setting[];
+  /** Only if either was given MCP servers or skills. */
+  tool_use?: ({ candidate: string } & UseRow)[];
   wins: number;
   losses: number;
   ties: number;
@@ -43,7 +47,11 @@ export function readComparison(scope: Scope, a: Candidate, b: Candidate): Compar
     wordsOf(scope.bugs),
   );
   const differs = differingSettings(settingsOf(a, first.row), settingsOf(b, second.row));
-  return { ...difference, differs, wins, losses, ties, p, winner };
+  const use = [first.row, second.row].flatMap(({ key, tool_use: rows = [] }) =>
+    rows.map((row) => ({ candidate: key, ...row })),
+  );
+  const comparison = { ...difference, differs, wins, losses, ties, p, winner };
+  return use.length > 0 ? { ...comparison, tool_use: use } : comparison;
 }
 
 export function readLostIn(scope: Scope): Lost {
@@ -63,6 +71,8 @@ function readSide(scope: Scope, candidate: Candidate): { entrant: Entrant; row: 
 function settingsOf(candidate: Candidate, row: CandidateRow): Record<string, string> {
   const { command, maxCostUsd, timeoutMs, network, passEnv, setEnv, baseUrl } = candidate;
   const { files, mount } = loadedFileDigests(candidate);
+  const mcp = mcpDigest(candidate);
+  const servers = Object.keys(candidate.mcp ?? {}).sort();
   const short = (digest: string | undefined): string => digest?.slice(0, 7) ?? 'none';
   return {
     agent: row.agent,
@@ -71,6 +81,7 @@ function settingsOf(candidate: Candidate, row: CandidateRow): Record<string, str
     profile: row.profile ?? 'none',
     'CLI version': row.cli_versions.join(', ') || 'unknown',
     files: row.files.length > 0 ? `${filesText(row)} (digest ${short(files)})` : filesText(row),
+    mcp: servers.length > 0 ? `${servers.join(', ')} (digest ${short(mcp ?? files)})` : 'none',
     'mount (digest)': short(mount),
     'command (digest)': short(command && sha256(command)),
     'env (digest)': short(digestOf([passEnv, setEnv])),

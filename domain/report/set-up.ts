@@ -5,6 +5,7 @@ import type { Candidate } from '../bench/candidates.ts';
 import type { Bug, Project } from '../bench/project.ts';
 import type { Evidence } from '../evidence/cell-state.ts';
 import type { Attempt } from '../evidence/documents.ts';
+import { readUseRows, type UseRow } from './use.ts';
 
 export interface CandidateRow {
   key: string;
@@ -19,6 +20,8 @@ export interface CandidateRow {
   /** What is added to its workspace, such as instruction files, and what is taken from it. */
   files: string[];
   removed_files: string[];
+  /** Only if it was given MCP servers or skills. */
+  tool_use?: UseRow[];
 }
 
 export interface ProjectRow {
@@ -36,6 +39,7 @@ export interface Period {
 
 export function candidateRow(candidate: Candidate, evidence: Evidence[]): CandidateRow {
   const scored = evidence.filter(({ state }) => state === 'scored');
+  const use = readUseRows(scored);
   const distinct = (read: (attempt: Attempt) => string | undefined): string[] =>
     [...new Set(scored.flatMap(({ attempt }) => (attempt && read(attempt)) ?? []))].sort();
   return {
@@ -48,6 +52,7 @@ export function candidateRow(candidate: Candidate, evidence: Evidence[]): Candid
     served_models: distinct(({ served_models: models }) => models?.[0]),
     files: Object.keys(candidate.files).sort(),
     removed_files: candidate.removedFiles.toSorted(),
+    ...(use && { tool_use: use }),
   };
 }
 

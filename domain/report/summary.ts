@@ -27,6 +27,7 @@ import {
   periodOf,
   projectRow,
 } from './set-up.ts';
+import { useSentence } from './use.ts';
 import { countKinds, type KindCounts, type Words, wordsOf } from './wording.ts';
 
 /** All that the reports say. It is summary.json as it stands. */
@@ -114,11 +115,13 @@ function reportOf(scope: Scope, cells: Cell[], evidence: Evidence[]): Report {
   const ranked = rank(cells, evidence, rows, bugs.length);
   const skipped = countSkippedCells(bugs, candidates);
   const words = wordsOf(bugs);
+  const candidateRows = ranked.map((one) => candidateRow(one.candidate, one.evidence));
   const warnings = [
     skipped > 0 && earlyStopSentence(skipped),
     suiteOffSentence([...rows.values()], words),
     relatedOnlySentence([...rows.keys()], words),
     findSaturation(evidence, rows, words),
+    ...candidateRows.flatMap(neverUsedSentences),
   ];
   const decision = decideOn(evidence, matrix.decision, words);
   if (ranked.some(({ figures }) => figures.kind === 'rehearsal')) decision.advice.push(REHEARSALS);
@@ -130,7 +133,7 @@ function reportOf(scope: Scope, cells: Cell[], evidence: Evidence[]): Report {
     warnings: warnings.filter((warning) => typeof warning === 'string'),
     projects: projects.map((project) => projectRow(project, bugs)),
     kinds: countKinds(bugs),
-    candidates: ranked.map((one) => candidateRow(one.candidate, one.evidence)),
+    candidates: candidateRows,
     period: periodOf(withoutControls(evidence)),
     ranking: ranked.map(({ candidate }) => candidate.key),
     rollup: {
@@ -141,6 +144,10 @@ function reportOf(scope: Scope, cells: Cell[], evidence: Evidence[]): Report {
     unscored: evidence.filter(({ quality }) => !quality).map(unscoredRow),
   };
   return { summary, cells, evidence, byBug };
+}
+
+function neverUsedSentences({ key, tool_use: rows = [] }: CandidateRow): string[] {
+  return rows.filter(({ used }) => used === 0).map((row) => useSentence(key, row));
 }
 
 function rank(

@@ -11,6 +11,7 @@ import { findChoices, toolVersion } from '../../domain/environment/tool-versions
 import { oracleFromFix } from '../../domain/judge/files/oracle.ts';
 import { outputOf } from '../../pipeline/outcome.ts';
 import { inspect } from '../../rules/inspect.ts';
+import { findFileProblems } from '../run/ignored-files.ts';
 import { Run, type RunOptions } from '../run/run.ts';
 import { agentTestsMessages, checkAgentTests, type ProjectAgentTests } from './agent-tests.ts';
 import { commandFor } from './commands.ts';
@@ -94,7 +95,7 @@ async function repositoryProblems(matrix: Matrix, options: RunOptions): Promise<
   const problems = [...run.errors].map(({ message }) => message);
   for (const project of matrix.projects) problems.push(...(await messageOf(findSource(project))));
   for (const bug of matrix.bugs) problems.push(...(await bugProblems(bug, run)));
-  return problems;
+  return [...problems, ...(await findFileProblems(matrix.cells, run.build))];
 }
 
 async function bugProblems(bug: Bug, run: Run): Promise<string[]> {

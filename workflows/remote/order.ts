@@ -1,7 +1,7 @@
 import { cpSync, readFileSync, writeFileSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { basename, isAbsolute, join, relative } from 'node:path';
 import type { Mirror } from '../../adapters/git/mirror.ts';
-import { withScratch } from '../../adapters/system/folders.ts';
+import { isInside, withScratch } from '../../adapters/system/folders.ts';
 import { withLock } from '../../cache/lock.ts';
 import type { RemoteCache } from '../../cache/remote.ts';
 import type { Bench } from '../../domain/bench/bench.ts';
@@ -20,6 +20,7 @@ import {
 import { findExactVersions } from '../../domain/environment/tool-versions.ts';
 import type { Claim, Proof } from '../../domain/evidence/documents.ts';
 import type { Proved } from '../../domain/judge/arming.ts';
+import { mapTexts } from '../../manifest/mcp-servers.ts';
 import type { CandidateSpec } from '../../manifest/types.ts';
 import { receiveFolder, sendFolder } from './transfer.ts';
 
@@ -93,14 +94,20 @@ function receivePack(remote: RemoteCache, parts: string[], mirror: Mirror): Prom
   });
 }
 
-/** The same candidate with its `mount` and `files` below `root`. */
+/** The same candidate with its `mount` and `files` below `root`. Its servers have been read. */
 function movedTo<Spec extends CandidateSpec>(root: string, candidate: Spec): Spec {
   const mount = candidate.mount.map((path, index) => join(root, `mount-${index}`, basename(path)));
   const files = Object.keys(candidate.files).map((target, index) => [
     target,
     join(root, `file-${index}`),
   ]);
-  return { ...candidate, mount, files: Object.fromEntries(files) };
+  const moved = (word: string): string => {
+    const index = candidate.mount.findIndex((path) => isAbsolute(word) && isInside(word, path));
+    const [from, to] = [candidate.mount[index], mount[index]];
+    return from && to ? join(to, relative(from, word)) : word;
+  };
+  const mcp = candidate.mcp && mapTexts(candidate.mcp, moved);
+  return { ...candidate, mount, files: Object.fromEntries(files), mcp, mcpFile: undefined };
 }
 
 export function sendCandidateFiles(remote: RemoteCache, candidate: Candidate): Promise<string[]> {

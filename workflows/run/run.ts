@@ -27,6 +27,7 @@ import { bugStatusOf, type Peek } from '../status/bug.ts';
 import { type MatrixStatus, matrixStatusOf, readGraph } from '../status/matrix.ts';
 import { type CellOffer, type CellPlan, findObjection } from './approval.ts';
 import { BugQueue } from './bug-queue.ts';
+import { findFileProblems } from './ignored-files.ts';
 import { contextOf } from './outside-rule.ts';
 import { commandOf, goalOf, reaches, TARGETS, type Target } from './targets.ts';
 import { Rounds } from './until-decided.ts';
@@ -217,6 +218,8 @@ export class Run {
   /** What comes before any bug's own work. */
   private async begin(cells: Cell[]): Promise<void> {
     const cloned = await this.cloneProjects();
+    const problems = reaches(this.target, 'audit') ? await findFileProblems(cells, this.build) : [];
+    if (problems.length > 0) throw new InputError(...problems);
     if (reaches(this.target, 'install'))
       await fetchImages(this.matrix.bugs, contextOf(this.options));
     await this.forEachCell(cells, pinPortableDigests);

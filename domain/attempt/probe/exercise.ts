@@ -27,6 +27,8 @@ export class Exercise {
   wasAsked = false;
   /** What the CLI offered no known tool for. */
   unknownAbility: Step['ability'] | undefined;
+  /** The models that it asked to do the work. An aside may go to a smaller one. */
+  readonly models = new Set<string>();
   private results: string[] = [];
   private readonly steps: Step[];
 
@@ -37,8 +39,9 @@ export class Exercise {
     this.steps = stepsOf(tools, host, inside);
   }
 
-  reply({ tools, results }: Conversation): Reply {
+  reply({ model, tools, results }: Conversation): Reply {
     this.wasAsked = true;
+    if (model && tools.length > 0) this.models.add(model);
     // A request with no tools is an aside, such as for a title.
     const call = tools.length > 0 ? this.nextCall(tools, results) : undefined;
     const usage = { input: 1, read: 0, output: 1 };

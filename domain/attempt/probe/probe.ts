@@ -1,28 +1,23 @@
 import { digestOf } from '../../../cache/digest.ts';
 import type { Inputs } from '../../../cache/key.ts';
 import { loadedFileDigests } from '../../bench/candidates.ts';
-import { maskSecrets } from '../../evidence/secrets.ts';
 import { obtainAgentLayer, packageOf } from '../agent-layer.ts';
 import { readInstallStamp } from '../programs.ts';
+import { isOtherModel } from '../served-models.ts';
+import { clauseOf, type ProbeResult, UNCAUGHT_ERROR, worstOf } from './result.ts';
 import type { CliRun } from './run-cli.ts';
+import { probeServers, readServerInputs } from './servers.ts';
 import { findProbeSetup, type ProbeSetup, type ProbeSubject } from './setup.ts';
 
-/** Whether a candidate's CLI, as installed and in its sandbox, can use its tools. */
-export type ProbeResult =
-  | { status: 'proved' }
-  | { status: 'unproved'; reason: string }
-  | { status: 'broken'; cause: string; remedy: string };
-
-const LONGEST_CAUSE = 400;
-/** Node prints its stack and its version after this line, so the last line says nothing. */
-const UNCAUGHT_ERROR = /^\w*Error\b.*: .+/m;
+export type { ProbeResult };
 
 /** What a probe depends on. Candidates that agree in these share one. */
 export async function readProbeInputs(subject: ProbeSubject): Promise<Inputs> {
   const { candidate } = subject;
   const { agent, model, effort, mount } = candidate;
   const setup = await findProbeSetup(subject);
-  if ('reason' in setup) return { agent, obstacle: setup.reason };
+  const mcp = await readServerInputs(subject);
+  if ('reason' in setup) return { agent, obstacle: setup.reason, mcp };
   return {
     agent,
     model,
@@ -32,11 +27,18 @@ export async function readProbeInputs(subject: ProbeSubject): Promise<Inputs> {
       : readInstallStamp(setup.programs),
     mount: digestOf([mount, loadedFileDigests(candidate).mount]),
     isolation: setup.sandbox.isolation,
+    mcp,
   };
 }
 
-/** Has the CLI read, search, edit and run a command for a scripted model, with a dummy key. */
 export async function probeAgent(subject: ProbeSubject, signal: AbortSignal): Promise<ProbeResult> {
+  const ofServers = worstOf(await probeServers(subject, signal));
+  if (ofServers.status === 'broken') return ofServers;
+  return worstOf([await probeCli(subject, signal), ofServers]);
+}
+
+/** Has the CLI read, search, edit and run a command for a scripted model, with a dummy key. */
+async function probeCli(subject: ProbeSubject, signal: AbortSignal): Promise<ProbeResult> {
   const { candidate, project } = subject;
   const setup = await findProbeSetup(subject);
   if ('reason' in setup) return { status: 'unproved', reason: setup.reason };
@@ -47,13 +49,33 @@ export async function probeAgent(subject: ProbeSubject, signal: AbortSignal): Pr
       { project, settings: project.settings },
       signal,
     );
-    return await runCli({ ...setup, agentLayer }, candidate.bench, signal, (run) =>
-      judgeRun(setup, run),
+    return await runCli(
+      { ...setup, agentLayer },
+      candidate.bench,
+      signal,
+      async (run) => (await findSwap(setup, run)) ?? judgeRun(setup, run),
     );
   } catch (error) {
     signal.throwIfAborted();
     return broken(setup, `cannot start: ${(error as Error).message}`);
   }
+}
+
+/** A CLI may put another model in the place of one that it takes to be retired, or does not know. */
+async function findSwap(
+  { agent, settings: { model } }: ProbeSetup,
+  { exercise }: CliRun,
+): Promise<ProbeResult | undefined> {
+  if (!model) return undefined;
+  for (const asked of exercise.models) {
+    if (!(await isOtherModel(model, asked))) continue;
+    return {
+      status: 'broken',
+      cause: clauseOf(`${agent.name} asks for the model ${asked} in place of ${model}`),
+      remedy: `Set "model" to ${asked}, or use a version of ${agent.name} that still runs ${model}.`,
+    };
+  }
+  return undefined;
 }
 
 function judgeRun(setup: ProbeSetup, { exercise, ending, output, refused }: CliRun): ProbeResult {
@@ -86,12 +108,6 @@ function broken({ cli, programs, image }: ProbeSetup, fault: string): ProbeResul
     cause: clauseOf(`${name} ${fault}`),
     remedy: known?.remedy ?? general,
   };
-}
-
-/** A CLI's words as one short line that is safe to store in an attempt. */
-function clauseOf(text: string): string {
-  const line = maskSecrets(text).replace(/\s+/g, ' ').trim();
-  return line.slice(0, LONGEST_CAUSE).replace(/\.$/, '');
 }
 
 export function describeProbe(result: ProbeResult): string {

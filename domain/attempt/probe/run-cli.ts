@@ -1,14 +1,13 @@
-import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { AgentJob, Ending } from '../../../adapters/agents/agent.ts';
 import { startScriptedModel } from '../../../adapters/model/server.ts';
 import { Gateway } from '../../../adapters/sandbox/gateway.ts';
-import { type Command, Workspace } from '../../../adapters/sandbox/workspace.ts';
-import { withScratch } from '../../../adapters/system/folders.ts';
+import type { Command, Workspace } from '../../../adapters/sandbox/workspace.ts';
 import { LineSplitter } from '../../../adapters/text/lines.ts';
 import type { Bench } from '../../bench/bench.ts';
 import { linkPrograms } from '../programs.ts';
 import { Exercise } from './exercise.ts';
+import { withScratchWorkspace } from './scratch-workspace.ts';
 import type { ProbeSetup } from './setup.ts';
 
 const TIMEOUT_MINUTES = 3;
@@ -36,24 +35,11 @@ export function runCli<Result>(
   setup: ProbeSetup & { agentLayer?: string },
   bench: Bench,
   signal: AbortSignal,
-  judge: (run: CliRun) => Result,
+  judge: (run: CliRun) => Promise<Result>,
 ): Promise<Result> {
-  const sandbox = { ...setup.sandbox, overlay: false };
-  // An unconfined CLI searches upwards, and must not find the bench's own settings.
-  const parent = sandbox.isolation === 'none' ? tmpdir() : join(bench.cache, 'tmp');
-  return withScratch(async (folder) => {
-    const { image, agentLayer } = setup;
-    const spec = {
-      sandbox,
-      folder,
-      image,
-      agentLayer,
-      layers: [],
-      tools: [],
-      hidden: [bench.root],
-    };
-    return judge(await runExercise(setup, await Workspace.create(spec), signal));
-  }, parent);
+  return withScratchWorkspace(setup, bench, async (workspace) =>
+    judge(await runExercise(setup, workspace, signal)),
+  );
 }
 
 async function runExercise(

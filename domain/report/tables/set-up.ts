@@ -1,6 +1,7 @@
 import { isControl } from '../../bench/candidates.ts';
 import { type CandidateRow, filesText, modelText, type Period } from '../set-up.ts';
 import type { Summary } from '../summary.ts';
+import { labelOfUse, useText } from '../use.ts';
 import type { Words } from '../wording.ts';
 import type { Table } from './table.ts';
 
@@ -11,6 +12,13 @@ export function setUpTables({ candidates, projects, period }: Summary, words: Wo
       note: period ? periodSentence(period) : undefined,
       columns: ['Candidate', 'Agent', 'Model', 'Effort', 'CLI version', 'Instruction files'],
       rows: candidates.filter((one) => !isControl(one)).map(rowOf),
+    },
+    {
+      title: 'MCP servers and skills',
+      columns: ['Candidate', 'Given', 'Use'],
+      rows: candidates.flatMap(({ key, tool_use: rows = [] }) =>
+        rows.map((row) => [key, labelOfUse(row), useText(row)]),
+      ),
     },
     {
       title: 'Repositories',
