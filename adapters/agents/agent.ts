@@ -113,6 +113,8 @@ export interface Retry {
 export interface Reader {
   /** For the lines of stdout. */
   readonly pieces?: PieceFilter;
+  /** The same for a line of stderr: what may be stored of it. */
+  filterLog?(line: string): string[];
   /** Takes whole lines of output. */
   read(lines: string, stream: 'stdout' | 'stderr'): TranscriptEvent[];
   /** What has been used so far. */

@@ -21,12 +21,45 @@ export function usageOf(calls: ModelCall[], cost: number | null): Usage | undefi
   return { ...sumOfCalls([], cost), input_tokens: null, output_tokens: null };
 }
 
+/** For an agent that tells only its total. A count that lacks a part cannot be priced. */
+export function callsOfUsage(usage: Usage | undefined, model?: string): ModelCall[] {
+  if (!usage || usage.input_tokens === null || usage.output_tokens === null) return [];
+  const { cached_input_tokens: read, cache_write_tokens: write, output_tokens: output } = usage;
+  const input = Math.max(0, usage.input_tokens - read - write);
+  return [{ model, isSum: true, input, read, write, output }];
+}
+
 /** What an agent's own total has beyond the calls that are known one by one, if anything. */
 export function remainderOf(total: ModelCall, known: ModelCall[]): ModelCall[] {
   const rest = { ...total, isSum: true };
   for (const count of COUNTS)
     rest[count] = Math.max(0, (total[count] || 0) - totalOf(known, count));
   return COUNTS.some((count) => rest[count] > 0) ? [rest] : [];
+}
+
+/** An agent's total for one model, and those of its calls that are known one by one. */
+export interface Share {
+  total: ModelCall;
+  calls: ModelCall[];
+}
+
+/**
+ * Gives each call to the total that holds it. One of the two may name the model that was asked for,
+ * and the other the one that replied, so where the names differ the counts decide.
+ */
+export function shareOut(calls: ModelCall[], totals: ModelCall[]): Share[] {
+  const shares = totals
+    .toSorted((one, other) => other.output - one.output)
+    .map((total) => ({ total, left: { ...total }, calls: [] as ModelCall[] }));
+  for (const call of calls) {
+    const roomy = shares.filter(({ left }) => COUNTS.every((count) => left[count] >= call[count]));
+    const choices = roomy.length > 0 ? roomy : shares;
+    const share = choices.find(({ total }) => total.model === call.model) ?? choices[0];
+    if (!share) break;
+    share.calls.push(call);
+    for (const count of COUNTS) share.left[count] -= call[count];
+  }
+  return shares;
 }
 
 function totalOf(calls: ModelCall[], count: Count): number {

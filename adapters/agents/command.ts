@@ -4,7 +4,8 @@ import { readUntrusted } from '../system/folders.ts';
 import type { Environment } from '../system/process.ts';
 import { lastLines } from '../text/excerpt.ts';
 import { parseJsonLine } from '../text/lines.ts';
-import type { Agent, AgentJob, Usage } from './agent.ts';
+import type { Agent, AgentJob, ModelCall, Usage } from './agent.ts';
+import { callsOfUsage } from './calls.ts';
 
 /** sysexits' "temporary failure", and the shell's "command not found". */
 const BLOCKED_CODES = [75, 127];
@@ -30,7 +31,8 @@ export const command: Agent = {
 
   reader: (host) => ({
     read: (text) => [{ type: 'output', text }],
-    usage: () => readUsage(join(host.io, 'usage.json')),
+    usage: () => usageIn(readUsageFile(host.io)),
+    calls: () => callsIn(readUsageFile(host.io)),
     ending({ code, output }, changedFiles) {
       if (code === null || KILLED_CODES.includes(code))
         return { kind: 'interrupted', reason: 'ended by a signal' };
@@ -51,8 +53,18 @@ export function settingVariables(job: AgentJob): Environment {
   };
 }
 
-function readUsage(path: string): Usage | undefined {
-  const written = parseJsonLine<Record<string, unknown>>(readUntrusted(path, 65_536) ?? '');
+type UsageFile = Record<string, unknown> | undefined;
+
+function readUsageFile(io: string): UsageFile {
+  return parseJsonLine(readUntrusted(join(io, 'usage.json'), 65_536) ?? '');
+}
+
+function callsIn(written: UsageFile): ModelCall[] {
+  const model = typeof written?.model === 'string' ? written.model : undefined;
+  return callsOfUsage(usageIn(written), model);
+}
+
+function usageIn(written: UsageFile): Usage | undefined {
   if (!written) return undefined;
   return {
     input_tokens: amount(written.input_tokens),

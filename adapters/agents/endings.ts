@@ -31,20 +31,21 @@ export function isReply(stop: Stop): boolean {
   return ['output-limit', 'refusal', 'unusable-reply', 'loop'].includes(stop);
 }
 
-/** How Anthropic, OpenAI, Google, Bedrock, vLLM, llama.cpp and LM Studio say it. */
-const CONTEXT_OVERFLOW = new RegExp(
-  [
-    '(prompt|input) is too long',
-    'context_(length|window)_exceeded',
-    'maximum (context|prompt) length',
-    'exceed\\w* (\\S+ ){0,3}context (window|length|size|limit)',
-    'greater than the context length',
-    'input token count.* exceeds the maximum',
-  ].join('|'),
-  'i',
-);
+/**
+ * The errors that the model brings about. Providers give most of them the status of any bad request,
+ * and CLIs pass on only the text. So these are their words.
+ */
+const ERRORS: [Stop, RegExp][] = [
+  ['context-overflow', /(prompt|input) is too long|input token count.* exceeds the maximum/i],
+  ['context-overflow', /context_(length|window)_exceeded|maximum (context|prompt) length/i],
+  ['context-overflow', /(exceed\w*|greater than) (\S+ ){0,3}context (window|length|size|limit)/i],
+  ['context-overflow', /ran out of room in the model's context|reached its context window limit/i],
+  ['output-limit', /reason: max_output_tokens|exceeded the \d+ output token maximum/i],
+  ['refusal', /reason: content_filter|content management policy|anthropic\.com\/legal\/aup/i],
+  ['refusal', /flagged (as potentially violating|for possible \w+ risk)/i],
+];
 
-/** A provider's error is a fault, unless the model brought it about by filling its context. */
+/** Any other error is a fault. */
 export function stopForError(message: string): Stop {
-  return CONTEXT_OVERFLOW.test(message) ? 'context-overflow' : 'fault';
+  return ERRORS.find(([, words]) => words.test(message))?.[0] ?? 'fault';
 }

@@ -89,7 +89,7 @@ export class Recorder {
 
   close(): void {
     for (const splitter of Object.values(this.splitters)) splitter.end();
-    this.storeLines(this.reader.pieces?.end() ?? []);
+    this.store(this.reader.pieces?.end() ?? [], 'stdout');
     const usage = this.reader.usage();
     if (usage) this.transcript.add(JSON.stringify({ type: 'usage', usage }));
     this.raw.close();
@@ -97,17 +97,15 @@ export class Recorder {
   }
 
   private take(lines: string, stream: Stream): void {
-    const { pieces } = this.reader;
-    if (!pieces || stream === 'stderr') this.store(lines, stream);
-    else this.storeLines(lines.split('\n').flatMap((line) => pieces.add(line)));
+    const { reader } = this;
+    const filter = (line: string): string[] =>
+      (stream === 'stdout' ? reader.pieces?.add(line) : reader.filterLog?.(line)) ?? [line];
+    this.store(lines.split('\n').flatMap(filter), stream);
   }
 
-  private storeLines(lines: string[]): void {
-    if (lines.length > 0) this.store(lines.join('\n'), 'stdout');
-  }
-
-  private store(lines: string, stream: Stream): void {
-    const masked = this.mask(lines);
+  private store(lines: string[], stream: Stream): void {
+    if (lines.length === 0) return;
+    const masked = this.mask(lines.join('\n'));
     this.raw.add(masked);
     for (const event of this.reader.read(masked, stream)) {
       // Reports count the attempts that used a server or a skill, so its first use is never cut.

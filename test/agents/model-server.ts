@@ -9,7 +9,7 @@ const ENDING = { input: 30, read: 1300, output: 7, reasoning: 2 };
 
 const SUBTASK = 'Do the delegated part';
 
-function refusal(status, type, message, headers = {}) {
+export function refusal(status, type, message, headers = {}) {
   return { status, headers, error: { type, message, code: status } };
 }
 
@@ -64,7 +64,8 @@ function delegateInCodex({ results }) {
 
 /**
  * Answers requests for a reply. A script takes the conversation, and gives words, a tool call, a
- * refusal or raw `events`. `requests` has each one, with the usage of those that were answered.
+ * reply that has either as its `content`, an error or raw `events`. `requests` has each one, with the
+ * usage of those that were answered.
  */
 export function modelHandler(scriptOf, requests) {
   return (request, response, body) => {
@@ -73,11 +74,13 @@ export function modelHandler(scriptOf, requests) {
     const record = { url: request.url, headers: request.headers, body };
     const id = String(requests.push(record));
     const turn = { ...api.read(JSON.parse(body), request.url), ...record };
-    const content = scriptOf(request)(turn);
-    if (content.status) return refuse(response, content);
-    if (content.events) return sendEvents(response, content.events);
+    const given = scriptOf(request)(turn);
+    if (given.status) return refuse(response, given);
+    if (given.events) return sendEvents(response, given.events);
+    const reply = given.content === undefined ? { content: given } : given;
+    const { content } = reply;
     record.usage = typeof content === 'string' ? ENDING : WORKING;
-    const events = api.events({ id, content, usage: record.usage }, turn.model);
+    const events = api.events({ ...reply, id, usage: record.usage }, turn.model);
     for (const { item } of events) if (item) item.namespace = content.namespace;
     sendEvents(response, events);
   };

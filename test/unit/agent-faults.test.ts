@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { describe, test } from 'node:test';
+import { endingOf } from '../../adapters/agents/endings.ts';
 import { agentNamed } from '../../adapters/agents/index.ts';
 import { commandOf, follow } from '../rig/agents.ts';
 
@@ -21,15 +22,15 @@ describe('gemini, when a reply is of no use', () => {
     return follow('gemini', [error, { type: 'result', status: 'error', stats }]).ending(0);
   };
 
-  for (const reason of [
-    'Model stream ended with malformed function call.',
-    'Model stream ended with unexpected tool call.',
-    'Model response was truncated because it exceeded the token limit.',
-    'The model returned reasoning thoughts but no final response text.',
-    'The model response was blocked due to recitation/copyright filters.',
+  for (const [message, stop] of [
+    ['Model stream ended with malformed function call.', 'unusable-reply'],
+    ['Model stream ended with unexpected tool call.', 'unusable-reply'],
+    ['Model response was truncated because it exceeded the token limit.', 'output-limit'],
+    ['The model returned reasoning thoughts but no final response text.', 'unusable-reply'],
+    ['The model response was blocked due to recitation/copyright filters.', 'refusal'],
   ]) {
-    test(`it is scored after "${reason}"`, () => {
-      assert.deepEqual(endingOn(reason), { kind: 'finished', reason });
+    test(`it is scored after "${message}"`, () => {
+      assert.deepEqual(endingOn(message), endingOf(stop));
     });
   }
   test("a stream that breaks off is the provider's fault", () => {

@@ -14,7 +14,7 @@ const KEY = PIECES.join('');
 function store(agent, lines) {
   const folder = scratch();
   const entry = { pathOf: (name) => join(folder, name) };
-  const reader = agentNamed(agent).reader({ home: folder });
+  const reader = agentNamed(agent).reader({ home: folder, io: folder });
   const recorder = new Recorder(entry, reader, (text) => text.replaceAll(KEY, '[masked]'));
   for (const line of lines) recorder.add(Buffer.from(`${textOf([line])}\n`), 'stdout');
   recorder.close();

@@ -1,6 +1,7 @@
 import { findProgram } from '../../toolchains/toolchains.ts';
 import type { Agent } from '../agent.ts';
 import { settingVariables } from '../command.ts';
+import { saveServerNames } from '../mcp-tools.ts';
 import { AcpReader } from './reader.ts';
 
 const AFTER_EXEC = /(?:^|[\s;&])exec +([\w.-]+)(?=\s|$)/;
@@ -10,6 +11,7 @@ const FIRST_WORD = /^[\w.-]+(?=\s|$)/;
 export const acp: Agent = {
   name: 'acp',
   metering: 'cost',
+  takesMcp: true,
 
   async needs({ command = '', mount = [] }) {
     const program = command.match(AFTER_EXEC)?.[1] ?? command.match(FIRST_WORD)?.[0];
@@ -20,8 +22,9 @@ export const acp: Agent = {
 
   async drive(job) {
     const { runSession } = await import('./session.ts');
+    saveServerNames(job);
     return runSession(job, settingVariables(job));
   },
 
-  reader: () => new AcpReader(),
+  reader: (host) => new AcpReader(host.io),
 };

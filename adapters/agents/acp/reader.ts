@@ -10,6 +10,7 @@ import type {
 import { parseJsonLine } from '../../text/lines.ts';
 import type { ModelCall, PieceFilter, TranscriptEvent } from '../agent.ts';
 import { type Stop, stopForError } from '../endings.ts';
+import { readServerNames } from '../mcp-tools.ts';
 import { StreamReader } from '../stream-reader.ts';
 
 /** A JSON-RPC message from the agent. */
@@ -62,6 +63,10 @@ export class AcpReader extends StreamReader<Line> {
   readonly pieces = new ChunkJoiner();
   private tokens: PromptResponse['usage'];
 
+  constructor(private readonly io: string) {
+    super();
+  }
+
   /** The protocol gives tokens only at the end of the turn, and names no model. */
   override calls(): ModelCall[] {
     return this.tokens ? [{ ...callOf(this.tokens), isSum: true }] : [];
@@ -82,6 +87,12 @@ export class AcpReader extends StreamReader<Line> {
     return this.stop(stopForError(detail), detail);
   }
 
+  private toolEvent(name: string, title: string): TranscriptEvent {
+    const servers = name === 'other' ? readServerNames(this.io) : [];
+    const server = servers.find((one) => namesServer(title, one));
+    return { type: 'tool', name, text: title, ...(server && { server }) };
+  }
+
   private takeUpdate(update: SessionUpdate): TranscriptEvent[] {
     switch (update.sessionUpdate) {
       case 'agent_message_chunk':
@@ -92,7 +103,7 @@ export class AcpReader extends StreamReader<Line> {
         this.spoke = true;
         return [];
       case 'tool_call':
-        return [{ type: 'tool', name: update.kind ?? 'other', text: update.title }];
+        return [this.toolEvent(update.kind ?? 'other', update.title)];
       case 'tool_call_update':
         return update.status === 'completed' || update.status === 'failed' ? outputOf(update) : [];
       case 'usage_update':
@@ -117,6 +128,14 @@ function callOf(tokens: NonNullable<PromptResponse['usage']>): ModelCall {
   const input = isCacheApart ? inputTokens : Math.max(0, inputTokens - read - write);
   const areThoughtsApart = beyond - (isCacheApart ? read + write : 0) >= thoughts;
   return { input, read, write, output: outputTokens + (areThoughtsApart ? thoughts : 0) };
+}
+
+/** The protocol has no field for a tool's server, so each agent puts it in the title in its own way. */
+function namesServer(title: string, server: string): boolean {
+  const starts = [`${server}_`, `mcp__${server}__`];
+  return (
+    starts.some((start) => title.startsWith(start)) || title.includes(`(${server} MCP Server)`)
+  );
 }
 
 function outputOf({ title, content }: ToolCallUpdate): TranscriptEvent[] {

@@ -10,6 +10,7 @@ import {
 } from '@agentclientprotocol/sdk';
 import type { Environment, Exit } from '../../system/process.ts';
 import type { AgentJob, Ending } from '../agent.ts';
+import { sessionServers } from './mcp.ts';
 import { applySettings, SettingError } from './settings.ts';
 
 /**
@@ -50,8 +51,12 @@ export async function runSession(
 /** It is offered no file or terminal of ours, so all that it does, it does inside its sandbox. */
 async function prompt(agent: ClientContext, job: AgentJob): Promise<void> {
   const { initialize, session } = methods.agent;
-  await agent.request(initialize, { protocolVersion: PROTOCOL_VERSION, clientCapabilities: {} });
-  const opened = await agent.request(session.new, { cwd: job.inside.workspace, mcpServers: [] });
+  const { agentCapabilities } = await agent.request(initialize, {
+    protocolVersion: PROTOCOL_VERSION,
+    clientCapabilities: {},
+  });
+  const mcpServers = sessionServers(job.mcp, agentCapabilities?.mcpCapabilities);
+  const opened = await agent.request(session.new, { cwd: job.inside.workspace, mcpServers });
   await applySettings(agent, opened, job);
   await agent.request(session.prompt, {
     sessionId: opened.sessionId,

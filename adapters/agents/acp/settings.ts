@@ -8,7 +8,7 @@ import {
 import { suggest } from '../../../manifest/nearest.ts';
 import type { AgentSettings } from '../agent.ts';
 
-/** The agent would run with another model or effort than the candidate names. */
+/** The agent would run with other settings than the candidate names. */
 export class SettingError extends Error {}
 
 const SETTINGS = [

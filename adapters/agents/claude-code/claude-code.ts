@@ -1,6 +1,7 @@
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { shellWords } from '../../text/shell.ts';
-import { type Agent, flag } from '../agent.ts';
+import { type Agent, type AgentJob, flag } from '../agent.ts';
 import type { Login } from '../login.ts';
 import { BEDROCK, VERTEX } from './clouds.ts';
 import { ClaudeReader } from './reader.ts';
@@ -16,6 +17,14 @@ const QUIET = {
   CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
   DISABLE_AUTOUPDATER: '1',
   DISABLE_TELEMETRY: '1',
+};
+
+/** Left alone, it takes another model for one that is retired, refuses, or is out of reach. */
+export const NO_MODEL_SWAPS = {
+  CLAUDE_CODE_DISABLE_LEGACY_MODEL_REMAP: '1',
+  CLAUDE_CODE_DISABLE_REFUSAL_FALLBACK: '1',
+  CLAUDE_CODE_DISABLE_MODEL_ACCESS_FALLBACK: '1',
+  CLAUDE_CODE_NO_MODEL_FALLBACK: '1',
 };
 
 const CLAUDE_LOGIN: Login = {
@@ -44,6 +53,7 @@ export const claudeCode: Agent = {
   name: 'claude-code',
   package: '@anthropic-ai/claude-code',
   metering: 'own',
+  takesMcp: true,
 
   needs: async () => ({
     programs: ['claude'],
@@ -56,9 +66,11 @@ export const claudeCode: Agent = {
       ...flag('--model', job.model),
       ...flag('--effort', job.effort),
       ...flag('--max-budget-usd', job.maxCostUsd),
+      ...flag('--mcp-config', writeMcpConfig(job)),
     ];
     const env = {
       ...QUIET,
+      ...NO_MODEL_SWAPS,
       IS_SANDBOX: '1',
       ...(job.baseUrl && { ANTHROPIC_BASE_URL: job.baseUrl }),
     };
@@ -71,3 +83,10 @@ export const claudeCode: Agent = {
 
   reader: (host) => new ClaudeReader(join(host.home, '.claude/projects')),
 };
+
+/** Gives the file's path, as the agent finds it. A file keeps secrets off the command line. */
+function writeMcpConfig({ mcp, host, inside }: AgentJob): string | undefined {
+  if (!mcp) return undefined;
+  writeFileSync(join(host.home, 'mcp.json'), JSON.stringify({ mcpServers: mcp }));
+  return join(inside.home, 'mcp.json');
+}

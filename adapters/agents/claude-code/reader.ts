@@ -1,17 +1,22 @@
-import type { ModelCall, PieceFilter, TranscriptEvent, Usage } from '../agent.ts';
-import { sumOfCalls } from '../calls.ts';
+import type { ModelCall, PieceFilter, TranscriptEvent } from '../agent.ts';
+import { remainderOf, shareOut } from '../calls.ts';
+import { type Stop, stopForError } from '../endings.ts';
+import { textOfParts } from '../mcp-tools.ts';
 import { lastOfEach, readSessionLines } from '../session-files.ts';
 import { StreamReader } from '../stream-reader.ts';
 
-interface CallUsage {
-  input_tokens: number;
-  cache_read_input_tokens: number;
-  cache_creation_input_tokens: number;
-  output_tokens: number;
-}
+const COUNTS = [
+  'input_tokens',
+  'cache_read_input_tokens',
+  'cache_creation_input_tokens',
+  'output_tokens',
+] as const;
+
+type CallUsage = Partial<Record<(typeof COUNTS)[number], number>>;
 
 interface Message {
   id?: string;
+  model?: string;
   usage?: CallUsage;
 }
 
@@ -27,7 +32,7 @@ interface Block {
   type: string;
   text?: string;
   name?: string;
-  input?: object;
+  input?: { skill?: string };
   content?: string | Block[];
 }
 
@@ -43,15 +48,33 @@ type Line =
       error: string;
       error_status: number | null;
       retry_delay_ms: number;
+      mcp_servers?: { name: string }[];
     }
-  | {
-      type: 'result';
-      subtype: string;
-      is_error: boolean;
-      result?: string;
-      total_cost_usd: number;
-      modelUsage: Record<string, ModelUsage>;
-    };
+  | Result;
+
+interface Result {
+  type: 'result';
+  subtype: string;
+  is_error: boolean;
+  result?: string;
+  stop_reason?: string;
+  terminal_reason?: string;
+  api_error?: string;
+  total_cost_usd: number;
+  modelUsage?: Record<string, ModelUsage>;
+}
+
+/** A result tells why it ended in one of four fields. */
+const STOPS: Record<string, Stop> = {
+  error_max_budget_usd: 'cost-cap',
+  error_max_turns: 'turn-limit',
+  refusal: 'refusal',
+  max_output_tokens: 'output-limit',
+  prompt_too_long: 'context-overflow',
+  blocking_limit: 'context-overflow',
+  rapid_refill_breaker: 'context-overflow',
+  malformed_tool_use_exhausted: 'unusable-reply',
+};
 
 /** Inside a string its quotes would be escaped, so this matches only the event itself. */
 const PIECE = '"type":"content_block_delta"';
@@ -64,21 +87,28 @@ export class ClaudeReader extends StreamReader<Line> {
   };
   /** Counted as they stream, for a run that is killed before its result. */
   private readonly streamed: Message[] = [];
-  private final: Usage | undefined;
+  /** The result's, for each model that was asked for. */
+  private totals: ModelCall[] = [];
+  private servers: string[] = [];
 
   constructor(private readonly sessions: string) {
     super();
   }
 
-  /** A subagent's calls are not streamed. Until the result, only its session file has them. */
-  override usage(): Usage | undefined {
-    if (this.final) return this.final;
+  /**
+   * A subagent's calls are not streamed, but are in its session file. A helper's, such as one that
+   * shortens the context, are only in the result's totals.
+   */
+  override calls(): ModelCall[] {
     const lines = readSessionLines<{ message?: Message }>(this.sessions, '"output_tokens"');
     const recorded = lines.flatMap(({ message }) => message ?? []);
-    const calls = lastOfEach([...recorded, ...this.streamed], ({ id }) => id)
-      .flatMap(({ usage }) => (usage ? [callOf(usage)] : []))
+    const known = lastOfEach([...recorded, ...this.streamed], ({ id }) => id)
+      .flatMap(({ model, usage }) => (usage ? [callOf(model, usage)] : []))
       .filter(({ input, read, write }) => input || read || write);
-    return calls.length > 0 ? sumOfCalls(calls, null) : undefined;
+    const rest = shareOut(known, this.totals).flatMap(({ total, calls }) =>
+      remainderOf(total, calls),
+    );
+    return [...known, ...rest];
   }
 
   protected take(line: Line): TranscriptEvent[] {
@@ -87,56 +117,70 @@ export class ClaudeReader extends StreamReader<Line> {
       const { error: cause, error_status: status, retry_delay_ms: delayMs } = line;
       return this.noteRetry({ cause, status: status ?? undefined, delayMs });
     }
+    if (line.type === 'system' && line.mcp_servers)
+      this.servers = line.mcp_servers.map(({ name }) => name);
     if (line.type === 'stream_event') this.count(line.event);
     if (line.type !== 'assistant' && line.type !== 'user') return [];
     // An API error arrives as a message of the model "<synthetic>".
-    return line.message.model === '<synthetic>' ? [] : line.message.content.flatMap(eventsOf);
+    if (line.message.model === '<synthetic>') return [];
+    return line.message.content.flatMap((block) => eventsOf(block, line.type, this.servers));
   }
 
   private count({ type, message, usage }: Extract<Line, { type: 'stream_event' }>['event']): void {
     if (type === 'message_start') this.endWait();
     if (type === 'message_start' && message?.usage)
-      this.streamed.push({ id: message.id, usage: { ...message.usage, output_tokens: 0 } });
+      this.streamed.push({ ...message, usage: { ...message.usage, output_tokens: 0 } });
     const current = this.streamed.at(-1)?.usage;
-    if (type === 'message_delta' && current && usage) current.output_tokens = usage.output_tokens;
+    if (type !== 'message_delta' || !current || !usage) return;
+    // Some gateways count the input only here.
+    for (const count of COUNTS) current[count] = usage[count] || current[count];
   }
 
   /** `modelUsage` has every call, while `usage` lacks the last after a budget stop. */
-  private conclude(result: Extract<Line, { type: 'result' }>): TranscriptEvent[] {
-    const models = Object.values(result.modelUsage ?? {});
-    const calls = models.map((one) => ({
-      input: one.inputTokens,
-      output: one.outputTokens,
-      read: one.cacheReadInputTokens,
-      write: one.cacheCreationInputTokens,
+  private conclude(result: Result): TranscriptEvent[] {
+    const models = Object.entries(result.modelUsage ?? {});
+    this.totals = models.map(([model, used]) => ({
+      model,
+      input: used.inputTokens,
+      output: used.outputTokens,
+      read: used.cacheReadInputTokens,
+      write: used.cacheCreationInputTokens,
     }));
-    const isGuessed = models.some(({ costBasis }) => costBasis === 'unknown');
-    if (models.length > 0) this.final = sumOfCalls(calls, isGuessed ? null : result.total_cost_usd);
-    if (result.subtype === 'error_max_budget_usd')
-      this.outcome = { kind: 'budget', reason: 'reached its cap' };
-    else if (result.subtype === 'error_max_turns') this.finish('reached its limit of turns');
-    else return result.is_error ? this.fail(result.result ?? result.subtype) : this.finish();
-    return [];
+    const isPriced = models.every(([, { costBasis }]) => costBasis !== 'unknown');
+    this.cost = models.length > 0 && isPriced ? result.total_cost_usd : null;
+    if (!result.is_error) return this.stop(stopOf(result) ?? 'done');
+    const detail = result.result ?? result.subtype;
+    return this.stop(stopOf(result) ?? stopForError(detail), detail);
   }
 }
 
-function callOf(usage: CallUsage): ModelCall {
+function stopOf({ subtype, stop_reason, terminal_reason, api_error }: Result): Stop | undefined {
+  const signs = [subtype, terminal_reason, api_error, stop_reason];
+  return signs.map((sign) => STOPS[sign ?? '']).find(Boolean);
+}
+
+function callOf(model: string | undefined, usage: CallUsage): ModelCall {
   return {
-    input: usage.input_tokens,
-    read: usage.cache_read_input_tokens,
-    write: usage.cache_creation_input_tokens,
-    output: usage.output_tokens,
+    model,
+    input: usage.input_tokens ?? 0,
+    read: usage.cache_read_input_tokens ?? 0,
+    write: usage.cache_creation_input_tokens ?? 0,
+    output: usage.output_tokens ?? 0,
   };
 }
 
-function eventsOf({ type, text = '', name = '', input, content = '' }: Block): TranscriptEvent[] {
-  if (type === 'text') return [{ type: 'message', text }];
-  if (type === 'tool_use') return [{ type: 'tool', name, text: JSON.stringify(input) }];
+function eventsOf(block: Block, from: string, servers: string[]): TranscriptEvent[] {
+  const { type, text = '', content = '' } = block;
+  // What the CLI adds, such as a skill's text, comes as the user's.
+  if (type === 'text') return [{ type: from === 'user' ? 'output' : 'message', text }];
+  if (type === 'tool_use') return [toolEventOf(block, servers)];
   if (type !== 'tool_result') return [];
-  return [
-    {
-      type: 'output',
-      text: typeof content === 'string' ? content : content.map((part) => part.text).join('\n'),
-    },
-  ];
+  return [{ type: 'output', text: typeof content === 'string' ? content : textOfParts(content) }];
+}
+
+function toolEventOf({ name = '', input }: Block, servers: string[]): TranscriptEvent {
+  const server = servers.find((one) => name.startsWith(`mcp__${one.replace(/[^\w-]/g, '_')}__`));
+  const skill = name === 'Skill' ? input?.skill : undefined;
+  const text = JSON.stringify(input);
+  return { type: 'tool', name, text, ...(server && { server }), ...(skill && { skill }) };
 }

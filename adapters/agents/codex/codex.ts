@@ -2,19 +2,23 @@ import { join } from 'node:path';
 import { shellWords } from '../../text/shell.ts';
 import { type Agent, type AgentJob, flag } from '../agent.ts';
 import type { Login } from '../login.ts';
+import { mcpProblems, writeMcpConfig } from './mcp.ts';
 import { CodexReader } from './reader.ts';
 
 const FLAGS = [
   'exec --json --dangerously-bypass-approvals-and-sandbox --skip-git-repo-check',
-  '--ignore-user-config --ignore-rules',
+  '--ignore-rules',
   '-c web_search=disabled -c analytics.enabled=false -c check_for_update_on_startup=false',
   // A login shell would set PATH anew, and lose the project's tools.
   '-c allow_login_shell=false',
   '--disable plugins --disable apps --disable unbounded_connection_retries',
 ].join(' ');
 
-/** Its stream leaves out some retries, and the delay of all. This log level has both. */
-const LOG_RETRIES = `RUST_LOG="\${RUST_LOG:-error},codex_otel.trace_safe[{retry.delay_ms}]=trace"`;
+/**
+ * Its stream leaves out some retries, the delay of all, and the model that a reply names. These
+ * parts of its log have them.
+ */
+const LOGGED = 'codex_otel.trace_safe[{retry.delay_ms}]=trace,codex_api::sse::responses=trace';
 
 const CODEX_LOGIN: Login = {
   keys: ['CODEX_API_KEY', 'OPENAI_API_KEY'],
@@ -38,19 +42,27 @@ export const codex: Agent = {
   name: 'codex',
   package: '@openai/codex',
   metering: 'tokens',
+  takesMcp: true,
 
-  needs: async () => ({
+  needs: async ({ mcp }) => ({
     programs: ['codex'],
     hosts: ['api.openai.com:443', 'chatgpt.com:443', 'auth.openai.com:443'],
     login: CODEX_LOGIN,
+    problems: mcpProblems(mcp),
   }),
 
-  drive(job) {
+  async drive(job) {
+    await writeMcpConfig(job);
     const key = job.env.CODEX_API_KEY ?? job.env.OPENAI_API_KEY;
     const effort = job.effort && `model_reasoning_effort=${JSON.stringify(job.effort)}`;
-    const chosen = [...flag('-m', job.model), ...flag('-c', effort), ...providerFlags(job, key)];
+    const chosen = [
+      ...flag('-m', job.model),
+      ...flag('-c', effort),
+      ...providerFlags(job, key),
+      ...(job.mcp ? [] : ['--ignore-user-config']),
+    ];
     return job.run({
-      script: `${LOG_RETRIES} exec codex ${FLAGS} ${shellWords(chosen)} -`,
+      script: `RUST_LOG="\${RUST_LOG:-error},${LOGGED}" exec codex ${FLAGS} ${shellWords(chosen)} -`,
       env: { CODEX_API_KEY: key },
       input: job.prompt,
     });

@@ -1,11 +1,18 @@
-import type { ModelCall, TranscriptEvent } from '../agent.ts';
+import type { Ending, ModelCall, TranscriptEvent } from '../agent.ts';
 import { remainderOf } from '../calls.ts';
+import { endingOf, stopForError } from '../endings.ts';
+import { textOfParts } from '../mcp-tools.ts';
 import { statusIn } from '../retries.ts';
 import { lastOfEach, readSessionLines } from '../session-files.ts';
 import { StreamReader } from '../stream-reader.ts';
+import { filterReplyLog, loggedReply } from './reply-log.ts';
 
-const RETRY = /^Reconnecting\.\.\. \d+\/\d+ \((.*)\)$/s;
+const RETRY = /^Reconnecting\.\.\. (\d+)\/\d+ \((.*)\)$/s;
+const REROUTE = /^model rerouted: (\S+) -> (\S+)/;
 const LOGGED_RETRY = /event\.name="codex\.retry".* retry\.delay_ms=(\d+)/;
+
+/** Codex would ask again for minutes after a filtered reply, and counts none of those calls. */
+const MOST_FILTERED_REPLIES = 3;
 
 interface Tokens {
   input_tokens: number;
@@ -15,7 +22,7 @@ interface Tokens {
 }
 
 interface UsageRecord {
-  payload?: { response_id?: string; usage?: Tokens };
+  payload?: { response_id?: string; model?: string; usage?: Tokens };
 }
 
 interface Item {
@@ -24,6 +31,11 @@ interface Item {
   message?: string;
   command?: string;
   aggregated_output?: string;
+  server?: string;
+  tool?: string;
+  arguments?: unknown;
+  result?: { content?: { text?: string }[] } | null;
+  error?: { message: string } | null;
 }
 
 type Line =
@@ -33,7 +45,13 @@ type Line =
   | { type: 'error'; message: string };
 
 export class CodexReader extends StreamReader<Line> {
+  readonly filterLog = filterReplyLog;
   private final: Tokens | undefined;
+  /** The model that each reply names, by the reply's id. */
+  private readonly replies = new Map<string | undefined, string | undefined>();
+  /** The model that OpenAI's header names, by the one that was asked for. */
+  private readonly reroutes = new Map<string | undefined, string | undefined>();
+  private filteredReplies = 0;
   /** A subscription tries a WebSocket some times, and then HTTPS. Many proxies refuse the first. */
   private isOnWebSocket = false;
 
@@ -50,22 +68,29 @@ export class CodexReader extends StreamReader<Line> {
     return [...recorded, ...(this.final ? remainderOf(callOf(this.final), recorded) : [])];
   }
 
+  override givesUp(): Ending | undefined {
+    return this.filteredReplies >= MOST_FILTERED_REPLIES ? endingOf('refusal') : super.givesUp();
+  }
+
   protected take(line: Line): TranscriptEvent[] {
-    if (line.type === 'turn.failed') return this.fail(line.error.message);
+    if (line.type === 'turn.failed')
+      return this.stop(stopForError(line.error.message), line.error.message);
     if (line.type === 'error') return this.takeError(line.message);
     if (line.type === 'turn.completed') {
       this.final = line.usage;
-      return this.finish();
+      return this.stop('done');
     }
-    if (line.type === 'item.completed' && line.item.message?.startsWith('Falling back'))
-      this.isOnWebSocket = false;
-    if (line.type === 'item.completed') return eventsOf(line.item);
-    const command = line.type === 'item.started' ? line.item.command : undefined;
-    return command ? [{ type: 'tool', name: 'shell', text: command }] : [];
+    if (line.type === 'item.started') return eventsAtStart(line.item);
+    if (line.type !== 'item.completed') return [];
+    this.takeNotice(line.item.message);
+    return eventsAtEnd(line.item);
   }
 
   /** The log gives no cause. If the stream has one, it comes in a line of its own. */
   protected override takeText(text: string): TranscriptEvent[] {
+    const reply = loggedReply(text);
+    if (reply?.id) this.replies.set(reply.id, reply.model);
+    if (reply) return [];
     if (text.includes('failed to connect to Responses WebSocket')) this.isOnWebSocket = true;
     const delay = text.match(LOGGED_RETRY)?.[1];
     if (delay === undefined) return super.takeText(text);
@@ -73,17 +98,30 @@ export class CodexReader extends StreamReader<Line> {
     return [];
   }
 
-  private takeError(message: string): TranscriptEvent[] {
-    const cause = message.match(RETRY)?.[1];
-    if (cause === undefined) return [{ type: 'error', text: message }];
-    return this.noteRetry({ cause, status: statusIn(cause), hasFallback: this.isOnWebSocket });
+  private takeNotice(message = ''): void {
+    if (message.startsWith('Falling back')) this.isOnWebSocket = false;
+    const [, asked, served] = message.match(REROUTE) ?? [];
+    if (asked) this.reroutes.set(asked, served);
   }
 
+  private takeError(message: string): TranscriptEvent[] {
+    const [, tries, cause] = message.match(RETRY) ?? [];
+    if (cause === undefined) return [{ type: 'error', text: message }];
+    if (stopForError(cause) !== 'refusal')
+      return this.noteRetry({ cause, status: statusIn(cause), hasFallback: this.isOnWebSocket });
+    this.filteredReplies = Number(tries);
+    this.spoke = true;
+    return [{ type: 'error', text: message }];
+  }
+
+  /** A record names the model that was asked for. */
   private readRecordedCalls(): ModelCall[] {
     const records = readSessionLines<UsageRecord>(this.sessions, '"token_usage_record"');
-    return lastOfEach(records, ({ payload }) => payload?.response_id)
-      .flatMap(({ payload }) => payload?.usage ?? [])
-      .map(callOf);
+    return lastOfEach(records, ({ payload }) => payload?.response_id).flatMap(({ payload }) => {
+      const { response_id: id, model: asked, usage } = payload ?? {};
+      const model = this.reroutes.get(asked) ?? this.replies.get(id) ?? asked;
+      return usage ? [{ model, ...callOf(usage) }] : [];
+    });
   }
 }
 
@@ -92,7 +130,16 @@ function callOf(tokens: Tokens): ModelCall {
   return { input: tokens.input_tokens - read - write, read, write, output: tokens.output_tokens };
 }
 
-function eventsOf(item: Item): TranscriptEvent[] {
+function eventsAtStart({ command, server, tool = '', arguments: input }: Item): TranscriptEvent[] {
+  if (server) return [{ type: 'tool', name: tool, text: JSON.stringify(input ?? {}), server }];
+  return command ? [{ type: 'tool', name: 'shell', text: command }] : [];
+}
+
+function eventsAtEnd(item: Item): TranscriptEvent[] {
+  if (item.type === 'mcp_tool_call')
+    return [
+      { type: 'output', text: item.error?.message ?? textOfParts(item.result?.content ?? []) },
+    ];
   if (item.type === 'agent_message' || item.type === 'reasoning')
     return [{ type: 'message', text: item.text ?? '' }];
   if (item.type === 'command_execution')

@@ -5,6 +5,8 @@ import { shellWords } from '../../text/shell.ts';
 import { type Agent, type AgentJob, flag } from '../agent.ts';
 import { googleCredentials, vertexHostOf } from '../google-cloud.ts';
 import { type Cloud, isOn, type Login } from '../login.ts';
+import { saveServerNames } from '../mcp-tools.ts';
+import { mcpSettings } from './mcp.ts';
 import { GeminiReader } from './reader.ts';
 
 const THINKING_BUDGETS: Record<string, number> = {
@@ -54,6 +56,7 @@ export const gemini: Agent = {
   name: 'gemini',
   package: '@google/gemini-cli',
   metering: 'tokens',
+  takesMcp: true,
 
   needs: async ({ model, effort }) => ({
     programs: ['gemini'],
@@ -67,6 +70,7 @@ export const gemini: Agent = {
   drive(job) {
     mkdirSync(join(job.host.home, '.gemini'), { recursive: true });
     writeFileSync(join(job.host.home, '.gemini/settings.json'), JSON.stringify(settingsFor(job)));
+    saveServerNames(job);
     const env = {
       GEMINI_CLI_NO_RELAUNCH: 'true',
       ...(job.baseUrl && { GOOGLE_GEMINI_BASE_URL: job.baseUrl }),
@@ -76,15 +80,16 @@ export const gemini: Agent = {
     return job.run({ script, env, input: job.prompt });
   },
 
-  reader: (host) => new GeminiReader(join(host.home, '.gemini/tmp')),
+  reader: (host) => new GeminiReader(join(host.home, '.gemini/tmp'), host.io),
 };
 
-function settingsFor({ env, model, effort }: AgentJob): object {
+function settingsFor({ env, model, effort, mcp }: AgentJob): object {
   return {
     security: { auth: { selectedType: authTypeOf(env) } },
     privacy: { usageStatisticsEnabled: false },
     general: { enableAutoUpdate: false },
     tools: { exclude: ['google_web_search', 'web_fetch'] },
+    ...(mcp && { mcpServers: mcpSettings(mcp) }),
     ...(effort && { modelConfigs: { customOverrides: thinkingOverrides(model, effort) } }),
   };
 }

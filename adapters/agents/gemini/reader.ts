@@ -1,6 +1,8 @@
 import { parseJsonLine } from '../../text/lines.ts';
 import type { ModelCall, PieceFilter, TranscriptEvent } from '../agent.ts';
-import { remainderOf } from '../calls.ts';
+import { remainderOf, shareOut } from '../calls.ts';
+import { type Stop, stopForError } from '../endings.ts';
+import { readServerNames } from '../mcp-tools.ts';
 import { statusIn } from '../retries.ts';
 import { lastOfEach, readSessionLines } from '../session-files.ts';
 import { StreamReader } from '../stream-reader.ts';
@@ -9,8 +11,12 @@ import { StreamReader } from '../stream-reader.ts';
  * How the CLI words a reply that arrived whole and was of no use. That is the model's doing, unlike
  * a reply that is empty or breaks off.
  */
-const BAD_REPLY =
-  /malformed function call|unexpected tool call|token limit|no final response|response was blocked/i;
+const BAD_REPLIES: [Stop, RegExp][] = [
+  ['unusable-reply', /malformed function call|unexpected tool call|no final response/i],
+  ['output-limit', /exceeded the token limit/i],
+  ['refusal', /response was blocked/i],
+  ['loop', /^Loop detected/],
+];
 
 /** Only its log tells of retries. The cause may take several lines, and this is in the last. */
 const RETRY =
@@ -18,8 +24,8 @@ const RETRY =
 
 type Line =
   | { type: 'message'; role: string; content: string }
-  | { type: 'tool_use'; tool_name: string; parameters: object }
-  | { type: 'tool_result'; output?: string }
+  | { type: 'tool_use'; tool_name: string; parameters: { name?: string } }
+  | { type: 'tool_result'; output?: string; error?: { message: string } }
   | { type: 'error'; severity?: string; message: string }
   | Result;
 
@@ -27,7 +33,7 @@ interface Result {
   type: 'result';
   status: string;
   error?: { type: string; message: string };
-  stats?: Stats;
+  stats?: Stats & { models?: Record<string, Stats> };
 }
 
 interface Stats {
@@ -40,6 +46,12 @@ interface Tokens {
   input: number;
   cached: number;
   total: number;
+}
+
+interface SessionMessage {
+  id?: string;
+  model?: string;
+  tokens?: Tokens;
 }
 
 interface Piece {
@@ -70,32 +82,45 @@ class PieceJoiner implements PieceFilter {
 
 export class GeminiReader extends StreamReader<Line> {
   readonly pieces = new PieceJoiner();
-  private readonly results: ModelCall[] = [];
-  /** The result does not repeat it. */
+  /** The result's, for each model that replied. */
+  private totals: ModelCall[] = [];
+  /** The result repeats neither. */
   private lastError: string | undefined;
+  private badReply: Stop | undefined;
 
-  constructor(private readonly sessions: string) {
+  constructor(
+    private readonly sessions: string,
+    private readonly io: string,
+  ) {
     super();
   }
 
-  /** The stream has a count only at its end. Until then, the session files have each call's. */
+  /**
+   * The session files have the calls of the agent and its subagents, under the model that was asked
+   * for. Only the result has those of its helpers, and names the models that replied.
+   */
   override calls(): ModelCall[] {
-    const messages = readSessionLines<{ id?: string; tokens?: Tokens }>(this.sessions, '"tokens"');
+    const messages = readSessionLines<SessionMessage>(this.sessions, '"tokens"');
     const counted = messages.filter(({ tokens }) => tokens?.total);
-    const recorded = lastOfEach(counted, ({ id }) => id).flatMap(({ tokens }) => tokens ?? []);
-    const calls = recorded.map(callOf);
-    return [...calls, ...this.results.flatMap((total) => remainderOf(total, calls))];
+    const recorded = lastOfEach(counted, ({ id }) => id).flatMap(({ model, tokens }) =>
+      tokens ? [callOf(model, tokens)] : [],
+    );
+    if (this.totals.length === 0) return recorded;
+    return shareOut(recorded, this.totals).flatMap(({ total, calls }) => [
+      ...calls.map((call) => ({ ...call, model: total.model ?? call.model })),
+      ...remainderOf(total, calls),
+    ]);
   }
 
   protected take(line: Line): TranscriptEvent[] {
     if (line.type === 'message')
       return line.role === 'assistant' ? [{ type: 'message', text: line.content }] : [];
-    if (line.type === 'tool_use') {
-      return [{ type: 'tool', name: line.tool_name, text: JSON.stringify(line.parameters) }];
-    }
-    if (line.type === 'tool_result') return [{ type: 'output', text: line.output ?? '' }];
+    if (line.type === 'tool_use') return [this.toolEvent(line.tool_name, line.parameters)];
+    if (line.type === 'tool_result')
+      return [{ type: 'output', text: line.output ?? line.error?.message ?? '' }];
     if (line.type === 'result') return this.conclude(line);
     if (line.type !== 'error') return [];
+    this.badReply = BAD_REPLIES.find(([, words]) => words.test(line.message))?.[0];
     if (line.severity !== 'warning') this.lastError = line.message;
     return [{ type: 'error', text: line.message }];
   }
@@ -108,21 +133,35 @@ export class GeminiReader extends StreamReader<Line> {
     return this.noteRetry({ cause: details.trim() || cause, status: statusIn(cause) });
   }
 
+  private toolEvent(name: string, parameters: { name?: string }): TranscriptEvent {
+    const servers = name.startsWith('mcp_') ? readServerNames(this.io) : [];
+    const server = servers.find((one) => name.startsWith(`mcp_${one.replace(/^mcp_/, '')}_`));
+    const skill = name === 'activate_skill' ? parameters.name : undefined;
+    const text = JSON.stringify(parameters);
+    return { type: 'tool', name, text, ...(server && { server }), ...(skill && { skill }) };
+  }
+
   private conclude({ status, error, stats }: Result): TranscriptEvent[] {
-    if (stats?.total_tokens) {
-      const { input_tokens: input, cached, total_tokens: total } = stats;
-      this.results.push(callOf({ input, cached, total }));
-    }
-    if (status === 'success') return this.finish();
-    if (error?.type === 'FatalTurnLimitedError') return this.finish('reached its limit of turns');
-    const reason = error?.message ?? this.lastError ?? status;
-    if (error || !BAD_REPLY.test(reason)) return this.fail(reason);
-    this.spoke = true;
-    return this.finish(reason);
+    this.totals = totalsOf(stats);
+    if (error?.type === 'FatalTurnLimitedError') return this.stop('turn-limit');
+    if (error) return this.stop(stopForError(error.message), error.message);
+    if (this.badReply) return this.stop(this.badReply);
+    return status === 'success' ? this.stop('done') : this.stop('fault', this.lastError ?? status);
   }
 }
 
+function totalsOf(stats: Result['stats']): ModelCall[] {
+  const models: [string | undefined, Stats | undefined][] = stats?.models
+    ? Object.entries(stats.models)
+    : [[undefined, stats]];
+  return models.flatMap(([model, used]) => {
+    if (!used?.total_tokens) return [];
+    const { input_tokens: input, cached, total_tokens: total } = used;
+    return [callOf(model, { input, cached, total })];
+  });
+}
+
 /** Its own count of output leaves thinking out, which is billed as output. */
-function callOf({ input, cached, total }: Tokens): ModelCall {
-  return { input: input - cached, read: cached, write: 0, output: total - input };
+function callOf(model: string | undefined, { input, cached, total }: Tokens): ModelCall {
+  return { model, input: input - cached, read: cached, write: 0, output: total - input };
 }

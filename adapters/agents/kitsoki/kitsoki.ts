@@ -4,9 +4,11 @@ import { readUntrusted } from '../../system/folders.ts';
 import type { Exit } from '../../system/process.ts';
 import { parseJsonLine } from '../../text/lines.ts';
 import { quote } from '../../text/shell.ts';
-import type { Agent, AgentJob, AgentNeeds, AgentSettings, Ending } from '../agent.ts';
-import { claudeCode } from '../claude-code/claude-code.ts';
+import type { Agent, AgentJob, AgentNeeds, AgentSettings } from '../agent.ts';
+import { callsOfUsage } from '../calls.ts';
+import { claudeCode, NO_MODEL_SWAPS } from '../claude-code/claude-code.ts';
 import { codex } from '../codex/codex.ts';
+import { endingOf } from '../endings.ts';
 import type { Login } from '../login.ts';
 import { followStory, offered, openSession, TRACE } from './story.ts';
 import type { CallTool } from './studio.ts';
@@ -36,10 +38,7 @@ export const kitsoki: Agent = {
     );
     const trace = readUntrusted(join(job.host.io, TRACE)) ?? '';
     job.record(trace);
-    const ending: Ending =
-      result instanceof Error
-        ? { kind: 'interrupted', reason: result.message.slice(0, 300) }
-        : result;
+    const ending = result instanceof Error ? endingOf('fault', result.message) : result;
     return {
       ...exit,
       ending: hasWorked(eventsIn(trace)) ? ending : { kind: 'blocked', reason: ending.reason },
@@ -59,11 +58,16 @@ export const kitsoki: Agent = {
   reader: (host) => ({
     read: (lines) =>
       lines.split('\n').flatMap((line) => transcriptOf(parseJsonLine<TraceEvent>(line) ?? {})),
-    usage: () => usageIn(eventsIn(readUntrusted(join(host.io, TRACE)) ?? '')),
-    hasSpoken: () => hasWorked(eventsIn(readUntrusted(join(host.io, TRACE)) ?? '')),
+    usage: () => usageIn(readTrace(host.io)),
+    calls: () => callsOfUsage(usageIn(readTrace(host.io))),
+    hasSpoken: () => hasWorked(readTrace(host.io)),
     ending: (exit) => ({ kind: 'interrupted', reason: `exit ${exit.code}` }),
   }),
 };
+
+function readTrace(io: string): TraceEvent[] {
+  return eventsIn(readUntrusted(join(io, TRACE)) ?? '');
+}
 
 /**
  * Its checkout holds the oracles, so of all that it gets only the stories, and what its profile's
@@ -134,7 +138,7 @@ async function runSession<Value>(
   const serve = `${codexKey}IS_SANDBOX=1 exec kitsoki mcp --stories-dir ${storiesFolder}`;
   const script = `git checkout -q -b ${job.ticket.kind} && cd ${studioFolder} && ${serve}`;
   const { withStudio } = await import('./studio.ts');
-  return withStudio(job, script, async (call) =>
+  return withStudio(job, { script, env: NO_MODEL_SWAPS }, async (call) =>
     talk(call, await openSession(call, job, join(root, STORY), harness)),
   );
 }

@@ -4,6 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Kind } from '../../../manifest/types.ts';
 import { SNAPSHOT_BRANCH } from '../../git/snapshot.ts';
 import type { AgentJob, Ending } from '../agent.ts';
+import { endingOf, stopForError } from '../endings.ts';
 import type { CallTool, StudioReply } from './studio.ts';
 
 export const TRACE = 'trace.jsonl';
@@ -72,7 +73,7 @@ export async function followStory(call: CallTool, job: AgentJob, handle: string)
     }
     if (status.exit || TERMINAL.test(status.state ?? ''))
       return { kind: 'finished', reason: `reached ${status.state}` };
-    if (status.last_error) return { kind: 'interrupted', reason: status.last_error.slice(0, 300) };
+    if (status.last_error) return endingOf(stopForError(status.last_error), status.last_error);
     const agreement = AGREEMENTS.map((name) => offered(status, name)).find(Boolean);
     if (!agreement) return { kind: 'finished', reason: `came to rest at ${status.state}` };
     reply = await submit(agreement);

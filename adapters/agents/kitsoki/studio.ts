@@ -1,6 +1,7 @@
 import { PassThrough } from 'node:stream';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
+import type { Command } from '../../sandbox/workspace.ts';
 import type { Exit } from '../../system/process.ts';
 import { lastLines } from '../../text/excerpt.ts';
 import { parseJsonLine } from '../../text/lines.ts';
@@ -27,13 +28,13 @@ export type CallTool = (tool: string, input: Record<string, unknown>) => Promise
  */
 export async function withStudio<Value>(
   job: AgentJob,
-  script: string,
+  command: Pick<Command, 'script' | 'env'>,
   talk: (call: CallTool) => Promise<Value>,
 ): Promise<{ exit: Exit; result: Value | Error }> {
   const [requests, replies] = [new PassThrough(), new PassThrough()];
   const stop = new AbortController();
   const server = job.run({
-    script,
+    ...command,
     input: requests,
     signal: stop.signal,
     onOutput: (chunk, stream) => stream === 'stdout' && replies.write(chunk),
