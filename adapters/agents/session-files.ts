@@ -3,10 +3,14 @@ import { listFiles, readUntrusted } from '../system/folders.ts';
 import { parseJsonLine } from '../text/lines.ts';
 
 /** The JSON lines that hold `word`, in the session files that a CLI keeps below `folder`. */
-export function readSessionLines<Line>(folder: string, word: string): Line[] {
+export function readSessionLines<Line>(
+  folder: string,
+  word: string,
+  takesFile: (path: string) => boolean = () => true,
+): Line[] {
   try {
     return listFiles(folder)
-      .filter((file) => file.endsWith('.jsonl'))
+      .filter((file) => file.endsWith('.jsonl') && takesFile(file))
       .flatMap((file) => readUntrusted(join(folder, file))?.split('\n') ?? [])
       .filter((line) => line.includes(word))
       .flatMap((line) => parseJsonLine<Line>(line) ?? []);

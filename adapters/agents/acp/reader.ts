@@ -27,6 +27,8 @@ const STOPS: Partial<Record<StopReason, Stop>> = {
   refusal: 'refusal',
 };
 
+const REPLIES = ['agent_message_chunk', 'agent_thought_chunk', 'tool_call'];
+
 const LONGEST_OUTPUT = 2000;
 
 const LONGEST_MESSAGE = 2 ** 21;
@@ -62,6 +64,8 @@ export class ChunkJoiner implements PieceFilter {
 export class AcpReader extends StreamReader<Line> {
   readonly pieces = new ChunkJoiner();
   private tokens: PromptResponse['usage'];
+  private hasToolResult = false;
+  private hasCalledAgain = false;
 
   constructor(private readonly io: string) {
     super();
@@ -70,6 +74,10 @@ export class AcpReader extends StreamReader<Line> {
   /** The protocol gives tokens only at the end of the turn, and names no model. */
   override calls(): ModelCall[] {
     return this.tokens ? [{ ...callOf(this.tokens), isSum: true }] : [];
+  }
+
+  withholdsCost(): boolean {
+    return this.hasCalledAgain && this.cost === null;
   }
 
   protected take({ method, params, result, error }: Line): TranscriptEvent[] {
@@ -94,6 +102,7 @@ export class AcpReader extends StreamReader<Line> {
   }
 
   private takeUpdate(update: SessionUpdate): TranscriptEvent[] {
+    if (this.hasToolResult && REPLIES.includes(update.sessionUpdate)) this.hasCalledAgain = true;
     switch (update.sessionUpdate) {
       case 'agent_message_chunk':
         return update.content.type === 'text'
@@ -105,7 +114,9 @@ export class AcpReader extends StreamReader<Line> {
       case 'tool_call':
         return [this.toolEvent(update.kind ?? 'other', update.title)];
       case 'tool_call_update':
-        return update.status === 'completed' || update.status === 'failed' ? outputOf(update) : [];
+        if (update.status !== 'completed' && update.status !== 'failed') return [];
+        this.hasToolResult = true;
+        return outputOf(update);
       case 'usage_update':
         if (update.cost?.currency === 'USD') this.cost = update.cost.amount;
         return [];

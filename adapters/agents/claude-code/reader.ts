@@ -18,6 +18,12 @@ interface Message {
   id?: string;
   model?: string;
   usage?: CallUsage;
+  aside?: boolean;
+}
+
+interface SessionLine {
+  message?: Message;
+  isSidechain?: boolean;
 }
 
 interface ModelUsage {
@@ -100,15 +106,15 @@ export class ClaudeReader extends StreamReader<Line> {
    * shortens the context, are only in the result's totals.
    */
   override calls(): ModelCall[] {
-    const lines = readSessionLines<{ message?: Message }>(this.sessions, '"output_tokens"');
-    const recorded = lines.flatMap(({ message }) => message ?? []);
+    const lines = readSessionLines<SessionLine>(this.sessions, '"output_tokens"');
+    const recorded = lines.map(({ message, isSidechain }) => ({ ...message, aside: isSidechain }));
     const known = lastOfEach([...recorded, ...this.streamed], ({ id }) => id)
-      .flatMap(({ model, usage }) => (usage ? [callOf(model, usage)] : []))
+      .map(callOf)
       .filter(({ input, read, write }) => input || read || write);
     const rest = shareOut(known, this.totals).flatMap(({ total, calls }) =>
       remainderOf(total, calls),
     );
-    return [...known, ...rest];
+    return [...known, ...rest.map((call) => ({ ...call, aside: known.length > 0 }))];
   }
 
   protected take(line: Line): TranscriptEvent[] {
@@ -159,9 +165,10 @@ function stopOf({ subtype, stop_reason, terminal_reason, api_error }: Result): S
   return signs.map((sign) => STOPS[sign ?? '']).find(Boolean);
 }
 
-function callOf(model: string | undefined, usage: CallUsage): ModelCall {
+function callOf({ model, aside, usage = {} }: Message): ModelCall {
   return {
     model,
+    aside,
     input: usage.input_tokens ?? 0,
     read: usage.cache_read_input_tokens ?? 0,
     write: usage.cache_creation_input_tokens ?? 0,

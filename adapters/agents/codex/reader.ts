@@ -22,7 +22,13 @@ interface Tokens {
 }
 
 interface UsageRecord {
-  payload?: { response_id?: string; model?: string; usage?: Tokens };
+  payload?: {
+    thread_id?: string;
+    session_id?: string;
+    response_id?: string;
+    model?: string;
+    usage?: Tokens;
+  };
 }
 
 interface Item {
@@ -120,7 +126,8 @@ export class CodexReader extends StreamReader<Line> {
     return lastOfEach(records, ({ payload }) => payload?.response_id).flatMap(({ payload }) => {
       const { response_id: id, model: asked, usage } = payload ?? {};
       const model = this.reroutes.get(asked) ?? this.replies.get(id) ?? asked;
-      return usage ? [{ model, ...callOf(usage) }] : [];
+      const aside = payload?.thread_id !== payload?.session_id;
+      return usage ? [{ model, aside, ...callOf(usage) }] : [];
     });
   }
 }

@@ -22,6 +22,9 @@ const BAD_REPLIES: [Stop, RegExp][] = [
 const RETRY =
   /^(?:Attempt \d+ failed:? ?)?(.*?)\. Retrying (?:with backoff|after (\d+)ms)\.\.\.(.*)/;
 
+/** It lies in a folder that is named after the main session. */
+const SUBAGENT_FILE = /\/chats\/[^/]+\//;
+
 type Line =
   | { type: 'message'; role: string; content: string }
   | { type: 'tool_use'; tool_name: string; parameters: { name?: string } }
@@ -100,15 +103,11 @@ export class GeminiReader extends StreamReader<Line> {
    * for. Only the result has those of its helpers, and names the models that replied.
    */
   override calls(): ModelCall[] {
-    const messages = readSessionLines<SessionMessage>(this.sessions, '"tokens"');
-    const counted = messages.filter(({ tokens }) => tokens?.total);
-    const recorded = lastOfEach(counted, ({ id }) => id).flatMap(({ model, tokens }) =>
-      tokens ? [callOf(model, tokens)] : [],
-    );
+    const recorded = [...this.readRecordedCalls(false), ...this.readRecordedCalls(true)];
     if (this.totals.length === 0) return recorded;
     return shareOut(recorded, this.totals).flatMap(({ total, calls }) => [
       ...calls.map((call) => ({ ...call, model: total.model ?? call.model })),
-      ...remainderOf(total, calls),
+      ...remainderOf({ ...total, aside: recorded.length > 0 }, calls),
     ]);
   }
 
@@ -131,6 +130,15 @@ export class GeminiReader extends StreamReader<Line> {
     // It gives a delay only after a rate limit.
     if (delay) return this.noteRetry({ cause, status: 429, delayMs: Number(delay) });
     return this.noteRetry({ cause: details.trim() || cause, status: statusIn(cause) });
+  }
+
+  private readRecordedCalls(aside: boolean): ModelCall[] {
+    const takesFile = (path: string): boolean => SUBAGENT_FILE.test(path) === aside;
+    const messages = readSessionLines<SessionMessage>(this.sessions, '"tokens"', takesFile);
+    const counted = messages.filter(({ tokens }) => tokens?.total);
+    return lastOfEach(counted, ({ id }) => id).flatMap(({ model, tokens }) =>
+      tokens ? [{ ...callOf(model, tokens), aside }] : [],
+    );
   }
 
   private toolEvent(name: string, parameters: { name?: string }): TranscriptEvent {
