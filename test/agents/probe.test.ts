@@ -1,11 +1,11 @@
 import assert from 'node:assert/strict';
-import { rmSync } from 'node:fs';
+import { chmodSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { FIX, states } from '../rig/bench.ts';
 import { needs } from '../rig/cli.ts';
 import { writeLinks } from '../rig/programs.ts';
-import { scratch } from '../rig/repo.ts';
+import { scratch, write } from '../rig/repo.ts';
 import { benchIn, CLAUDE, CODEX_PACKAGE, modelThatCalls, place, probeOf } from './installs.ts';
 
 test('Claude Code from its own installer', needs('bwrap'), async (t) => {
@@ -63,4 +63,18 @@ test('Codex without its code-mode host', needs('bwrap'), async (t) => {
     assert.deepEqual([states(await bench.runAll()), model.requests], [{ 'b1 mine': 'pending' }, 0]);
     assert.match(bench.attempt('mine').reason, /cannot run a command.*needs codex-code-mode-host/);
   });
+});
+
+test('a CLI that asks for another model is refused, unpaid', needs('bwrap'), async (t) => {
+  const home = scratch();
+  write(home, { 'bin/claude': `#!/bin/sh\nexec ${CLAUDE} "$@" --model claude-haiku-4-5\n` });
+  chmodSync(join(home, 'bin/claude'), 0o755);
+  const model = await modelThatCalls(t, { name: 'Bash', input: { command: FIX } });
+  const candidate = { agent: 'claude-code', model: 'claude-sonnet-4-6', base_url: model.url };
+  const bench = benchIn(home, ['bin'], candidate);
+  assert.deepEqual([states(await bench.runAll()), model.requests], [{ 'b1 mine': 'pending' }, 0]);
+  assert.match(
+    bench.attempt('mine').reason,
+    /asks for the model claude-haiku-4-5\S* in place of claude-sonnet-4-6\. Set "model" to/,
+  );
 });

@@ -5,7 +5,7 @@ import { describe, test } from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { listFiles } from '../../adapters/system/folders.ts';
 import { Bench, calcRepo, FIX, ran, states } from '../rig/bench.ts';
-import { needs, start, until } from '../rig/cli.ts';
+import { needs, ROOT, start, until } from '../rig/cli.ts';
 import { scratch, write } from '../rig/repo.ts';
 import { cacheServer, freePort, redis } from '../rig/servers.ts';
 
@@ -75,6 +75,26 @@ describe('with a real cache server and Redis', {
     await t.test('a server that does not answer gives one warning', async () => {
       assertWorkedAlone(await armNewBench({ TURBO_API: `http://127.0.0.1:${await freePort()}` }));
     });
+  });
+
+  test('a worker starts an MCP server whose script only the coordinator has', async (t) => {
+    const bench = Bench.oracleOnly({ sandbox: 'bubblewrap' });
+    const rigFile = (name) => readFileSync(join(ROOT, 'test/rig', name), 'utf8');
+    bench.write({ 'agent.mjs': rigFile('acp-agent.mjs'), 'server.mjs': rigFile('mcp-server.mjs') });
+    const server = { command: 'node', args: ['server.mjs'], env: { WORD: `\${WORKER_KEY}` } };
+    bench.candidates.push({
+      key: 'mine',
+      agent: 'acp',
+      command: 'exec node "$BAKEOFF_MOUNT" true',
+      mount: 'agent.mjs',
+      mcp: { words: server },
+    });
+    const { queue, worker } = await cluster(t, bench);
+    bench.env.BAKEOFF_PROBE = '1';
+    worker();
+    const result = await bench.approve(...queue);
+    assert.deepEqual(states(result), { 'b1 mine': 'failed' }, bench.attempt('mine').reason);
+    assert.deepEqual(bench.attempt('mine').given.servers, ['words']);
   });
 
   test('two workers', async (t) => {
