@@ -3,13 +3,14 @@ import { availableParallelism } from 'node:os';
 import { resolve } from 'node:path';
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { SANDBOXES } from '../adapters/sandbox/index.ts';
-import { type BenchOptions, openBench } from '../domain/bench/bench.ts';
+import { ENGINE_TITLES } from '../adapters/sandbox/remedies.ts';
+import { type Bench, type BenchOptions, engineOf, openBench } from '../domain/bench/bench.ts';
 import { type Choice, loadMatrix, type Matrix } from '../domain/bench/matrix.ts';
 import { InputError } from '../manifest/input-error.ts';
 import type { QueueOptions } from '../workflows/remote/connect.ts';
 import type { ApprovalFlags } from '../workflows/run/approval.ts';
 import type { BuildRequest } from '../workflows/run/execute.ts';
-import { printWarnings } from './views/print.ts';
+import { printWarnings, warn } from './views/print.ts';
 
 export interface SharedFlags extends Choice, QueueOptions {
   jobs: number;
@@ -99,12 +100,25 @@ export function checkSpendingFlags({ yes, maxCost }: SpendingFlags): void {
     throw new InputError('--yes approves without looking, so it needs --max-cost USD.');
 }
 
+let hasNamedEngine = false;
+
+/** Opens the bench, and says once if "auto" has chosen containers for its work. */
+export function benchFrom({ sandbox, results }: SharedFlags, options: BenchOptions = {}): Bench {
+  const bench = openBench('.', { sandbox, results, ...options });
+  const engine = options.readOnly ? undefined : engineOf(bench);
+  if (engine && engine !== sandbox && !hasNamedEngine) {
+    warn(`Using ${ENGINE_TITLES[engine]} as the sandbox, since bubblewrap cannot run here.`);
+    hasNamedEngine = true;
+  }
+  return bench;
+}
+
 export async function matrixFrom(
   flags: SharedFlags,
   options: BenchOptions = {},
   quiet = false,
 ): Promise<Matrix> {
-  const bench = openBench('.', { sandbox: flags.sandbox, results: flags.results, ...options });
+  const bench = benchFrom(flags, options);
   const matrix = await loadMatrix(bench, flags);
   if (!quiet) printWarnings(matrix.warnings);
   return matrix;

@@ -1,4 +1,5 @@
 import { digestOf } from '../cache/digest.ts';
+import { engineOf } from '../domain/bench/bench.ts';
 import type { Bug } from '../domain/bench/project.ts';
 import { findBuildSteps } from '../domain/mining/find-build.ts';
 import { defineRule } from '../pipeline/rule.ts';
@@ -19,7 +20,7 @@ export const findBuild = defineRule({
   inputs: ({ bug, steps }, { layer }) => ({
     steps: digestOf([steps, bug.settings.services]),
     install: layer.key,
-    sandbox: bug.bench.options.sandbox,
+    sandbox: engineOf(bug.bench) ?? bug.bench.options.sandbox,
   }),
   run: ({ bug, steps }, inputs, context) => findBuildSteps({ bug, inputs, context }, steps),
 });

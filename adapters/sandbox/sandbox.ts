@@ -49,8 +49,16 @@ export interface SandboxSupport {
   overlay: boolean;
   /** For a container: the user and group that stand for us inside it. */
   user?: { uid: number; gid: number };
+  /** For a container: the name of the machine that it runs on. */
+  engineHost?: string;
   /** Why the sandbox that was wanted cannot be used, with the remedy. */
   unavailableReason?: string;
+  /** An engine that is installed, and would do if it were running. */
+  stoppedEngine?: Engine;
+}
+
+export function unavailable(unavailableReason: string): SandboxSupport {
+  return { isolation: 'none', overlay: false, unavailableReason };
 }
 
 export interface SandboxedProcess extends Supervision {

@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { readdirSync, readFileSync } from 'node:fs';
 import type { Readable, Writable } from 'node:stream';
@@ -43,6 +44,13 @@ export async function call(program: string, args: string[], options: Call = {}):
   });
   const stderr = Buffer.from(result.stderr ?? '').toString() || (result.shortMessage ?? '');
   return { ok: !result.failed, stdout: Buffer.from(result.stdout ?? ''), stderr: stderr.trim() };
+}
+
+/** Like `call`, for a short question whose asker cannot wait for a promise. */
+export function callSync(program: string, args: string[], timeoutMs: number): Reply {
+  const result = spawnSync(program, args, { timeout: timeoutMs, killSignal: 'SIGKILL' });
+  const stderr = result.stderr?.toString().trim() || (result.error?.message ?? '');
+  return { ok: result.status === 0, stdout: Buffer.from(result.stdout ?? ''), stderr };
 }
 
 /** Like `call`, for a tool that is not expected to fail. */

@@ -102,7 +102,10 @@ async function install(request: CondaRequest, prefix: string): Promise<void> {
 }
 
 function describeNoMicromamba(title: string): string {
-  const commands = '`brew install micromamba` or `conda install -c conda-forge micromamba`';
+  const commands =
+    process.platform === 'darwin'
+      ? '`brew install micromamba`'
+      : 'see https://mamba.readthedocs.io';
   return `${title} is needed, and is not on this machine. Install it, or install micromamba (${commands}) so that bakeoff can. Then run again.`;
 }
 

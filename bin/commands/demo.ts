@@ -3,12 +3,15 @@ import { join, relative } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type { Command } from 'commander';
 import { quote } from '../../adapters/text/shell.ts';
-import { findSandbox, openBench } from '../../domain/bench/bench.ts';
+import { findSandbox } from '../../domain/bench/bench.ts';
+import type { Bug } from '../../domain/bench/project.ts';
+import { findImage } from '../../domain/environment/image.ts';
 import { EXIT } from '../../workflows/run/exit-codes.ts';
 import { buildTarget } from '../build.ts';
-import { type SharedFlags, workCommand } from '../flags.ts';
+import { matrixFrom, type SharedFlags, workCommand } from '../flags.ts';
+import { Interrupt } from '../interrupt.ts';
 import { STARTED_IN } from '../views/paths.ts';
-import { print } from '../views/print.ts';
+import { print, warn } from '../views/print.ts';
 
 /** The bundle lies in dist/, beside projects/. */
 const SHIPPED = fileURLToPath(new URL('../projects/demo', import.meta.url));
@@ -29,7 +32,8 @@ export function demoCommand(): Command {
         candidates: join(SHIPPED, 'candidates.yaml'),
         candidate: CANDIDATES,
       };
-      const flags = { ...given, ...shipped, sandbox: given.sandbox ?? (await usableSandbox()) };
+      const flags = { ...given, ...shipped };
+      if ((flags.sandbox ?? 'auto') === 'auto') flags.sandbox = await usableSandbox(flags);
       const spending = { driveJobs: flags.jobs, plain: flags.plain };
       const request = { target: 'summarize', flags, spending, approvesItself: true } as const;
       await buildTarget(request);
@@ -37,8 +41,29 @@ export function demoCommand(): Command {
     });
 }
 
-async function usableSandbox(): Promise<SharedFlags['sandbox']> {
-  return (await findSandbox(openBench('.'))).isolation;
+/** The demo's agents are our own scripts, so it goes on where there is no sandbox, or no image. */
+async function usableSandbox(flags: SharedFlags): Promise<SharedFlags['sandbox']> {
+  const { bench, bugs } = await matrixFrom(flags, {}, true);
+  const { isolation, unavailableReason } = await findSandbox(bench);
+  const problem = unavailableReason ? `${unavailableReason}.` : await findImageProblem(bugs);
+  if (!problem) return isolation;
+  warn(`The demo runs without a sandbox, but real agents need one: ${problem}`);
+  return 'none';
+}
+
+async function findImageProblem([bug]: Bug[]): Promise<string | undefined> {
+  const interrupt = new Interrupt();
+  const stopListening = interrupt.listen(() => false);
+  try {
+    if (bug) await findImage(bug, { notice: warn, signal: interrupt.now });
+    return undefined;
+  } catch (error) {
+    if (!interrupt.now.aborted) return (error as Error).message;
+    process.exitCode = EXIT.interrupted;
+    throw error;
+  } finally {
+    stopListening();
+  }
 }
 
 /**

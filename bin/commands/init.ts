@@ -1,9 +1,8 @@
 import type { Command } from 'commander';
-import { openBench } from '../../domain/bench/bench.ts';
 import { counted } from '../../domain/bench/words.ts';
 import type { InitChoices, InitResult } from '../../workflows/mine/init.ts';
 import { passOrFail } from '../exit.ts';
-import { type SharedFlags, workCommand } from '../flags.ts';
+import { benchFrom, type SharedFlags, workCommand } from '../flags.ts';
 import { fromUser } from '../views/paths.ts';
 import { print, printJson } from '../views/print.ts';
 import { withLog } from '../with-log.ts';
@@ -20,7 +19,7 @@ export function initCommand(): Command {
     )
     .action(async (source: string, flags: SharedFlags & InitChoices) => {
       const { init } = await import('../../workflows/mine/init.ts');
-      const bench = openBench('.', { sandbox: flags.sandbox });
+      const bench = benchFrom(flags);
       const result = await withLog(flags, (options) => init(bench, source, flags, options));
       if (flags.json) printJson({ ok: !result.problem, ...result });
       else print(initText(result));

@@ -1,7 +1,6 @@
 import type { Command } from 'commander';
-import { openBench } from '../../domain/bench/bench.ts';
 import { connectQueue } from '../../workflows/remote/connect.ts';
-import { type SharedFlags, workCommand } from '../flags.ts';
+import { benchFrom, type SharedFlags, workCommand } from '../flags.ts';
 import { withLog } from '../with-log.ts';
 
 export function workerCommand(): Command {
@@ -13,7 +12,7 @@ export function workerCommand(): Command {
     .action(async (flags: SharedFlags & { queue: string }) => {
       const { queue, remote } = await connectQueue(flags.queue);
       const { Worker } = await import('../../workflows/remote/worker.ts');
-      const bench = openBench('.', { sandbox: flags.sandbox });
+      const bench = benchFrom(flags);
       await withLog({ jobs: flags.jobs }, (options, _, log) => {
         log.say('Waiting for work.');
         return new Worker(bench, queue, remote, options).serve();

@@ -53,7 +53,12 @@ export async function approvalText(
   if (wasInTui) return 'Nothing was approved.';
   const why = refusal && REFUSALS[refusal];
   if (plan.offers.length === 0) return paragraphs([why, 'Nothing is left to approve.']);
-  const { unavailableReason } = await findSandbox(run.matrix.bench);
+  const { unavailableReason, stoppedEngine } = await findSandbox(run.matrix.bench);
+  if (stoppedEngine) {
+    // The digest covers the sandbox, so it would be void once there is one.
+    const next = `No agent can start yet: ${unavailableReason}. Then run this again.`;
+    return paragraphs([why, planText(plan), next]);
+  }
   const command = shellWords([
     'bakeoff',
     ...argumentsWithoutApproval(),

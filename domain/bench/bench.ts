@@ -1,11 +1,11 @@
 import { existsSync, mkdirSync, realpathSync, renameSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, join, relative } from 'node:path';
+import { chooseEngine, probeAuto } from '../../adapters/sandbox/auto.ts';
 import { ENGINES } from '../../adapters/sandbox/container/engine.ts';
 import { SANDBOXES } from '../../adapters/sandbox/index.ts';
 import type { Engine, Isolation, SandboxSupport } from '../../adapters/sandbox/sandbox.ts';
 import { isInside } from '../../adapters/system/folders.ts';
-import { findProgram } from '../../adapters/toolchains/toolchains.ts';
 import { writeOnce } from '../../cache/files.ts';
 import { Ledger } from '../../cache/ledger.ts';
 import { Records } from '../../cache/records.ts';
@@ -54,20 +54,19 @@ export function openBench(folder: string, options: BenchOptions = {}): Bench {
   };
 }
 
-export const findSandbox = memoize(async ({ options, cache }: Bench): Promise<SandboxSupport> => {
-  const { sandbox: wanted = 'auto', readOnly } = options;
-  const sandbox = SANDBOXES[wanted === 'auto' ? 'bubblewrap' : wanted];
-  const support = await sandbox.probe(readOnly ? tmpdir() : join(cache, 'tmp'));
-  if (!support.unavailableReason) return support;
-  if (wanted !== 'auto') throw new Error(support.unavailableReason);
-  const engine = ENGINES.find((name) => findProgram(name));
-  const otherWay = engine ? `; or use containers, with --sandbox ${engine}` : '';
-  return { ...support, unavailableReason: support.unavailableReason + otherWay };
+export const findSandbox = memoize(async (bench: Bench): Promise<SandboxSupport> => {
+  const { sandbox: wanted = 'auto', readOnly } = bench.options;
+  const scratch = readOnly ? tmpdir() : join(bench.cache, 'tmp');
+  if (wanted === 'auto') return probeAuto(bench.records.memo, scratch);
+  const support = await SANDBOXES[wanted].probe(scratch);
+  if (support.unavailableReason) throw new Error(`${support.unavailableReason}.`);
+  return support;
 });
 
-/** The container engine, if the operator chose one. */
-export function engineOf({ options }: Bench): Engine | undefined {
-  return ENGINES.find((name) => name === options.sandbox);
+/** The container engine, if the operator or "auto" chose one. */
+export function engineOf({ options: { sandbox = 'auto' }, records }: Bench): Engine | undefined {
+  const chosen = sandbox === 'auto' ? chooseEngine(records.memo)?.isolation : sandbox;
+  return ENGINES.find((name) => name === chosen);
 }
 
 /** A path as messages and reports give it: from the bench, if it is inside. */

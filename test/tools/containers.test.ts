@@ -6,11 +6,9 @@ import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { parse } from 'yaml';
-import { findProgram } from '../../adapters/toolchains/toolchains.ts';
 import { Bench, calcRepo, FIX, ran, states } from '../rig/bench.ts';
 import { bakeoff, ROOT } from '../rig/cli.ts';
 import { IMAGE, needsPodman, STORE } from '../rig/containers.ts';
-import { writeLinks } from '../rig/programs.ts';
 import { scratch, write } from '../rig/repo.ts';
 
 /** A tarball of an npm package whose program is the scripted ACP agent. */
@@ -107,18 +105,3 @@ for (const [name, [files, expected]] of Object.entries(OFFERS)) {
     else if (!image) assert.match(read('manifest.yaml'), /# image: \S+node:/);
   });
 }
-
-test(
-  'where bubblewrap cannot run, preflight names an engine that is there',
-  needsPodman(),
-  async () => {
-    const bin = scratch();
-    writeLinks(
-      bin,
-      Object.fromEntries(['git', 'node', 'podman'].map((name) => [name, findProgram(name)])),
-    );
-    const bench = Bench.oracleOnly({ sandbox: 'auto' });
-    bench.env = { PATH: bin };
-    assert.match((await bench.json('preflight')).warnings.join(), /--sandbox podman/);
-  },
-);

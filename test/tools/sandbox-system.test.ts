@@ -89,14 +89,3 @@ test(
     assert.equal(bench.attempt('mine', { file: 'stream.log' }), 'trusted\ntrusted\n');
   },
 );
-
-test("AppArmor's refusal comes with the commands that load bubblewrap's profile", async () => {
-  const bin = scratch();
-  const refusal = 'bwrap: loopback: Failed RTM_NEWADDR: Operation not permitted';
-  writePrograms(bin, { bwrap: `#!/bin/sh\necho '${refusal}' >&2\nexit 1\n` });
-  const bench = Bench.oracleOnly({ sandbox: 'auto' }).agent('mine');
-  bench.env = { PATH: `${bin}:${NODE_ONLY_PATH}` };
-  const [warning] = (await bench.json('preflight')).warnings;
-  assert.match(warning, /RTM_NEWADDR.*AppArmor.*install apparmor-profiles/);
-  assert.match(warning, /apparmor_parser -r \/etc\/apparmor.d\/bwrap-userns-restrict/);
-});

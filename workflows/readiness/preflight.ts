@@ -1,3 +1,4 @@
+import { howToInstall } from '../../adapters/system/machine.ts';
 import { findProgram } from '../../adapters/toolchains/toolchains.ts';
 import { findAgentProblems } from '../../domain/attempt/access.ts';
 import { engineOf, findSandbox } from '../../domain/bench/bench.ts';
@@ -48,7 +49,8 @@ export async function preflight(
   { toDrive = matrix.candidates, storedProbesOnly = false }: PreflightScope = {},
 ): Promise<Preflight> {
   const { projects, bugs, candidates } = matrix;
-  const { unavailableReason } = await findSandbox(matrix.bench);
+  const { unavailableReason, stoppedEngine } = await findSandbox(matrix.bench);
+  const limit = stoppedEngine ? 'no agent can start' : 'a drive needs --sandbox none';
   const probes = await probeCandidates(matrix, toDrive, options, storedProbesOnly);
   const problems = await repositoryProblems(matrix, options);
   const tests = problems.length > 0 ? [] : await checkAgentTests(matrix, options, storedProbesOnly);
@@ -70,9 +72,7 @@ export async function preflight(
     errors: [...errors],
     warnings: [
       ...matrix.warnings,
-      ...(unavailableReason
-        ? [`${unavailableReason}. Until then, a drive needs --sandbox none.`]
-        : []),
+      ...(unavailableReason ? [`${unavailableReason}. Until then, ${limit}.`] : []),
       ...probeMessages(probes, 'unproved'),
       ...agentTestsMessages(tests, 'unproved'),
     ],
@@ -89,7 +89,7 @@ async function findCheckout([project, ...others]: Project[]): Promise<string | n
 }
 
 async function repositoryProblems(matrix: Matrix, options: RunOptions): Promise<string[]> {
-  if (!findProgram('git')) return ['git is not on PATH. Install it.'];
+  if (!findProgram('git')) return [`git is not on PATH. ${howToInstall('git')}.`];
   const run = new Run(matrix, 'clone', options);
   await run.doFreeWork();
   const problems = [...run.errors].map(({ message }) => message);

@@ -30,9 +30,11 @@ export async function findObjection(
   { budget }: Limits,
 ): Promise<string | undefined> {
   if (!offers[0]) return undefined;
-  const { unavailableReason } = await findSandbox(offers[0].task.subject.bench);
+  const { unavailableReason, stoppedEngine } = await findSandbox(offers[0].task.subject.bench);
   if (unavailableReason) {
-    const remedy = 'Fix that, or pass --sandbox none to let agents read this machine.';
+    const remedy = stoppedEngine
+      ? 'Then run this again.'
+      : 'Fix that, or pass --sandbox none to let agents read this machine.';
     return `No agent was started: ${unavailableReason}. ${remedy}`;
   }
   const uncapped = offers.find(({ terms }) => terms.cap === null);

@@ -1,22 +1,18 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { withScratch } from '../../system/folders.ts';
-import { call, endMarked, supervise } from '../../system/process.ts';
+import { howToInstall, readMachine } from '../../system/machine.ts';
+import { call, callSync, endMarked, type Reply, supervise } from '../../system/process.ts';
 import { findProgram } from '../../toolchains/toolchains.ts';
 import { GATEWAY_SOCKET, markerOf, SANDBOXED, SANDBOXED_GUEST, writeAccounts } from '../layout.ts';
 import { holdNetwork } from '../network.ts';
-import type { Network, Sandbox, SandboxSupport } from '../sandbox.ts';
+import { describeBubblewrapRefusal, describeNoBubblewrap } from '../remedies.ts';
+import { type Network, type Sandbox, type SandboxSupport, unavailable } from '../sandbox.ts';
 import { hostPath, isSystemPath, ownNode, toolchainPath } from '../system-folders.ts';
 import { CONFINEMENT, sandboxArguments } from './arguments.ts';
 
-/** AppArmor lets a user namespace be made, and then denies all that would set it up. */
-const APPARMOR_REFUSAL = /Failed RTM_NEWADDR|setting up uid map: Permission denied/;
-const PROFILE = 'bwrap-userns-restrict';
-const LOAD_PROFILE = [
-  'sudo apt-get install apparmor-profiles',
-  `sudo cp /usr/share/apparmor/extra-profiles/${PROFILE} /etc/apparmor.d/`,
-  `sudo apparmor_parser -r /etc/apparmor.d/${PROFILE}`,
-];
+const CONFINED = [...CONFINEMENT, '--unshare-net', '--ro-bind', '/', '/', '--proc', '/proc'];
+const START_TIMEOUT_MS = 60_000;
 
 export const bubblewrap: Sandbox = {
   name: 'bubblewrap',
@@ -50,7 +46,7 @@ export const bubblewrap: Sandbox = {
 
 async function openNetwork(): Promise<Network> {
   if (!findProgram('nsenter')) {
-    throw new Error('Services need the program nsenter. Install util-linux, then run again.');
+    throw new Error(`Services need the program nsenter. ${howToInstall('util-linux')}.`);
   }
   const bwrap = [findProgram('bwrap') ?? 'bwrap', '--unshare-user', '--unshare-net'];
   return holdNetwork((argv, control) =>
@@ -66,33 +62,20 @@ function enterNetwork(pid: string): string[] {
 
 /** Kernels, containers and file systems each refuse in their own way, so only trying tells. */
 async function probe(scratch: string): Promise<SandboxSupport> {
-  if (!findProgram('bwrap')) {
-    return unavailable('bubblewrap is not installed (on Debian or Ubuntu: apt install bubblewrap)');
-  }
-  const confined = [...CONFINEMENT, '--unshare-net', '--ro-bind', '/', '/', '--proc', '/proc'];
-  if (await withScratch((folder) => canOverlay(confined, folder), scratch)) {
-    return { isolation: 'bubblewrap', overlay: true };
-  }
-  const plain = await call('bwrap', [...confined, 'true']);
-  if (plain.ok) return { isolation: 'bubblewrap', overlay: false };
-  return unavailable(describeRefusal(plain.stderr.trim()));
+  if (!findProgram('bwrap')) return unavailable(describeNoBubblewrap(readMachine()));
+  if (await withScratch(canOverlay, scratch)) return { isolation: 'bubblewrap', overlay: true };
+  const { ok, stderr } = tryBubblewrap();
+  if (ok) return { isolation: 'bubblewrap', overlay: false };
+  return unavailable(describeBubblewrapRefusal(stderr, readMachine()));
 }
 
-function describeRefusal(error: string): string {
-  if (!APPARMOR_REFUSAL.test(error)) {
-    return `bubblewrap cannot start; allow unprivileged user namespaces (${error})`;
-  }
-  const remedy = `load its ${PROFILE} profile with "${LOAD_PROFILE.join(' && ')}"`;
-  return `bubblewrap cannot start (${error}); if AppArmor stops it, as on Ubuntu 24.04, ${remedy}`;
+export function tryBubblewrap(): Reply {
+  return callSync('bwrap', [...CONFINED, 'true'], START_TIMEOUT_MS);
 }
 
-async function canOverlay(confined: string[], folder: string): Promise<boolean> {
+async function canOverlay(folder: string): Promise<boolean> {
   const [lower, upper, work] = [join(folder, 'lower'), join(folder, 'upper'), join(folder, 'work')];
   for (const path of [lower, upper, work]) mkdirSync(path);
   const overlay = ['--overlay-src', lower, '--overlay', upper, work, lower];
-  return (await call('bwrap', [...confined, ...overlay, 'true'])).ok;
-}
-
-function unavailable(unavailableReason: string): SandboxSupport {
-  return { isolation: 'none', overlay: false, unavailableReason };
+  return (await call('bwrap', [...CONFINED, ...overlay, 'true'])).ok;
 }

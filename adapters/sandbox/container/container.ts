@@ -41,7 +41,7 @@ export function containerSandbox(engine: Engine): Sandbox {
   return {
     name: engine,
     confines: true,
-    probe: () => probeEngine(engine),
+    probe: async () => probeEngine(engine),
     placesFor: () => ({ ...SANDBOXED, guest: SANDBOXED_GUEST, node: LAYER_NODE }),
     systemPath: async () => [`${AGENT_LAYER}/bin`],
     prepare: (spec) =>

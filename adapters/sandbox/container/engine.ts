@@ -2,35 +2,37 @@ import { writeFileSync } from 'node:fs';
 import { userInfo } from 'node:os';
 import { join } from 'node:path';
 import { withScratch } from '../../system/folders.ts';
-import { call } from '../../system/process.ts';
+import { readMachine } from '../../system/machine.ts';
+import { call, callSync } from '../../system/process.ts';
 import { lastLines } from '../../text/excerpt.ts';
 import { findProgram } from '../../toolchains/toolchains.ts';
-import type { Engine, SandboxSupport } from '../sandbox.ts';
+import { describeNoEngine, describeSilentEngine } from '../remedies.ts';
+import { type Engine, type SandboxSupport, unavailable } from '../sandbox.ts';
 import { limitArguments } from './limits.ts';
 
 export const ENGINES: Engine[] = ['podman', 'docker'];
 
-/** A template for "info" that prints "rootless" if the engine is. */
-const ROOTLESS_QUERY: Record<Engine, string> = {
-  podman: '{{if .Host.Security.Rootless}}rootless{{end}}',
-  docker: '{{.SecurityOptions}}',
+/** A template for "info": the name of the engine's machine, and then "rootless" if the engine is. */
+const INFO_QUERY: Record<Engine, string> = {
+  podman: '{{.Host.Hostname}} {{if .Host.Security.Rootless}}rootless{{end}}',
+  docker: '{{.Name}} {{.SecurityOptions}}',
 };
 
-export async function probeEngine(engine: Engine): Promise<SandboxSupport> {
-  const unavailable = (unavailableReason: string): SandboxSupport => ({
-    isolation: 'none',
-    overlay: false,
-    unavailableReason,
-  });
-  if (!findProgram(engine)) return unavailable(`${engine} is not on PATH. Install it.`);
-  const { ok, stdout, stderr } = await call(engine, ['info', '--format', ROOTLESS_QUERY[engine]]);
-  if (!ok)
-    return unavailable(
-      `${engine} does not answer. Start it, or its virtual machine.\n${lastLines(stderr, 2)}`,
-    );
+/** A client waits for ever on an engine that hangs. */
+const INFO_TIMEOUT_MS = 60_000;
+
+export function probeEngine(engine: Engine): SandboxSupport {
+  if (!findProgram(engine)) return unavailable(describeNoEngine(engine, readMachine()));
+  const info = callSync(engine, ['info', '--format', INFO_QUERY[engine]], INFO_TIMEOUT_MS);
+  const [host, ...options] = info.stdout.toString().split(' ');
+  // Older Docker clients succeed with no engine, and leave its fields empty.
+  if (!info.ok || !host) {
+    const reason = describeSilentEngine(engine, lastLines(info.stderr, 1), readMachine());
+    return { ...unavailable(reason), stoppedEngine: engine };
+  }
   // A rootless engine maps its root to us, and any other user to one whose files we cannot remove.
-  const { uid, gid } = stdout.includes('rootless') ? { uid: 0, gid: 0 } : userInfo();
-  return { isolation: engine, overlay: false, user: { uid, gid } };
+  const { uid, gid } = options.join().includes('rootless') ? { uid: 0, gid: 0 } : userInfo();
+  return { isolation: engine, overlay: false, user: { uid, gid }, engineHost: host };
 }
 
 /** Undefined if the engine does not have that image. */
