@@ -70,6 +70,16 @@ test("a project's own image", needsPodman(), async (t) => {
   });
 });
 
+test('git works in folders that seem to be of another user', needsPodman(), async () => {
+  // That is how Docker Desktop shows a mounted folder, and git has a switch to act it out.
+  const env = { GIT_TEST_ASSUME_DIFFERENT_OWNER: '1' };
+  const build = 'git init -q /deps/other && git -C /deps/other status';
+  const bench = Bench.oracleOnly({ sandbox: 'podman', project: { image: IMAGE, env, build } });
+  bench.env = STORE;
+  bench.agent('mine', `git status && ${FIX}`, { env });
+  assert.deepEqual(states(await bench.runAll()), { 'b1 mine': 'solved' });
+});
+
 const OFFERS = {
   "a devcontainer's image": [
     { '.devcontainer/devcontainer.json': '// ours\n{ "image": "team/dev:1", }' },

@@ -1,12 +1,12 @@
 import { randomUUID } from 'node:crypto';
-import { cpSync, realpathSync, statSync } from 'node:fs';
+import { appendFileSync, cpSync, realpathSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { GUEST_FOLDER } from '../../guest-folder.ts';
 import type { Control } from '../../system/background.ts';
 import { isInside, makeScratch, withScratch } from '../../system/folders.ts';
 import { type Exit, supervise } from '../../system/process.ts';
 import { lastLines } from '../../text/excerpt.ts';
-import { SANDBOXED, SANDBOXED_GUEST, writeAccounts } from '../layout.ts';
+import { placesIn, SANDBOXED, SANDBOXED_GUEST, writeAccounts } from '../layout.ts';
 import { accountMounts, findExposed, mountOf, outermostFirst } from '../mounts.ts';
 import { holdNetwork } from '../network.ts';
 import type { Engine, Mount, Sandbox, SandboxedProcess, WorkspaceSpec } from '../sandbox.ts';
@@ -36,6 +36,9 @@ const REMOVER = 'read _; "$1" rm --force --volumes "$2"; sleep 1; "$1" rm --forc
 const SHARED_PLACES = ['workspace', 'deps', 'home', 'io'] as const;
 const LARGEST_COPY = 2 ** 20;
 
+/** Docker Desktop may show a mounted folder as root's, and git refuses another user's repository. */
+const TRUST_ALL_FOLDERS = '[safe]\ndirectory = *\n';
+
 /** Runs each command in a container of its own, on a copy of the workspace. */
 export function containerSandbox(engine: Engine): Sandbox {
   return {
@@ -44,8 +47,7 @@ export function containerSandbox(engine: Engine): Sandbox {
     probe: async () => probeEngine(engine),
     placesFor: () => ({ ...SANDBOXED, guest: SANDBOXED_GUEST, node: LAYER_NODE }),
     systemPath: async () => [`${AGENT_LAYER}/bin`],
-    prepare: (spec) =>
-      writeAccounts(spec, spec.sandbox.user?.uid ?? 0, spec.sandbox.user?.gid ?? 0),
+    prepare,
     endLeftovers: (spec) => removeLabelled(engine, labelOf(spec)),
 
     run: (spec, command) => runCommand(newContainer(engine), spec, command),
@@ -58,6 +60,11 @@ export function containerSandbox(engine: Engine): Sandbox {
       return { id: container.name, close };
     },
   };
+}
+
+function prepare(spec: WorkspaceSpec): void {
+  writeAccounts(spec, spec.sandbox.user?.uid ?? 0, spec.sandbox.user?.gid ?? 0);
+  appendFileSync(join(placesIn(spec.folder).home, '.gitconfig'), TRUST_ALL_FOLDERS);
 }
 
 /** Runs another image beside a workspace's commands. It sees nothing of the workspace. */
