@@ -1,0 +1,130 @@
+import { existsSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { AGENT_LAYER, LAYER_NODE } from '../../adapters/sandbox/container/arguments.ts';
+import {
+  mountsNamedIn,
+  networkEnvironment,
+  registryAccess,
+} from '../../adapters/sandbox/registry-access.ts';
+import { type Command, Workspace } from '../../adapters/sandbox/workspace.ts';
+import { withScratch } from '../../adapters/system/folders.ts';
+import type { Exit } from '../../adapters/system/process.ts';
+import { linesFromError } from '../../adapters/text/excerpt.ts';
+import { quote } from '../../adapters/text/shell.ts';
+import { type Bench, engineOf, findSandbox } from '../bench/bench.ts';
+import { INSTALL_TIMEOUT_MS } from '../environment/build-layer.ts';
+import { HAS_NEW_NODE, NODE_IMAGE, obtainImage } from '../environment/image.ts';
+import { maskSecrets } from '../evidence/secrets.ts';
+import { launcherFor } from './programs.ts';
+
+export interface AgentInstall {
+  bench: Bench;
+  /** The id of the image that the agent will run in. */
+  image: string;
+  /** Its npm package. With none, only Node is installed. */
+  name: string | undefined;
+  /** The programs of the package that must answer --version. */
+  clis: string[];
+  /** A new folder to fill. */
+  folder: string;
+  signal: AbortSignal;
+}
+
+type Step = Omit<Command, 'timeoutMs'>;
+
+const COPY_NODE = `cp "$(node -p process.execPath)" ${LAYER_NODE}`;
+/** The flags undo settings of the user's that would leave out a CLI's native program. */
+const NPM_INSTALL = 'npm install --ignore-scripts --include=optional --bin-links';
+
+/** Most CLIs put their program in place with an install script, which npm 12 would block. */
+const ALLOW_SCRIPTS = {
+  npm_config_ignore_scripts: 'false',
+  npm_config_dangerously_allow_all_scripts: 'true',
+};
+
+/** Throws unless what it installed runs in the image. */
+export async function installAgent(install: AgentInstall): Promise<void> {
+  const { image, name, clis, folder } = install;
+  mkdirSync(join(folder, 'bin'), { recursive: true });
+  const builder = await chooseBuilder(install);
+  await download(install, builder);
+  if (name) await runInstallScripts(install, builder);
+  writeLaunchers(folder);
+  for (const cli of clis)
+    await mustRun(install, image, () => ({ script: `${AGENT_LAYER}/bin/${quote(cli)} --version` }));
+}
+
+/** The project's own image if it has Node, since a program from there is sure to run there. */
+async function chooseBuilder(install: AgentInstall): Promise<string | undefined> {
+  const { bench, image } = install;
+  const { code } = await run(install, image, () => ({
+    script: `${HAS_NEW_NODE} && command -v npm`,
+  }));
+  const engine = engineOf(bench);
+  return code === 0 ? image : engine && obtainImage(bench, engine, { name: NODE_IMAGE });
+}
+
+function download(install: AgentInstall, builder: string | undefined): Promise<Exit> {
+  const { bench, name } = install;
+  const script = name
+    ? `${COPY_NODE} && ${NPM_INSTALL} --prefix ${AGENT_LAYER} -- ${quote(name)}`
+    : COPY_NODE;
+  const downloads = join(bench.cache, 'downloads');
+  return mustRun(install, builder, (workspace) => registryAccess(workspace, downloads, script));
+}
+
+/** Users block scripts to protect their registry logins, so these run where there are none. */
+function runInstallScripts(install: AgentInstall, builder: string | undefined): Promise<Exit> {
+  const network = networkEnvironment();
+  return mustRun(install, builder, () => ({
+    script: `npm rebuild --prefix ${AGENT_LAYER}`,
+    online: true,
+    env: { ...network, ...ALLOW_SCRIPTS },
+    mounts: mountsNamedIn(network),
+  }));
+}
+
+async function mustRun(
+  install: AgentInstall,
+  image: string | undefined,
+  stepFor: (workspace: Workspace) => Step,
+): Promise<Exit> {
+  const exit = await run(install, image, stepFor);
+  if (exit.code === 0) return exit;
+  const cause = linesFromError(maskSecrets(exit.output), 6);
+  throw new Error(
+    `${install.name ?? 'Node'} cannot be installed for a container. Check the candidate's "package".\n${cause}`,
+  );
+}
+
+/** Each step has a new, empty workspace. Only the folder of the install lasts. */
+async function run(
+  { bench, folder: from, signal }: AgentInstall,
+  image: string | undefined,
+  stepFor: (workspace: Workspace) => Step,
+): Promise<Exit> {
+  const spec = { sandbox: await findSandbox(bench), image, layers: [], tools: [], hidden: [] };
+  const runIn = async (folder: string): Promise<Exit> => {
+    const workspace = await Workspace.create({ ...spec, folder });
+    const step = stepFor(workspace);
+    const mounts = [...(step.mounts ?? []), { from, to: AGENT_LAYER, writable: true }];
+    return workspace.run({ ...step, mounts, timeoutMs: INSTALL_TIMEOUT_MS, signal });
+  };
+  const exit = await withScratch(runIn, join(bench.cache, 'tmp'));
+  signal.throwIfAborted();
+  return exit;
+}
+
+/** The agent's programs run on the layer's Node, and the project's on the image's. */
+function writeLaunchers(folder: string): void {
+  const programs = 'node_modules/.bin';
+  if (!existsSync(join(folder, programs))) return;
+  for (const name of readdirSync(join(folder, programs))) {
+    const launcher = launcherFor(
+      join(folder, programs, name),
+      LAYER_NODE,
+      join(AGENT_LAYER, programs, name),
+    );
+    writeFileSync(join(folder, 'bin', name), launcher, { mode: 0o755 });
+  }
+}
