@@ -42,6 +42,10 @@ const ALLOW_SCRIPTS = {
   npm_config_dangerously_allow_all_scripts: 'true',
 };
 
+/** Microsoft's static build of ripgrep. From this version on, it downloads nothing but packages. */
+const COPY_RIPGREP = `${NPM_INSTALL} --prefix . '@vscode/ripgrep@^1.18.0' &&
+cp "$(node -e 'import("@vscode/ripgrep").then(({ rgPath }) => console.log(rgPath))')" ${AGENT_LAYER}/bin/rg`;
+
 /** Throws unless what it installed runs in the image. */
 export async function installAgent(install: AgentInstall): Promise<void> {
   const { image, name, clis, folder } = install;
@@ -49,6 +53,7 @@ export async function installAgent(install: AgentInstall): Promise<void> {
   const builder = await chooseBuilder(install);
   await download(install, builder);
   if (name) await runInstallScripts(install, builder);
+  if (clis.length > 0) await addRipgrep(install, builder);
   writeLaunchers(folder);
   for (const cli of clis)
     await mustRun(install, image, () => ({ script: `${AGENT_LAYER}/bin/${quote(cli)} --version` }));
@@ -65,12 +70,11 @@ async function chooseBuilder(install: AgentInstall): Promise<string | undefined>
 }
 
 function download(install: AgentInstall, builder: string | undefined): Promise<Exit> {
-  const { bench, name } = install;
+  const { name } = install;
   const script = name
     ? `${COPY_NODE} && ${NPM_INSTALL} --prefix ${AGENT_LAYER} -- ${quote(name)}`
     : COPY_NODE;
-  const downloads = join(bench.cache, 'downloads');
-  return mustRun(install, builder, (workspace) => registryAccess(workspace, downloads, script));
+  return mustRun(install, builder, withRegistry(install, script));
 }
 
 /** Users block scripts to protect their registry logins, so these run where there are none. */
@@ -82,6 +86,19 @@ function runInstallScripts(install: AgentInstall, builder: string | undefined): 
     env: { ...network, ...ALLOW_SCRIPTS },
     mounts: mountsNamedIn(network),
   }));
+}
+
+/**
+ * A CLI that finds no rg tries to download one, and has no network. If this fails, the probe tells
+ * whether the CLI can search without it.
+ */
+async function addRipgrep(install: AgentInstall, builder: string | undefined): Promise<void> {
+  const { code } = await run(install, install.image, () => ({ script: 'command -v rg' }));
+  if (code !== 0) await run(install, builder, withRegistry(install, COPY_RIPGREP));
+}
+
+function withRegistry({ bench }: AgentInstall, script: string): (workspace: Workspace) => Step {
+  return (workspace) => registryAccess(workspace, join(bench.cache, 'downloads'), script);
 }
 
 async function mustRun(

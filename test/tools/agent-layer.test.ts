@@ -18,6 +18,10 @@ const POSTINSTALL = "! grep -s hush ~/.npmrc && printf '#!/bin/sh\\necho 1.0.0\\
 /** Like the real CLIs, "scripted" has a program that only its install script makes work. */
 const PACKAGES = {
   scripted: [{ bin: { opencode: 'cli' }, scripts: { postinstall: POSTINSTALL } }, { cli: FAILS }],
+  '@vscode/ripgrep': [
+    {},
+    { 'index.js': 'exports.rgPath = `${__dirname}/rg`', rg: '#!/bin/sh\necho found\n' },
+  ],
   broken: [{ bin: { opencode: 'cli' } }, { cli: FAILS }],
 };
 
@@ -32,12 +36,12 @@ async function serveRegistry(t) {
     const name = decodeURIComponent(url.slice(1)).replace(/\.tgz$/, '');
     if (!PACKAGES[name]) return response.writeHead(404).end('{}');
     const [fields, files] = PACKAGES[name];
-    const manifest = { name, version: '1.0.0', ...fields };
+    const manifest = { name, version: '1.18.0', ...fields };
     if (url.endsWith('.tgz')) return response.end(pack(manifest, files));
     const versions = {
-      '1.0.0': { ...manifest, dist: { tarball: `http://${headers.host}${url}.tgz` } },
+      '1.18.0': { ...manifest, dist: { tarball: `http://${headers.host}${url}.tgz` } },
     };
-    response.end(JSON.stringify({ name, 'dist-tags': { latest: '1.0.0' }, versions }));
+    response.end(JSON.stringify({ name, 'dist-tags': { latest: '1.18.0' }, versions }));
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
   t.after(() => server.close());
@@ -73,5 +77,9 @@ test("an agent's install for a container", needsPodman(), async (t) => {
 
   await t.test('runs its scripts in spite of ignore-scripts, and shows them no login', () => {
     assert.equal(run('node_modules/.bin/opencode'), '1.0.0\n');
+  });
+
+  await t.test('brings rg, which the image lacks', () => {
+    assert.equal(run('bin/rg'), 'found\n');
   });
 });
