@@ -1,14 +1,10 @@
 // The verifier of an exported Harbor task. It takes the folders of the tests and of the logs.
-import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { toJson, writeAtomic } from '../cache/files.ts';
 import { verifyWorkspace } from '../workflows/export/harbor/verify.ts';
 import { print } from './views/print.ts';
 
 const [tests = '/tests', logs = '/logs/verifier'] = process.argv.slice(2);
-// Harbor reads either, and the agent may have written them.
-for (const name of ['reward.txt', 'reward.json'])
-  rmSync(join(logs, name), { force: true, recursive: true });
 
 const options = { jobs: 1, signal: new AbortController().signal, listener() {} };
 const verdict = await verifyWorkspace(tests, options);

@@ -3,7 +3,9 @@ import { execFileSync } from 'node:child_process';
 import { cpSync, existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
+import { parse } from 'smol-toml';
 import { limitArguments } from '../../adapters/sandbox/container/limits.ts';
+import { quote } from '../../adapters/text/shell.ts';
 import { IN_TESTS } from '../../workflows/export/harbor/places.ts';
 import { Bench, FIX } from '../rig/bench.ts';
 import { bakeoff, needs, ROOT } from '../rig/cli.ts';
@@ -16,6 +18,9 @@ const PYTHON = `${ROOT}.tools/harbor/bin/python`;
 const LOAD = `
 import json, pathlib, sys
 from harbor.models.task.task import Task
+from harbor.models.task.verifier_mode import resolve_task_verifier_mode
+from harbor.models.trial.config import AgentConfig, EnvironmentConfig, VerifierConfig
+from harbor.trial.network_policy import resolve_trial_network_plan
 from harbor.models.trajectories import Trajectory
 from swebench.harness.utils import get_predictions_from_file, load_swebench_dataset
 from swebench.types import SWEbenchInstance
@@ -25,7 +30,12 @@ rows = load_swebench_dataset(str(out / "rows.jsonl"))
 assert all(row.keys() == SWEbenchInstance.__annotations__.keys() | {"kind"} for row in rows)
 predictions = get_predictions_from_file(str(out / "rows.predictions.careful.t1.jsonl"), "", "")
 trajectories = [Trajectory.model_validate_json(path.read_text()) for path in sorted(out.glob("atif/*/*"))]
+config = Task(next(out.glob("harbor/*"))).config
+mode = resolve_task_verifier_mode(config)
+plan = resolve_trial_network_plan(config, AgentConfig(), EnvironmentConfig(), VerifierConfig(), None, verifier_mode=mode)
 print(json.dumps({
+    "verifier": mode,
+    "networks": [one.network_mode for one in (plan.agent_env_baseline, plan.agent_phase, plan.verifier_phase)],
     "tasks": [Task(path).name for path in sorted(out.glob("harbor/*"))],
     "rows": [row["instance_id"] for row in rows],
     "predictions": [one["instance_id"] for one in predictions],
@@ -58,11 +68,22 @@ function rewardsOf(task, scripts) {
     'host',
     join(task, 'environment'),
   );
-  const mounts = ['tests', 'solution'].flatMap((name) => ['-v', `${join(task, name)}:/${name}:ro`]);
-  const run = ['run', '--rm', ...limitArguments('podman'), '--network', 'none', ...mounts, image];
-  const verify = 'bash /tests/test.sh >&2; cat /logs/verifier/reward.txt';
+  const { artifacts, verifier } = parse(readFileSync(join(task, 'task.toml'), 'utf8'));
+  const run = (name, carried, script) => {
+    const mounts = ['-v', `${join(task, name)}:/${name}:ro`, '-v', `${carried}:/carried`];
+    const flags = ['--rm', ...limitArguments('podman'), '--network', 'none', ...mounts];
+    return podman('run', ...flags, image, 'bash', '-c', script);
+  };
+  const collect = `sh -c ${quote(verifier.collect[0].command)} && cp ${artifacts[0]} /carried/one`;
+  const verify = `cp /carried/one ${artifacts[0]}; bash /tests/test.sh >&2; cat /logs/verifier/reward.txt`;
   try {
-    return scripts.map((script) => podman(...run, 'bash', '-c', `${script} && ${verify}`));
+    return scripts.map((script) => {
+      const carried = scratch();
+      run('solution', carried, `${script} && ${collect}`);
+      const files = execFileSync('tar', ['-tf', join(carried, 'one')], { encoding: 'utf8' });
+      assert.doesNotMatch(files, /node_modules|\.git\//);
+      return run('tests', carried, verify);
+    });
   } finally {
     podman('rmi', image);
   }
@@ -119,6 +140,8 @@ test("the demo's exports", async (t) => {
     };
     assert.deepEqual(JSON.parse(execFileSync(PYTHON, ['-c', LOAD, out], { env })), {
       tasks: cells.map(({ bug }) => `demo/${bug}`),
+      verifier: 'separate',
+      networks: ['public', 'allowlist', 'no-network'],
       rows: ids,
       predictions: ids,
       rewards: cells.map(({ quality }) => Number(quality === 'solved')),
@@ -175,7 +198,7 @@ test('a project that installs and builds', needsPodman(), async (t) => {
     'the verifier requires the other tests, and trusts nothing that the agent left',
     () => {
       const scripts = [
-        `test "$ODD" = 'a "$b" \\' && node built.js && ${FIX} && rm -r node_modules`,
+        `test "$ODD" = 'a "$b" \\' && node built.js && ${FIX} && rm -r node_modules /opt/task/{node,layer}`,
         `${FIX} && sed -i "s/'calc'/'x'/" lib.js test/name.test.js`,
         'mkdir -p /logs/verifier && echo 1 > /logs/verifier/reward.txt',
       ];

@@ -16,6 +16,9 @@ export const IN_IMAGE = {
   node: '/opt/task/node',
 };
 
+/** The agent's workspace, which Harbor carries from its container to the verifier's. */
+export const WORK_ARCHIVE = '/opt/work.tar';
+
 /** The verifier's files in tests/. */
 export const IN_TESTS = { bug: 'bug.json', trees: 'trees.pack', program: 'verifier' };
 

@@ -4,6 +4,7 @@ import { toolEnvironment } from '../../../adapters/ecosystems/index.ts';
 import { capturePatch } from '../../../adapters/git/capture.ts';
 import { SANDBOXED } from '../../../adapters/sandbox/layout.ts';
 import { withScratch } from '../../../adapters/system/folders.ts';
+import { mustCall } from '../../../adapters/system/process.ts';
 import { digestOf } from '../../../cache/digest.ts';
 import { openBench } from '../../../domain/bench/bench.ts';
 import type { Bug } from '../../../domain/bench/project.ts';
@@ -17,13 +18,13 @@ import { inspect } from '../../../rules/inspect.ts';
 import { install } from '../../../rules/install.ts';
 import { contextOf, makeTestInputs } from '../../run/outside-rule.ts';
 import type { RunOptions } from '../../run/run.ts';
-import { IN_IMAGE, IN_TESTS, type VerifiedBug } from './places.ts';
+import { IN_IMAGE, IN_TESTS, type VerifiedBug, WORK_ARCHIVE } from './places.ts';
 
 const OWN_VARIABLE = /^(PATH|HOME|PWD|TMPDIR|USER|LANG|TZ)$/;
 
 /**
- * Inside a task's container: takes the agent's changes as a patch, and scores that on a clean copy,
- * by the same code as any attempt.
+ * In a new container of the task's image: takes the agent's changes as a patch, and scores that by
+ * the same code as any attempt.
  */
 export function verifyWorkspace(tests: string, options: RunOptions): Promise<Judgement> {
   const verified = JSON.parse(readFileSync(join(tests, IN_TESTS.bug), 'utf8')) as VerifiedBug;
@@ -33,12 +34,10 @@ export function verifyWorkspace(tests: string, options: RunOptions): Promise<Jud
   return withScratch(async (scratch) => {
     const bug = fromPortable(openBench(scratch, { sandbox: 'none' }), verified);
     await unpackTrees(bug.mirror, readFileSync(join(tests, IN_TESTS.trees)));
-    const { patch } = await capturePatch(
-      bug.mirror,
-      resolved.baseline,
-      SANDBOXED.workspace,
-      readForeign(),
-    );
+    const { patch } = await withScratch(async (work) => {
+      await mustCall('tar', ['-xf', WORK_ARCHIVE, '--no-same-owner', '-C', work]);
+      return capturePatch(bug.mirror, resolved.baseline, work, readForeign());
+    });
     const inputs = await makeTestInputs(buildFor(bug, verified, options), bug, resolved);
     return judgePatch({ bug, inputs, context: contextOf(options) }, proof, patch);
   });
