@@ -39,7 +39,7 @@ export class Board {
       this.follow(event);
       options.listener(event);
     };
-    this.run = new Run(matrix, target, { ...options, listener });
+    this.run = new Run(matrix, target, { ...options, listener, checksFiles: true });
     this.trials = groupBy(matrix.cells, ({ bug, candidate }) => placeIn(bug, candidate));
   }
 

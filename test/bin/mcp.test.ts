@@ -56,6 +56,16 @@ test('a file that the agent would ignore is an error, and no other file is', asy
   assert.match((await bench.json('preflight')).errors.join('\n'), expected[0]);
 });
 
+test('a bench whose agent ignores a file still reports its attempts', async () => {
+  const mine = { agent: 'codex', files: { 'CLAUDE.md': 'a.md' } };
+  const bench = benchWith({ mine }).agent('other');
+  bench.write({ 'a.md': 'Test first.\n' });
+  await bench.runAll('--candidate', 'other');
+  const { code, text } = await bench.cli('summarize');
+  assert.equal(code, 0, text);
+  assert.match(text, /1\/1 attempted solved/);
+});
+
 test('the probe starts each server in the sandbox', needs('bwrap'), async () => {
   const env = { WORD: 'otter' };
   const serving = (server, more) => ({

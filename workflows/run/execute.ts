@@ -56,6 +56,7 @@ export async function execute(
   const run = new Run(matrix, request.target, {
     ...options,
     mustRun,
+    checksFiles: request.spending !== undefined || request.target === 'audit',
     untilDecided: request.spending?.untilDecided,
   });
   if (request.spending?.yes) await startBesideDrives(run, request.spending, stopStarting);

@@ -42,6 +42,8 @@ export interface RunOptions {
   collect?(cell: Cell, signal: AbortSignal): Promise<void>;
   /** Drive only while more bugs could change which candidate is chosen. */
   untilDecided?: boolean;
+  /** Refuse `files` that an agent would ignore. A command that only scores or reports does not. */
+  checksFiles?: boolean;
 }
 
 /**
@@ -218,7 +220,7 @@ export class Run {
   /** What comes before any bug's own work. */
   private async begin(cells: Cell[]): Promise<void> {
     const cloned = await this.cloneProjects();
-    const problems = reaches(this.target, 'audit') ? await findFileProblems(cells, this.build) : [];
+    const problems = this.options.checksFiles ? await findFileProblems(cells, this.build) : [];
     if (problems.length > 0) throw new InputError(...problems);
     if (reaches(this.target, 'install'))
       await fetchImages(this.matrix.bugs, contextOf(this.options));
