@@ -7,10 +7,11 @@ import {
   registryAccess,
 } from '../../adapters/sandbox/registry-access.ts';
 import { type Command, Workspace } from '../../adapters/sandbox/workspace.ts';
-import { withScratch } from '../../adapters/system/folders.ts';
+import { removeFolder, withScratch } from '../../adapters/system/folders.ts';
 import type { Exit } from '../../adapters/system/process.ts';
 import { linesFromError } from '../../adapters/text/excerpt.ts';
 import { quote } from '../../adapters/text/shell.ts';
+import { readText } from '../../cache/files.ts';
 import { type Bench, engineOf, findSandbox } from '../bench/bench.ts';
 import { INSTALL_TIMEOUT_MS } from '../environment/build-layer.ts';
 import { HAS_NEW_NODE, NODE_IMAGE, obtainImage } from '../environment/image.ts';
@@ -50,8 +51,7 @@ cp "$(node -e 'import("@vscode/ripgrep").then(({ rgPath }) => console.log(rgPath
 export async function installAgent(install: AgentInstall): Promise<void> {
   const { image, name, clis, folder } = install;
   mkdirSync(join(folder, 'bin'), { recursive: true });
-  const builder = await chooseBuilder(install);
-  await download(install, builder);
+  const builder = await download(install);
   if (name) await runInstallScripts(install, builder);
   if (clis.length > 0) await addRipgrep(install, builder);
   writeLaunchers(folder);
@@ -59,22 +59,41 @@ export async function installAgent(install: AgentInstall): Promise<void> {
     await mustRun(install, image, () => ({ script: `${AGENT_LAYER}/bin/${quote(cli)} --version` }));
 }
 
-/** The project's own image if it has Node, since a program from there is sure to run there. */
-async function chooseBuilder(install: AgentInstall): Promise<string | undefined> {
-  const { bench, image } = install;
-  const { code } = await run(install, image, () => ({
+/**
+ * Gives the image whose Node it used. That is the project's own if its Node will do, since a program
+ * from there is sure to run there.
+ */
+async function download(install: AgentInstall): Promise<string | undefined> {
+  const { bench, image, name, folder } = install;
+  const step = withRegistry(install, name ? `${COPY_NODE} && ${installCommand(name)}` : COPY_NODE);
+  const hasNode = await run(install, image, () => ({
     script: `${HAS_NEW_NODE} && command -v npm`,
   }));
+  if (hasNode.code === 0) {
+    const { output } = await mustRun(install, image, step);
+    if (!needsNewerNode(folder, output)) return image;
+    await removeFolder(join(folder, 'node_modules'));
+  }
   const engine = engineOf(bench);
-  return code === 0 ? image : engine && obtainImage(bench, engine, { name: NODE_IMAGE });
+  const builder = engine && (await obtainImage(bench, engine, { name: NODE_IMAGE }));
+  await mustRun(install, builder, step);
+  return builder;
 }
 
-function download(install: AgentInstall, builder: string | undefined): Promise<Exit> {
-  const { name } = install;
-  const script = name
-    ? `${COPY_NODE} && ${NPM_INSTALL} --prefix ${AGENT_LAYER} -- ${quote(name)}`
-    : COPY_NODE;
-  return mustRun(install, builder, withRegistry(install, script));
+/** Given a bare name, npm would fall back to an old version that suits its Node. */
+function installCommand(name: string): string {
+  const spec = /^(@[\w.-]+\/)?\w[\w.-]*$/.test(name) ? `${name}@latest` : name;
+  return `${NPM_INSTALL} --loglevel=warn --no-engine-strict --prefix ${AGENT_LAYER} -- ${quote(spec)}`;
+}
+
+/** npm warns of each package that does. Only the one that was asked for counts. */
+function needsNewerNode(folder: string, output: string): boolean {
+  const manifest = readText(join(folder, 'package.json')) ?? '{}';
+  const { dependencies = {} } = JSON.parse(manifest) as { dependencies?: object };
+  const warnings = output.split('\n').filter((line) => line.includes('EBADENGINE'));
+  return Object.keys(dependencies).some((name) =>
+    warnings.some((line) => line.includes(`'${name}@`)),
+  );
 }
 
 /** Users block scripts to protect their registry logins, so these run where there are none. */

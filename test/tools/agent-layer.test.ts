@@ -5,11 +5,13 @@ import { existsSync, readdirSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { test } from 'node:test';
+import { findProgram } from '../../adapters/toolchains/toolchains.ts';
 import { obtainAgentLayer } from '../../domain/attempt/agent-layer.ts';
 import { openBench } from '../../domain/bench/bench.ts';
 import { loadMatrix } from '../../domain/bench/matrix.ts';
 import { Bench } from '../rig/bench.ts';
 import { IMAGE, needsPodman, STORE } from '../rig/containers.ts';
+import { writePrograms } from '../rig/programs.ts';
 import { scratch, write } from '../rig/repo.ts';
 
 const FAILS = '#!/bin/sh\necho "the native program is missing" >&2; exit 1\n';
@@ -22,6 +24,7 @@ const PACKAGES = {
     {},
     { 'index.js': 'exports.rgPath = `${__dirname}/rg`', rg: '#!/bin/sh\necho found\n' },
   ],
+  modern: [{ engines: { node: '>=999' } }, {}],
   broken: [{ bin: { opencode: 'cli' } }, { cli: FAILS }],
 };
 
@@ -53,10 +56,13 @@ test("an agent's install for a container", needsPodman(), async (t) => {
   write(HOME, { '.npmrc': 'ignore-scripts=true\n//registry.invalid/:_authToken=hush\n' });
   for (const name of Object.keys(process.env))
     if (/^npm_config_/i.test(name)) delete process.env[name];
-  Object.assign(process.env, STORE, { HOME, npm_config_registry: await serveRegistry(t) });
+  const offline = `#!/bin/sh\n[ "$1" != pull ] && exec ${findProgram('podman')} "$@"\n`;
+  writePrograms(HOME, { 'bin/podman': offline });
+  const PATH = `${HOME}/bin:${process.env.PATH}`;
+  Object.assign(process.env, STORE, { HOME, PATH, npm_config_registry: await serveRegistry(t) });
 
   const rig = Bench.oracleOnly({ project: { image: IMAGE } });
-  for (const key of ['scripted', 'broken'])
+  for (const key of ['scripted', 'broken', 'modern'])
     rig.candidates.push({ key, agent: 'opencode', model: 'anthropic/any', package: key });
   await rig.cli('clone');
   const bench = openBench(rig.folder, { sandbox: 'podman' });
@@ -70,6 +76,10 @@ test("an agent's install for a container", needsPodman(), async (t) => {
     );
     const kept = join(bench.cache, 'agents');
     assert.deepEqual(existsSync(kept) ? readdirSync(kept) : [], []);
+  });
+
+  await t.test("takes another Node if the package needs a newer one than the image's", async () => {
+    await assert.rejects(obtain(candidates[2]), /cannot pull \S+node:22/);
   });
 
   const layer = await obtain(candidates[0]);
