@@ -51,15 +51,22 @@ export function shareOut(calls: ModelCall[], totals: ModelCall[]): Share[] {
   const shares = totals
     .toSorted((one, other) => other.output - one.output)
     .map((total) => ({ total, left: { ...total }, calls: [] as ModelCall[] }));
-  for (const call of calls) {
+  const isNamed = (call: ModelCall): boolean => totals.some((total) => sharesName(call, total));
+  for (const call of [...calls.filter(isNamed), ...calls.filter((one) => !isNamed(one))]) {
     const roomy = shares.filter(({ left }) => COUNTS.every((count) => left[count] >= call[count]));
     const choices = roomy.length > 0 ? roomy : shares;
-    const share = choices.find(({ total }) => total.model === call.model) ?? choices[0];
+    const share = choices.find(({ total }) => sharesName(call, total)) ?? choices[0];
     if (!share) break;
     share.calls.push(call);
     for (const count of COUNTS) share.left[count] -= call[count];
   }
   return shares;
+}
+
+/** A reply may add a date to the name, and Claude Code the size of the context, as in "[1m]". */
+function sharesName(call: ModelCall, total: ModelCall): boolean {
+  const bare = ({ model = '' }: ModelCall): string => model.replace(/-\d{8}|\[.*\]/g, '');
+  return bare(call) === bare(total);
 }
 
 function totalOf(calls: ModelCall[], count: Count): number {

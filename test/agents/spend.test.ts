@@ -43,6 +43,30 @@ describe('all that an agent spends is counted', { concurrency: 2 }, () => {
     assertAllCounted(bench, server, 'stopped');
   });
 
+  test(
+    "claude-code, with another maker's model, is capped by its price",
+    needs('bwrap', 'claude'),
+    async () => {
+      const server = await modelServer({ cheap: runs(FIX), dear: hangsAfter(1) });
+      const own = { model: 'glm-5', max_cost_usd: 0.001 };
+      // At the price that the CLI guesses, the first call alone passes this cap.
+      const price = { input: 0.1, cached_input: 0.01, output: 1 };
+      const bench = benchFor(CLAUDE, server, {
+        cheap: { ...own, price },
+        dear: { ...own, max_cost_usd: 0.01 },
+      });
+      const { cells } = await bench.runAll('--drive-jobs', '2');
+      assert.deepEqual(
+        ['cheap', 'dear'].map((key) => bench.attempt(key).ended),
+        ['finished', 'budget'],
+      );
+      assert.deepEqual(
+        cells.map(({ cost_usd }) => cost_usd.toFixed(6)),
+        ['0.000093', '0.014000'],
+      );
+    },
+  );
+
   test('gemini, which is held to its cap', needs('bwrap', 'gemini'), async () => {
     const server = await modelServer({ capped: hangsAfter(1) });
     const bench = benchFor(GEMINI, server, { capped: { max_cost_usd: 0.01 } });
@@ -62,10 +86,19 @@ describe('all that an agent spends is counted', { concurrency: 2 }, () => {
     assert.deepEqual([ended, usage.output_tokens], ['budget', 3 * 50]);
   });
 
-  test('codex, with a subagent', needs('bwrap', 'codex'), async () => {
-    const server = await modelServer({ delegates: delegates(runs(FIX)) });
-    const bench = benchFor(CODEX, server, { delegates: {} });
-    assert.deepEqual(states(await bench.runAll()), { 'b1 delegates': 'solved' });
-    assertAllCounted(bench, server, 'delegates');
-  });
+  test(
+    'codex, with a subagent whose model does most of the work',
+    needs('bwrap', 'codex'),
+    async () => {
+      const helper = (turn) => ({
+        content:
+          turn.results.length < 3 ? shell(turn, turn.results.length ? 'true' : FIX) : 'Done.',
+        model: 'gpt-5.2',
+      });
+      const server = await modelServer({ delegates: delegates(helper) });
+      const bench = benchFor(CODEX, server, { delegates: {} });
+      assert.deepEqual(states(await bench.runAll()), { 'b1 delegates': 'solved' });
+      assertAllCounted(bench, server, 'delegates');
+    },
+  );
 });

@@ -11,12 +11,12 @@ const PIECES = ['first-half-', 'second-half'];
 const KEY = PIECES.join('');
 
 /** What is stored of these lines, which arrive one at a time. */
-function store(agent, lines) {
+function store(agent, lines, stream = 'stdout') {
   const folder = scratch();
   const entry = { pathOf: (name) => join(folder, name) };
   const reader = agentNamed(agent).reader({ home: folder, io: folder });
   const recorder = new Recorder(entry, reader, (text) => text.replaceAll(KEY, '[masked]'));
-  for (const line of lines) recorder.add(Buffer.from(`${textOf([line])}\n`), 'stdout');
+  for (const line of lines) recorder.add(Buffer.from(`${textOf([line])}\n`), stream);
   recorder.close();
   const read = (name) => readFileSync(entry.pathOf(name), 'utf8');
   return { stream: read('stream.log'), transcript: read('transcript.jsonl') };
@@ -47,4 +47,15 @@ test('a key that Gemini streams in pieces is joined and masked', () => {
   const { stream, transcript } = store('gemini', [...said, { type: 'tool_result' }, ...said]);
   assert.doesNotMatch(stream + transcript, /half/);
   assert.match(transcript, /masked.*\n.*"output".*\n.*masked/);
+});
+
+test('a key that Codex logs in pieces is not stored, and the model that replied is', () => {
+  const logged = (event) =>
+    `12:00 TRACE codex_api::sse::responses: SSE event: ${JSON.stringify(event)}`;
+  const usage = { input_tokens: 100, output_tokens: 50 };
+  const response = { id: 'a', model: 'served', usage, instructions: PIECES[0] };
+  const events = [...PIECES.map((delta) => ({ delta })), { response }];
+  const { stream, transcript } = store('codex', events.map(logged), 'stderr');
+  assert.doesNotMatch(stream + transcript, /half/);
+  assert.equal(follow('codex', [stream]).reader.calls()[0].model, 'served');
 });

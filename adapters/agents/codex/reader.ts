@@ -5,13 +5,13 @@ import { textOfParts } from '../mcp-tools.ts';
 import { statusIn } from '../retries.ts';
 import { lastOfEach, readSessionLines } from '../session-files.ts';
 import { StreamReader } from '../stream-reader.ts';
-import { filterReplyLog, loggedReply } from './reply-log.ts';
+import { filterReplyLog, type LoggedReply, loggedReply } from './reply-log.ts';
 
 const RETRY = /^Reconnecting\.\.\. (\d+)\/\d+ \((.*)\)$/s;
 const REROUTE = /^model rerouted: (\S+) -> (\S+)/;
 const LOGGED_RETRY = /event\.name="codex\.retry".* retry\.delay_ms=(\d+)/;
 
-/** Codex would ask again for minutes after a filtered reply, and counts none of those calls. */
+/** Codex would ask again for minutes after a filtered reply. */
 const MOST_FILTERED_REPLIES = 3;
 
 interface Tokens {
@@ -53,8 +53,8 @@ type Line =
 export class CodexReader extends StreamReader<Line> {
   readonly filterLog = filterReplyLog;
   private final: Tokens | undefined;
-  /** The model that each reply names, by the reply's id. */
-  private readonly replies = new Map<string | undefined, string | undefined>();
+  /** By id. */
+  private readonly replies = new Map<string | undefined, LoggedReply>();
   /** The model that OpenAI's header names, by the one that was asked for. */
   private readonly reroutes = new Map<string | undefined, string | undefined>();
   private filteredReplies = 0;
@@ -70,8 +70,8 @@ export class CodexReader extends StreamReader<Line> {
    * files have each call's.
    */
   override calls(): ModelCall[] {
-    const recorded = this.readRecordedCalls();
-    return [...recorded, ...(this.final ? remainderOf(callOf(this.final), recorded) : [])];
+    const known = this.readKnownCalls();
+    return [...known, ...(this.final ? remainderOf(callOf(this.final), known) : [])];
   }
 
   override givesUp(): Ending | undefined {
@@ -95,7 +95,7 @@ export class CodexReader extends StreamReader<Line> {
   /** The log gives no cause. If the stream has one, it comes in a line of its own. */
   protected override takeText(text: string): TranscriptEvent[] {
     const reply = loggedReply(text);
-    if (reply?.id) this.replies.set(reply.id, reply.model);
+    if (reply?.id) this.replies.set(reply.id, reply);
     if (reply) return [];
     if (text.includes('failed to connect to Responses WebSocket')) this.isOnWebSocket = true;
     const delay = text.match(LOGGED_RETRY)?.[1];
@@ -120,16 +120,24 @@ export class CodexReader extends StreamReader<Line> {
     return [{ type: 'error', text: message }];
   }
 
-  /** A record names the model that was asked for. */
-  private readRecordedCalls(): ModelCall[] {
-    const records = readSessionLines<UsageRecord>(this.sessions, '"token_usage_record"');
-    return lastOfEach(records, ({ payload }) => payload?.response_id).flatMap(({ payload }) => {
+  /** A record names the model that was asked for. A filtered reply has none, but is paid for. */
+  private readKnownCalls(): ModelCall[] {
+    const lines = readSessionLines<UsageRecord>(this.sessions, '"token_usage_record"');
+    const logged = [...this.replies.values()].flatMap(recordOf);
+    const records = lastOfEach([...logged, ...lines], ({ payload }) => payload?.response_id);
+    return records.flatMap(({ payload }) => {
       const { response_id: id, model: asked, usage } = payload ?? {};
-      const model = this.reroutes.get(asked) ?? this.replies.get(id) ?? asked;
+      const model = this.reroutes.get(asked) ?? this.replies.get(id)?.model ?? asked;
       const aside = payload?.thread_id !== payload?.session_id;
       return usage ? [{ model, aside, ...callOf(usage) }] : [];
     });
   }
+}
+
+function recordOf({ id, usage }: LoggedReply): UsageRecord[] {
+  if (!usage) return [];
+  const cached = usage.input_tokens_details?.cached_tokens;
+  return [{ payload: { response_id: id, usage: { ...usage, cached_input_tokens: cached } } }];
 }
 
 function callOf(tokens: Tokens): ModelCall {

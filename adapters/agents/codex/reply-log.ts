@@ -3,19 +3,26 @@ import { parseJsonLine } from '../../text/lines.ts';
 /** Codex logs each event of a reply, and nowhere else does it keep the model that the reply names. */
 const LOG_LINE = /^\S+ +(?:TRACE|DEBUG) .*?codex_api::sse::responses: (?:SSE event: (.*))?/;
 
-interface ReplyEvent {
-  response?: { id?: string; model?: string };
+export interface LoggedReply {
+  id?: string;
+  model?: string;
+  usage?: {
+    input_tokens: number;
+    input_tokens_details?: { cached_tokens?: number };
+    output_tokens: number;
+  } | null;
 }
 
 /** The reply that a line of the log tells of, or an empty one. Undefined for any other line. */
-export function loggedReply(line: string): ReplyEvent['response'] {
+export function loggedReply(line: string): LoggedReply | undefined {
   const match = line.match(LOG_LINE);
   if (!match) return undefined;
-  const { id, model } = parseJsonLine<ReplyEvent>(match[1] ?? '')?.response ?? {};
-  return id && model ? { id, model } : {};
+  const event = parseJsonLine<{ response?: LoggedReply }>(match[1] ?? '');
+  const { id, model, usage } = event?.response ?? {};
+  return { id, model, usage };
 }
 
-/** The events hold each message in pieces, and the prompt. Only a reply's id and model are kept. */
+/** The events hold each message in pieces, and the prompt. Those are not kept. */
 export function filterReplyLog(line: string): string[] {
   const response = loggedReply(line);
   if (!response) return [line];
