@@ -55,7 +55,10 @@ export function shareOut(calls: ModelCall[], totals: ModelCall[]): Share[] {
   for (const call of [...calls.filter(isNamed), ...calls.filter((one) => !isNamed(one))]) {
     const roomy = shares.filter(({ left }) => COUNTS.every((count) => left[count] >= call[count]));
     const choices = roomy.length > 0 ? roomy : shares;
-    const share = choices.find(({ total }) => sharesName(call, total)) ?? choices[0];
+    const share =
+      choices.find(({ total }) => sharesName(call, total)) ??
+      choices.find((one) => one.calls.every(({ model }) => model === call.model)) ??
+      choices[0];
     if (!share) break;
     share.calls.push(call);
     for (const count of COUNTS) share.left[count] -= call[count];
