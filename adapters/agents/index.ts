@@ -3,11 +3,23 @@ import type { Agent } from './agent.ts';
 import { claudeCode } from './claude-code/claude-code.ts';
 import { codex } from './codex/codex.ts';
 import { command } from './command.ts';
+import { copilot } from './copilot/copilot.ts';
 import { gemini } from './gemini/gemini.ts';
 import { kitsoki } from './kitsoki/kitsoki.ts';
 import { opencode } from './opencode/opencode.ts';
+import { pi } from './pi/pi.ts';
 
-export const AGENTS: Agent[] = [claudeCode, codex, gemini, opencode, kitsoki, acp, command];
+export const AGENTS: Agent[] = [
+  claudeCode,
+  codex,
+  gemini,
+  opencode,
+  pi,
+  copilot,
+  kitsoki,
+  acp,
+  command,
+];
 
 /** Undefined for the controls and for `manual`, which start nothing. */
 export function findAgent(name: string): Agent | undefined {

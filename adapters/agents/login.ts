@@ -7,7 +7,8 @@ export interface Login {
   subscriptions: string[];
   gateway?: GatewayLogin;
   clouds?: Cloud[];
-  file: LoginFile;
+  /** Undefined if the tool saves none that can be shared. */
+  file?: LoginFile;
 }
 
 /** A cloud that serves the provider's models, with logins of its own. */

@@ -58,7 +58,7 @@ function events(reply: Reply, asked?: string): StreamEvent[] {
     { type: 'response.created', response },
     { type: 'response.output_item.added', output_index: 0, item },
     { type: 'response.output_item.done', output_index: 0, item },
-    { type: `response.${end.status}`, response: { ...response, ...end, usage } },
+    { type: `response.${end.status}`, response: { ...response, ...end, output: [item], usage } },
   ];
 }
 

@@ -87,5 +87,5 @@ export async function readAgentVersion(
   const { output } = await createAgentJob(patient, { signal }).run({
     script: `${quote(program)} --version 2>/dev/null`,
   });
-  return output.match(/\d+\.\d+[\w.-]*/)?.[0];
+  return output.match(/\d+\.\d+([\w.-]*\w)?/)?.[0];
 }

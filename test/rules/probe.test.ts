@@ -85,17 +85,13 @@ test('what cannot be pointed at the scripted model is unproved, and only a warni
   const askProxy = `const { port } = new URL(process.env.HTTPS_PROXY);
     const options = { host: "127.0.0.1", port, method: "CONNECT", path: "provider.invalid:443" };
     http.request(options).on("connect", () => process.exit(1)).end();`;
-  const { bench, home } = benchWith(
+  const { bench } = benchWith(
     `node -e '${askProxy}'`,
     { key: 'wrapped' },
-    { key: 'routed', agent: 'opencode', model: 'openrouter/any' },
     { key: 'person', agent: 'manual' },
   );
-  writePrograms(home, { 'bin/opencode': '#!/bin/sh\nexit 1\n' });
-  bench.env.OPENROUTER_API_KEY = REAL_KEY;
   const { code, warnings } = await bench.agent('mine').json('preflight');
-  assert.deepEqual([code, bench.launches, warnings.length], [0, [], 3]);
+  assert.deepEqual([code, bench.launches, warnings.length], [0, [], 2]);
   assert.match(warnings[0], /^wrapped: .*unproved.*asks for provider.invalid:443/);
-  assert.match(warnings[1], /^routed: .*unproved.*openrouter/);
-  assert.match(warnings[2], /^mine: .*unproved.*command/);
+  assert.match(warnings[1], /^mine: .*unproved.*command/);
 });

@@ -9,7 +9,9 @@ import { locateLogin, readLogin } from './saved.ts';
  */
 export function chooseLogin(settings: LoginSettings, login: Login | undefined): ChosenLogin {
   if (!login) return { variables: [], baseUrl: settings.baseUrl };
-  if (settings.shareLogin)
+  if (settings.shareLogin && !login.file)
+    return { variables: [], problem: 'this agent has no login to share. Remove share_login.' };
+  if (settings.shareLogin && login.file)
     return { ...chooseFile(settings, login.file), baseUrl: settings.baseUrl };
   return (
     chooseCloud(settings, login) ??
@@ -25,7 +27,7 @@ function chooseVariable(settings: LoginSettings, login: Login): ChosenLogin {
   if (variable)
     return { variables: [variable], isSubscription: login.subscriptions.includes(variable) };
   if (known.length === 0) return { variables: [] };
-  const orFile = isInKeychain(login.file) ? '' : ', or share_login: true';
+  const orFile = !login.file || isInKeychain(login.file) ? '' : ', or share_login: true';
   return { variables: [], problem: `there is no login. Set ${known.join(' or ')}${orFile}.` };
 }
 

@@ -1,3 +1,4 @@
+import { providerOf, splitModel } from '../../../adapters/agents/providers.ts';
 import type { ToolCall } from '../../../adapters/model/reply.ts';
 
 /** A change of one whole line. */
@@ -25,11 +26,12 @@ export interface Connection {
   keyVariable: string;
   /** What it expects at the end of a base URL. */
   basePath: string;
+  /** The candidate's model under another provider, where its own cannot be scripted. */
+  model?: string;
 }
 
 export interface ProbedCli {
-  /** Undefined if the scripted model does not speak this model's API. */
-  connection(model: string | undefined): Connection | undefined;
+  connection(model: string | undefined): Connection;
   tools: Tools;
   /** Remedies for the faults that it is known for, by how they show. */
   remedies?: { sign: RegExp; remedy: string }[];
@@ -82,21 +84,26 @@ const gemini: ProbedCli = {
   },
 };
 
-const OPENCODE_PROVIDERS = new Map<string, Connection>([
-  ['anthropic', { keyVariable: 'ANTHROPIC_API_KEY', basePath: '/v1' }],
-  ['openai', { keyVariable: 'OPENAI_API_KEY', basePath: '/v1' }],
-  ['google', { keyVariable: 'GOOGLE_GENERATIVE_AI_API_KEY', basePath: '/v1beta' }],
-]);
-
 const opencode: ProbedCli = {
-  connection: (model) => OPENCODE_PROVIDERS.get(model?.split('/')[0] ?? ''),
+  connection(model) {
+    const { provider, id } = splitModel(model);
+    if (provider === 'anthropic' || provider === 'openai') return connectionOf(model);
+    if (provider === 'google')
+      return { ...connectionOf(model), keyVariable: 'GOOGLE_GENERATIVE_AI_API_KEY' };
+    // Its catalogue has providers whose API the scripted model does not speak.
+    return { ...connectionOf(model), model: `scripted/${id}` };
+  },
   tools: {
-    shell: (command) => [{ name: 'bash', input: { command, description: 'Run' } }],
+    shell: (command) =>
+      ['bash', 'shell'].map((name) => ({ name, input: { command, description: 'Run' } })),
     edit: (edit) => [
-      { name: 'edit', input: { filePath: edit.path, oldString: edit.from, newString: edit.to } },
-      { name: 'apply_patch', input: { patchText: patchOf(edit) } },
+      {
+        name: 'edit',
+        input: { ...bothPaths(edit.path), oldString: edit.from, newString: edit.to },
+      },
+      ...['apply_patch', 'patch'].map((name) => ({ name, input: { patchText: patchOf(edit) } })),
     ],
-    read: (path) => [{ name: 'read', input: { filePath: path } }],
+    read: (path) => [{ name: 'read', input: bothPaths(path) }],
     grep: (pattern) => [{ name: 'grep', input: { pattern } }],
     glob: (pattern) => [{ name: 'glob', input: { pattern } }],
   },
@@ -108,16 +115,60 @@ const opencode: ProbedCli = {
   ],
 };
 
+const pi: ProbedCli = {
+  connection: connectionOf,
+  tools: {
+    shell: (command) => [{ name: 'bash', input: { command } }],
+    edit: ({ path, from, to }) => [
+      { name: 'edit', input: { path, edits: [{ oldText: from, newText: to }] } },
+    ],
+    read: (path) => [{ name: 'read', input: { path } }],
+  },
+  remedies: [
+    {
+      sign: /^cannot start: SyntaxError/,
+      remedy: 'Pi needs Node 22.19 or later. Run bakeoff with that Node.',
+    },
+  ],
+};
+
+const copilot: ProbedCli = {
+  connection: connectionOf,
+  tools: {
+    shell: (command) => [{ name: 'bash', input: { command, description: 'Run' } }],
+    edit: (edit) => [
+      { name: 'edit', input: { path: edit.path, old_str: edit.from, new_str: edit.to } },
+      { name: 'apply_patch', input: patchOf(edit) },
+    ],
+    read: (path) => [{ name: 'view', input: { path } }],
+    grep: (pattern) => ['grep', 'rg'].map((name) => ({ name, input: { pattern } })),
+    glob: (pattern) => [{ name: 'glob', input: { pattern } }],
+  },
+};
+
 /** By the name of the agent. */
 export const PROBED_CLIS = new Map<string, ProbedCli>([
   ['claude-code', claudeCode],
   ['codex', codex],
   ['gemini', gemini],
   ['opencode', opencode],
+  ['pi', pi],
+  ['copilot', copilot],
 ]);
 
 export function hasProbe(agent: string): boolean {
   return PROBED_CLIS.has(agent);
+}
+
+/** For a CLI that takes provider/model. */
+function connectionOf(model: string | undefined): Connection {
+  const basePath = splitModel(model).provider === 'google' ? '/v1beta' : '/v1';
+  return { keyVariable: providerOf(model)?.key ?? 'OPENAI_API_KEY', basePath };
+}
+
+/** OpenCode 1 takes the first name, and 2 the second. Each ignores the other. */
+function bothPaths(path: string): object {
+  return { filePath: path, path };
 }
 
 /** Most of Codex's models reach a tool only through JavaScript, which a second program runs. */

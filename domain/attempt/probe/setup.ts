@@ -38,7 +38,6 @@ export async function findProbeSetup({
   if (!cli) return { reason: `a ${candidate.agent} agent cannot be pointed at the scripted model` };
   if (process.env.BAKEOFF_PROBE === '0') return { reason: 'BAKEOFF_PROBE is 0' };
   const connection = cli.connection(model);
-  if (!connection) return { reason: `the scripted model does not speak the API of ${model}` };
 
   const agent = agentNamed(candidate.agent);
   const { programs, bins } = await resolveAccess(candidate);
@@ -47,7 +46,7 @@ export async function findProbeSetup({
   if (missingPaths(candidate).length > 0) return { reason: 'a path that it needs is missing' };
   const sandbox = await findSandbox(candidate.bench);
   if (sandbox.unavailableReason) return { reason: 'there is no sandbox to start it in' };
-  const settings = { folder, model, effort };
+  const settings = { folder, model: connection.model ?? model, effort };
   const image = await findImage({ project, settings: project.settings });
   return { agent, cli, connection, settings, programs, mounts, bins, sandbox, image };
 }
