@@ -27,14 +27,16 @@ export async function probeAuto(memo: Memo, scratch: string): Promise<SandboxSup
   // Elsewhere there is no bubblewrap to mend.
   if (engine && process.platform !== 'linux') return engine;
   const support = await bubblewrap.probe(scratch);
-  if (!support.unavailableReason) return support;
+  const question = findBubblewrapQuestion();
+  const hasStartedBefore = question !== undefined && memo.get<boolean>(question) === true;
+  const starts = !support.unavailableReason;
+  if (question && starts !== hasStartedBefore) memo.set(question, starts);
+  if (starts) return support;
   if (engine) {
     const unavailableReason = `${support.unavailableReason}. Or use containers: ${engine.unavailableReason}`;
     return { ...engine, unavailableReason };
   }
-  const question = findBubblewrapQuestion();
-  if (!question || !memo.get(question)) return support;
-  memo.set(question, false);
+  if (!hasStartedBefore || !hasEngine()) return support;
   throw new Error(`${support.unavailableReason}. Or run this again, to try containers.`);
 }
 
@@ -42,11 +44,11 @@ function hasEngine(): boolean {
   return process.platform !== 'win32' && ENGINES.some((name) => findProgram(name));
 }
 
-/** A success is remembered, so that a command with nothing to do starts no process. */
+/** `probeAuto` remembers a success, so that a command with nothing to do starts no process. */
 function canStartBubblewrap(memo: Memo): boolean {
   const question = findBubblewrapQuestion();
   if (!question) return false;
-  return memo.get<boolean>(question) || memo.set(question, tryBubblewrap().ok);
+  return memo.get<boolean>(question) || tryBubblewrap().ok;
 }
 
 /** Changes with the program, at a restart, and inside a container. Undefined with no bubblewrap. */

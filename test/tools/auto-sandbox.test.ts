@@ -1,10 +1,10 @@
 import assert from 'node:assert/strict';
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { findProgram } from '../../adapters/toolchains/toolchains.ts';
 import { Bench, states } from '../rig/bench.ts';
-import { needs } from '../rig/cli.ts';
+import { bakeoff, needs } from '../rig/cli.ts';
 import { IMAGE, needsPodman, STORE } from '../rig/containers.ts';
 import { writeLinks, writePrograms } from '../rig/programs.ts';
 import { scratch, write } from '../rig/repo.ts';
@@ -50,7 +50,7 @@ test('a Mac whose Docker is stopped is told to start it, and no way around', asy
 });
 
 test(
-  'where bubblewrap works, it is tried once and no engine is asked',
+  'where bubblewrap works, that is remembered, and no engine is asked',
   needs('bwrap'),
   async () => {
     const calls = scratch();
@@ -60,10 +60,17 @@ test(
         docker: `echo >> '${calls}/docker'`,
       },
     });
-    await bench.cli('clone');
+    await bench.cli('arm');
     const tries = readFileSync(join(calls, 'bwrap'), 'utf8');
     await bench.cli('clone');
     assert.equal(readFileSync(join(calls, 'bwrap'), 'utf8'), tries);
     assert.equal(existsSync(join(calls, 'docker')), false);
   },
 );
+
+test('choosing a sandbox leaves nothing in a folder that is no bench', async () => {
+  const { env } = benchWith({ scripts: { bwrap: 'true', docker: STOPPED } });
+  const folder = scratch();
+  const { code } = await bakeoff(folder, ['run'], { env });
+  assert.deepEqual([code, readdirSync(folder)], [2, []]);
+});
