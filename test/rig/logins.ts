@@ -51,7 +51,12 @@ export async function accessOf(agent, { env = {}, files = {}, ...settings } = {}
   const ours = { ...process.env };
   replaceEnvironment({ HOME: home, PATH: '', ...Object.fromEntries(variables) });
   try {
-    const access = await resolveAccess({ agent, bench: { options: {} }, ...blank, ...settings });
+    const access = await resolveAccess({
+      agent,
+      bench: { options: { sandbox: 'none' } },
+      ...blank,
+      ...settings,
+    });
     const problems = access.problems.filter(
       (problem) => !access.programs.problems.includes(problem),
     );
