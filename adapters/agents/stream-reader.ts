@@ -24,11 +24,8 @@ export abstract class StreamReader<Line> implements Reader {
   private retries: Retry[] = [];
   private outputAtLastRetry = 0;
 
+  abstract calls(): ModelCall[];
   protected abstract take(line: Line): TranscriptEvent[];
-
-  calls(): ModelCall[] {
-    return [];
-  }
 
   usage(): Usage | undefined {
     return usageOf(this.calls(), this.cost);
@@ -98,16 +95,6 @@ export abstract class StreamReader<Line> implements Reader {
     this.detail = detail;
     if (isReply(stop)) this.spoke = true;
     return detail ? [{ type: 'error', text: detail }] : [];
-  }
-
-  protected fail(reason: string): TranscriptEvent[] {
-    this.outcome = { kind: 'interrupted', reason: reason.slice(0, 300) };
-    return [{ type: 'error', text: reason }];
-  }
-
-  protected finish(reason = 'the agent finished'): TranscriptEvent[] {
-    this.outcome = { kind: 'finished', reason };
-    return [];
   }
 
   private countOutput(): number {
