@@ -3,6 +3,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { watchModel } from './served-model.mjs';
 
+/** A server's tools are listed a moment after it has connected, but it may have none. */
+const TOOLS_PATIENCE_MS = 10_000;
+
 const subagents = new Set();
 /** The subagents' tool calls, by id. */
 const calls = new Map();
@@ -46,13 +49,25 @@ async function printEvents(context) {
   for await (const event of context.event.subscribe()) print(lineOf(event));
 }
 
+async function waitUntil(isReady, patienceMs = Infinity) {
+  const end = Date.now() + patienceMs;
+  while (!(await isReady()) && Date.now() < end) await sleep(50);
+}
+
 /** It would ask the model at once, without the tools of a server that is still starting. */
-async function waitForServers(context) {
-  const { data: servers } = await context.mcp.list();
-  if (!servers.some(({ status }) => status.status === 'pending'))
-    return print({ type: 'servers', names: servers.map(({ name }) => name) });
-  await sleep(100);
-  await waitForServers(context);
+async function waitForServers({ mcp, tool }) {
+  const namesOf = async (wanted) => {
+    const { data: servers } = await mcp.list();
+    return servers.filter(({ status }) => status.status === wanted).map(({ name }) => name);
+  };
+  await waitUntil(async () => (await namesOf('pending')).length === 0);
+  const names = await namesOf('connected');
+  print({ type: 'servers', names });
+  const prefixes = names.map((name) => `${name.replace(/[^\w-]/g, '_')}_`);
+  await waitUntil(async () => {
+    const ids = (await tool.list()).map(({ id, name }) => id ?? name);
+    return prefixes.every((prefix) => ids.some((id) => id.startsWith(prefix)));
+  }, TOOLS_PATIENCE_MS);
 }
 
 export default {

@@ -17,6 +17,7 @@ const NAMES = [
   '*.openai.com',
   '*.googleapis.com',
   '*.eu-west-1.amazonaws.com',
+  'api.githubcopilot.com',
   'gateway.example',
 ];
 
@@ -27,6 +28,19 @@ const ROUTING = {
   account_routing_override: 'NO_CONSTRAINT',
 };
 const CHATGPT_ACCOUNTS = { accounts: [{ id: 'account', ...ROUTING }] };
+
+const COPILOT_MODEL = {
+  id: 'claude-sonnet-4.6',
+  name: 'Sonnet',
+  model_picker_enabled: true,
+  policy: { state: 'enabled' },
+  capabilities: {
+    type: 'chat',
+    family: 'claude',
+    supports: { tool_calls: true, streaming: true },
+    limits: { max_context_window_tokens: 200_000, max_prompt_tokens: 128_000 },
+  },
+};
 
 /** A throwaway authority, and a certificate of it for the providers' names. */
 function makeCertificate() {
@@ -106,6 +120,7 @@ export async function fakeProviders(script) {
     seen.push({ url: request.url, headers: request.headers });
     if (request.url.endsWith('/token')) return renew(tokens, body, response);
     if (request.url.endsWith('/accounts/check')) return sendJson(response, 200, CHATGPT_ACCOUNTS);
+    if (request.url === '/models') return sendJson(response, 200, { data: [COPILOT_MODEL] });
     // The clouds serve Anthropic's API under paths of their own.
     if (request.url.endsWith(':streamRawPredict')) request.url += '/messages';
     if (!request.url.endsWith('-response-stream')) return answer(request, response, body);
@@ -115,6 +130,8 @@ export async function fakeProviders(script) {
   const proxy = createProxy((_request, response) => response.writeHead(404).end());
   proxy.on('connect', (_request, socket) => {
     socket.on('error', () => {}).write('HTTP/1.1 200 OK\r\n\r\n');
+    // Copilot opens a tunnel only to try it. A real server closes such a one at once.
+    socket.allowHalfOpen = false;
     server.emit('connection', socket);
   });
   await once(proxy.listen(0, '127.0.0.1').unref(), 'listening');

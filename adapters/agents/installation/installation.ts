@@ -28,7 +28,7 @@ const BY_FULL_PATH = /\bexec +["']?(\/[^"'\n]+?)["']? +"\$@"/;
  */
 export function findInstallation(program: string): ProgramInstallation {
   const real = realpathSync(program);
-  const path = findShimTarget(real) ?? real;
+  const path = findPiRelease(real) ?? findShimTarget(real) ?? real;
   const wrapped = findWrappedProgram(path);
   const files = wrapped ? [path, wrapped] : [path];
   const folders = files.flatMap((file) => findFolders(basename(program), file));
@@ -50,6 +50,16 @@ function findCodexParts(binary: string): string[] {
     ...packaged.map((name) => join(root, name)),
   ];
   return parts.filter((path) => existsSync(path));
+}
+
+/** The real path of what the launcher from Pi's own installer starts. Pi's logins lie beside both. */
+function findPiRelease(launcher: string): string | undefined {
+  const install = join(launcher, '../../install');
+  const current = join(install, 'current-version');
+  if (basename(launcher) !== 'pi' || !existsSync(current)) return undefined;
+  const release = join(install, 'releases', readFileSync(current, 'utf8').trim());
+  const target = findProgram(join(release, 'node_modules/.bin/pi'));
+  return target && realpathSync(target);
 }
 
 /** The folders with the code of the npm package that a file belongs to, if it belongs to one. */

@@ -77,6 +77,8 @@ function prepareVersion1(job: AgentJob): Pick<Command, 'script' | 'env'> {
 /** Without --standalone, it would leave a server running, or use the user's own. */
 function prepareVersion2(job: AgentJob): Pick<Command, 'script' | 'env'> {
   installPlugin2(job);
+  // Our plugin names them too, but on stderr, which may be read after a call on stdout.
+  if (job.mcp) job.record(JSON.stringify({ type: 'servers', names: Object.keys(job.mcp) }));
   const model = job.effort ? `${job.model}#${job.effort}` : job.model;
   return {
     script: `${RUN} --standalone ${shellWords(flag('-m', model))}`,

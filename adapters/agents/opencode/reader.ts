@@ -61,7 +61,7 @@ export class OpencodeReader extends StreamReader<Line> {
   private readonly steps: (Step & Pick<ModelCall, 'model' | 'aside'>)[] = [];
   /** The model that last answered, by session. */
   private readonly served = new Map<string | undefined, string>();
-  private servers: string[] = [];
+  private readonly servers: string[] = [];
 
   /** Version 2 names the model on another stream, so a first step may be read before it. */
   override calls(): ModelCall[] {
@@ -90,7 +90,7 @@ export class OpencodeReader extends StreamReader<Line> {
       return this.noteRetry({ cause, status, delayMs });
     }
     if (line.type === 'served') this.served.set(line.sessionID, line.model);
-    if (line.type === 'servers') this.servers = line.names;
+    if (line.type === 'servers') this.servers.push(...line.names);
     if (line.type === 'step_start' || line.type === 'step_finish') this.endWait();
     if (line.type === 'step_finish') this.takeStep(line.part, line.aside);
     return [];

@@ -1,3 +1,4 @@
+import type { McpServer } from '../../../manifest/types.ts';
 import { textFile, writeFiles } from '../../system/folders.ts';
 import { shellWords } from '../../text/shell.ts';
 import { type Agent, type AgentJob, type AgentSettings, flag } from '../agent.ts';
@@ -48,7 +49,7 @@ export const pi: Agent = {
     writeSettings(job, {
       'settings.json': SETTINGS,
       'models.json': { providers: config ? { [provider]: config } : {} },
-      'mcp.json': { mcpServers: job.mcp ?? {} },
+      'mcp.json': { mcpServers: mapValues(job.mcp ?? {}, serverConfigOf) },
     });
     const chosen = ['--provider', provider, '--model', id, ...flag('--thinking', job.effort)];
     return job.run({ script: `exec pi ${FLAGS} ${shellWords(chosen)}`, input: job.prompt });
@@ -61,6 +62,18 @@ function serverProblems({ mcp = {} }: AgentSettings): string[] {
   return Object.entries(mcp)
     .filter(([, server]) => 'url' in server && server.type === 'sse')
     .map(([name]) => `pi cannot use SSE. Give the MCP server "${name}" its HTTP address.`);
+}
+
+/** In these values, Pi would take "$" for a variable and a first "!" for a command. */
+function serverConfigOf(server: McpServer): object {
+  const escaped = (values: Record<string, string> = {}): object =>
+    mapValues(values, (value) => value.replace(/\$|^!/g, (sign) => `$${sign}`));
+  if ('url' in server) return { ...server, headers: escaped(server.headers) };
+  return { ...server, env: escaped(server.env) };
+}
+
+function mapValues<Value>(record: Record<string, Value>, map: (value: Value) => unknown): object {
+  return Object.fromEntries(Object.entries(record).map(([name, value]) => [name, map(value)]));
 }
 
 function writeSettings({ host }: AgentJob, contents: Record<string, object>): void {
