@@ -71,7 +71,6 @@ export const FILES_READ = new Map<string, FilesRead>([
       instructions: [
         'AGENTS.md',
         'CLAUDE.md',
-        '.claude/CLAUDE.md',
         '.claude/rules',
         'GEMINI.md',
         '.github/copilot-instructions.md',

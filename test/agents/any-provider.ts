@@ -8,7 +8,7 @@ import { CODEX_PACKAGE } from './installs.ts';
 
 const NEWER = join(ROOT, '.tools/newer-agents/node_modules/.bin');
 /** opencode needs a ripgrep, and Codex comes with one. */
-const RIPGREP = join(CODEX_PACKAGE, 'codex-path');
+export const RIPGREP = join(CODEX_PACKAGE, 'codex-path');
 
 export const OPENCODE_1 = {
   name: 'OpenCode 1',

@@ -10,6 +10,7 @@ import { FILES_READ, SPECIAL_PATHS } from '../../adapters/agents/workspace-files
 import { listFiles } from '../../adapters/system/folders.ts';
 import { Bench, FIX, OUT, states } from '../rig/bench.ts';
 import { needs, ROOT } from '../rig/cli.ts';
+import { COPILOT, OPENCODE_1, OPENCODE_2, PI, RIPGREP } from './any-provider.ts';
 import { CLIS, KEY } from './clis.ts';
 import { modelServer, shell } from './model-server.ts';
 
@@ -30,15 +31,24 @@ const CALLS = {
   },
 };
 
-const SUBJECTS = CLIS.filter(({ agent }) => CALLS[agent]).map(
-  ({ agent, model, variable, path }) => ({
+const SUBJECTS = [
+  ...CLIS.filter(({ agent }) => CALLS[agent]).map(({ agent, model, variable, path }) => ({
     name: agent,
     candidate: { agent, model },
     env: { [variable]: KEY },
     path,
     ...CALLS[agent],
-  }),
-);
+  })),
+  ...[OPENCODE_1, OPENCODE_2, PI, COPILOT].map((cli) => ({
+    ...cli,
+    candidate: { model: 'anthropic/claude-sonnet-4-6', ...cli.candidate },
+    env: {
+      ANTHROPIC_API_KEY: KEY,
+      PATH: [cli.bin ?? [], RIPGREP, process.env.PATH].flat().join(':'),
+    },
+    path: '/v1',
+  })),
+];
 
 /** With these two, no CLI would show that it reads AGENTS.md. */
 const NOT_PLANTED = ['AGENTS.override.md', 'CLAUDE.local.md'];
@@ -67,7 +77,7 @@ function plantedAt(place) {
     : [`${place}/a.instructions.md`, `---\napplyTo: "**"\n---\n${mark}`];
 }
 
-/** A server at an address, with no tools. `tokens` has what each request was authorised by. */
+/** A server at an address. `tokens` has what each request was authorised by. */
 async function remoteServer() {
   const tokens = new Set();
   const server = createServer(async (request, response) => {
@@ -76,8 +86,9 @@ async function remoteServer() {
     const { id, params } = await json(request);
     if (id === undefined) return response.writeHead(202).end();
     const serverInfo = { name: 'idle', version: '1' };
+    const tools = [{ name: 'rest', description: 'Rests', inputSchema: { type: 'object' } }];
     const { protocolVersion } = params ?? {};
-    const result = { protocolVersion, capabilities: { tools: {} }, serverInfo, tools: [] };
+    const result = { protocolVersion, capabilities: { tools: {} }, serverInfo, tools };
     response.writeHead(200, { 'content-type': 'application/json' });
     response.end(JSON.stringify({ jsonrpc: '2.0', id, result }));
   });

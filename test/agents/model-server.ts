@@ -24,7 +24,7 @@ export function rateLimited(seconds) {
 
 export function shell({ tools }, command) {
   if (tools.includes('exec_command')) return { name: 'exec_command', input: { cmd: command } };
-  const name = tools.find((tool) => /^(bash|run_shell_command)$/i.test(tool));
+  const name = tools.find((tool) => /^(bash|shell|run_shell_command)$/i.test(tool));
   return { name, input: { command, description: 'Edit' } };
 }
 
