@@ -77,9 +77,9 @@ describe('all that an agent spends is counted', { concurrency: 2 }, () => {
 
   test('opencode, whose subagent is held to the cap', needs('bwrap', 'opencode'), async () => {
     const server = await modelServer({ capped: delegates(hangsAfter(3)) });
-    // Each call costs $0.00135. A folder of opencode's own makes it try to install packages.
+    // Each call costs $0.007. A folder of opencode's own makes it try to install packages.
     const files = { '.opencode/notes.md': 'notes.md' };
-    const bench = benchFor(OPENCODE, server, { capped: { max_cost_usd: 0.003, files } });
+    const bench = benchFor(OPENCODE, server, { capped: { max_cost_usd: 0.02, files } });
     bench.write({ 'notes.md': 'Be brief.' });
     assert.deepEqual(states(await bench.runAll()), { 'b1 capped': 'solved' });
     const { ended, usage } = bench.attempt('capped');
