@@ -115,6 +115,8 @@ export interface Reader {
   readonly pieces?: PieceFilter;
   /** The same for a line of stderr: what may be stored of it. */
   filterLog?(line: string): string[];
+  /** The cost that it tells is worked out from list prices, and is not what was billed. */
+  readonly estimatesCost?: boolean;
   /** Takes whole lines of output. */
   read(lines: string, stream: 'stdout' | 'stderr'): TranscriptEvent[];
   /** What has been used so far. */

@@ -24,17 +24,13 @@ export function costOfSpending(spending: Spending, price: Price | undefined): Co
 function applyPrice(usage: Usage | null, price: Price | undefined): number | undefined {
   if (!usage || !price || usage.input_tokens === null || usage.output_tokens === null)
     return undefined;
+  const cached = usage.cached_input_tokens + usage.cache_write_tokens;
   const millionths =
-    uncachedInputOf(usage) * price.input +
+    Math.max(0, usage.input_tokens - cached) * price.input +
     usage.cached_input_tokens * (price.cached_input ?? price.input) +
     usage.cache_write_tokens * (price.cache_write ?? price.input) +
     usage.output_tokens * price.output;
   return roundUsd(millionths / 1e6);
-}
-
-export function uncachedInputOf(usage: Usage): number {
-  const cached = usage.cached_input_tokens + usage.cache_write_tokens;
-  return Math.max(0, (usage.input_tokens ?? 0) - cached);
 }
 
 export function costOf(attempt: Attempt, candidate: Candidate): Cost {

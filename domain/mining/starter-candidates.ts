@@ -16,6 +16,9 @@ export const STARTER_MODELS = {
   google: 'gemini-3.1-pro-preview',
 };
 
+/** As GitHub spells it. */
+export const GITHUB_MODEL = 'claude-sonnet-5.5';
+
 const CAP_USD = 3;
 
 /** A candidate for each agent's program on PATH. */
@@ -33,12 +36,15 @@ export function candidatesText(candidates: StarterCandidate[]): string {
 }
 
 function candidatesByProgram(): Record<string, StarterCandidate> {
+  const usual = `anthropic/${STARTER_MODELS.anthropic}`;
+  const withoutGitHub = process.env.COPILOT_GITHUB_TOKEN ? undefined : findModel();
   return {
     claude: starter('sonnet', 'claude-code', STARTER_MODELS.anthropic),
     codex: starter('gpt', 'codex', STARTER_MODELS.openai),
     gemini: starter('gemini', 'gemini', STARTER_MODELS.google),
-    opencode: starter('opencode', 'opencode', modelForKey('GOOGLE_GENERATIVE_AI_API_KEY')),
-    pi: starter('pi', 'pi', modelForKey('GEMINI_API_KEY')),
+    opencode: starter('opencode', 'opencode', findModel('GOOGLE_GENERATIVE_AI_API_KEY') ?? usual),
+    pi: starter('pi', 'pi', findModel('GEMINI_API_KEY') ?? usual),
+    copilot: starter('copilot', 'copilot', withoutGitHub ?? GITHUB_MODEL),
   };
 }
 
@@ -47,9 +53,9 @@ function starter(key: string, agent: string, model: string): StarterCandidate {
 }
 
 /** For an agent that takes any maker's model: that of a maker whose key is exported. */
-function modelForKey(googleKey: string): string {
-  const keys = { anthropic: 'ANTHROPIC_API_KEY', openai: 'OPENAI_API_KEY', google: googleKey };
-  const makers = Object.keys(keys) as (keyof typeof keys)[];
-  const maker = makers.find((one) => process.env[keys[one]]) ?? 'anthropic';
-  return `${maker}/${STARTER_MODELS[maker]}`;
+function findModel(googleKey?: string): string | undefined {
+  const { env } = process;
+  if (env.ANTHROPIC_API_KEY) return `anthropic/${STARTER_MODELS.anthropic}`;
+  if (env.OPENAI_API_KEY) return `openai/${STARTER_MODELS.openai}`;
+  return googleKey && env[googleKey] ? `google/${STARTER_MODELS.google}` : undefined;
 }

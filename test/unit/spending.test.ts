@@ -5,7 +5,7 @@ import { findCapHolder } from '../../domain/attempt/caps.ts';
 import { checkCap } from '../../domain/attempt/limits.ts';
 import { readSpending } from '../../domain/attempt/spending.ts';
 import { costOfSpending } from '../../domain/evidence/cost.ts';
-import { STARTER_MODELS } from '../../domain/mining/starter-candidates.ts';
+import { GITHUB_MODEL, STARTER_MODELS } from '../../domain/mining/starter-candidates.ts';
 
 /** $3 and $15 for a million tokens, and twice that for the input of a call of over 200,000. */
 const TIERED = 'claude-sonnet-4-5';
@@ -20,7 +20,7 @@ function readerOf(calls, cost = null) {
     output_tokens: sum('output'),
     cost_usd: cost,
   };
-  return { calls: () => calls, usage: () => usage };
+  return { estimatesCost: true, calls: () => calls, usage: () => usage };
 }
 
 const call = (model, input, more) => ({ model, input, read: 0, write: 0, output: 0, ...more });
@@ -31,11 +31,11 @@ test('each call is priced by itself, so many short ones are not one long one', (
   assert.equal(costOf(readerOf([short, short]), TIERED).usd, 0.9);
   assert.equal(costOf(readerOf([call(TIERED, 300_000)]), TIERED).usd, 1.8);
   assert.equal(costOf(readerOf([call(TIERED, 300_000, { isSum: true })]), TIERED).usd, 0.9);
-  assert.equal(costOf(readerOf([call(undefined, 300_000)]), TIERED).usd, 0.9);
 });
 
 test('a call is priced as the model that answered, or else as the one that was asked for', () => {
   assert.equal(costOf(readerOf([call('claude-haiku-4-5', 1000)]), TIERED).usd, 0.001);
+  assert.equal(costOf(readerOf([call(undefined, 1000)]), TIERED).usd, 0.003);
   assert.equal(costOf(readerOf([call('our-deployment', 1000)]), TIERED).usd, 0.003);
   assert.equal(costOf(readerOf([call(TIERED, 1000)]), `anthropic/${TIERED}`).usd, 0.003);
 });
@@ -52,7 +52,8 @@ test("a price overrides the list and a CLI's estimate, but not what was billed",
     usd: 7,
     basis: 'reported',
   });
-  assert.equal(costOf(readerOf([call(undefined, 1000)], 7), TIERED, PRICE).usd, 7);
+  const billed = { ...readerOf([call(TIERED, 1000)], 7), estimatesCost: false };
+  assert.equal(costOf(billed, TIERED, PRICE).usd, 7);
 });
 
 test('a stored attempt keeps its list price, and one that had none gets none', () => {
@@ -91,10 +92,7 @@ test('a capped drive whose cost turns out to be unknown is ended', () => {
 
 test('the price list has every model that init writes', () => {
   for (const [maker, model] of Object.entries(STARTER_MODELS)) {
-    assert.deepEqual(
-      [findListedModel(model), findListedModel(`${maker}/${model}`)].includes(undefined),
-      false,
-      model,
-    );
+    assert.ok(findListedModel(model) && findListedModel(`${maker}/${model}`), model);
   }
+  assert.ok(findListedModel(GITHUB_MODEL));
 });

@@ -86,6 +86,7 @@ const STOPS: Record<string, Stop> = {
 const PIECE = '"type":"content_block_delta"';
 
 export class ClaudeReader extends StreamReader<Line> {
+  readonly estimatesCost = true;
   /** The whole message follows its pieces. */
   readonly pieces: PieceFilter = {
     add: (line) => (line.includes(PIECE) ? [] : [line]),

@@ -58,6 +58,7 @@ const STOPS = new Map<string | undefined, Stop>([
 ]);
 
 export class OpencodeReader extends StreamReader<Line> {
+  readonly estimatesCost = true;
   private readonly steps: (Step & Pick<ModelCall, 'model' | 'aside'>)[] = [];
   /** The model that last answered, by session. */
   private readonly served = new Map<string | undefined, string>();

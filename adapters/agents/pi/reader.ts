@@ -50,6 +50,7 @@ type Line =
   | { type: 'agent_settled' };
 
 export class PiReader extends StreamReader<Line> {
+  readonly estimatesCost = true;
   readonly pieces = dropPieces(['message_update', 'tool_execution_update']);
   private readonly made: ModelCall[] = [];
   private last: Message | undefined;
