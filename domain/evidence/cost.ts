@@ -59,6 +59,6 @@ export function roundUsd(usd: number): number {
 
 export function formatUsd(usd: number | null): string {
   if (usd === null) return 'unknown';
-  const decimals = usd > 0 && usd < 0.1 ? 4 : 2;
-  return `$${usd.toFixed(decimals)}`;
+  const digits = usd > 0 && usd < 0.1 ? usd.toFixed(4).replace(/0{1,2}$/, '') : usd.toFixed(2);
+  return `$${digits}`;
 }

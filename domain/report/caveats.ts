@@ -41,7 +41,7 @@ export function candidateCaveats(candidate: Candidate, evidence: Evidence[]): st
       .filter(({ count }) => count > 0)
       .map(({ caveat, count }) => `${caveat} (${counted(count, 'attempt')})`),
     ...(versions.length > 1 ? [`mixed CLI versions (${versions.join(', ')})`] : []),
-    ...(pending.length > 0 ? [`pending: ${pending[0]}`] : []),
+    ...[...new Set(pending)].map((reason) => `pending: ${reason}`),
   ];
 }
 

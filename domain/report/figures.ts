@@ -2,11 +2,13 @@ import { type Candidate, isControl } from '../bench/candidates.ts';
 import type { Cell } from '../bench/cell.ts';
 import type { Bug } from '../bench/project.ts';
 import { type Evidence, isLive } from '../evidence/cell-state.ts';
-import { roundUsd, tokensOf } from '../evidence/cost.ts';
+import { tokensOf } from '../evidence/cost.ts';
 import { FLAG_KINDS, type Flag } from '../evidence/documents.ts';
 import { readFacts, readReview } from '../evidence/patch-notes.ts';
 import type { BugRow } from './bug-row.ts';
 import { candidateCaveats } from './caveats.ts';
+import { entrantOf, sharedBugs } from './decision/outcomes.ts';
+import { performanceOn } from './decision/standings.ts';
 import { type FailedAttempts, readFailedAttempts } from './fail-to-pass.ts';
 import { countFailures, type FailureKind } from './failures.ts';
 import {
@@ -17,7 +19,7 @@ import {
   type TrialCounts,
   trialsByBug,
 } from './rates.ts';
-import { type Payment, paymentsOf, type Spend, spendOf } from './spend.ts';
+import { paymentsOf, type Spend, spendOf } from './spend.ts';
 import { median, passAll, passAny, rounded, sum } from './statistics.ts';
 
 export interface Rollup {
@@ -94,7 +96,6 @@ export function figuresOf(
   );
   const count = (wanted: Evidence['state']): number =>
     evidence.filter(({ state }) => state === wanted).length;
-  const payments = cells.flatMap(paymentsOf);
   return {
     ...rollup,
     kind: kindOf(candidate, evidence),
@@ -109,8 +110,8 @@ export function figuresOf(
     ...patchFiguresOf(evidence),
     pass_at_k: meansByK(trialCounts, passAny),
     pass_all_k: meansByK(trialCounts, passAll),
-    ...spendOf(payments),
-    cost_per_solve_usd: costPerSolve(payments, rollup.solved),
+    ...spendOf(cells.flatMap(paymentsOf)),
+    cost_per_solve_usd: costPerSolve(candidate, evidence),
     median_seconds: median(attempts.flatMap(({ seconds }) => seconds ?? [])),
     median_tokens: median(attempts.flatMap(({ usage }) => tokensOf(usage) ?? [])),
     caveats: candidateCaveats(candidate, evidence),
@@ -137,9 +138,9 @@ function meanAt(k: number, trialCounts: TrialCounts[], estimate: typeof passAny)
   );
 }
 
-function costPerSolve(payments: Payment[], solved: number): number | null {
-  const { cost_usd: usd } = spendOf(payments.filter((payment) => payment.isByCandidateNow));
-  return usd !== null && solved > 0 ? roundUsd(usd / solved) : null;
+function costPerSolve({ key }: Candidate, evidence: Evidence[]): number | null {
+  const entrant = entrantOf(key, evidence);
+  return performanceOn(entrant, sharedBugs([entrant])).cost_per_solve_usd;
 }
 
 function patchFiguresOf(evidence: Evidence[]): PatchFigures {

@@ -11,6 +11,7 @@ import { type Decision, decisionOf } from './decision.ts';
 import { isLost, type Lost, lostSentence, readLost } from './lost.ts';
 import { entrantsOf, isScored } from './outcomes.ts';
 import { chanceText } from './sentences.ts';
+import { type CandidateStanding, standingsBasis } from './standings.ts';
 
 const COUNTING: Record<Count, string> = {
   solved: 'every patch that passes the tests',
@@ -22,6 +23,8 @@ export interface CountedDecision extends Decision {
   /** The agents' cells that are interrupted or in error. */
   lost: Lost;
   count: Count;
+  /** Which bugs and which way of counting `standings` rest on. */
+  standings_note: string;
   /** The other ways of counting by which another candidate is best. */
   other_counts: OtherCount[];
 }
@@ -61,8 +64,15 @@ export function decideOn(
     ].filter((line) => line !== undefined),
     lost,
     count,
+    standings_note: standingsNote(decision.standings, count, words),
     other_counts: others,
   };
+}
+
+function standingsNote(standings: CandidateStanding[], count: Count, words: Words): string {
+  if (standings.length === 0) return '';
+  const method = count === 'solved' ? '' : ` This counts ${COUNTING[count]}.`;
+  return standingsBasis(standings, words) + method;
 }
 
 function decideBy(
@@ -81,7 +91,7 @@ function decideBy(
   const remedy = `"bakeoff review --patches" has ${patches} to go.`;
   if (reviewed.filter(isScored).length < LEAST_SHARE * evidence.filter(isScored).length) {
     const advice = [`We cannot tell yet which to use, counting ${COUNTING[count]}.`, remedy];
-    return { recommendation: null, advice, against_baseline: [] };
+    return { recommendation: null, advice, against_baseline: [], standings: [] };
   }
   const decision = decisionOf(entrantsOf(reviewed, count), settings, words);
   const leftOut = `This leaves out ${counted(unfinished.size, words.task)}: ${remedy}`;

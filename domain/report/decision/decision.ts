@@ -13,6 +13,7 @@ import {
   reasonsFor,
   switchSentence,
 } from './sentences.ts';
+import { type CandidateStanding, standingsOf } from './standings.ts';
 
 /** The answer to "which agent should we use?". */
 export interface Decision {
@@ -21,6 +22,7 @@ export interface Decision {
   advice: string[];
   /** Each other agent as `a`, against the baseline as `b`. */
   against_baseline: Difference[];
+  standings: CandidateStanding[];
 }
 
 export function decisionOf(
@@ -34,7 +36,8 @@ export function decisionOf(
   const advice = recommendation
     ? adviceFor(recommendation, differences, settings, words)
     : whyNoRecommendation(entrants, contest, words);
-  return { recommendation, advice, against_baseline: differences };
+  const standings = standingsOf(entrants, contest.odds);
+  return { recommendation, advice, against_baseline: differences, standings };
 }
 
 function adviceFor(

@@ -2,7 +2,7 @@
 
 import { randomExponential, randomLcg } from 'd3-random';
 import { mean } from '../statistics.ts';
-import { type Entrant, meanIfKnown, outcomesOn, sharedBugs } from './outcomes.ts';
+import { type Entrant, meanOutcome, outcomesOn, sharedBugs } from './outcomes.ts';
 
 export const DEFAULT_WORTH_USD = 50;
 
@@ -48,8 +48,8 @@ export function oddsOf(entrants: Entrant[], worthUsd: number): Odds {
   const imagined = entrants.flatMap((owner) => Array<Entrant>(IMAGINED_BUGS).fill(owner));
   const chances = entrants.map((entrant): Chance => {
     const real = outcomesOn(entrant, bugs);
-    const rate = mean(real.map(({ solved }) => solved));
-    const costUsd = hasCosts ? meanIfKnown(real.map(({ cost }) => cost)) : null;
+    const { solved: rate, cost: meanCost } = meanOutcome(real);
+    const costUsd = hasCosts ? meanCost : null;
     const leastCost = mean(real.map(({ cost }) => cost ?? 0));
     const prior = imagined.map((owner) => ({ solved: owner === entrant ? 1 : 0, cost: costUsd }));
     const all = [...real, ...prior];

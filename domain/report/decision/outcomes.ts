@@ -66,7 +66,7 @@ function failureOf({ cell }: Evidence, usualCost: number | null): Outcome {
   return { solved: 0, cost: spend.cost_usd ?? estimate };
 }
 
-function meanOutcome(trials: Outcome[]): Outcome {
+export function meanOutcome(trials: Outcome[]): Outcome {
   return {
     solved: mean(trials.map(({ solved }) => solved)),
     cost: meanIfKnown(trials.map(({ cost }) => cost)),

@@ -20,7 +20,7 @@ export function figureTables(summary: Summary, words: Words): Table[] {
   return [
     {
       title: 'Solve rates',
-      note: `The ${words.task} is the unit: its trials are averaged first. Intervals are Wilson's, at 95%.`,
+      note: `The ${words.task} is the unit: its trials are averaged first. Intervals are Wilson's, at 95%.${otherRatesNote(summary, words)}`,
       columns: [
         'Candidate',
         'Solve rate',
@@ -51,9 +51,16 @@ export function figureTables(summary: Summary, words: Words): Table[] {
     sizeTable(rated, words),
     {
       title: 'Cost',
-      note: 'Replaced and interrupted attempts count as spend.',
-      columns: ['Candidate', 'Total', 'For each solve', 'Median time', 'Median tokens'],
-      rows: agents.map(costRow),
+      note: `${summary.standings_note} Replaced and lost attempts count only in what was spent.`.trim(),
+      columns: [
+        'Candidate',
+        `For each ${words.task}`,
+        'For each solve',
+        'Spent in all',
+        'Median time',
+        'Median tokens',
+      ],
+      rows: agents.map((one) => costRow(one, summary)),
     },
     {
       title: 'Trials',
@@ -91,6 +98,16 @@ function failToPassRows(one: Ranked): string[][] {
   return share === null ? [] : [[label, percent(share), `${known} of ${failed}`]];
 }
 
+/** Why a rate here is not the one that the advice gives, if any is not. */
+function otherRatesNote(
+  { standings, standings_note: note, rollup }: Summary,
+  words: Words,
+): string {
+  const differs = standings.some((one) => one.rate !== rollup.by_candidate[one.candidate]?.rate);
+  const here = `These rates count every solve on all of a candidate's own ${words.task}s, unlike those of the advice.`;
+  return differs ? ` ${here} There: ${note}` : '';
+}
+
 function rateRow(one: Ranked): string[] {
   return [
     one.key,
@@ -123,15 +140,17 @@ function outsideOf({ pending, interrupted, stale, error, not_attempted }: Ranked
   return counts.map(([state, count]) => `${count} ${state}`).join(', ');
 }
 
-function costRow(one: Ranked): string[] {
+function costRow(one: Ranked, { standings }: Summary): string[] {
+  const standing = standings.find(({ candidate }) => candidate === one.key);
   const atLeast =
     one.cost_usd === null && one.known_cost_usd > 0
       ? `, at least ${formatUsd(one.known_cost_usd)}`
       : '';
   return [
     one.label,
+    standing ? formatUsd(standing.cost_per_bug_usd) : 'no result',
+    standing?.rate ? formatUsd(standing.cost_per_solve_usd) : 'no solve',
     formatUsd(one.cost_usd) + atLeast,
-    one.solved > 0 ? formatUsd(one.cost_per_solve_usd) : 'no solve',
     one.median_seconds === null ? 'unknown' : `${Math.round(one.median_seconds)} s`,
     one.median_tokens === null ? 'unknown' : Math.round(one.median_tokens).toLocaleString('en-US'),
   ];
