@@ -1,5 +1,4 @@
 import { formatUsd } from '../../evidence/cost.ts';
-import { FAILURE_KINDS } from '../failures.ts';
 import { percent, pValueText } from '../numbers.ts';
 import type { Pair } from '../pairs.ts';
 import type { Summary } from '../summary.ts';
@@ -9,8 +8,6 @@ import { type Ranked, rankedFigures } from './ranked.ts';
 import type { Table } from './table.ts';
 
 const MOST_PAIRS = 45;
-
-const SUITE_OFF_NOTE = `Where the suite was off, "Broke other tests" counts only those in the oracle's files.`;
 
 export function figureTables(summary: Summary, words: Words): Table[] {
   const all = rankedFigures(summary);
@@ -34,19 +31,6 @@ export function figureTables(summary: Summary, words: Words): Table[] {
     ...kindTables(summary, rated, words),
     patchTable(rated, words),
     ...projectTables(summary, rated, words),
-    {
-      title: 'Why cells failed',
-      note: summary.bugs.every(({ suite }) => suite) ? undefined : SUITE_OFF_NOTE,
-      columns: [
-        'Candidate',
-        'No change',
-        'Does not build',
-        `Wrong ${words.change}`,
-        'Broke other tests',
-        'Hit its cap',
-      ],
-      rows: rated.filter(({ solved, attempted }) => solved < attempted).map(failureRow),
-    },
     ...failToPassTables(summary, rated, words),
     sizeTable(rated, words),
     {
@@ -75,10 +59,6 @@ export function figureTables(summary: Summary, words: Words): Table[] {
       rows: summary.pairs.slice(0, MOST_PAIRS).map(pairRow),
     },
   ];
-}
-
-function failureRow({ label, failures }: Ranked): string[] {
-  return [label, ...FAILURE_KINDS.map((kind) => String(failures[kind]))];
 }
 
 /** Most fixes have one such test, so on fixes alone a table of zeros is left out. */
