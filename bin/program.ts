@@ -17,6 +17,7 @@ const GROUPS: Record<string, Record<string, Listing['load']>> = {
     run: async () => (await import('./commands/run.ts')).runCommand(),
     status: async () => (await import('./commands/status.ts')).statusCommand(),
     show: async () => (await import('./commands/show.ts')).showCommand(),
+    why: async () => (await import('./commands/why.ts')).whyCommand(),
     compare: async () => (await import('./commands/compare.ts')).compareCommand(),
   },
   'Before spending, and before publishing:': {

@@ -14,7 +14,7 @@ import { flag } from './flag.ts';
 /** Renders every report from the stored evidence. */
 export const summarize = defineRule({
   name: 'summarize',
-  version: 7,
+  version: 8,
   quiet: true,
   overwrites: true,
   id: (request: ReportRequest) => idOf(request.projects),

@@ -3,6 +3,7 @@ import { costOf } from '../../domain/evidence/cost.ts';
 import { patchNotesJson } from '../../domain/evidence/patch-notes.ts';
 import { readPassedShare } from '../../domain/report/fail-to-pass.ts';
 import { reportPath } from '../../domain/report/files.ts';
+import { readCause } from '../../domain/report/why/cause.ts';
 import type { CellPlan } from '../../workflows/run/approval.ts';
 import type { RunResult } from '../../workflows/run/execute.ts';
 import { EXIT } from '../../workflows/run/exit-codes.ts';
@@ -109,6 +110,7 @@ export function cellJson(status: CellStatus): object {
     trial: cell.trial,
     state,
     quality,
+    cause: readCause(status),
     fail_to_pass_share: readPassedShare(status),
     changed,
     detail,

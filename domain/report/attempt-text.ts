@@ -4,6 +4,7 @@ import { costOf, formatUsd, tokensOf } from '../evidence/cost.ts';
 import type { Attempt, Verdict } from '../evidence/documents.ts';
 import { readPassedTests } from './fail-to-pass.ts';
 import { percent } from './numbers.ts';
+import { readDiagnosis } from './why/cause.ts';
 import { type Words, wordsOf } from './wording.ts';
 
 export function attemptLines(state: CellState): string[] {
@@ -37,6 +38,11 @@ function leftOutLines(attempt: Attempt): string[] {
     ...(more ? [`Left out: ${more} more`] : []),
     ...(folder ? [`What did not fit in the patch was kept in ${folder}`] : []),
   ];
+}
+
+export function causeLines(state: CellState): string[] {
+  const diagnosis = readDiagnosis(state);
+  return diagnosis ? [`Cause: ${diagnosis.cause}. ${diagnosis.evidence}`] : [];
 }
 
 /** For a failed attempt. Most fixes have one such test, so passing none of a fix's goes unsaid. */

@@ -10,7 +10,13 @@ import type { Lost } from './decision/lost.ts';
 import type { Recommendation } from './decision/recommendation.ts';
 import { matchesEvidence } from './results.ts';
 import { type Scope, scopeOfProject } from './scope.ts';
-import { partOf, type Report, readReport } from './summary.ts';
+import {
+  partOf,
+  type Report,
+  type ReportWithoutCauses,
+  readReportWithoutCauses,
+  withCauses,
+} from './summary.ts';
 import { terminalText } from './terminal-text.ts';
 
 const REPORT_FILES = ['report.md', 'report.html', 'deck.slidey.json', 'summary.json'];
@@ -22,13 +28,14 @@ export interface ReportRequest extends Scope {
   copies: Copies;
 }
 
-export const reportFor = memoize((request: ReportRequest) => readReport(request));
+/** The causes are added only when a file is rendered, so an unchanged run reads no transcript. */
+export const reportFor = memoize((request: ReportRequest) => readReportWithoutCauses(request));
 
 /**
  * The summary, and what the page shows beside it. A stored attempt never changes, so its number
  * stands for it.
  */
-export function digestOfReport({ summary, evidence, byBug }: Report): string {
+export function digestOfReport({ summary, evidence, byBug }: ReportWithoutCauses): string {
   const attempts = evidence.map(({ entry, attempt, verdict }) => [
     entry.number,
     attempt?.started_at,
@@ -74,9 +81,11 @@ function destinationsOf({ matrix, projects, isNarrowed, copies }: ReportRequest)
 }
 
 /** What each report file should hold, by its path. */
-async function renderFiles(request: ReportRequest): Promise<[path: string, bytes: Buffer][]> {
+async function renderFiles(
+  request: ReportRequest,
+  whole: Report,
+): Promise<[path: string, bytes: Buffer][]> {
   const { FORMATS } = await import('./formats/index.ts');
-  const whole = reportFor(request);
   const reportOf = memoize((project: Project) => partOf(whole, scopeOfProject(request, project)));
   const rendered = new Map<string, Buffer>();
   return destinationsOf(request).map(({ name, path, project }) => {
@@ -94,8 +103,9 @@ export interface Published {
 }
 
 export async function writeReports(request: ReportRequest): Promise<Published> {
-  const { summary } = reportFor(request);
-  for (const [path, bytes] of await renderFiles(request)) writeIfChanged(path, bytes);
+  const whole = withCauses(reportFor(request));
+  const { summary } = whole;
+  for (const [path, bytes] of await renderFiles(request, whole)) writeIfChanged(path, bytes);
   return {
     text: terminalText(summary),
     recommendation: summary.recommendation,
@@ -108,12 +118,11 @@ export async function differingFiles(request: ReportRequest): Promise<string[]> 
   const skipped = holdsOtherProjects(request)
     ? REPORT_FILES.map((name) => reportPath(request.matrix.bench, name))
     : [];
-  const reports = (await renderFiles(request)).filter(
+  const whole = withCauses(reportFor(request));
+  const reports = (await renderFiles(request, whole)).filter(
     ([path, bytes]) => !skipped.includes(path) && !holds(path, bytes),
   );
-  const results = reportFor(request).evidence.filter(
-    (one) => one.quality && !matchesEvidence(one.cell),
-  );
+  const results = whole.evidence.filter((one) => one.quality && !matchesEvidence(one.cell));
   return [...reports.map(([path]) => path), ...results.map(({ cell }) => resultPath(cell))];
 }
 

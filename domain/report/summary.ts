@@ -28,10 +28,17 @@ import {
   projectRow,
 } from './set-up.ts';
 import { useSentence } from './use.ts';
+import { readCause } from './why/cause.ts';
+import { readWhy, type Why } from './why/why.ts';
 import { countKinds, type KindCounts, type Words, wordsOf } from './wording.ts';
 
 /** All that the reports say. It is summary.json as it stands. */
-export interface Summary extends CountedDecision, SignTests {
+export interface Summary extends Results {
+  why: Why;
+}
+
+/** What can be said without the causes, which take reading every transcript. */
+interface Results extends CountedDecision, SignTests {
   /** An id, or a comma list of them. */
   project: string;
   headline: string;
@@ -72,12 +79,14 @@ interface UnscoredRow {
   changed: string[];
 }
 
-export interface Report {
-  summary: Summary;
+export interface Report<Content = Summary> {
+  summary: Content;
   cells: Cell[];
   evidence: Evidence[];
   byBug: Map<Bug, Evidence[]>;
 }
+
+export type ReportWithoutCauses = Report<Results>;
 
 interface RankedCandidate {
   candidate: Candidate;
@@ -88,6 +97,10 @@ interface RankedCandidate {
 const REHEARSALS = 'The rehearsals here are scripts, and say nothing of any model.';
 
 export function readReport(scope: Scope): Report {
+  return withCauses(readReportWithoutCauses(scope));
+}
+
+export function readReportWithoutCauses(scope: Scope): ReportWithoutCauses {
   const cells = recordedCells(scope);
   return reportOf(
     scope,
@@ -99,14 +112,23 @@ export function readReport(scope: Scope): Report {
 /** The report on a part of what `whole` is about, without reading the evidence again. */
 export function partOf(whole: Report, scope: Scope): Report {
   const bugs = new Set(scope.bugs);
-  return reportOf(
+  const part = reportOf(
     scope,
     whole.cells.filter(({ bug }) => bugs.has(bug)),
     whole.evidence.filter(({ cell }) => bugs.has(cell.bug)),
   );
+  return withCauses(part);
 }
 
-function reportOf(scope: Scope, cells: Cell[], evidence: Evidence[]): Report {
+export function withCauses(report: ReportWithoutCauses): Report {
+  const { summary, evidence } = report;
+  const causes = evidence.filter(({ quality }) => quality).map(readCause);
+  const cells = summary.cells.map((row, index) => ({ ...row, cause: causes[index] }));
+  const unscored = summary.unscored.map((row) => ({ ...row, cause: null }));
+  return { ...report, summary: { ...summary, cells, unscored, why: readWhy(evidence) } };
+}
+
+function reportOf(scope: Scope, cells: Cell[], evidence: Evidence[]): ReportWithoutCauses {
   const { projects, bugs, candidates, matrix } = scope;
   const scored = withoutControls(evidence).filter(({ state }) => state === 'scored');
   const agents = new Set(scored.map(({ cell }) => cell.candidate));
@@ -125,7 +147,7 @@ function reportOf(scope: Scope, cells: Cell[], evidence: Evidence[]): Report {
   ];
   const decision = decideOn(evidence, matrix.decision, words);
   if (ranked.some(({ figures }) => figures.kind === 'rehearsal')) decision.advice.push(REHEARSALS);
-  const summary: Summary = {
+  const summary: Results = {
     ...decision,
     project: idOf(projects),
     headline: headlineOf(titleOf(projects), evidence),

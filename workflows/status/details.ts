@@ -6,6 +6,7 @@ import { FILES } from '../../domain/evidence/documents.ts';
 import { transcriptText } from '../../domain/evidence/transcript.ts';
 import {
   attemptLines,
+  causeLines,
   passedTestsLines,
   testNames,
   testsOf,
@@ -48,6 +49,7 @@ function overviewOf(status: CellStatus): string[] {
     ...(cell.bug.title ? [`${KIND_LABELS[cell.bug.kind]}: ${cell.bug.title}`] : []),
     `Agent: ${[agent, model, effort, attempt?.cli_version].filter(Boolean).join(', ')}`,
     ...attemptLines(status),
+    ...causeLines(status),
     ...passedTestsLines(status),
     ...testNames(status),
     ...patchLines(status),

@@ -4,9 +4,10 @@ import { costOf, tokensOf } from '../../evidence/cost.ts';
 import { readFacts, readReview } from '../../evidence/patch-notes.ts';
 import { readPassedShare } from '../fail-to-pass.ts';
 import type { Report } from '../summary.ts';
+import { readCause } from '../why/cause.ts';
 
 const COLUMNS =
-  'project bug title candidate model trial state quality live cost_usd tokens seconds detail flags lines regression_test review fail_to_pass_share kind'.split(
+  'project bug title candidate model trial state quality live cost_usd tokens seconds detail flags lines regression_test review fail_to_pass_share kind cause'.split(
     ' ',
   );
 
@@ -20,7 +21,14 @@ export function csvReport({ evidence }: Report): string {
       : ['', '', ''];
     const place = [bug.project.id, bug.id, bug.title, candidate.key, candidate.model, trial];
     const outcome = [state, quality, String(isLive(one)), ...figures, detail];
-    return [...place, ...outcome, ...patchFields(one), readPassedShare(one), bug.kind];
+    return [
+      ...place,
+      ...outcome,
+      ...patchFields(one),
+      readPassedShare(one),
+      bug.kind,
+      readCause(one),
+    ];
   });
   return stringify([COLUMNS, ...rows], { escape_formulas: true });
 }

@@ -4,6 +4,7 @@ import { tablesOf } from '../tables/index.ts';
 import { leadingColumns, matrixOf, matrixTitle, wordFor } from '../tables/matrix.ts';
 import { rankedFigures } from '../tables/ranked.ts';
 import { MOST_COLUMNS, pagesOf, type Table } from '../tables/table.ts';
+import { whyTables } from '../tables/why.ts';
 
 /** Slidey clips a table at this length. */
 const MOST_ROWS = 8;
@@ -26,7 +27,7 @@ export function slideyDeck(report: Report): string {
       body: [...reasons, ...summary.warnings].join(' '),
     },
     ...chartOf(summary),
-    ...[...tablesOf(summary), ...bugTables(report)].flatMap(slidesOf),
+    ...[...tablesOf(summary, whyTables(summary)), ...bugTables(report)].flatMap(slidesOf),
   ];
   const meta = {
     title: summary.headline,

@@ -2,15 +2,18 @@ import { escapeMarkdown, markdownDocument, markdownTable } from '../markup.ts';
 import type { Report } from '../summary.ts';
 import { tablesOf } from '../tables/index.ts';
 import { leadingColumns, matrixOf, matrixTitle, wordFor } from '../tables/matrix.ts';
+import { whyTables } from '../tables/why.ts';
 
 /** Fit for a pull request: it holds no ticket, patch or test. */
 export function markdownReport(report: Report): string {
   const { summary } = report;
-  const sections = tablesOf(summary).flatMap(({ title, note, columns, rows }) => [
-    `## ${title}`,
-    markdownTable(columns, rows),
-    note && escapeMarkdown(note),
-  ]);
+  const sections = tablesOf(summary, whyTables(summary)).flatMap(
+    ({ title, note, columns, rows }) => [
+      `## ${title}`,
+      markdownTable(columns, rows),
+      note && escapeMarkdown(note),
+    ],
+  );
   const rows = matrixOf(report).map(({ bug, name, kindCells, trials }) => [
     [name, bug.title].filter(Boolean).join(': '),
     ...kindCells,

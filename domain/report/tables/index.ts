@@ -5,11 +5,13 @@ import { figureTables } from './figures.ts';
 import { setUpTables } from './set-up.ts';
 import type { Table } from './table.ts';
 
-export function tablesOf(summary: Summary): Table[] {
+/** `causes` come after the figures. The page draws them in its own way, and passes none. */
+export function tablesOf(summary: Summary, causes: Table[] = []): Table[] {
   const words = wordsOfKinds(summary.kinds);
   const tables = [
     ...decisionTables(summary, words),
     ...figureTables(summary, words),
+    ...causes,
     ...setUpTables(summary, words),
   ];
   return tables.filter(({ rows }) => rows.length > 0);
