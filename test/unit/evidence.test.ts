@@ -82,8 +82,8 @@ test('pass@k counts only the bugs that have k trials', async () => {
   });
 });
 
-test('the cost of a solve includes the failures', async () => {
-  assertFields(await unevenTrials(), { cost_usd: 7, cost_per_solve_usd: 3.5 });
+test("the cost of a solve includes the failures, and averages a bug's trials first", async () => {
+  assertFields(await unevenTrials(), { cost_usd: 7, cost_per_solve_usd: 3.66666667 });
 });
 
 test('time and tokens are medians', async () => {
