@@ -89,6 +89,7 @@ function nextSteps(folder: string): string {
   return `
 Those agents were scripts, their costs were pretend, and nothing was spent. Try next:
   ${bakeoff} status
+  ${bakeoff} why
   ${bakeoff} compare careful hasty
   ${bakeoff} run --trials 2
   edit a ticket in ${join(folder, 'projects/demo/manifest.yaml')}, and see what becomes stale`;

@@ -8,7 +8,7 @@ candidates:
     max_cost_usd: 1
     rehearsal: true
 
-  - key: hasty # fixes one, and goes wrong in another way on each of the rest
+  - key: hasty # fixes one untidily, and goes wrong in another way on each of the rest
     agent: command
     command: node "$BAKEOFF_MOUNT/agent.mjs" hasty 0.11
     mount: [./rehearse]

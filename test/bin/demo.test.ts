@@ -32,7 +32,8 @@ test('the demo, with no sandbox', async (t) => {
 
   const added = `candidates: [{key: careful, command: "touch '${folder}/paid'"}]`;
   write(folder, { 'bakeoff-demo/candidates.yaml': added });
-  const second = states(JSON.parse((await demo(folder, '--json')).stdout));
+  const result = JSON.parse((await demo(folder, '--json')).stdout);
+  const second = states(result);
 
   for (const [key, expected] of Object.entries(VERDICTS)) {
     await t.test(`the cells of ${key} are ${expected.join(', ')}`, () => {
@@ -40,6 +41,18 @@ test('the demo, with no sandbox', async (t) => {
       assert.deepEqual(verdicts, expected);
     });
   }
+
+  await t.test('it has a flagged patch, and a cause of its own for each failure', () => {
+    const hasty = result.cells.filter(({ candidate }) => candidate === 'hasty');
+    assert.deepEqual(
+      hasty[0].flags.map(({ kind }) => kind),
+      ['leftover'],
+    );
+    assert.deepEqual(
+      hasty.map(({ cause }) => cause),
+      [null, 'broke-tests', 'wrong-place', 'wrong-change', 'environment'],
+    );
+  });
 
   await t.test('it never approves a candidate that a person added', () => {
     assert.ok(!existsSync(join(folder, 'paid')));

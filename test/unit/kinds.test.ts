@@ -51,7 +51,10 @@ test('a report on fixes and features', async (t) => {
   });
 
   await t.test('ends a row of the CSV with the share and the kind', () => {
-    assert.match(render('report.csv'), /,review,fail_to_pass_share,kind,cause\ncalc,b1,.*,,fix,[a-z-]*\n/);
+    assert.match(
+      render('report.csv'),
+      /,review,fail_to_pass_share,kind,cause\ncalc,b1,.*,,fix,[a-z-]*\n/,
+    );
     assert.match(render('report.csv'), /^calc,b8,.*,0\.75,feature$/m);
   });
 

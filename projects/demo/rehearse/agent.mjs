@@ -1,4 +1,5 @@
 // A scripted stand-in for an agent. It reads the prompt, and makes the edit that its style has for that bug.
+import { spawnSync } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
 
 const SIGN = {
@@ -37,7 +38,7 @@ const EDITS = {
     },
   },
   hasty: {
-    'lose their sign': SIGN,
+    'lose their sign': { ...SIGN, put: `  console.log('DEBUG', milliseconds);\n${SIGN.put}` },
     'read as five hours': {
       file: 'src/parse.js',
       find: '(\\d+)\\s*',
@@ -59,6 +60,13 @@ const EDITS = {
   },
 };
 
+const PRETEND_USD_PER_TOKEN = 2e-6;
+
+function run(command) {
+  console.log(`$ ${command}`);
+  spawnSync(`${command} 2>&1`, { shell: true, stdio: 'inherit' });
+}
+
 const [style, pretendCost = 0] = process.argv.slice(2);
 if (style === 'offline') {
   console.error('the provider cannot be reached');
@@ -71,9 +79,17 @@ if (edit) {
   console.log(`Reading ${edit.file}\n${edit.say}`);
   writeFileSync(edit.file, readFileSync(edit.file, 'utf8').replace(edit.find, edit.put));
 } else {
-  console.log('My script has nothing for this ticket.');
+  run('jest');
+  console.log('I cannot run the tests, so I leave the code as it is.');
 }
+if (edit && style === 'careful') {
+  run('jest');
+  run('node --test --test-reporter=spec');
+}
+
+const cost = Number(pretendCost);
+const tokens = Math.round(cost / PRETEND_USD_PER_TOKEN);
 writeFileSync(
   process.env.BAKEOFF_USAGE_FILE,
-  JSON.stringify({ cost_usd: Number(pretendCost), input_tokens: 0, output_tokens: 0 }),
+  JSON.stringify({ cost_usd: cost, input_tokens: tokens, output_tokens: 0 }),
 );
