@@ -55,7 +55,7 @@ test('a report on fixes and features', async (t) => {
       render('report.csv'),
       /,review,fail_to_pass_share,kind,cause\ncalc,b1,.*,,fix,[a-z-]*\n/,
     );
-    assert.match(render('report.csv'), /^calc,b8,.*,0\.75,feature$/m);
+    assert.match(render('report.csv'), /^calc,b8,.*,0\.75,feature,incomplete$/m);
   });
 
   await t.test('has slides that hold their tables', () => {
@@ -70,7 +70,7 @@ test('a report on features never speaks of a bug or a fix', async () => {
   const { summary, render } = await reportOn(Array(8).fill('feature'));
   const page = render('report.html').replace(/<(style|script)>[\s\S]*?<\/\1>|<[^>]*>/g, ' ');
   for (const text of [render('report.md'), render('deck.slidey.json'), page, terminalText(summary)])
-    assert.deepEqual(text.match(/.{0,30}\b(bugs?|fix(es|ed)?)\b/gi), null);
+    assert.deepEqual(text.match(/.{0,30}\b(?<!--)(bugs?|fix(es|ed)?)\b/gi), null);
 });
 
 test('a report on fixes speaks of no task or kind', async () => {

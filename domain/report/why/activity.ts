@@ -6,6 +6,7 @@ import {
   invocationsOf,
   isConvenience,
   onlyReads,
+  printsFile,
   runsTests,
   showsContent,
 } from './commands.ts';
@@ -76,9 +77,11 @@ function runOf(command: string, printed: string): Run {
   // An error in a file that was read, or in a test that ran, is not one that the agent met.
   const isOwnProgram = ({ kind, name }: Missing): boolean =>
     kind === 'program' && (!command || invocations.some(({ program }) => program === name));
-  const missing = isReading || showsTests ? found.filter(isOwnProgram) : found;
+  const mayQuote = isReading || showsTests || (!isTest && invocations.some(printsFile));
+  const missing = mayQuote ? found.filter(isOwnProgram) : found;
   // A project's own test script may print anything.
-  const ranTests = showsTests || (isTest && found.length === 0 && !/error|fail/i.test(output));
+  const ranTests =
+    showsTests || (isTest && found.length === 0 && !/error|fail|timed out/i.test(output));
   return { invocations, output, isReading, isTest, ranTests, missing };
 }
 
@@ -89,7 +92,8 @@ function withoutColours(text: string): string {
 function obstacleOf(missing: Missing, run: Run, later: Run[], ranTests: boolean): Obstacle {
   const clean = later.filter((one) => !one.isReading && one.missing.length === 0);
   const replacement = findReplacement(missing, run, clean);
-  const isHarmless = isConvenience(missing.name) || isOvercome(missing, run, clean, replacement);
+  const isOptional = isConvenience(missing.name) && (missing.kind === 'program' || !run.isTest);
+  const isHarmless = isOptional || isOvercome(missing, run, clean, replacement);
   return { ...missing, replacement, blocked: !ranTests && !isHarmless };
 }
 

@@ -49,6 +49,13 @@ export function showsContent({ program, words }: Invocation): boolean {
   return SHOWS_CONTENT.test(program) && !listsNames;
 }
 
+/** Unlike the `tail` at the end of a pipe, or a `cat` that writes. */
+export function printsFile(invocation: Invocation): boolean {
+  const { words } = invocation;
+  if (!showsContent(invocation) || words.some((word) => word.startsWith('>'))) return false;
+  return words.some((word) => /^[\w.][\w./-]*(\.\w+|\/[\w-]*)$/.test(word));
+}
+
 /** An agent can run the tests without it. */
 export function isConvenience(program: string): boolean {
   return onlyReads({ program, words: [] }) || LINTER.test(program);

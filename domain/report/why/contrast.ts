@@ -1,6 +1,7 @@
 import { groupBy } from '../../bench/maps.ts';
 import { tokensOf } from '../../evidence/cost.ts';
 import { mean, median, rounded, SIGNIFICANCE, signTest } from '../statistics.ts';
+import { wordsOf } from '../wording.ts';
 import { readActivity, type Scored } from './stored.ts';
 
 /** One way in which solved and failed attempts at the same tasks may differ. */
@@ -39,6 +40,7 @@ function measuresFor(attempts: Scored[]): Measure[] {
     return ranTests || turns !== null || obstacles.length > 0;
   });
   const showsTests = new Set(telling.map(({ cell }) => cell.candidate));
+  const { change } = wordsOf(attempts.map(({ cell }) => cell.bug));
   return [
     {
       measure: 'ran_tests',
@@ -48,7 +50,7 @@ function measuresFor(attempts: Scored[]): Measure[] {
     },
     {
       measure: 'opened_fix',
-      label: 'Opened a file of the real fix',
+      label: `Opened a file of the real ${change}`,
       unit: 'share',
       read: (one) => readActivity(one).openedFix,
     },

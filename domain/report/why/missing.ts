@@ -17,6 +17,10 @@ const LONGEST_LINE = 600;
 const QUOTATION =
   /^(?:[^\s:]+\.\w+:\d+:(?!\d+: )|[+-](?!bash)|\s*(?:\d+[\t→|]|\d+ \||#(?! Error)|\/\/|\* |>|['"`]|(?:assert|expect|raise|throw|return|except|catch|if|echo|print)\b))/;
 
+/** Source code that holds an error's words in a string. */
+const STRING_LITERAL = /[=(,]\s*['"`][^'"`]*(?:refused|connect to|no module named|cannot find)/i;
+const RAISED = /^(?:E +)?[\w.]*(?:Error|Exception):/;
+
 const PROGRAMS = [
   /^(?:\S*sh|\S+\.sh|make(?:\[\d+\])?): (?:(?:line )?\d+: )?(?:exec: )?([\w.+-]+): (?:command )?not found/,
   /^([\w.+-]+): (?:command )?not found\s*$/,
@@ -37,7 +41,7 @@ const PACKAGES = [
 ];
 
 const NO_CONNECTION =
-  /connection (?:to \S+ )?refused|ECONNREFUSED|(?:could not|couldn't|can't|cannot|failed to) connect to (?:\w+ ){0,3}(?:server|daemon|redis|localhost|127\.)|connection to server on socket .* failed: No such file/i;
+  /connection (?:to \S+ )?refused|ECONNREFUSED(?!['"])|(?:could not|couldn't|can't|cannot|failed to) connect to (?:\w+ ){0,3}(?:server|daemon|redis|localhost|127\.)|connection to server on socket .* failed: No such file/i;
 /** No agent has the internet, and a download that fails is no missing service. */
 const DOWNLOAD = /proxy|registry|pypi|\/simple\/|^npm |^fatal: |:443\b|port[ =]443\b/i;
 
@@ -90,6 +94,7 @@ function hintedLines(output: string): string[] {
 function missingIn(text: string): Missing | undefined {
   if (QUOTATION.test(text)) return undefined;
   const line = text.trim();
+  if (STRING_LITERAL.test(line) && !RAISED.test(line)) return undefined;
   const program = nameIn(line, PROGRAMS);
   if (program) return { kind: 'program', name: program, line };
   const name = nameIn(line, PACKAGES);

@@ -30,15 +30,16 @@ export function readActivity(scored: Scored): Activity {
   return activity;
 }
 
-/** The ticket is about the error, or the module is one that the attempt or the real fix brings. */
+/** The ticket is about the error, or what is missing is the attempt's or the real fix's to bring. */
 function isPartOfTask(missing: Missing, scored: Scored): boolean {
   const { title, ticket } = scored.cell.bug;
   if (isToldIn(`${title}\n${ticket}`, missing)) return true;
-  if (missing.kind !== 'package') return false;
+  if (missing.kind === 'service') return false;
   const patch = scored.entry.text(FILES.patch) ?? '';
   const parts = [...readFixPaths(scored), ...pathsIn(patch)].flatMap((path) => path.split('/'));
   const name = posix.basename(missing.name);
-  if (parts.some((part) => posix.parse(part).name === name)) return true;
+  if (parts.some((part) => part === name || posix.parse(part).name === name)) return true;
+  if (missing.kind === 'program') return false;
   const linesWithName = (sign: RegExp): boolean =>
     (patch.match(sign) ?? []).some((line) => wholeWord(missing.name).test(line));
   return linesWithName(/^\+.*\b(import|require)\b.*/gm) && !linesWithName(/^[ -].*/gm);
