@@ -6,13 +6,17 @@ import { type Words, wordsOf } from './wording.ts';
 
 /** The review, the flags, the footprint and the attempt's own tests. */
 export function patchLines(state: CellState): string[] {
-  const [facts, review] = [readFacts(state), readReview(state)];
+  const facts = readFacts(state);
+  return [...findingLines(state), ...(facts ? extentLines(facts, wordsOf([state.cell.bug])) : [])];
+}
+
+/** The review and the flags. */
+export function findingLines(state: CellState): string[] {
+  const review = readReview(state);
   const reason = review?.reason ? `: ${review.reason}` : '';
   return [
     ...(review ? [`A reviewer ${review.decision} it${reason}`] : []),
-    ...(facts
-      ? [...facts.flags.map(flagText), ...extentLines(facts, wordsOf([state.cell.bug]))]
-      : []),
+    ...(readFacts(state)?.flags.map(flagText) ?? []),
   ];
 }
 

@@ -18,7 +18,7 @@ const COSTS = { [WINNER]: 1.4, [CHEAP]: 0.25, middling: 0.9 };
 /** The lines of each bug's real fix. */
 const FIX_LINES = [2, 12, 45, 2, 12, 45, 2, 2];
 
-function patchOf(count, text) {
+export function patchOf(count, text) {
   const added = Array.from({ length: count }, (_, line) => `+exports.f${line} = ${text};\n`);
   const header = 'diff --git a/lib.js b/lib.js\n--- a/lib.js\n+++ b/lib.js\n';
   return `${header}@@ -1,1 +1,${count} @@\n-exports.f0 = null;\n${added.join('')}`;

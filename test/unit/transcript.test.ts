@@ -2,7 +2,7 @@ import { test } from 'node:test';
 import fc from 'fast-check';
 import { Entry } from '../../cache/ledger.ts';
 import { transcriptEnds, transcriptText } from '../../domain/evidence/transcript.ts';
-import { excerpt } from '../../domain/report/formats/html/bug-view.ts';
+import { excerpt } from '../../domain/report/formats/html/excerpt.ts';
 import { scratch, write } from '../rig/repo.ts';
 
 const anEvent = fc.oneof(

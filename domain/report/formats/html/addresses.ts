@@ -14,3 +14,8 @@ export function bugAnchor({ name }: Bug): string {
 export function rowAnchor({ name }: Bug): string {
   return `~~${name}`;
 }
+
+/** The matrix, with these filters. Without scripts it shows every row. */
+export function matrixAddress(filters: Record<string, string>): string {
+  return `?${new URLSearchParams(filters)}#matrix`;
+}

@@ -1,14 +1,12 @@
 import { sha256 } from '../../../../cache/digest.ts';
-import { percent } from '../../numbers.ts';
-import type { Report, Summary } from '../../summary.ts';
+import type { Report } from '../../summary.ts';
 import { tablesOf } from '../../tables/index.ts';
-import { type Ranked, rankedFigures } from '../../tables/ranked.ts';
 import { wordsOfKinds } from '../../wording.ts';
+import { answerSection } from './answer.ts';
 import { bugView } from './bug-view.ts';
-import { costPlot } from './cost-plot.ts';
 import { matrixSection } from './matrix.ts';
-import { SCRIPT } from './script.ts';
-import { STYLE } from './style.ts';
+import { SCRIPT } from './script/index.ts';
+import { STYLE } from './style/index.ts';
 import { Html, html } from './template.ts';
 import { tableSection } from './widgets.ts';
 
@@ -29,10 +27,7 @@ export function htmlReport(report: Report): Buffer {
 <html lang="en"><head><meta charset="utf-8">${VIEWPORT}
 <meta http-equiv="Content-Security-Policy" content="${POLICY}">
 <title>${summary.headline}</title><style>${new Html(STYLE)}</style></head>
-<body><main>${opening(summary)}
-<section id="figures">${tablesOf(summary).map(tableSection)}</section>
-${matrixSection(report)}
-</main>
+<body><main>${sections(report)}</main>
 `;
   // Bug by bug, since a page of many megabytes is slow to join and encode as one string.
   const bugs = [...byBug].map(([bug, own]) => Buffer.from(bugView(bug, own, maxBytes).text));
@@ -40,33 +35,11 @@ ${matrixSection(report)}
   return Buffer.concat([Buffer.from(start.text), ...bugs, Buffer.from(end)]);
 }
 
-/** All that a reader with one minute needs. */
-function opening(summary: Summary): Html {
-  const [answer, ...reasons] = summary.advice;
-  const { Task, solutions } = wordsOfKinds(summary.kinds);
-  return html`<p class="note">${summary.headline}</p>
-<h1>${answer}</h1>
-<ul>${reasons.map((reason) => html`<li>${reason}</li>`)}</ul>
-${summary.warnings.map((text) => html`<p class="warning">${text}</p>`)}
-<nav><a href="#figures">All figures</a><a href="#matrix">${Task}s and patches</a></nav>
-<div class="columns">${ratePlot(summary)}${costPlot(summary)}</div>
-<p class="warning">This file holds the answers: the real ${solutions} and the hidden tests' output. Keep it from agents.</p>`;
-}
-
-/** It is made of text and boxes, so that a long name wraps on any screen. */
-function ratePlot(summary: Summary): Html | false {
-  const bars = rankedFigures(summary).flatMap(bar);
-  const caption = html`<figcaption>Solve rate, with its 95% interval</figcaption>`;
-  return bars.length > 0 && html`<figure>${caption}${bars}</figure>`;
-}
-
-function bar({ label, rate, interval }: Ranked): Html[] {
-  if (rate === null || !interval) return [];
-  const [low = 0, high = 1] = interval;
-  const range = html`<span class="note">${percent(low)} to ${percent(high)}</span>`;
-  return [
-    html`<div class="rate"><span>${label}</span><span><b>${percent(rate)}</b> ${range}</span></div>
-<div class="track"><div class="interval" style="left: ${percent(low)}; right: ${percent(1 - high)}">
-</div><div class="point" style="left: ${percent(rate)}"></div></div>`,
-  ];
+function sections(report: Report): Html {
+  const { summary } = report;
+  return html`<nav><a href="#answer">Answer</a>
+<a href="#matrix">${wordsOfKinds(summary.kinds).Task}s and patches</a><a href="#figures">Figures</a></nav>
+${answerSection(report)}
+${matrixSection(report)}
+<section id="figures"><h2>Detailed figures</h2>${tablesOf(summary).map(tableSection)}</section>`;
 }

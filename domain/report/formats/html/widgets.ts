@@ -1,11 +1,5 @@
-import type { Evidence } from '../../../evidence/cell-state.ts';
-import { readFacts } from '../../../evidence/patch-notes.ts';
-import { wordFor } from '../../tables/matrix.ts';
 import type { Table } from '../../tables/table.ts';
-import { cellAnchor } from './addresses.ts';
 import { type Html, html, type Part } from './template.ts';
-
-const SYMBOLS: Record<string, string> = { solved: '✓ ', partial: '◐ ', failed: '✗ ' };
 
 export function table(columns: string[], rows: Html[]): Html {
   const head = columns.map((name) => html`<th scope="col">${name}</th>`);
@@ -22,7 +16,7 @@ export function rowCells(columns: string[], [first, ...rest]: Part[]): Html {
 
 export function tableSection({ title, note, columns, rows }: Table): Html {
   const body = rows.map((row) => html`<tr>${rowCells(columns, row)}</tr>\n`);
-  return html`<h2>${title}</h2>${table(columns, body)}<p class="note">${note}</p>\n`;
+  return html`<div class="card"><h3>${title}</h3>${table(columns, body)}${note && html`<p class="note">${note}</p>`}</div>\n`;
 }
 
 /** `choices` are values with their labels. It is hidden until the script can act on it. */
@@ -32,12 +26,8 @@ export function select(label: string, name: string, choices: string[][]): Html {
   return html`<label class="needs-script" hidden>${label} ${field}</label>`;
 }
 
-export function verdictText(evidence: Evidence): string {
-  const word = wordFor(evidence);
-  const flagged = readFacts(evidence)?.flags.length ? ' ⚑' : '';
-  return `${SYMBOLS[word] ?? ''}${word}${flagged}`;
-}
-
-export function cellLink(evidence: Evidence, text: string): Html {
-  return html`<a class="${wordFor(evidence)}" href="#${cellAnchor(evidence.cell)}">${text}</a>`;
+export function dataAttributes(data: Record<string, string | number | undefined>): Html[] {
+  return Object.entries(data)
+    .filter(([, value]) => value !== undefined && value !== '')
+    .map(([name, value]) => html` data-${name}="${value}"`);
 }

@@ -1,0 +1,6 @@
+import { ANSWER } from './answer.ts';
+import { BASE } from './base.ts';
+import { TABLES } from './tables.ts';
+import { VIEWS } from './views.ts';
+
+export const STYLE = BASE + ANSWER + TABLES + VIEWS;
