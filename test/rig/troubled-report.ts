@@ -10,12 +10,15 @@ import { readReport } from '../../domain/report/summary.ts';
 import { patchOf } from './large-report.ts';
 import { loadBench, storeAttempt, storeVerdict } from './ledger.ts';
 
-const JUDGED = { proof: 'proof', tests_from: 'baseline' };
+const JUDGED = { proof: 'proof', evidence: 'per-test', tests_from: 'baseline' };
 
 function score(cell, quality, fields = {}) {
   const usage = { cost_usd: cell.candidate.key === 'best' ? 0.42 : 0.05 };
   const entry = storeAttempt(cell, { patch: patchOf(3, 1), usage, ...fields });
-  storeVerdict(cell, entry, quality, quality ? 'judged' : 'the disk was full', JUDGED);
+  storeVerdict(cell, entry, quality, quality ? 'judged' : 'the disk was full', {
+    ...JUDGED,
+    failed: quality === 'failed' ? ['<b>sums</b>'] : [],
+  });
 }
 
 function flagLine(cell, line) {
@@ -48,6 +51,8 @@ const TROUBLES = {
     flagLine(cell, 3000);
   },
   'best b7': (cell) => score(cell, 'failed'),
+  'twin-a b2': (cell) => score(cell, 'failed', { patch: '' }),
+  'twin-b b3': (cell) => score(cell, 'failed', { patch: '' }),
   'twin-b b7': (cell) => score(cell, null),
   'twin-a b8': (cell) => storeAttempt(cell),
   'absent b1': (cell) => storeAttempt(cell, { ended: 'pending', reason: 'no key' }),
@@ -76,7 +81,7 @@ export async function troubledReportUrl(count) {
   for (const bug of matrix.bugs)
     bug.proofs.addDocument('proof.json', {
       real_fix: patchOf(2, "'real'"),
-      fail_to_pass: ['sums'],
+      fail_to_pass: ['<b>sums</b>'],
     });
   for (const cell of matrix.cells) store(cell);
   const path = join(matrix.bench.root, 'report.html');

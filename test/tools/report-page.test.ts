@@ -270,6 +270,26 @@ describe('report.html', needs('chromium'), () => {
     assert.match(await shown(page), /Not scored: the disk was full[\s\S]*'real'/);
   });
 
+  test("a part of a candidate's bar of causes leads to its cells, and Back undoes that", async () => {
+    const page = await visit(troubled);
+    await page.getByRole('link', { name: 'No change: 1 of twin-a' }).click();
+    assert.ok(await isOnScreen(page.locator('#matrix h2')));
+    assert.deepEqual(await cellsMatched(page), ['#calc/b2~twin-a~1']);
+    await page.goBack();
+    assert.equal((await bugsShown(page)).length, 8);
+  });
+
+  test('a cause has its evidence and what to try, and its cell has them too', async () => {
+    const page = await visit(troubled);
+    const cause = page.locator('#causes li', { hasText: 'Wrong change' });
+    assert.match(
+      await cause.innerText(),
+      /9 attempts\s+It still fails <b>sums<\/b>[\s\S]*What to try/,
+    );
+    await cause.locator('.examples a').first().click();
+    assert.match(await page.locator('.attempt:target').innerText(), /wrong.change.*<b>sums<\/b>/i);
+  });
+
   test('a long unbroken title pushes no column out', async () => {
     const page = await visit(troubled);
     assert.deepEqual(await cutOff(page), []);

@@ -3,11 +3,23 @@
 import type { Cell } from '../../../bench/cell.ts';
 import type { Bug } from '../../../bench/project.ts';
 
-export function cellAnchor({ bug, candidate, trial }: Cell): string {
-  return `${bug.name}~${candidate.key}~${trial}`;
+interface NamedCell {
+  project: string;
+  bug: string;
+  candidate: string;
+  trial: number;
 }
 
-export function bugAnchor({ name }: Bug): string {
+export function cellAnchor({ bug, candidate, trial }: Cell): string {
+  return cellAnchorOf({ project: bug.project.id, bug: bug.id, candidate: candidate.key, trial });
+}
+
+/** For a cell as the summary names it. */
+export function cellAnchorOf({ project, bug, candidate, trial }: NamedCell): string {
+  return `${project}/${bug}~${candidate}~${trial}`;
+}
+
+export function bugAnchor({ name }: Pick<Bug, 'name'>): string {
   return `~${name}`;
 }
 

@@ -3,7 +3,7 @@ import { readPatchText } from '../../../evidence/attempts.ts';
 import type { Evidence } from '../../../evidence/cell-state.ts';
 import { readFacts } from '../../../evidence/patch-notes.ts';
 import { transcriptEnds } from '../../../evidence/transcript.ts';
-import { attemptLines, passedTestsLines, testsOf } from '../../attempt-text.ts';
+import { attemptLines, causeLines, passedTestsLines, testsOf } from '../../attempt-text.ts';
 import { extentLines, findingLines } from '../../patch-text.ts';
 import { wordsOf } from '../../wording.ts';
 import { cellAnchor } from './addresses.ts';
@@ -38,5 +38,7 @@ export function attemptView(evidence: Evidence, title: string, maxBytes: number)
 /** What to know before reading the patch. */
 function findings(evidence: Evidence): Html[] {
   const reason = evidence.state === 'scored' ? [] : [`Not scored: ${unscoredReason(evidence)}`];
-  return [...reason, ...findingLines(evidence)].map((line) => html`<p class="warning">${line}</p>`);
+  return [...reason, ...causeLines(evidence), ...findingLines(evidence)].map(
+    (line) => html`<p class="warning">${line}</p>`,
+  );
 }

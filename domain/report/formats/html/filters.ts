@@ -4,11 +4,19 @@ import { readFacts, readReview } from '../../../evidence/patch-notes.ts';
 import { SIZES } from '../../../judge/size.ts';
 import { type Report, withoutControls } from '../../summary.ts';
 import { wordFor } from '../../tables/matrix.ts';
+import { readCause } from '../../why/cause.ts';
+import { CAUSE_LABELS } from '../../why/causes.ts';
 import { hasBothKinds, wordsOfKinds } from '../../wording.ts';
 import { type Html, html } from './template.ts';
 import { select } from './widgets.ts';
 
 const ANY_FLAG = 'any';
+
+/** The values that are not shown as they are, by filter. */
+const VALUE_LABELS: Record<string, Map<string, string>> = {
+  Cause: new Map(Object.entries(CAUSE_LABELS)),
+  Flag: new Map([[ANY_FLAG, 'any flag']]),
+};
 
 const ORDERS = [
   ['', 'project'],
@@ -21,6 +29,10 @@ const ORDERS = [
 export const CELL_FILTERS: Record<string, (evidence: Evidence) => string[]> = {
   Candidate: ({ cell }) => [cell.candidate.key],
   Verdict: (evidence) => [wordFor(evidence)],
+  Cause: (evidence) => {
+    const cause = readCause(evidence);
+    return cause ? [cause] : [];
+  },
   Flag: (evidence) => {
     const kinds = new Set(readFacts(evidence)?.flags.map(({ kind }) => kind));
     return kinds.size > 0 ? [ANY_FLAG, ...kinds] : [];
@@ -46,8 +58,6 @@ ${hasBothKinds(summary.kinds) && filter('Kind', KINDS)}${filter('Size', SIZES)}$
 }
 
 function filter(label: string, values: readonly string[]): Html | false {
-  const textOf = (value: string): string =>
-    label === 'Flag' && value === ANY_FLAG ? 'any flag' : value;
-  const choices = values.map((value) => [value, textOf(value)]);
+  const choices = values.map((value) => [value, VALUE_LABELS[label]?.get(value) ?? value]);
   return values.length > 0 && select(label, label.toLowerCase(), [['', 'all'], ...choices]);
 }

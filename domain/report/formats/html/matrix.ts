@@ -3,6 +3,8 @@ import type { Evidence } from '../../../evidence/cell-state.ts';
 import { readFacts } from '../../../evidence/patch-notes.ts';
 import { type Report, withoutControls } from '../../summary.ts';
 import { type MatrixRow, matrixOf } from '../../tables/matrix.ts';
+import { readCause } from '../../why/cause.ts';
+import { CAUSE_LABELS } from '../../why/causes.ts';
 import { wordsOfKinds } from '../../wording.ts';
 import { bugAnchor, rowAnchor } from './addresses.ts';
 import { cellLink, verdictText } from './cell.ts';
@@ -42,7 +44,12 @@ function matrixCell(evidence: Evidence, hasTrials: boolean): Html {
     valuesOf(evidence).join(' '),
   ]);
   const data = { ...Object.fromEntries(values), trial: hasTrials ? trial : undefined };
-  return cellLink(evidence, verdictText(evidence), dataAttributes(data));
+  const cause = isControl(candidate) ? null : readCause(evidence);
+  const text = [
+    verdictText(evidence),
+    cause !== null && html`<small>${CAUSE_LABELS[cause]}</small>`,
+  ];
+  return cellLink(evidence, text, dataAttributes(data));
 }
 
 /** What the script filters and sorts whole rows by. */

@@ -8,6 +8,7 @@ import { matrixSection } from './matrix.ts';
 import { SCRIPT } from './script/index.ts';
 import { STYLE } from './style/index.ts';
 import { Html, html } from './template.ts';
+import { whySection } from './why.ts';
 import { tableSection } from './widgets.ts';
 
 /** The excerpts share this many bytes, so that a thousand cells stay under 20 MB. */
@@ -37,9 +38,11 @@ export function htmlReport(report: Report): Buffer {
 
 function sections(report: Report): Html {
   const { summary } = report;
-  return html`<nav><a href="#answer">Answer</a>
+  const why = whySection(summary);
+  return html`<nav><a href="#answer">Answer</a>${why && html`<a href="#why">Why they fail</a>`}
 <a href="#matrix">${wordsOfKinds(summary.kinds).Task}s and patches</a><a href="#figures">Figures</a></nav>
 ${answerSection(report)}
+${why}
 ${matrixSection(report)}
 <section id="figures"><h2>Detailed figures</h2>${tablesOf(summary).map(tableSection)}</section>`;
 }

@@ -31,3 +31,8 @@ export function dataAttributes(data: Record<string, string | number | undefined>
     .filter(([, value]) => value !== undefined && value !== '')
     .map(([name, value]) => html` data-${name}="${value}"`);
 }
+
+/** Shows what stands between backticks as code. */
+export function withCode(text: string): Part[] {
+  return text.split('`').map((part, index) => (index % 2 ? html`<code>${part}</code>` : part));
+}
