@@ -138,7 +138,7 @@ describe('report.html', needs('chromium'), () => {
     assert.equal(page.url(), `${url}?size=large`);
     assert.equal(await page.locator('output').innerText(), '4 of 16 bugs');
     await page.goBack();
-    assert.equal((await bugsShown(page)).length, 16);
+    await page.getByText('16 of 16 bugs').waitFor();
   });
 
   test("another candidate's patch can stand beside a cell's, at an address", async () => {
@@ -171,8 +171,9 @@ describe('report.html', needs('chromium'), () => {
     for (let step = 0; step < 4; step++) await field.press('ArrowDown');
     assert.equal(await field.inputValue(), 'middling~1');
     await page.keyboard.press('Escape');
+    await page.locator(`#matrix [href="${CELL}"]:focus`).waitFor();
     await page.locator(`#matrix [href="#calc/b4~${CHEAP}~1"]`).click();
-    assert.equal(new URL(page.url()).search, '');
+    await page.waitForURL(({ search }) => search === '');
     assert.equal((await patchesShown(page)).at(-1), 'The real fix');
   });
 
@@ -193,7 +194,7 @@ describe('report.html', needs('chromium'), () => {
   test('on a phone, a cell comes before the links to the others', async () => {
     const page = await open(CELL, { viewport: PHONE });
     assert.ok(await isOnScreen(page.locator('.attempt:target h3')));
-    assert.ok(!(await isOnScreen(page.locator('.bug:visible nav'))));
+    assert.ok(!(await isOnScreen(page.locator('.bug:visible nav a').first())));
   });
 
   test('a replaced or a killed attempt leaves one cost, in the sentence and both plots', async () => {
@@ -223,8 +224,8 @@ describe('report.html', needs('chromium'), () => {
   });
 
   test('a candidate with no result is on the first screen, with both its reasons', async () => {
-    const page = await visit(troubled);
-    const line = page.locator('#missing li');
+    const page = await visit(troubled, { viewport: PHONE });
+    const line = page.locator('.missing');
     assert.equal(await line.innerText(), 'absent has no result. 2 pending: no key, no quota.');
     assert.ok(await isOnScreen(line));
     await line.locator('a').click();
@@ -276,7 +277,7 @@ describe('report.html', needs('chromium'), () => {
     assert.ok(await isOnScreen(page.locator('#matrix h2')));
     assert.deepEqual(await cellsMatched(page), ['#calc/b2~twin-a~1']);
     await page.goBack();
-    assert.equal((await bugsShown(page)).length, 8);
+    await page.getByText('8 of 8 tasks').waitFor();
   });
 
   test('a cause has its evidence and what to try, and its cell has them too', async () => {

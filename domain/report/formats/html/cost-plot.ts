@@ -19,6 +19,7 @@ interface Place {
 
 /** The drawing, and the edges of its axes inside it. */
 const SIZE = { width: 400, height: 250, left: 52, right: 380, top: 16, bottom: 220 };
+const MOVED_NOTE = html`<p class="note">A dashed line leads to a dot's true place.</p>`;
 const RADIUS = 10;
 const yOf = scaleLinear([0, 1], [SIZE.bottom, SIZE.top]);
 
@@ -33,16 +34,18 @@ export function costPlot(points: Point[], caption: string): Html {
   const dots = points.map((point) => {
     const place = freePlaceNear(placeOf(point), taken);
     taken.push(place);
-    return { leader: line('leader', [placeOf(point), place]), dot: dot(point, place) };
+    const isMoved = coordinates(place) !== coordinates(placeOf(point));
+    return { leader: isMoved && line('leader', [placeOf(point), place]), dot: dot(point, place) };
   });
   return html`<svg role="img" aria-label="${caption}" viewBox="0 0 ${SIZE.width} ${SIZE.height}">
 ${yOf.ticks(5).map(rateTick)}${xOf.ticks(4).map((cost) => costTick(cost, xOf(cost)))}
-${line('frontier', frontier.map(placeOf))}${dots.map((one) => one.leader)}${dots.map((one) => one.dot)}</svg>`;
+${line('frontier', frontier.map(placeOf))}${dots.map((one) => one.leader)}${dots.map((one) => one.dot)}</svg>
+${dots.some(({ leader }) => leader) && MOVED_NOTE}`;
 }
 
 /** A dot that would hide another moves aside, and a line leads to its true place. */
 function freePlaceNear({ x, y }: Place, taken: Place[]): Place {
-  const step = 2 * RADIUS + 6;
+  const step = 3.5 * RADIUS;
   const isFree = (place: Place): boolean =>
     taken.every((other) => Math.hypot(other.x - place.x, other.y - place.y) > 2 * RADIUS);
   const isInside = (place: Place): boolean =>

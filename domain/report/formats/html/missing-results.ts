@@ -9,28 +9,44 @@ import { type Html, html } from './template.ts';
 /** Each cell can have a reason of its own. The matrix has the rest. */
 const MOST_REASONS = 5;
 
-/** The agents that have no standing, and those that have pending cells, with the reasons. */
-export function missingResults({ summary, evidence }: Report): Html | false {
-  const byCandidate = groupBy(withoutControls(evidence), ({ cell }) => cell.candidate.key);
-  const items = summary.ranking.flatMap((key) => {
-    const own = byCandidate.get(key) ?? [];
-    const hasStanding = summary.standings.some(({ candidate }) => candidate === key);
-    const missing = own.filter(({ state }) =>
-      hasStanding ? state === 'pending' : state !== 'scored',
-    );
-    const isInNoFigure = !hasStanding && own.length > 0;
-    if (!isInNoFigure && missing.length === 0) return [];
-    const awaitsReview = isInNoFigure && missing.length < own.length;
-    const status = awaitsReview
-      ? 'is not counted until more patches are reviewed.'
-      : 'has no result.';
-    return html`<li><b>${key}</b> ${isInNoFigure ? status : 'has'} ${reasons(key, missing)}</li>`;
-  });
-  return items.length > 0 && html`<ul id="missing">${items}</ul>`;
+interface Agent {
+  key: string;
+  hasStanding: boolean;
+  own: Evidence[];
 }
 
-function reasons(candidate: string, missing: Evidence[]): Html[] {
-  return [...groupBy(missing, ({ state }) => state)].map(([verdict, cells]) => {
+/** The agents that are in no plot, with the reasons. */
+export function agentsWithoutResult(report: Report): Html[] {
+  return agentsOf(report)
+    .filter(({ hasStanding }) => !hasStanding)
+    .map(({ key, own }) => {
+      const unscored = own.filter(({ state }) => state !== 'scored');
+      const status =
+        unscored.length < own.length ? 'awaits the review of more patches' : 'has no result';
+      return html`<p class="missing"><b>${key}</b> ${status}. ${reasons(key, unscored)}</p>`;
+    });
+}
+
+/** The pending cells of the agents that do have a result. */
+export function pendingCells(report: Report): Html[] {
+  return agentsOf(report).flatMap(({ key, hasStanding, own }) => {
+    const pending = own.filter(({ state }) => state === 'pending');
+    if (!hasStanding || pending.length === 0) return [];
+    return html`${key} has ${reasons(key, pending)}`;
+  });
+}
+
+function agentsOf({ summary, evidence }: Report): Agent[] {
+  const byCandidate = groupBy(withoutControls(evidence), ({ cell }) => cell.candidate.key);
+  return summary.ranking.flatMap((key) => {
+    const own = byCandidate.get(key);
+    const hasStanding = summary.standings.some(({ candidate }) => candidate === key);
+    return own ? { key, hasStanding, own } : [];
+  });
+}
+
+function reasons(candidate: string, unscored: Evidence[]): Html[] {
+  return [...groupBy(unscored, ({ state }) => state)].map(([verdict, cells]) => {
     const texts = new Set(
       cells.map((one) => unscoredReason(one).replace(/^not started: |\.$/g, '')),
     );

@@ -7,15 +7,16 @@ import type { Report, Summary } from '../../summary.ts';
 import { rankedFigures } from '../../tables/ranked.ts';
 import { wordsOfKinds } from '../../wording.ts';
 import { costPlot, type Point } from './cost-plot.ts';
-import { missingResults } from './missing-results.ts';
+import { pendingCells } from './missing-results.ts';
 import { type Html, html } from './template.ts';
 
 const FRONTIER_NOTE = 'Filled dots are on the frontier: nobody solves more for less.';
 
 export function standingsView(report: Report): Html {
   const { summary } = report;
-  return html`<div class="standings"><div class="card">${rateFigure(summary)}${missingResults(report)}</div>
-${costFigure(summary)}</div>`;
+  const pending = pendingCells(report);
+  return html`<div class="standings">${rateFigure(summary)}
+${costFigure(summary)}</div>${pending.length > 0 && html`<p class="note">${pending}</p>`}`;
 }
 
 /** It is made of text and boxes, so that a long name wraps on any screen. */
@@ -24,7 +25,7 @@ function rateFigure(summary: Summary): Html | false {
   if (standings.length === 0) return false;
   const labels = new Map(rankedFigures(summary).map(({ key, label }) => [key, label]));
   const rows = standings.map((one, index) => rateRow(one, index + 1, labels.get(one.candidate)));
-  return html`<figure id="rates"><figcaption><span>Solve rate, with its 95% interval</span>
+  return html`<figure class="card" id="rates"><figcaption><span>Solve rate, with its 95% interval</span>
 <span>Cost a ${wordsOfKinds(kinds).task}</span></figcaption><ol>${rows}</ol><p class="note">${note}</p></figure>`;
 }
 

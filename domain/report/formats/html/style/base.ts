@@ -23,7 +23,7 @@ small, .note { color: var(--muted); font-size: .85rem }
 code, pre { font: 12.5px/1.55 ui-monospace, monospace }
 :focus-visible { outline: 2px solid var(--accent); outline-offset: 2px }
 main > nav { position: sticky; top: 0; z-index: 2; display: flex; align-items: center;
-  gap: clamp(.9rem, 3vw, 1.75rem); height: var(--bar); overflow-x: auto; white-space: nowrap;
+  gap: clamp(.6rem, 2.5vw, 1.75rem); height: var(--bar); overflow-x: auto; white-space: nowrap;
   background: var(--page); border-bottom: 1px solid var(--line); font-size: .875rem }
 main > nav a { color: var(--muted); text-decoration: none }
 main > nav a:hover { color: var(--text) }

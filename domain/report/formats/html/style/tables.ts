@@ -14,7 +14,7 @@ const MATRIX = `
 #matrix table { table-layout: fixed; min-width: calc(14rem + var(--candidates) * 5.5rem) }
 #matrix thead th { position: sticky; top: var(--bar); z-index: 1; background: var(--page);
   box-shadow: 0 1px var(--line); color: var(--text) }
-#matrix thead th:first-child { width: max(14rem, 60% - var(--candidates) * 5.5%) }
+#matrix thead th:first-child { width: calc(max(22, 58 - var(--candidates) * 5) * 1%) }
 #matrix :is(th, td) { padding-right: .5rem }
 #matrix small { display: block; font-size: .76rem }
 #matrix tr, #matrix tbody a { scroll-margin: 30vh 0 }

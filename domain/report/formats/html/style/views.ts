@@ -27,6 +27,8 @@ const LAYOUT = `
 .columns > * { min-width: 0 }
 @media (min-width: 801px) {
   .bug nav { order: -1 }
+  .bug form { justify-content: end; margin-bottom: -.5rem }
+  .bug form select { display: inline-block; margin-left: .4rem }
 }
 `;
 

@@ -33,7 +33,7 @@ ${Object.entries(COLOURS)
 .key::before { content: ""; display: inline-block; width: .7rem; height: .7rem; margin-right: .45rem;
   border-radius: 3px; background: var(--cause) }
 #causes { padding-block: .25rem; margin-bottom: 0; font-size: .9rem }
-#causes li { display: grid; grid-template-columns: 13rem minmax(0, 1fr) minmax(0, 1fr); gap: .4rem 1.5rem;
+#causes li { display: grid; grid-template-columns: 14.5rem minmax(0, 1fr) minmax(0, 1fr); gap: .4rem 1.5rem;
   padding: .8rem 0 }
 #causes :is(h3, li > p) { margin: 0 }
 #causes h3 + a { margin-left: 1.15rem }
