@@ -49,7 +49,7 @@ select { display: block; max-width: 100%; padding: .3rem .4rem; font: inherit; c
 @media print {
   :root { --page: #fff; --bar: 0px; font-size: 13px }
   body { padding: 0; font-size: 12px }
-  nav, form > label, .clear, .bug > header a { display: none !important }
+  nav, form label, .clear, .bug > header a { display: none !important }
   tr, li, figure { break-inside: avoid }
   h2, h3, h4, h2 + p { break-after: avoid }
 }

@@ -47,7 +47,6 @@ const NARROW = `
   #matrix table { min-width: 0 }
   #matrix thead th { position: static }
   .scroll { overflow: visible }
-  th, td { overflow-wrap: anywhere }
 }
 `;
 
