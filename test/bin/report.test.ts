@@ -33,9 +33,9 @@ function reportsIn(folder) {
   return readdirSync(reports).map((name) => readFileSync(join(reports, name), 'utf8'));
 }
 
-test('a replaced attempt counts as spend, but not in the rate', () => {
+test('a replaced attempt counts as spend, but not in the rate or the cost of a solve', () => {
   const { good } = summary().rollup.by_candidate;
-  assert.deepEqual([good.rate, good.cost_usd, good.cost_per_solve_usd], [1, 1.5, 0.75]);
+  assert.deepEqual([good.rate, good.cost_usd, good.cost_per_solve_usd], [1, 1.5, 0.5]);
 });
 
 test('an unknown cost stays unknown', () => {

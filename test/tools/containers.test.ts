@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { randomUUID } from 'node:crypto';
 import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
@@ -52,7 +53,8 @@ test("a project's own image", needsPodman(), async (t) => {
   });
 
   await t.test('is in the key of the install, and of no drive', async () => {
-    bench.write(dockerfile('second'));
+    // The engine keeps the images of earlier test runs.
+    bench.write(dockerfile(randomUUID()));
     const result = await bench.json('run');
     assert.match(result.stderr, /Building the image/);
     const { install, arm, drive } = ran(result);
