@@ -46,7 +46,7 @@ for (const [origin, ended, usd, basis] of [
   });
 }
 
-test('amounts under ten cents are shown with four decimals', () => {
+test('amounts under ten cents are shown with up to four decimals', () => {
   assert.deepEqual([0, 0.0021, 0.1].map(formatUsd), ['$0.00', '$0.0021', '$0.10']);
 });
 

@@ -79,10 +79,13 @@ function assertAgreement({ report, scored }) {
     const plotted = `${candidate}: ${percent(rate)} at ${formatUsd(cost)}`;
     assert.ok(FORMATS['report.html'](report).includes(plotted), plotted);
   }
-  const sentence = summary.advice.find((line) => line.startsWith('It solved'));
+  const sentence = summary.advice.find((line) => line.includes(' of them at '));
   if (!sentence) return;
   const [{ rate, cost_per_bug_usd: cost }] = summary.standings;
-  assert.equal(sentence, `It solved ${percent(rate)} of them at ${formatUsd(cost)} a bug.`);
+  assert.ok(
+    sentence.endsWith(`solved ${percent(rate)} of them at ${formatUsd(cost)} a bug.`),
+    sentence,
+  );
 }
 
 test('the advice, the plot and the tables agree, whatever was replaced, killed or missing', () =>

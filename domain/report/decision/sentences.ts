@@ -114,12 +114,13 @@ function whatWouldDecide(recommendation: Recommendation, words: Words): string {
 }
 
 function costSentence(
-  { odds, monthly_cost_usd: monthly }: Recommendation,
+  { candidate, decided, odds, monthly_cost_usd: monthly }: Recommendation,
   words: Words,
   bugs?: number,
 ): string {
   const { rate = 0, cost_per_bug_usd: cost = null } = odds[0] ?? {};
-  const solved = `It solved ${percent(rate)} of them`;
+  // Where it is not decided, the sentence before may name two candidates.
+  const solved = `${decided ? 'It' : candidate} solved ${percent(rate)} of them`;
   if (cost === null) return `${solved}.`;
   const perMonth =
     monthly === null ? '' : `, or ${formatUsd(monthly)} a month for ${bugs} ${words.task}s`;
