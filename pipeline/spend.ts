@@ -18,7 +18,7 @@ export interface Spending<Subject> extends Limits {
   /** Called as each paid task ends. */
   after?(subject: Subject): void;
   /** Chooses the offers to run next, once all earlier ones have ended. None ends the spending. */
-  nextRound?(waiting: Offer<Subject>[]): Promise<Offer<Subject>[]>;
+  nextBatch?(waiting: Offer<Subject>[]): Promise<Offer<Subject>[]>;
 }
 
 /**
@@ -54,13 +54,13 @@ export async function spendOn<Subject>(
     return false;
   }
 
-  async function runRound(round: Offer<Subject>[]): Promise<Offer<Subject>[]> {
+  async function runBatch(batch: Offer<Subject>[]): Promise<Offer<Subject>[]> {
     let left: Offer<Subject>[] = [];
-    for (const [index, offer] of round.entries()) {
+    for (const [index, offer] of batch.entries()) {
       await spending.waitForGates?.(offer.task.subject);
       if (spending.stillStands?.(offer) === false) continue;
       if (!(await admit(offer))) {
-        left = round.slice(index);
+        left = batch.slice(index);
         break;
       }
       const job: Promise<void> = run(offer).finally(() => running.delete(job));
@@ -72,11 +72,11 @@ export async function spendOn<Subject>(
 
   const waiting = new Set(offers);
   while (waiting.size > 0) {
-    const chosen = (await spending.nextRound?.([...waiting])) ?? offers;
+    const chosen = (await spending.nextBatch?.([...waiting])) ?? offers;
     // Only what was approved may run, and only once.
-    const round = chosen.filter((offer) => waiting.delete(offer));
-    const left = await runRound(round);
-    if (round.length === 0 || left.length > 0) return left;
+    const batch = chosen.filter((offer) => waiting.delete(offer));
+    const left = await runBatch(batch);
+    if (batch.length === 0 || left.length > 0) return left;
   }
   return [];
 }

@@ -15,7 +15,7 @@ export function runCommand(): Command {
   return withSpendingFlags(command)
     .option(
       '--until-decided',
-      'drive in rounds, and stop once more bugs would not change the choice',
+      'drive in batches, and stop once more bugs would not change the choice',
     )
     .action(async (flags: SharedFlags & SpendingFlags) => {
       await buildTarget({ target: 'summarize', flags, spending: flags });

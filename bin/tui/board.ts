@@ -73,10 +73,10 @@ export class Board {
 
   /** With --until-decided, how the choice stands. It is worked out again as each cell is scored. */
   get odds(): string | undefined {
-    const { rounds } = this.run;
-    if (rounds && this.lastOdds?.scored !== this.scored.size) {
+    const { batches } = this.run;
+    if (batches && this.lastOdds?.scored !== this.scored.size) {
       const text = standingText(
-        rounds.standing(this.run.plan().offers),
+        batches.standing(this.run.plan().offers),
         wordsOf(this.run.matrix.bugs),
       );
       this.lastOdds = { scored: this.scored.size, text: text ?? NO_ODDS_YET };

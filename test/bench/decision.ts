@@ -1,8 +1,8 @@
 // Seeded benches whose true best candidate is known. A bug is solved at odds of
 // exp(ability - difficulty), and difficulty is normal with a deviation of 2.
 import { randomLcg, randomNormal } from 'd3-random';
+import { nextBugs, standingOf } from '../../domain/report/decision/batches.ts';
 import { decisionOf } from '../../domain/report/decision/decision.ts';
-import { nextBugs, standingOf } from '../../domain/report/decision/rounds.ts';
 import { mean } from '../../domain/report/statistics.ts';
 import { report } from './measure.ts';
 
@@ -44,11 +44,11 @@ function driveUntilDecided(bench) {
       return left.map(([bug, outcome]) => ({ bug, drive: () => own.set(bug, outcome) }));
     });
     if (isSettled || waiting.length === 0) return driven;
-    const round = nextBugs(
+    const batch = nextBugs(
       [...bench[0].outcomes.keys()],
       waiting.map(({ bug }) => bug),
     );
-    for (const { bug, drive } of waiting) if (round.includes(bug)) drive();
+    for (const { bug, drive } of waiting) if (batch.includes(bug)) drive();
   }
 }
 

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import { nextBugs, standingOf } from '../../domain/report/decision/batches.ts';
 import { decisionOf } from '../../domain/report/decision/decision.ts';
-import { nextBugs, standingOf } from '../../domain/report/decision/rounds.ts';
 import { standingText } from '../../domain/report/decision/sentences.ts';
 import { assertFields } from '../rig/fields.ts';
 

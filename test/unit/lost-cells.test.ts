@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { readComparison } from '../../domain/report/comparison.ts';
+import { standingOf } from '../../domain/report/decision/batches.ts';
 import { entrantsOf } from '../../domain/report/decision/outcomes.ts';
-import { standingOf } from '../../domain/report/decision/rounds.ts';
 import { standingText } from '../../domain/report/decision/sentences.ts';
 import { FORMATS } from '../../domain/report/formats/index.ts';
 import { scopeOf } from '../../domain/report/scope.ts';

@@ -20,7 +20,7 @@ import {
 import type { DriveWork, Order } from './order.ts';
 import { sendFolder } from './transfer.ts';
 
-const ROUND_MS = 1000;
+const POLL_MS = 1000;
 /** How long a delivery that failed waits for its next try. */
 const RETRY_MS = 5000;
 const ALIVE_S = 5;
@@ -49,11 +49,11 @@ export class Worker {
 
   async serve(): Promise<void> {
     writeIgnoreRules(this.bench);
-    const heartbeat = setInterval(() => this.sendHeartbeat(), ROUND_MS);
+    const heartbeat = setInterval(() => this.sendHeartbeat(), POLL_MS);
     while (!this.options.signal.aborted) {
       await this.queue.serve(this.options.jobs, (id) => this.take(id));
       await this.deliverAll();
-      await sleep(ROUND_MS);
+      await sleep(POLL_MS);
     }
     await Promise.allSettled(this.busy.values());
     await this.deliverAll();
@@ -137,7 +137,7 @@ export class Worker {
   }
 
   /**
-   * A failure is said and kept. The order stays on disk, so the next round delivers what there is
+   * A failure is said and kept. The order stays on disk, so the next poll delivers what there is
    * of it.
    */
   private whileBusy(id: string, work: () => Promise<void>): Promise<void> {

@@ -107,7 +107,7 @@ export async function finish(
   const published = await run.publish(request);
   const status = await run.status();
   const plan = reaches(run.target, 'drive') ? run.plan() : run.plan([]);
-  const isSettled = plan.offers.length > 0 && run.rounds?.hasNothingToDrive(plan.offers) === true;
+  const isSettled = plan.offers.length > 0 && run.batches?.hasNothingToDrive(plan.offers) === true;
   const isWaiting = refusal !== undefined || (plan.offers.length > 0 && !isSettled);
   const needsApproval = request.spending !== undefined && isWaiting;
   const exitCode = needsApproval ? EXIT.approval : exitCodeOf(run, status);

@@ -30,7 +30,7 @@ import { BugQueue } from './bug-queue.ts';
 import { findFileProblems } from './ignored-files.ts';
 import { contextOf } from './outside-rule.ts';
 import { commandOf, goalOf, reaches, TARGETS, type Target } from './targets.ts';
-import { Rounds } from './until-decided.ts';
+import { Batches } from './until-decided.ts';
 
 export interface RunOptions {
   jobs: number;
@@ -69,7 +69,7 @@ export class Run {
   readonly errors = new Set<Error>();
   /** The names of the cells that were launched. */
   readonly driven = new Set<string>();
-  readonly rounds: Rounds | undefined;
+  readonly batches: Batches | undefined;
   readonly peek: Peek = (task) => this.build.peek(task);
   /** The bugs for which a step of arming ran. Both steps count as one. */
   private readonly armedBugs = new Set<string>();
@@ -82,7 +82,7 @@ export class Run {
     private readonly goal = goalOf(target),
   ) {
     refuseBadInput(matrix, target);
-    this.rounds = options.untilDecided ? new Rounds(matrix) : undefined;
+    this.batches = options.untilDecided ? new Batches(matrix) : undefined;
     const listener = (event: BuildEvent): void => {
       this.count(event);
       options.listener(event);
@@ -109,11 +109,11 @@ export class Run {
 
   /**
    * Offers the drives, and leaves the free work running, so that agents can work beside the suites
-   * of later bugs. With --until-decided it does all that work first: the rounds are drawn from the
+   * of later bugs. With --until-decided it does all that work first: the batches are drawn from the
    * bugs that armed.
    */
   async startFreeWork(stopStarting: AbortSignal): Promise<void> {
-    if (this.rounds) return this.doFreeWork();
+    if (this.batches) return this.doFreeWork();
     const { bugs, cells } = this.matrix;
     await this.begin(cells);
     await Promise.all(bugs.map((bug) => this.build.resolve(inspect(bug))));
@@ -177,14 +177,14 @@ export class Run {
       this.driven.add(cell.name);
       scoring.push(...this.tasksOf([cell]).map((task) => this.build.resolve(task)));
     };
-    const nextRound = async (waiting: CellOffer[]): Promise<CellOffer[]> => {
+    const nextBatch = async (waiting: CellOffer[]): Promise<CellOffer[]> => {
       await Promise.all(scoring);
-      return this.chooseRound(waiting);
+      return this.chooseBatch(waiting);
     };
     const { queue } = this;
     queue?.putFirst(tasks.map(({ subject }) => subject.bug));
     const waitForGates = ({ bug }: Cell): Promise<void> | undefined => queue?.finish(bug);
-    const spending = { ...limits, waitForGates, after, nextRound };
+    const spending = { ...limits, waitForGates, after, nextBatch };
     const left = await this.build.spend(tasks, digest, spending);
     await Promise.all(scoring);
     return left;
@@ -229,12 +229,12 @@ export class Run {
       await this.takeInWork(cells.filter(({ bug }) => cloned.includes(bug.project)));
   }
 
-  private chooseRound(waiting: CellOffer[]): CellOffer[] {
-    if (!this.rounds) return waiting;
-    const round = this.rounds.next(waiting);
-    const text = standingText(this.rounds.standing(waiting), wordsOf(this.matrix.bugs));
-    if (text && round.length > 0) this.options.listener({ type: 'notice', text });
-    return round;
+  private chooseBatch(waiting: CellOffer[]): CellOffer[] {
+    if (!this.batches) return waiting;
+    const batch = this.batches.next(waiting);
+    const text = standingText(this.batches.standing(waiting), wordsOf(this.matrix.bugs));
+    if (text && batch.length > 0) this.options.listener({ type: 'notice', text });
+    return batch;
   }
 
   /** Clones the projects that a bug is chosen of, and returns those that could be. */

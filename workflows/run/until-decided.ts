@@ -1,23 +1,23 @@
 import { isControl } from '../../domain/bench/candidates.ts';
 import type { Matrix } from '../../domain/bench/matrix.ts';
 import { readEvidence } from '../../domain/evidence/cell-state.ts';
+import {
+  BUGS_IN_A_BATCH,
+  nextBugs,
+  type Standing,
+  standingOf,
+} from '../../domain/report/decision/batches.ts';
 import { LEAST_SHARE } from '../../domain/report/decision/contest.ts';
 import { recordPlannedCells } from '../../domain/report/decision/early-stop.ts';
 import { DEFAULT_WORTH_USD } from '../../domain/report/decision/odds.ts';
 import { type Entrant, entrantOf } from '../../domain/report/decision/outcomes.ts';
-import {
-  BUGS_IN_A_ROUND,
-  nextBugs,
-  type Standing,
-  standingOf,
-} from '../../domain/report/decision/rounds.ts';
 import { recordedCells, scopeOf } from '../../domain/report/scope.ts';
 import { InputError } from '../../manifest/input-error.ts';
 import type { CellOffer } from './approval.ts';
 
 /** Chooses which of a plan's drives are still worth their cost, a few bugs at a time. */
-export class Rounds {
-  /** How many cells each candidate had scored when its last round began. */
+export class Batches {
+  /** How many cells each candidate had scored when its last batch began. */
   private readonly scoredBefore = new Map<string, number>();
   /** The candidate of each drive that was offered since that candidate last had a cell scored. */
   private unscored: string[] = [];
@@ -50,9 +50,9 @@ export class Rounds {
       this.matrix.bugs.map(({ name }) => name),
       wanted.map(bugOf),
     );
-    const round = bugs.flatMap((bug) => wanted.filter((offer) => bugOf(offer) === bug));
-    this.unscored.push(...round.map(keyOf));
-    return round;
+    const batch = bugs.flatMap((bug) => wanted.filter((offer) => bugOf(offer) === bug));
+    this.unscored.push(...batch.map(keyOf));
+    return batch;
   }
 
   /** Whether the choice is made, or only candidates that are out of the running still wait. */
@@ -65,9 +65,9 @@ export class Rounds {
     );
   }
 
-  /** Whether a whole round of its drives added no scored cell, as when a provider is down. */
+  /** Whether a whole batch of its drives added no scored cell, as when a provider is down. */
   private isStuck(key: string): boolean {
-    return this.unscored.filter((other) => other === key).length >= BUGS_IN_A_ROUND;
+    return this.unscored.filter((other) => other === key).length >= BUGS_IN_A_BATCH;
   }
 
   private noteProgress(): void {

@@ -2,6 +2,7 @@ import { counted } from '../../bench/words.ts';
 import { formatUsd } from '../../evidence/cost.ts';
 import { percent, signedPoints, signedUsd } from '../numbers.ts';
 import { FIX_WORDS, type Words } from '../wording.ts';
+import type { Standing } from './batches.ts';
 import type { Apart } from './contest.ts';
 import type { Difference } from './difference.ts';
 import { leaderOf, type Odds } from './odds.ts';
@@ -11,7 +12,6 @@ import {
   type OtherAnswer,
   type Recommendation,
 } from './recommendation.ts';
-import type { Standing } from './rounds.ts';
 
 /** A choice that gives up less than this share of a fix's worth hardly matters. */
 const SLIGHT_LOSS = 0.01;

@@ -5,7 +5,7 @@ import { contendersOf, contestOf, FEWEST_BUGS_TO_DROP } from './contest.ts';
 import type { Odds } from './odds.ts';
 import { type Entrant, fieldsWithLostCells } from './outcomes.ts';
 
-export const BUGS_IN_A_ROUND = 5;
+export const BUGS_IN_A_BATCH = 5;
 
 /** More bugs are not worth driving once the choice gives up this share of a fix's worth, or less. */
 const SETTLING_LOSS = 0.002;
@@ -48,14 +48,14 @@ function standingIn(entrants: Entrant[], worthUsd: number): Standing {
 }
 
 /**
- * The waiting bugs of the first round that has any. The rounds are cut from all the bugs, in an
- * order that is random and the same everywhere, so an interrupted round is finished first.
+ * The waiting bugs of the first batch that has any. The batches are cut from all the bugs, in an
+ * order that is random and the same everywhere, so an interrupted batch is finished first.
  */
 export function nextBugs(all: string[], waiting: string[]): string[] {
   const hashed = all.map((name) => ({ name, hash: sha256(name) }));
   const order = hashed.sort((left, right) => (left.hash < right.hash ? -1 : 1));
   const first = order.findIndex(({ name }) => waiting.includes(name));
-  const end = first - (first % BUGS_IN_A_ROUND) + BUGS_IN_A_ROUND;
-  const round = order.slice(0, end).map(({ name }) => name);
-  return round.filter((name) => waiting.includes(name));
+  const end = first - (first % BUGS_IN_A_BATCH) + BUGS_IN_A_BATCH;
+  const batch = order.slice(0, end).map(({ name }) => name);
+  return batch.filter((name) => waiting.includes(name));
 }
