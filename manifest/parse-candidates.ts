@@ -1,3 +1,4 @@
+import { readLadders } from './parse-ladders.ts';
 import { readServers } from './parse-mcp.ts';
 import { checkCandidates } from './schema-checks.ts';
 import { type Path, Source } from './source.ts';
@@ -43,6 +44,7 @@ interface WrittenCandidate {
 interface WrittenFile {
   candidates?: WrittenCandidate[];
   decision?: { worth_usd?: number; baseline?: string; bugs_per_month?: number; count?: Count };
+  ladders?: unknown;
 }
 
 const CONTROLS = ['reference', 'noop'];
@@ -62,6 +64,8 @@ export function parseCandidates(
   const keys = candidates.map((candidate) => candidate.key);
   checkUnique(source, 'candidates', 'key', keys);
   const decision = readDecision(source, written.decision, keys);
+  const ladders = readLadders(source, written.ladders, keys);
+  if (ladders.length > 0) decision.ladders = ladders;
   source.throwIfRefused();
   return { candidates, decision, warnings: source.warnings };
 }

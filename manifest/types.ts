@@ -187,6 +187,14 @@ export interface DecisionSettings {
   baseline?: string;
   bugsPerMonth?: number;
   count?: Count;
+  ladders?: Ladder[];
+}
+
+/** Candidates that are tried in turn, until one leaves a patch that looks right. */
+export interface Ladder {
+  name: string;
+  /** Two or more keys. */
+  steps: string[];
 }
 
 /** Which patches count as a fix. */

@@ -199,6 +199,20 @@ export interface StoredFacts extends PatchFacts {
   key: Key;
 }
 
+/** What tells a team, which has no hidden tests, that an attempt went wrong. */
+export type Sign = 'no-patch' | 'cap' | 'build-failed' | 'broke-tests' | 'own-test-failed';
+
+/** What an attempt's tree showed, run as it stands with its own tests and the baseline's. */
+export interface Check {
+  sign: Sign | null;
+  /** The tests that gave the sign. */
+  failed: string[];
+}
+
+export interface StoredCheck extends Check {
+  key: Key;
+}
+
 /** A person's decision on a patch. */
 export interface PatchReview {
   /** The SHA-256 of the patch.diff that was reviewed. */

@@ -5,6 +5,7 @@ import type { Entry, Ledger } from '../../cache/ledger.ts';
 const NAMES = {
   verdict: /^verdict-\d+\.json$/,
   flags: /^flags-\d+\.json$/,
+  check: /^check-\d+\.json$/,
   review: /^review-\d+\.json$/,
 };
 

@@ -14,6 +14,8 @@ import { entrantOf } from './decision/outcomes.ts';
 import { earlyStopSentence } from './decision/sentences.ts';
 import { readPassedShare } from './fail-to-pass.ts';
 import { type Figures, figuresOf, rollupOf } from './figures.ts';
+import { withLadders } from './ladders/ladders.ts';
+import type { Ladders } from './ladders/standing.ts';
 import { conclusionOf, type Pair, pairsOf } from './pairs.ts';
 import { powerSentence } from './power.ts';
 import { resultOf } from './results.ts';
@@ -38,7 +40,7 @@ export interface Summary extends Results {
 }
 
 /** What can be said without the causes, which take reading every transcript. */
-interface Results extends CountedDecision, SignTests {
+interface Results extends CountedDecision, Ladders, SignTests {
   /** An id, or a comma list of them. */
   project: string;
   headline: string;
@@ -145,7 +147,12 @@ function reportOf(scope: Scope, cells: Cell[], evidence: Evidence[]): ReportWith
     findSaturation(evidence, rows, words),
     ...candidateRows.flatMap(neverUsedSentences),
   ];
-  const decision = decideOn(evidence, matrix.decision, words);
+  const decision = withLadders(
+    decideOn(evidence, matrix.decision, words),
+    evidence,
+    matrix.decision,
+    words,
+  );
   if (ranked.some(({ figures }) => figures.kind === 'rehearsal')) decision.advice.push(REHEARSALS);
   const summary: Results = {
     ...decision,

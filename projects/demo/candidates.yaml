@@ -21,3 +21,7 @@ candidates:
     mount: [./rehearse]
     max_cost_usd: 0.01
     rehearsal: true
+
+# Try hasty first, and pay for careful only where hasty's work looks wrong.
+ladders:
+  thrifty: [hasty, careful]

@@ -1,9 +1,10 @@
 import assert from 'node:assert/strict';
-import { existsSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { states } from '../rig/bench.ts';
 import { bakeoff, NODE_ONLY_PATH } from '../rig/cli.ts';
+import { assertFields } from '../rig/fields.ts';
 import { scratch, write } from '../rig/repo.ts';
 
 const VERDICTS = {
@@ -28,6 +29,12 @@ test('the demo, with no sandbox', async (t) => {
     assert.equal(code, 0, text);
     assert.match(stdout, /^Use careful: [\s\S]*costs were pretend/m);
     assert.ok(existsSync(join(folder, stdout.match(/Report: (\S+)/)[1])));
+  });
+
+  await t.test('its ladder goes up on a broken test and on no patch, and misses the rest', () => {
+    const path = join(folder, 'bakeoff-demo/.artifacts/external-bakeoff/report/summary.json');
+    const { thrifty } = JSON.parse(readFileSync(path, 'utf8')).ladders;
+    assertFields(thrifty, { rate: 0.6, escalated: 2, wrong_accepted: 2, unchecked: 0 });
   });
 
   const added = `candidates: [{key: careful, command: "touch '${folder}/paid'"}]`;

@@ -126,7 +126,7 @@ export class Bench {
         project: this.project,
         bugs: this.bugs,
       }),
-      'candidates.yaml': stringify({ candidates: this.candidates }),
+      'candidates.yaml': stringify({ candidates: this.candidates, ladders: this.ladders }),
     });
   }
 

@@ -52,6 +52,7 @@ export async function loadBench(options) {
     kinds = [],
     trials = 1,
     decision,
+    ladders,
   } = options;
   const bugs = Array.from({ length: count }, (_, index) => ({
     id: `b${index + 1}`,
@@ -65,7 +66,7 @@ export async function loadBench(options) {
     join(root, 'projects/calc/manifest.yaml'),
     JSON.stringify({ project: PROJECT, bugs }),
   );
-  writeFileSync(join(root, 'candidates.yaml'), JSON.stringify({ candidates, decision }));
+  writeFileSync(join(root, 'candidates.yaml'), JSON.stringify({ candidates, decision, ladders }));
   return loadMatrix(openBench(root), { trials });
 }
 

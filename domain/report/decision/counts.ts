@@ -84,9 +84,8 @@ function decideBy(
   const waiting = count === 'accepted' ? evidence.filter(awaitsReview) : [];
   if (waiting.length === 0) return decisionOf(entrantsOf(evidence, count), settings, words);
 
-  // A bug is left out for everybody, so that no candidate gains by being reviewed first.
   const unfinished = new Set(waiting.map(({ cell }) => cell.bug));
-  const reviewed = evidence.filter(({ cell }) => !unfinished.has(cell.bug));
+  const reviewed = reviewedPart(count, evidence);
   const patches = counted(waiting.length, 'solved patch', 'solved patches');
   const remedy = `"bakeoff review --patches" has ${patches} to go.`;
   if (reviewed.filter(isScored).length < LEAST_SHARE * evidence.filter(isScored).length) {
@@ -96,6 +95,13 @@ function decideBy(
   const decision = decisionOf(entrantsOf(reviewed, count), settings, words);
   const leftOut = `This leaves out ${counted(unfinished.size, words.task)}: ${remedy}`;
   return { ...decision, advice: [...decision.advice, leftOut] };
+}
+
+/** A bug is left out for everybody, so that no candidate gains by being reviewed first. */
+export function reviewedPart(count: Count, evidence: Evidence[]): Evidence[] {
+  if (count !== 'accepted') return evidence;
+  const unfinished = new Set(evidence.filter(awaitsReview).map(({ cell }) => cell.bug));
+  return evidence.filter(({ cell }) => !unfinished.has(cell.bug));
 }
 
 function awaitsReview(evidence: Evidence): boolean {

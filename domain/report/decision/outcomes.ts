@@ -35,9 +35,7 @@ export function entrantsOf(evidence: Evidence[], count?: Count): Entrant[] {
 export function entrantOf(key: string, evidence: Evidence[], count: Count = 'solved'): Entrant {
   const outcomes = new Map<string, Outcome>();
   const ifLostFailed = new Map<string, Outcome>();
-  const usualCost = meanIfKnown(
-    evidence.filter(isScored).flatMap((one) => trialOf(one, count).cost ?? []),
-  );
+  const usualCost = usualCostOf(evidence);
   for (const [bug, own] of groupBy(evidence, ({ cell }) => cell.bug.name)) {
     const scored = own.filter(isScored).map((one) => trialOf(one, count));
     const lost = own.filter(isLost).map((one) => failureOf(one, usualCost));
@@ -51,7 +49,7 @@ export function isScored({ state }: Evidence): boolean {
   return state === 'scored';
 }
 
-function trialOf(trial: Evidence, count: Count): Outcome {
+export function trialOf(trial: Evidence, count: Count): Outcome {
   const { attempt, cell } = trial;
   return {
     solved: Number(IS_FIX[count](trial)),
@@ -59,8 +57,12 @@ function trialOf(trial: Evidence, count: Count): Outcome {
   };
 }
 
+export function usualCostOf(evidence: Evidence[]): number | null {
+  return meanIfKnown(evidence.filter(isScored).flatMap((one) => trialOf(one, 'solved').cost ?? []));
+}
+
 /** A killed agent often reports no cost, and one unknown cost would leave all the others out. */
-function failureOf({ cell }: Evidence, usualCost: number | null): Outcome {
+export function failureOf({ cell }: Evidence, usualCost: number | null): Outcome {
   const spend = currentSpendOf([cell]);
   const estimate = usualCost === null ? null : spend.known_cost_usd + usualCost;
   return { solved: 0, cost: spend.cost_usd ?? estimate };

@@ -4,7 +4,7 @@ import { type Apart, type Contest, contestOf } from './contest.ts';
 import { type Chance, isWorthPaying, leaderOf, type Odds } from './odds.ts';
 import { type Entrant, fieldsWithLostCells } from './outcomes.ts';
 
-const DECIDED = 0.9;
+export const DECIDED = 0.9;
 export const MOST_MORE_BUGS = 500;
 
 export interface Recommendation {

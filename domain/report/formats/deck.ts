@@ -38,7 +38,11 @@ export function slideyDeck(report: Report): string {
 }
 
 function chartOf(summary: Summary): object[] {
-  const points = rankedFigures(summary).flatMap(({ label, rate }) =>
+  const ladders = Object.entries(summary.ladders ?? {}).map(([name, { rate }]) => ({
+    label: `${name} (ladder)`,
+    rate,
+  }));
+  const points = [...rankedFigures(summary), ...ladders].flatMap(({ label, rate }) =>
     rate === null ? [] : { x: label, y: Math.round(rate * 100) },
   );
   const chart = {

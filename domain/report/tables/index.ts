@@ -2,6 +2,7 @@ import type { Summary } from '../summary.ts';
 import { wordsOfKinds } from '../wording.ts';
 import { decisionTables } from './decision.ts';
 import { figureTables } from './figures.ts';
+import { ladderTable } from './ladders.ts';
 import { setUpTables } from './set-up.ts';
 import type { Table } from './table.ts';
 
@@ -10,6 +11,7 @@ export function tablesOf(summary: Summary, causes: Table[] = []): Table[] {
   const words = wordsOfKinds(summary.kinds);
   const tables = [
     ...decisionTables(summary, words),
+    ladderTable(summary, words),
     ...figureTables(summary, words),
     ...causes,
     ...setUpTables(summary, words),

@@ -3,13 +3,18 @@ import { formatUsd } from '../../../evidence/cost.ts';
 import { percent } from '../../numbers.ts';
 import { type Html, html } from './template.ts';
 
-export interface Point {
+interface Position {
+  rate: number;
+  cost: number;
+}
+
+export interface Point extends Position {
   /** A dot shows this, since a name may be wider than the plot. */
   mark: string;
   name: string;
-  rate: number;
-  cost: number;
   isOnFrontier: boolean;
+  /** A ladder's. */
+  ceiling?: Position;
 }
 
 interface Place {
@@ -24,9 +29,10 @@ const RADIUS = 10;
 const yOf = scaleLinear([0, 1], [SIZE.bottom, SIZE.top]);
 
 export function costPlot(points: Point[], caption: string): Html {
-  const highestCost = Math.max(...points.map(({ cost }) => cost)) || 1;
+  const highestCost =
+    Math.max(...points.map(({ cost, ceiling }) => Math.max(cost, ceiling?.cost ?? 0))) || 1;
   const xOf = scaleLinear([0, highestCost * 1.1], [SIZE.left, SIZE.right]);
-  const placeOf = ({ cost, rate }: Point): Place => ({ x: xOf(cost), y: yOf(rate) });
+  const placeOf = ({ cost, rate }: Position): Place => ({ x: xOf(cost), y: yOf(rate) });
   const frontier = points
     .filter(({ isOnFrontier }) => isOnFrontier)
     .toSorted((left, right) => left.cost - right.cost);
@@ -39,7 +45,7 @@ export function costPlot(points: Point[], caption: string): Html {
   });
   return html`<svg role="img" aria-label="${caption}" viewBox="0 0 ${SIZE.width} ${SIZE.height}">
 ${yOf.ticks(5).map(rateTick)}${xOf.ticks(4).map((cost) => costTick(cost, xOf(cost)))}
-${line('frontier', frontier.map(placeOf))}${dots.map((one) => one.leader)}${dots.map((one) => one.dot)}</svg>
+${line('frontier', frontier.map(placeOf))}${points.map((point) => ceilingMark(point, placeOf))}${dots.map((one) => one.leader)}${dots.map((one) => one.dot)}</svg>
 ${dots.some(({ leader }) => leader) && MOVED_NOTE}`;
 }
 
@@ -61,6 +67,15 @@ function freePlaceNear({ x, y }: Place, taken: Place[]): Place {
     if (place) return place;
   }
   return { x, y };
+}
+
+function ceilingMark(point: Point, placeOf: (position: Position) => Place): Html | false {
+  const { name, ceiling } = point;
+  if (!ceiling) return false;
+  const title = `The ceiling of ${name}: ${percent(ceiling.rate)} at ${formatUsd(ceiling.cost)}`;
+  const { x, y } = placeOf(ceiling);
+  const bar = [-1.5, 1.5].map((side) => ({ x: x + side * RADIUS, y }));
+  return html`<g><title>${title}</title><g stroke-dasharray="1 3">${line('ceiling', [placeOf(point), { x, y }])}</g>${line('ceiling', bar)}</g>`;
 }
 
 function coordinates({ x, y }: Place): string {
