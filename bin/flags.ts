@@ -74,6 +74,11 @@ export function matrixCommand(
     .addOption(
       new Option('--trial <n>', 'only this trial').argParser(wholeNumber).conflicts('trials'),
     )
+    .option(
+      '--round <name>',
+      "a new name drives the cells afresh (default: each candidate's newest)",
+      roundName,
+    )
     .option('--repo-dir <dir>', 'a checkout to read the history from')
     .option('--results <dir>', 'where the result files are, under cells/', (path) => resolve(path));
 }
@@ -138,6 +143,16 @@ export function joinedList(value: string, earlier?: string): string {
 export function wholeNumber(value: string): number {
   if (!/^[1-9]\d*$/.test(value)) throw new InvalidArgumentError('Give a whole number, 1 or more.');
   return Number(value);
+}
+
+/** It becomes part of a folder's name, and some file systems ignore case and a last dot. */
+function roundName(value: string): string {
+  if (!/^[a-z\d]([\w.-]{0,38}[a-z\d])?$/i.test(value)) {
+    throw new InvalidArgumentError(
+      'Give up to 40 letters and digits, with ".", "_" or "-" between them, such as 2027-01.',
+    );
+  }
+  return value.toLowerCase();
 }
 
 function dollars(value: string): number {

@@ -19,6 +19,7 @@ const GROUPS: Record<string, Record<string, Listing['load']>> = {
     show: async () => (await import('./commands/show.ts')).showCommand(),
     why: async () => (await import('./commands/why.ts')).whyCommand(),
     compare: async () => (await import('./commands/compare.ts')).compareCommand(),
+    trend: async () => (await import('./commands/trend.ts')).trendCommand(),
   },
   'Before spending, and before publishing:': {
     smoke: async () => (await import('./commands/smoke.ts')).smokeCommand(),
@@ -51,7 +52,8 @@ Words:
   arm        prove that an oracle fails before the real fix (RED) and passes after it (GREEN)
   capsule    a bug that can run: its two commits, its ticket and its oracle
   candidate  an agent with its model and settings
-  cell       one candidate's trial on one bug; to drive it is to run that agent`;
+  cell       one candidate's trial on one bug; to drive it is to run that agent
+  round      a named repeat of the cells, to see whether an agent has changed`;
 
 export async function program(args: string[]): Promise<Command> {
   const root = new Command('bakeoff')

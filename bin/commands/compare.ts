@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import type { Candidate } from '../../domain/bench/candidates.ts';
 import type { Matrix } from '../../domain/bench/matrix.ts';
 import { idOf } from '../../domain/bench/projects.ts';
+import { roundsSentence } from '../../domain/bench/rounds.ts';
 import { readComparison, readLostIn } from '../../domain/report/comparison.ts';
 import { lostSentence } from '../../domain/report/decision/lost.ts';
 import { scopeOf } from '../../domain/report/scope.ts';
@@ -73,6 +74,7 @@ async function compare(a: string, b: string, flags: Flags): Promise<void> {
       comparison
         ? comparisonText(comparison, lost, matrix)
         : paragraphs([`${a} and ${b} have no scored ${task} in common yet.`, lostSentence(lost)]),
+      roundsSentence(matrix.cells),
       result?.exitCode === EXIT.approval && (await approvalText(result, isInTui)),
     ]),
   );

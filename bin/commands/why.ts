@@ -1,10 +1,12 @@
 import type { Command } from 'commander';
 import { idOf } from '../../domain/bench/projects.ts';
+import { roundsSentence } from '../../domain/bench/rounds.ts';
 import { readEvidence } from '../../domain/evidence/cell-state.ts';
 import { recordedCells, scopeOf } from '../../domain/report/scope.ts';
 import { readWhy } from '../../domain/report/why/why.ts';
 import { matrixCommand, matrixFrom, type SharedFlags } from '../flags.ts';
 import { print, printJson } from '../views/print.ts';
+import { paragraphs } from '../views/text.ts';
 import { whyText } from '../views/why.ts';
 
 export function whyCommand(): Command {
@@ -19,5 +21,5 @@ async function why(flags: SharedFlags): Promise<void> {
     .flatMap((cell) => readEvidence(cell) ?? []);
   const found = readWhy(evidence, flags.candidate && matrix.candidates);
   if (flags.json) printJson({ ok: true, project: idOf(matrix.projects), ...found });
-  else print(whyText(found, matrix.projects));
+  else print(paragraphs([roundsSentence(cells), whyText(found, matrix.projects, flags.round)]));
 }

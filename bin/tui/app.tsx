@@ -80,8 +80,10 @@ function headerRow({ session, grid }: Controller): Row {
     duration(Math.floor((Date.now() - session.began) / 1000)),
     `spent ${formatUsd(spent.usd)}${unknown}`,
   ];
+  const { projects, choice } = board.matrix;
+  const round = choice.round ? `, round ${choice.round}` : '';
   return [
-    { text: `bakeoff ${titleOf(board.matrix.projects)}`, bold: true },
+    { text: `bakeoff ${titleOf(projects)}${round}`, bold: true },
     { text: `  ${figures.join(' · ')}` },
     {
       text: grid.selected.size > 0 ? `  ${grid.selected.size} selected` : '',

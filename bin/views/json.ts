@@ -47,13 +47,14 @@ export function statusJson({ matrix, bugs, cells }: MatrixStatus): object {
 
 export function planJson(plan: CellPlan): object {
   const cells = plan.offers.map((offer) => {
-    const { bug, candidate, trial } = offer.task.subject;
+    const { bug, candidate, trial, round } = offer.task.subject;
     return {
       project: bug.project.id,
       bug: bug.id,
       kind: bug.kind,
       candidate: candidate.key,
       trial,
+      round,
       agent: candidate.agent,
       model: candidate.model ?? null,
       attempt: offer.terms.attempt,
@@ -108,6 +109,7 @@ export function cellJson(status: CellStatus): object {
     kind: cell.bug.kind,
     candidate: cell.candidate.key,
     trial: cell.trial,
+    round: cell.round,
     state,
     quality,
     cause: readCause(status),

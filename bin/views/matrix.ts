@@ -2,6 +2,7 @@ import { describeFindings } from '../../domain/audit/finding.ts';
 import { labelOf, placeIn } from '../../domain/bench/cell.ts';
 import { getOrAdd, groupBy } from '../../domain/bench/maps.ts';
 import { idOf, titleOf } from '../../domain/bench/projects.ts';
+import { roundsSentence } from '../../domain/bench/rounds.ts';
 import { someOf } from '../../domain/bench/words.ts';
 import { describeArming } from '../../domain/judge/arming.ts';
 import { describeStrength } from '../../domain/judge/strength.ts';
@@ -19,7 +20,8 @@ export function matrixText(status: MatrixStatus): string {
   if (status.bugs.length === 0)
     return `${idOf(status.matrix.projects)} has no bugs yet. "bakeoff mine" finds some.`;
   const notes = [...bugNotes(status.bugs), ...cellNotes(status), ...auditNotes(status.cells)];
-  return paragraphs([grid(status), atMost(MOST_NOTES, notes).join('\n')]);
+  const rounds = roundsSentence(status.matrix.cells);
+  return paragraphs([grid(status), rounds, atMost(MOST_NOTES, notes).join('\n')]);
 }
 
 function grid({ matrix, bugs, cells }: MatrixStatus): string {

@@ -12,11 +12,11 @@ const WIDTH = 80;
 const MOST_CELLS = 6;
 const MOST_SUSPECTS = 10;
 
-export function whyText(why: Why, projects: Project[]): string {
+export function whyText(why: Why, projects: Project[], round?: string): string {
   if (why.scored === 0) return 'No attempt is scored yet. "bakeoff run" makes some.';
   return paragraphs([
     `Not solved: ${why.unsolved} of ${counted(why.scored, 'scored attempt')}.`,
-    ...why.causes.map((group) => causeText(group, projects)),
+    ...why.causes.map((group) => causeText(group, projects, round)),
     section('Errors that recur', recurringLines(why)),
     section('Solved against failed attempts, on the same tasks', contrastLines(why)),
     section('Where agents do worst', folderLines(why, projects)),
@@ -31,24 +31,29 @@ function section(title: string, lines: string[]): string | undefined {
   return lines.length > 0 ? [title, ...lines].join('\n') : undefined;
 }
 
-function causeText(group: CauseGroup, projects: Project[]): string {
+function causeText(group: CauseGroup, projects: Project[], round?: string): string {
   const { label, cause, count, evidence, advice } = group;
   return [
     `${label} (${cause}): ${count}`,
     field('Cells', someOf(cellNames(group, projects), MOST_CELLS)),
     field('Evidence', evidence),
     field('Try', advice),
-    ...showCommands(group, projects).map((command) => `  Read      ${command}`),
+    ...showCommands(group, projects, round).map((command) => `  Read      ${command}`),
   ].join('\n');
 }
 
 /** For the cell that the evidence is from. */
-function showCommands({ cells, evidence }: CauseGroup, projects: Project[]): string[] {
+function showCommands(
+  { cells, evidence }: CauseGroup,
+  projects: Project[],
+  round?: string,
+): string[] {
   const cell = cells.find((one) => one.evidence === evidence);
   if (!cell) return [];
   const project = projects.length > 1 ? ['--project', cell.project] : [];
   const trial = cell.trial > 1 ? ['--trial', String(cell.trial)] : [];
-  return [shellWords(['bakeoff', 'show', cell.bug, cell.candidate, ...project, ...trial])];
+  const flags = [...project, ...trial, ...(round ? ['--round', round] : [])];
+  return [shellWords(['bakeoff', 'show', cell.bug, cell.candidate, ...flags])];
 }
 
 function recurringLines({ recurring_errors: errors, scored }: Why): string[] {

@@ -59,6 +59,7 @@ export function writeHandoff(cell: Cell, resolved: ResolvedBug): Handoff {
     kind: bug.kind === 'fix' ? undefined : bug.kind,
     candidate: candidate.key,
     trial: cell.trial,
+    round: cell.round,
     agent: candidate.agent,
     model: candidate.model ?? '',
     profile: candidate.profile ?? '',

@@ -16,6 +16,7 @@ import { type Cell, cellsOf } from './cell.ts';
 import { refuseCollisions } from './collisions.ts';
 import type { Bug, Project } from './project.ts';
 import { capsulesOf, loadProjects } from './projects.ts';
+import { listCells, newestRounds } from './rounds.ts';
 
 /** What the shared flags choose. */
 export interface Choice {
@@ -28,6 +29,8 @@ export interface Choice {
   trials?: number;
   /** Only this trial. */
   trial?: number;
+  /** Without it, each candidate's newest round. */
+  round?: string;
   repoDir?: string;
 }
 
@@ -55,7 +58,11 @@ export async function loadMatrix(bench: Bench, choice: Choice): Promise<Matrix> 
     ? pick('candidate', known, ({ key }) => [key], choice.candidate)
     : listed;
   const trials = choice.trial ?? choice.trials ?? 1;
-  const cells = cellsOf(bugs, candidates, trials).filter(
+  const { round } = choice;
+  const roundFor = round
+    ? () => round
+    : newestRounds(listCells(projects.flatMap(capsulesOf), candidates));
+  const cells = cellsOf(bugs, candidates, trials, roundFor).filter(
     (cell) => !choice.trial || cell.trial === choice.trial,
   );
   for (const project of projects) await refuseCollisions(project, known, trials);

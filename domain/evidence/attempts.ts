@@ -30,8 +30,22 @@ export function readAttemptStatus(
   cell: Cell,
   inputsFor: (recorded: RecordedAttempt) => Inputs,
 ): AttemptStatus | undefined {
+  return chooseAttempt(cell, (recorded) => {
+    const then = upgradedInputs(cell.candidate, recorded.entry, recorded.attempt);
+    return [...changedInputs(then, inputsFor(recorded)), ...raisedCaps(cell, recorded.attempt)];
+  });
+}
+
+/** The attempt that would count if no input had changed since. A trend compares those. */
+export function readAttemptAsMade(cell: Cell): AttemptStatus | undefined {
+  return chooseAttempt(cell, () => []);
+}
+
+type FindChanges = (recorded: RecordedAttempt) => string[];
+
+function chooseAttempt(cell: Cell, findChanges: FindChanges): AttemptStatus | undefined {
   const entries = cell.slot.entries;
-  const newestFirst = entries.map((entry) => classify(cell, entry, inputsFor)).reverse();
+  const newestFirst = entries.map((entry) => classify(cell, entry, findChanges)).reverse();
   const first = (...statuses: AttemptStatus['status'][]): AttemptStatus | undefined =>
     newestFirst.find(({ status }) => statuses.includes(status));
   // A damaged entry may be the current one, so it must not be paid for again. A note never outranks
@@ -54,11 +68,7 @@ function earliestUnreplaced(newestFirst: AttemptStatus[]): AttemptStatus | undef
   );
 }
 
-function classify(
-  cell: Cell,
-  entry: Entry,
-  inputsFor: (recorded: RecordedAttempt) => Inputs,
-): AttemptStatus {
+function classify(cell: Cell, entry: Entry, findChanges: FindChanges): AttemptStatus {
   const attempt = readAttempt(entry);
   if (!attempt) return { status: 'damaged', entry };
   const recorded = { entry, attempt };
@@ -67,10 +77,7 @@ function classify(
   const work = isUnfinished(entry) && findKeptWork(cell.slot, entry);
   if (work)
     return { status: 'unstored', work, entry, attempt: { ...attempt, ...work.endings?.withPatch } };
-  const changed = [
-    ...changedInputs(upgradedInputs(cell.candidate, entry, attempt), inputsFor(recorded)),
-    ...raisedCaps(cell, attempt),
-  ];
+  const changed = findChanges(recorded);
   if (changed.length > 0) return { status: 'stale', changed, ...recorded };
   if (attempt.ended === 'pending') return { status: 'pending', ...recorded };
   const isUsable = attempt.ended !== 'interrupted' || entry.document(FILES.accepted) !== undefined;

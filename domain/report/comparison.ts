@@ -9,7 +9,7 @@ import { countSkippedCells } from './decision/early-stop.ts';
 import { type Lost, readLost } from './decision/lost.ts';
 import { type Entrant, entrantOf } from './decision/outcomes.ts';
 import { pairOf } from './pairs.ts';
-import { recordedCells, type Scope } from './scope.ts';
+import { readRecorded, recordedCells, type Scope } from './scope.ts';
 import { type CandidateRow, candidateRow, filesText } from './set-up.ts';
 import type { UseRow } from './use.ts';
 import { wordsOf } from './wording.ts';
@@ -38,7 +38,7 @@ export function readComparison(scope: Scope, a: Candidate, b: Candidate): Compar
   const [first, second] = [readSide(scope, a), readSide(scope, b)];
   const difference = differenceOf(first.entrant, second.entrant, scope.matrix.decision);
   if (!difference) return undefined;
-  const isTestValid = countSkippedCells(scope.bugs, [a, b]) === 0;
+  const isTestValid = countSkippedCells(scope.bugs, [a, b], readRecorded(scope).roundFor) === 0;
   const { wins, losses, ties, p, winner } = pairOf(
     first.entrant,
     second.entrant,

@@ -25,6 +25,7 @@ export function resultOf(cellState: CellState): object | undefined {
     fix_sha: commits.fix,
     candidate: candidate.key,
     trial: cell.trial,
+    round: cell.round,
     treatment: treatmentOf(candidate),
     agent: candidate.agent,
     model: candidate.model ?? '',

@@ -1,9 +1,9 @@
-import type { Ledger } from '../../cache/ledger.ts';
 import type { Candidate } from '../bench/candidates.ts';
-import { type Cell, cellOf } from '../bench/cell.ts';
+import { type Cell, type RoundChoice, roundOf } from '../bench/cell.ts';
 import type { Matrix } from '../bench/matrix.ts';
 import type { Bug, Project } from '../bench/project.ts';
 import { capsulesOf } from '../bench/projects.ts';
+import { listCells, newestRounds } from '../bench/rounds.ts';
 
 /** Which bugs and candidates a report is about. */
 export interface Scope {
@@ -11,7 +11,9 @@ export interface Scope {
   projects: Project[];
   bugs: Bug[];
   candidates: Candidate[];
-  /** Whether it leaves out a bug or a candidate of its projects. */
+  /** Without it, each candidate's newest round. */
+  round?: string;
+  /** Whether a bug, a candidate or a round was chosen. */
   isNarrowed: boolean;
 }
 
@@ -26,7 +28,8 @@ export function scopeOf(matrix: Matrix, narrow: boolean): Scope {
     projects,
     bugs: narrow ? matrix.bugs : projects.flatMap(capsulesOf),
     candidates: narrow && choice.candidate ? matrix.candidates : matrix.known,
-    isNarrowed: narrow && (choice.bug ?? choice.candidate) !== undefined,
+    round: narrow ? choice.round : undefined,
+    isNarrowed: narrow && (choice.bug ?? choice.candidate ?? choice.round) !== undefined,
   };
 }
 
@@ -43,19 +46,23 @@ export function shortName(name: string, projects: unknown[]): string {
   return projects.length > 1 ? name : name.slice(name.indexOf('/') + 1);
 }
 
-/** Every cell in scope that the ledger has anything of, in whatever trial. */
-export function recordedCells({ matrix, bugs, candidates }: Scope): Cell[] {
-  const { ledger } = matrix.bench;
-  return bugs.flatMap((bug) => {
-    const keys = new Set(ledger.children(bug.name));
-    return candidates
-      .filter(({ key }) => keys.has(key))
-      .flatMap((candidate) => recordedTrials(ledger, bug, candidate));
-  });
+/** The cells in scope that the ledger has anything of, in whatever trial. */
+export interface Recorded {
+  /** Those of the round that is reported. */
+  cells: Cell[];
+  ofEveryRound: Cell[];
+  roundFor: RoundChoice;
 }
 
-function recordedTrials(ledger: Ledger, bug: Bug, candidate: Candidate): Cell[] {
-  const names = ledger.children(`${bug.name}/${candidate.key}`);
-  const trials = names.filter((name) => /^t\d+$/.test(name)).map((name) => Number(name.slice(1)));
-  return trials.sort((left, right) => left - right).map((trial) => cellOf(bug, candidate, trial));
+export function readRecorded({ projects, bugs, candidates, round }: Scope): Recorded {
+  const ofProjects = listCells(projects.flatMap(capsulesOf), candidates);
+  const roundFor = round ? () => round : newestRounds(ofProjects);
+  const chosen = new Set(bugs);
+  const ofEveryRound = ofProjects.filter(({ bug }) => chosen.has(bug));
+  const cells = ofEveryRound.filter((cell) => roundOf(cell) === roundFor(cell.bug, cell.candidate));
+  return { cells, ofEveryRound, roundFor };
+}
+
+export function recordedCells(scope: Scope): Cell[] {
+  return readRecorded(scope).cells;
 }

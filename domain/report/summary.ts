@@ -1,9 +1,10 @@
 import type { Kind } from '../../manifest/types.ts';
 import { type Candidate, isControl } from '../bench/candidates.ts';
-import type { Cell } from '../bench/cell.ts';
+import { type Cell, FIRST_ROUND } from '../bench/cell.ts';
 import { groupBy } from '../bench/maps.ts';
 import type { Bug } from '../bench/project.ts';
 import { idOf, titleOf } from '../bench/projects.ts';
+import { roundsSentence } from '../bench/rounds.ts';
 import { type Evidence, readEvidence } from '../evidence/cell-state.ts';
 import { patchNotesJson } from '../evidence/patch-notes.ts';
 import { type BugRow, readBugRow } from './bug-row.ts';
@@ -20,7 +21,7 @@ import { conclusionOf, type Pair, pairsOf } from './pairs.ts';
 import { powerSentence } from './power.ts';
 import { resultOf } from './results.ts';
 import { findSaturation } from './saturation.ts';
-import { recordedCells, type Scope } from './scope.ts';
+import { type Recorded, readRecorded, type Scope } from './scope.ts';
 import {
   type CandidateRow,
   candidateRow,
@@ -29,6 +30,8 @@ import {
   periodOf,
   projectRow,
 } from './set-up.ts';
+import { trendWarnings } from './trend/sentences.ts';
+import { readTrend, type Trend } from './trend/trend.ts';
 import { useSentence } from './use.ts';
 import { readCause } from './why/cause.ts';
 import { readWhy, type Why } from './why/why.ts';
@@ -60,6 +63,8 @@ interface Results extends CountedDecision, Ladders, SignTests {
   cells: object[];
   /** The cells that are outside every rate. */
   unscored: UnscoredRow[];
+  /** Only if a round has been named. */
+  trend?: Trend;
 }
 
 interface SignTests {
@@ -77,13 +82,13 @@ interface UnscoredRow {
   kind: Kind;
   candidate: string;
   trial: number;
+  round?: string;
   state: string;
   changed: string[];
 }
 
-export interface Report<Content = Summary> {
+export interface Report<Content = Summary> extends Recorded {
   summary: Content;
-  cells: Cell[];
   evidence: Evidence[];
   byBug: Map<Bug, Evidence[]>;
 }
@@ -103,22 +108,22 @@ export function readReport(scope: Scope): Report {
 }
 
 export function readReportWithoutCauses(scope: Scope): ReportWithoutCauses {
-  const cells = recordedCells(scope);
-  return reportOf(
-    scope,
-    cells,
-    cells.flatMap((cell) => readEvidence(cell) ?? []),
-  );
+  const recorded = readRecorded(scope);
+  const evidence = recorded.cells.flatMap((cell) => readEvidence(cell) ?? []);
+  return reportOf(scope, recorded, evidence);
 }
 
 /** The report on a part of what `whole` is about, without reading the evidence again. */
 export function partOf(whole: Report, scope: Scope): Report {
   const bugs = new Set(scope.bugs);
-  const part = reportOf(
-    scope,
-    whole.cells.filter(({ bug }) => bugs.has(bug)),
-    whole.evidence.filter(({ cell }) => bugs.has(cell.bug)),
-  );
+  const isInPart = ({ bug }: Cell): boolean => bugs.has(bug);
+  const recorded = {
+    cells: whole.cells.filter(isInPart),
+    ofEveryRound: whole.ofEveryRound.filter(isInPart),
+    roundFor: whole.roundFor,
+  };
+  const evidence = whole.evidence.filter(({ cell }) => isInPart(cell));
+  const part = reportOf(scope, recorded, evidence);
   return withCauses(part);
 }
 
@@ -130,17 +135,20 @@ export function withCauses(report: ReportWithoutCauses): Report {
   return { ...report, summary: { ...summary, cells, unscored, why: readWhy(evidence) } };
 }
 
-function reportOf(scope: Scope, cells: Cell[], evidence: Evidence[]): ReportWithoutCauses {
+function reportOf(scope: Scope, recorded: Recorded, evidence: Evidence[]): ReportWithoutCauses {
   const { projects, bugs, candidates, matrix } = scope;
   const scored = withoutControls(evidence).filter(({ state }) => state === 'scored');
   const agents = new Set(scored.map(({ cell }) => cell.candidate));
   const byBug = groupBy(evidence, ({ cell }) => cell.bug);
   const rows = new Map([...byBug].map(([bug, own]) => [bug, readBugRow(bug, own, agents.size)]));
-  const ranked = rank(cells, evidence, rows, bugs.length);
-  const skipped = countSkippedCells(bugs, candidates);
+  const ranked = rank(recorded, evidence, rows, bugs.length);
+  const skipped = countSkippedCells(bugs, candidates, recorded.roundFor);
+  const hasRounds = recorded.ofEveryRound.some(({ round }) => round);
+  const trend = hasRounds && readTrend(recorded.ofEveryRound, projects);
   const words = wordsOf(bugs);
   const candidateRows = ranked.map((one) => candidateRow(one.candidate, one.evidence));
   const warnings = [
+    ...(trend ? trendWarnings(trend) : []),
     skipped > 0 && earlyStopSentence(skipped),
     suiteOffSentence([...rows.values()], words),
     relatedOnlySentence([...rows.keys()], words),
@@ -154,6 +162,7 @@ function reportOf(scope: Scope, cells: Cell[], evidence: Evidence[]): ReportWith
     words,
   );
   if (ranked.some(({ figures }) => figures.kind === 'rehearsal')) decision.advice.push(REHEARSALS);
+  if (trend) decision.advice.push(reportedRoundsSentence(recorded, scope));
   const summary: Results = {
     ...decision,
     project: idOf(projects),
@@ -171,8 +180,14 @@ function reportOf(scope: Scope, cells: Cell[], evidence: Evidence[]): ReportWith
     bugs: [...rows.values()],
     cells: evidence.filter(({ quality }) => quality).map(cellRow),
     unscored: evidence.filter(({ quality }) => !quality).map(unscoredRow),
+    ...(trend && { trend }),
   };
-  return { summary, cells, evidence, byBug };
+  return { summary, ...recorded, evidence, byBug };
+}
+
+function reportedRoundsSentence({ cells }: Recorded, { round = FIRST_ROUND }: Scope): string {
+  const named = roundsSentence(cells) ?? `This is round ${round}.`;
+  return `${named} Other rounds count only in the trend and in what was spent in all.`;
 }
 
 function neverUsedSentences({ key, tool_use: rows = [] }: CandidateRow): string[] {
@@ -180,18 +195,19 @@ function neverUsedSentences({ key, tool_use: rows = [] }: CandidateRow): string[
 }
 
 function rank(
-  cells: Cell[],
+  { cells, ofEveryRound }: Recorded,
   evidence: Evidence[],
   rows: Map<Bug, BugRow>,
   bugCount: number,
 ): RankedCandidate[] {
   const byCandidate = groupBy(evidence, ({ cell }) => cell.candidate);
-  const ranked = [...groupBy(cells, (cell) => cell.candidate)].map(([candidate, ownCells]) => {
+  const paidFor = groupBy(ofEveryRound, (cell) => cell.candidate);
+  const ranked = [...new Set(cells.map((cell) => cell.candidate))].map((candidate) => {
     const own = byCandidate.get(candidate) ?? [];
     return {
       candidate,
       evidence: own,
-      figures: figuresOf(candidate, ownCells, own, rows, bugCount),
+      figures: figuresOf(candidate, paidFor.get(candidate) ?? [], own, rows, bugCount),
     };
   });
   const sortKey = ({ candidate, figures }: RankedCandidate): number =>
@@ -239,13 +255,15 @@ function cellRow(evidence: Evidence): object {
   });
 }
 
-function unscoredRow({ cell: { bug, candidate, trial }, state, changed }: Evidence): UnscoredRow {
+function unscoredRow({ cell, state, changed }: Evidence): UnscoredRow {
+  const { bug, candidate, trial, round } = cell;
   return {
     project: bug.project.id,
     bug: bug.id,
     kind: bug.kind,
     candidate: candidate.key,
     trial,
+    ...(round && { round }),
     state,
     changed,
   };

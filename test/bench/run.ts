@@ -5,6 +5,7 @@ import { coldSmoke } from './cold-smoke.ts';
 import { decision } from './decision.ts';
 import { ranking } from './ranking.ts';
 import { summary } from './summary.ts';
+import { trend } from './trend.ts';
 import { largeMatrix, smallMatrix } from './unchanged.ts';
 import { verdicts } from './verdicts/verdicts.ts';
 import { workspaceStart } from './workspace-start.ts';
@@ -18,6 +19,7 @@ const BENCHMARKS = {
   ranking,
   decision,
   summary,
+  trend,
 };
 
 const chosen = process.argv.slice(2);

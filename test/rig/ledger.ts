@@ -53,6 +53,7 @@ export async function loadBench(options) {
     trials = 1,
     decision,
     ladders,
+    round,
   } = options;
   const bugs = Array.from({ length: count }, (_, index) => ({
     id: `b${index + 1}`,
@@ -67,15 +68,15 @@ export async function loadBench(options) {
     JSON.stringify({ project: PROJECT, bugs }),
   );
   writeFileSync(join(root, 'candidates.yaml'), JSON.stringify({ candidates, decision, ladders }));
-  return loadMatrix(openBench(root), { trials });
+  return loadMatrix(openBench(root), { trials, round });
 }
 
 export function agentClaim(cell) {
   return claimOf(cell, RESOLVED, { origin: 'agent', isolation: 'bubblewrap' });
 }
 
-export function storeAttempt(cell, { patch = '+a change\n', ...fields } = {}) {
-  const claim = agentClaim(cell);
+export function storeAttempt(cell, { patch = '+a change\n', claimed, ...fields } = {}) {
+  const claim = { ...agentClaim(cell), ...claimed };
   const entry = openEntry(cell, claim);
   const result = { ended: 'finished', reason: 'exit 0', seconds: 1, usage: null, ...fields };
   closeEntry(entry, claim, result, { patch: Buffer.from(patch) });

@@ -97,6 +97,15 @@ describe('with a real cache server and Redis', {
     assert.deepEqual(bench.attempt('mine').given.servers, ['words']);
   });
 
+  test('a worker drives a cell again in a new round', async (t) => {
+    const bench = Bench.oracleOnly({ sandbox: 'bubblewrap' }).agent('mine');
+    const { queue, worker } = await cluster(t, bench);
+    worker();
+    await bench.runAll(...queue);
+    const { cells } = await bench.runAll(...queue, '--round', 'feb');
+    assert.deepEqual([cells[0].round, cells[0].quality], ['feb', 'solved']);
+  });
+
   test('two workers', async (t) => {
     const bench = Bench.calc({ count: 2, sandbox: 'bubblewrap' });
     bench.write({ 'tools/fix-bugs': `#!/bin/sh\n${FIX}` });

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import type { TranscriptEvent } from '../../adapters/agents/agent.ts';
 import { toJson, writeAtomic } from '../../cache/files.ts';
-import type { Cell } from '../../domain/bench/cell.ts';
+import { type Cell, roundSuffix } from '../../domain/bench/cell.ts';
 import { costOf } from '../../domain/evidence/cost.ts';
 import { FILES } from '../../domain/evidence/documents.ts';
 import { base64UnlessUtf8 } from '../../domain/evidence/patch-bytes.ts';
@@ -27,7 +27,11 @@ export function exportAtif(cells: Cell[], folder: string): string[] {
   const attempts = finishedAttempts(cells).filter(({ attempt }) => attempt.origin === 'agent');
   return attempts.map((finished) => {
     const { bug, candidate, trial } = finished.cell;
-    const path = join(folder, instanceId(bug), `${candidate.key}.t${trial}.json`);
+    const path = join(
+      folder,
+      instanceId(bug),
+      `${candidate.key}.t${trial}${roundSuffix(finished.cell)}.json`,
+    );
     writeAtomic(path, toJson(trajectoryOf(finished)));
     return path;
   });

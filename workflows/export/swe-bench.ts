@@ -1,7 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import { existsSync } from 'node:fs';
 import { writeAtomic } from '../../cache/files.ts';
-import { type Cell, labelOf } from '../../domain/bench/cell.ts';
+import { type Cell, labelOf, roundSuffix } from '../../domain/bench/cell.ts';
 import { groupBy } from '../../domain/bench/maps.ts';
 import type { Project } from '../../domain/bench/project.ts';
 import { FILES } from '../../domain/evidence/documents.ts';
@@ -69,10 +69,10 @@ function repoName({ repo, id }: Project): string {
 }
 
 /** SWE-bench takes one prediction for an instance, so each candidate and trial has its own file. */
-function predictionsPath(file: string, { candidate, trial }: Cell): string {
+function predictionsPath(file: string, { candidate, trial, round }: Cell): string {
   return file.replace(
     /\.jsonl?$/,
-    (extension) => `.predictions.${candidate.key}.t${trial}${extension}`,
+    (extension) => `.predictions.${candidate.key}.t${trial}${roundSuffix({ round })}${extension}`,
   );
 }
 

@@ -13,6 +13,7 @@ export function commandFor(matrix: Matrix, name: string, cell?: Cell, ...more: s
     '--candidate': cell?.candidate.key ?? choice.candidate?.join(','),
     '--trial': cell ? (cell.trial > 1 ? cell.trial : undefined) : choice.trial,
     '--trials': cell ? undefined : choice.trials,
+    '--round': cell?.round ?? choice.round,
     '--candidates': choice.candidates,
     '--repo-dir': projects[0]?.repoDir,
     '--results': bench.options.results,

@@ -116,6 +116,7 @@ export class Coordinator implements Executor, Workers {
       rule: 'drive',
       candidate,
       trial: cell.trial,
+      round: cell.round,
       prompt,
       claim,
       brought,

@@ -75,7 +75,8 @@ export async function cellOfOrder(
   order: Order<DriveWork>,
 ): Promise<Cell> {
   const bug = await bugOfOrder(remote, bench, order);
-  return cellOf(bug, await candidateOfOrder(remote, bench, order.work), order.work.trial);
+  const { trial, round } = order.work;
+  return cellOf(bug, await candidateOfOrder(remote, bench, order.work), trial, round);
 }
 
 /** The usual graph, with the order in place of a repository. */

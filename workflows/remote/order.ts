@@ -34,6 +34,7 @@ export interface DriveWork {
   rule: 'drive';
   candidate: CandidateSpec;
   trial: number;
+  round?: string;
   prompt: string;
   claim: Claim;
   /** The candidate's `mount` and `files`, in the shared cache. */

@@ -203,6 +203,8 @@ export class Run {
     const scope = scopeOf(this.matrix, options.narrow ?? false);
     const reports = await this.build.resolve(summarize({ ...scope, copies: options.copies ?? {} }));
     await this.writeResults(recordedCells(scope));
+    // The round that was driven need not be the one that is reported.
+    if (this.matrix.choice.round) await this.writeResults(this.matrix.cells);
     return outputOf(reports);
   }
 

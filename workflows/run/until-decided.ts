@@ -89,7 +89,8 @@ export class Batches {
   /** Every chosen agent, on all the bugs that the report will count. */
   private readEntrants(): Entrant[] {
     const candidates = this.matrix.candidates.filter((one) => !isControl(one));
-    const cells = recordedCells({ ...scopeOf(this.matrix, false), candidates });
+    const { round } = this.matrix.choice;
+    const cells = recordedCells({ ...scopeOf(this.matrix, false), candidates, round });
     const evidence = cells.flatMap((cell) => readEvidence(cell) ?? []);
     const keys = candidates.map(({ key }) => key).sort();
     // Nobody has reviewed a patch that was just made.

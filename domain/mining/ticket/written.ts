@@ -36,7 +36,8 @@ const EXAMPLE_PROMPT = 'These are the only examples from the tests that you may 
 
 /** A ticket is stored like an attempt, in a slot beside the bug's cells. */
 export function ticketCell(bug: Bug, candidate: Candidate): Cell {
-  return cellOf(bug, candidate, 1, `${bug.name}/_tickets/${candidate.key}`);
+  const name = `${bug.name}/_tickets/${candidate.key}`;
+  return { ...cellOf(bug, candidate, 1), name, slot: bug.bench.ledger.slot(name) };
 }
 
 async function promptFor(bug: Bug, resolved: ResolvedBug, arming: Armed): Promise<string> {

@@ -3,7 +3,7 @@
 import { digestOf } from '../../../cache/digest.ts';
 import type { Entry } from '../../../cache/ledger.ts';
 import type { Candidate } from '../../bench/candidates.ts';
-import { type Cell, cellOf } from '../../bench/cell.ts';
+import { type Cell, cellOf, type RoundChoice, roundOf } from '../../bench/cell.ts';
 import { groupBy } from '../../bench/maps.ts';
 import type { Bug, Project } from '../../bench/project.ts';
 import { readCellState } from '../../evidence/cell-state.ts';
@@ -12,6 +12,7 @@ interface PlannedCell {
   bug: string;
   candidate: string;
   trial: number;
+  round?: string;
 }
 
 function plansOf({ bench, id }: Project): Entry {
@@ -22,10 +23,11 @@ function plansOf({ bench, id }: Project): Entry {
 export function recordPlannedCells(planned: Cell[]): void {
   for (const [project, own] of groupBy(planned, ({ bug }) => bug.project)) {
     const cells = own.map(
-      ({ bug, candidate, trial }): PlannedCell => ({
+      ({ bug, candidate, trial, round }): PlannedCell => ({
         bug: bug.id,
         candidate: candidate.key,
         trial,
+        ...(round && { round }),
       }),
     );
     plansOf(project).addDocument(`${digestOf(cells)}.json`, { cells });
@@ -33,15 +35,20 @@ export function recordPlannedCells(planned: Cell[]): void {
 }
 
 /** How many cells of these bugs and candidates such runs planned, and nobody has driven since. */
-export function countSkippedCells(bugs: Bug[], candidates: Candidate[]): number {
+export function countSkippedCells(
+  bugs: Bug[],
+  candidates: Candidate[],
+  roundFor: RoundChoice,
+): number {
   const skipped = new Set<string>();
   for (const [project, own] of groupBy(bugs, (bug) => bug.project)) {
     const byId = new Map(own.map((bug) => [bug.id, bug]));
     for (const planned of readPlannedCells(project)) {
       const bug = byId.get(planned.bug);
       const candidate = candidates.find(({ key }) => key === planned.candidate);
-      const cell = bug && candidate && cellOf(bug, candidate, planned.trial);
-      if (cell && isUndriven(cell)) skipped.add(cell.name);
+      const cell = bug && candidate && cellOf(bug, candidate, planned.trial, planned.round);
+      const isReported = cell && roundOf(cell) === roundFor(cell.bug, cell.candidate);
+      if (isReported && isUndriven(cell)) skipped.add(cell.name);
     }
   }
   return skipped.size;

@@ -1,4 +1,5 @@
 import { stringify } from 'csv-stringify/sync';
+import { roundOf } from '../../bench/cell.ts';
 import { type Evidence, isLive } from '../../evidence/cell-state.ts';
 import { costOf, tokensOf } from '../../evidence/cost.ts';
 import { readFacts, readReview } from '../../evidence/patch-notes.ts';
@@ -12,7 +13,7 @@ const COLUMNS =
   );
 
 /** One row for each cell. An unknown figure is empty. */
-export function csvReport({ evidence }: Report): string {
+export function csvReport({ evidence, summary }: Report): string {
   const rows = evidence.map((one) => {
     const { cell, attempt, state, quality, detail } = one;
     const { bug, candidate, trial } = cell;
@@ -28,9 +29,11 @@ export function csvReport({ evidence }: Report): string {
       readPassedShare(one),
       bug.kind,
       readCause(one),
+      ...(summary.trend ? [roundOf(cell)] : []),
     ];
   });
-  return stringify([COLUMNS, ...rows], { escape_formulas: true });
+  const columns = summary.trend ? [...COLUMNS, 'round'] : COLUMNS;
+  return stringify([columns, ...rows], { escape_formulas: true });
 }
 
 function patchFields(evidence: Evidence): (string | number | undefined)[] {

@@ -5,6 +5,7 @@ import { figureTables } from './figures.ts';
 import { ladderTable } from './ladders.ts';
 import { setUpTables } from './set-up.ts';
 import type { Table } from './table.ts';
+import { trendTables } from './trend.ts';
 
 /** `causes` come after the figures. The page draws them in its own way, and passes none. */
 export function tablesOf(summary: Summary, causes: Table[] = []): Table[] {
@@ -13,6 +14,7 @@ export function tablesOf(summary: Summary, causes: Table[] = []): Table[] {
     ...decisionTables(summary, words),
     ladderTable(summary, words),
     ...figureTables(summary, words),
+    ...(summary.trend ? trendTables(summary.trend) : []),
     ...causes,
     ...setUpTables(summary, words),
   ];

@@ -19,7 +19,8 @@ export function attemptId({ candidate, trial }: Cell): string {
 export function attemptView(evidence: Evidence, title: string, maxBytes: number): Html {
   const { cell, entry } = evidence;
   const trialFlag = cell.trial > 1 ? ` --trial ${cell.trial}` : '';
-  const command = `bakeoff show ${cell.bug.name} ${cell.candidate.key}${trialFlag}`;
+  const roundFlag = cell.round ? ` --round ${cell.round}` : '';
+  const command = `bakeoff show ${cell.bug.name} ${cell.candidate.key}${trialFlag}${roundFlag}`;
   const share = (part: number): Room => ({ maxBytes: maxBytes * part, command });
   const facts = readFacts(evidence);
   const details = [

@@ -7,7 +7,9 @@ import { bugView } from './bug-view.ts';
 import { matrixSection } from './matrix.ts';
 import { SCRIPT } from './script/index.ts';
 import { STYLE } from './style/index.ts';
+import { TREND } from './style/trend.ts';
 import { Html, html } from './template.ts';
+import { trendSection } from './trend-chart.ts';
 import { whySection } from './why.ts';
 import { tableSection } from './widgets.ts';
 
@@ -27,7 +29,7 @@ export function htmlReport(report: Report): Buffer {
   const start = html`<!doctype html>
 <html lang="en"><head><meta charset="utf-8">${VIEWPORT}
 <meta http-equiv="Content-Security-Policy" content="${POLICY}">
-<title>${summary.headline}</title><style>${new Html(STYLE)}</style></head>
+<title>${summary.headline}</title><style>${new Html(STYLE)}${summary.trend && new Html(TREND)}</style></head>
 <body><main>${sections(report)}</main>
 `;
   // Bug by bug, since a page of many megabytes is slow to join and encode as one string.
@@ -39,10 +41,10 @@ export function htmlReport(report: Report): Buffer {
 function sections(report: Report): Html {
   const { summary } = report;
   const why = whySection(summary);
-  return html`<nav><a href="#answer">Answer</a>${why && html`<a href="#why">Why they fail</a>`}
+  return html`<nav><a href="#answer">Answer</a>${summary.trend && html`<a href="#trend">Rounds</a>`}${why && html`<a href="#why">Why they fail</a>`}
 <a href="#matrix">${wordsOfKinds(summary.kinds).Task}s and patches</a><a href="#figures">Figures</a></nav>
 ${answerSection(report)}
-${why}
+${summary.trend && trendSection(summary.trend)}${why}
 ${matrixSection(report)}
 <section id="figures"><h2>Detailed figures</h2>${tablesOf(summary).map(tableSection)}</section>`;
 }
