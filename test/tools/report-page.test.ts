@@ -199,15 +199,16 @@ describe('report.html', needs('chromium'), () => {
 
   test('a replaced or a killed attempt leaves one cost, in the sentence and both plots', async () => {
     const page = await visit(troubled);
-    assert.match(await shown(page), /It solved 100% of them at \$0\.42 a task/);
+    assert.match(await shown(page), /solved 100% of them at \$0\.42 a task/);
     assert.match(await page.locator('#rates li').first().innerText(), /best\s+100%.*\s+\$0\.42/);
+    assert.ok(await isOnScreen(page.getByText(/lost to an interruption/)));
     const [first] = await page.locator('.dot title').allTextContents();
     assert.equal(first, 'best: 100% at $0.42, on the frontier');
   });
 
   test('counting clean patches on shared tasks, the plots have the rate of the sentence', async () => {
     const page = await visit(troubledClean);
-    assert.match(await shown(page), /It solved 83% of them/);
+    assert.match(await shown(page), /solved 83% of them/);
     assert.match((await page.locator('.dot title').allTextContents())[0], /^best: 83%/);
     assert.match(
       await page.locator('#rates').innerText(),

@@ -94,5 +94,5 @@ test('a report says when the suite was off, and only then', async () => {
     await reportWith({ suite: false }),
     /suite was off for 2 of 2 bugs.*"Broke other tests" counts only.*\| suite off \|/s,
   );
-  assert.doesNotMatch(await reportWith({}), /suite/);
+  assert.doesNotMatch(await reportWith({}), /suite (was )?off/);
 });

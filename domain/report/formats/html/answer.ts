@@ -13,17 +13,16 @@ const LEADING_REASONS = 2;
 /** All that a reader with one minute needs. */
 export function answerSection(report: Report): Html {
   const { summary } = report;
-  // It can name every candidate, and the answer itself says so if lost cells put it in doubt.
   const lost = lostSentence(summary.lost);
   const [answer, ...reasons] = summary.advice.filter((line) => line !== lost);
-  const warnings = [...(lost ? [lost] : []), ...summary.warnings];
   const rest = reasons.slice(LEADING_REASONS).join(' ');
   const { solutions } = wordsOfKinds(summary.kinds);
   return html`<section id="answer"><header><div><p class="note">${summary.headline}</p>
 <h1>${answer}</h1><p class="reasons">${reasons.slice(0, LEADING_REASONS).join(' ')}</p></div>
-${strength(summary)}</header>${agentsWithoutResult(report)}${standingsView(report)}
+${strength(summary)}</header>${lost && html`<p class="missing">${lost}</p>`}
+${agentsWithoutResult(report)}${standingsView(report)}
 ${rest && html`<p class="assumptions">${rest}</p>`}
-${warnings.map((text) => html`<p class="warning">${text}</p>`)}
+${summary.warnings.map((text) => html`<p class="warning">${text}</p>`)}
 <p class="note">This file holds the answers: the real ${solutions} and the hidden tests' output. Keep it from agents.</p>
 </section>`;
 }
