@@ -17,7 +17,7 @@ import {
 } from './installs.ts';
 
 /** Its tools work only through the code-mode host. */
-const CODEX = { agent: 'codex', model: 'gpt-6.2-sol' };
+const CODEX = { agent: 'codex', model: 'gpt-6.1-sol' };
 const GEMINI = { agent: 'gemini', model: 'gemini-2.5-pro' };
 const GEMINI_SCRIPT = 'lib/node_modules/@google/gemini-cli/bundle/gemini.js';
 

@@ -58,7 +58,7 @@ test('Codex without its code-mode host', needs('bwrap'), async (t) => {
 
   await t.test('is pending for any other, and its provider is never asked', async () => {
     const model = await modelThatCalls(t, { name: 'exec', input: '' });
-    const candidate = { agent: 'codex', model: 'gpt-6.2-sol', base_url: `${model.url}/v1` };
+    const candidate = { agent: 'codex', model: 'gpt-6.1-sol', base_url: `${model.url}/v1` };
     const bench = benchIn(home, ['bin'], candidate);
     assert.deepEqual([states(await bench.runAll()), model.requests], [{ 'b1 mine': 'pending' }, 0]);
     assert.match(bench.attempt('mine').reason, /cannot run a command.*needs codex-code-mode-host/);
