@@ -226,7 +226,7 @@ describe('report.html', needs('chromium'), () => {
 
   test('a candidate with no result is on the first screen, with both its reasons', async () => {
     const page = await visit(troubled, { viewport: PHONE });
-    const line = page.locator('.missing');
+    const line = page.locator('.missing').last();
     assert.equal(await line.innerText(), 'absent has no result. 2 pending: no key, no quota.');
     assert.ok(await isOnScreen(line));
     await line.locator('a').click();
