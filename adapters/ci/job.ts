@@ -31,9 +31,9 @@ export interface TestJob {
 
 /** Chooses the jobs and steps that are worth observing. What they do is then seen. */
 export const MAY_RUN_TESTS =
-  /test|spec|check|verify|cov|\b([tn]ox|jest|mocha|ava|ci|make|mvnw?|gradlew?)\b/i;
+  /test|spec|check|verify|cov|\b([tn]ox|jest|mocha|ava|ci|[mr]ake|mvnw?|gradlew?)\b/i;
 
-const VERSION_KEY = /^(python|node|go|java|rust)([-_.](version|js))?s?$/;
+const VERSION_KEY = /^(python|node|go|java|rust|ruby)([-_.](version|js))?s?$/;
 
 export function findVersions(job: unknown): TestJob['versions'] {
   const versions: TestJob['versions'] = {};

@@ -8,10 +8,11 @@ import { gradle } from './gradle/gradle.ts';
 import { java } from './java/java.ts';
 import { node } from './node/node.ts';
 import { python } from './python/python.ts';
+import { ruby } from './ruby/ruby.ts';
 import { rust } from './rust/rust.ts';
 import type { SettingsFile } from './settings.ts';
 
-export const ECOSYSTEMS: Ecosystem[] = [node, python, go, rust, java, gradle];
+export const ECOSYSTEMS: Ecosystem[] = [node, python, go, rust, java, gradle, ruby];
 
 /** Each once, though Maven and Gradle share Java. */
 export const VERSIONED = ECOSYSTEMS.flatMap(({ versioned }) => versioned ?? []).filter(

@@ -7,6 +7,7 @@ import { maven } from './maven.ts';
 import { mocha } from './mocha.ts';
 import { nodeTest } from './node-test.ts';
 import { pytest } from './pytest.ts';
+import { minitest, rails, rspec } from './ruby.ts';
 import type { Runner } from './runner.ts';
 import { tape } from './tape.ts';
 import { django, unittest } from './unittest.ts';
@@ -26,6 +27,9 @@ export const RUNNERS: Runner[] = [
   cargo,
   maven,
   gradle,
+  rspec,
+  minitest,
+  rails,
 ];
 
 export function runnerNamed(name: string | undefined): Runner | undefined {

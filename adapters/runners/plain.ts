@@ -17,6 +17,8 @@ export interface PlainCommand {
   write(setup: PlainSetup): string;
   /** Such a command for little more than one file. Undefined for any other command. */
   narrow(command: string, file: string): string | undefined;
+  /** What else an agent must know to run the tests, as sentences. */
+  advise?(setup: PlainSetup): string | undefined;
 }
 
 export function joinWords(...words: (string | false)[]): string {

@@ -15,7 +15,7 @@ import { withWorkspace } from './workspaces.ts';
 
 /** The files that say what a script does. */
 const SCRIPT_FILE =
-  /(^|\/)((GNUm|[Mm])akefile|package\.json|(tox|hatch|pyproject)\.(ini|toml)|noxfile\.py)$|\.(sh|bash|mk)$|^(scripts?|bin|ci)\/[^.]+$/;
+  /(^|\/)((GNUm|[MmRr])akefile|package\.json|(tox|hatch|pyproject)\.(ini|toml)|noxfile\.py)$|\.(sh|bash|mk|rake)$|^(scripts?|bin|ci)\/[^.]+$/;
 const LARGEST_SCRIPT = 100_000;
 const MOST_JOBS = 8;
 

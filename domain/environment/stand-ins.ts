@@ -61,6 +61,7 @@ export class StandIns {
     const lines = [
       `for tool in ${REAL_TOOLS.join(' ')}; do ln -s "$(type -P "$tool")" ${quote(this.inside('bin'))}; done`,
       `ln -s "$(type -P python3)" ${quote(this.inside('python'))}`,
+      `ln -s "$(type -P ruby)" ${quote(this.inside('ruby'))}`,
       'PATH=/usr/bin:/bin',
       ...programs.map((path) => link('stand-in', `./${path}`)),
       ...folders.map((path) => link('bin', `./${path}`)),
@@ -107,6 +108,7 @@ export class StandIns {
       BAKEOFF_CALLS: this.inside(`calls/${index}`),
       BAKEOFF_GUEST: guest,
       BAKEOFF_PYTHON: this.inside('python'),
+      BAKEOFF_RUBY: this.inside('ruby'),
       GITHUB_ENV: this.inside('passed-on'),
       GITHUB_WORKSPACE: inside.workspace,
     };

@@ -79,7 +79,7 @@ export async function readSetup(
   return {
     ...counts,
     tree: { ...tree, ciVersions: run.job?.versions },
-    guess: { ...settings, install, env, services },
+    guess: { ...settings, install, env, services: services ?? detected.guess?.services },
     fromFiles: detected.guess,
     observedIn: run.job?.name ?? OWN_SCRIPT,
     steps: [

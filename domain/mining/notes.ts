@@ -22,7 +22,9 @@ export function notesFor(
   tree: Dependencies = { files: new Map(), paths: [], cwd: '.' },
 ): string | undefined {
   const { cwd = '.', runner_args: args = '', env = {}, build, services = [] } = settings;
-  const command = runnerNamed(settings.runner)?.plain.write({ args, env, tree: { ...tree, cwd } });
+  const plain = runnerNamed(settings.runner)?.plain;
+  const setup = { args, env, tree: { ...tree, cwd } };
+  const command = plain?.write(setup);
   if (!command) return undefined;
   const inFolder = (script: string): string =>
     cwd === '.' ? `\`${script}\`` : `\`cd ${quote(cwd)} && ${script}\``;
@@ -32,6 +34,7 @@ export function notesFor(
     `Run the tests with ${inFolder(command)}.`,
     isRepeatable && `If they need your change built, first run ${inFolder(build)}.`,
     describeServices(services.map((one) => (typeof one === 'string' ? one : one.name))),
+    plain?.advise?.(setup),
   ];
   return sentences.filter(Boolean).join(' ');
 }

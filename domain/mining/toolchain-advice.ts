@@ -180,7 +180,7 @@ function findPin(
   toolchain: Versioned,
   { setupFiles = new Map() }: Dependencies,
 ): string | undefined {
-  const own = /^(?:channel *= *"|v)?(\d+(?:\.\d+)*)/m;
+  const own = /^(?:channel *= *"|v|[a-z]+-(?=\d+\.))?(\d+(?:\.\d+)*)/m;
   const shared = new RegExp(
     `^${toolchain.name}(?:js|lang)?[ \\t="'[]+(?:[a-z]+-)?(\\d+(?:\\.\\d+)*)`,
     'm',

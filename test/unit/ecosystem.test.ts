@@ -10,30 +10,30 @@ import { withPreludes } from '../../domain/environment/install-plan.ts';
 test('a language with only the required members is detected, and disturbs no other', async (context) => {
   const places = { workspace: '/w', deps: '/d', home: '/h', cwd: '/w', online: false };
   const environment = ecosystems.toolEnvironment(places);
-  const tree = { cwd: '.', paths: ['a_spec.rb'], files: new Map() };
-  assert.equal(detect(tree, 'a_spec.rb'), undefined);
+  const tree = { cwd: '.', paths: ['a_spec.lua'], files: new Map() };
+  assert.equal(detect(tree, 'a_spec.lua'), undefined);
 
-  const ruby = defineEcosystem({
-    name: 'ruby',
-    languages: ['ruby'],
-    toolchain: [{ name: 'ruby', version: ['--version'], parts: ['bin'] }],
-    image: () => 'ruby:3',
-    detect: () => runIn('.', 'rspec'),
+  const lua = defineEcosystem({
+    name: 'lua',
+    languages: [languageOf('a.lua').name],
+    toolchain: [{ name: 'lua', version: ['--version'], parts: ['bin'] }],
+    image: () => 'lua:5',
+    detect: () => runIn('.', 'busted'),
   });
-  ecosystems.ECOSYSTEMS.unshift(ruby);
+  ecosystems.ECOSYSTEMS.unshift(lua);
   context.after(() => ecosystems.ECOSYSTEMS.shift());
 
-  assert.equal(detect(tree, 'a_spec.rb').runner, 'rspec');
+  assert.equal(detect(tree, 'a_spec.lua').runner, 'busted');
   assert.equal(detect(tree, 'a_test.go').runner, 'go');
-  assert.equal(await ecosystems.parseSource('a.rb', 'def a; end'), undefined);
+  assert.equal(await ecosystems.parseSource('a.lua', 'function a() end'), undefined);
   assert.equal((await ecosystems.parseSource('a.py', 'def a(): pass')).declarations[0].name, 'a');
-  assert.equal(ruby.defaultInstall(tree, {}), undefined);
-  assert.equal(withPreludes('bundle install', tree), 'bundle install');
+  assert.equal(lua.defaultInstall(tree, {}), undefined);
+  assert.equal(withPreludes('luarocks make', tree), 'luarocks make');
   assert.deepEqual(ecosystems.toolEnvironment(places), environment);
-  assert.equal(ecosystems.isDependencyFile('a.rb'), false);
-  assert.equal(ecosystems.isSetupFile('a.rb'), false);
-  assert.equal(ecosystems.isGeneratedName('a.rb'), false);
-  assert.equal(ecosystems.settingsFileFor('a.rb'), undefined);
+  assert.equal(ecosystems.isDependencyFile('a.lua'), false);
+  assert.equal(ecosystems.isSetupFile('a.lua'), false);
+  assert.equal(ecosystems.isGeneratedName('a.lua'), false);
+  assert.equal(ecosystems.settingsFileFor('a.lua'), undefined);
 });
 
 test('one table tells the language of a file, and whether it is code', () => {
