@@ -45,7 +45,10 @@ test('old commits that fail after newer ones armed do not stop it', async () => 
 test('a project with no known runner stops early', async () => {
   const repo = new Repo();
   for (let value = 0; value < 10; value += 1) {
-    const files = { 'lib/calc.lua': `VALUE = ${value}\n`, 'spec/calc_spec.lua': `check ${value}\n` };
+    const files = {
+      'lib/calc.lua': `VALUE = ${value}\n`,
+      'spec/calc_spec.lua': `check ${value}\n`,
+    };
     repo.commit(files, `Fix the value being other than ${value}`);
   }
   const bench = new Bench({ repo, bugs: [], project: { runner: undefined } });
