@@ -27,6 +27,11 @@ want go golang
 want cargo
 want mvn maven
 want jar default-jdk-headless
+want bundle bundler
+want rspec ruby-rspec
+gem list --installed --exact railties >/dev/null 2>&1 || missing+=(ruby-railties)
+gem list --installed --exact activerecord >/dev/null 2>&1 || missing+=(ruby-activerecord)
+gem list --installed --exact pg >/dev/null 2>&1 || missing+=(ruby-pg)
 want tmux
 want chromium
 want podman

@@ -15,6 +15,7 @@ const PARSER_HOLDERS = {
   'tree-sitter-java': '2017 Ayman Nadeem',
   'tree-sitter-javascript': '2014 Max Brunsfeld',
   'tree-sitter-python': '2016 Max Brunsfeld',
+  'tree-sitter-ruby': '2016 Rob Rix',
   'tree-sitter-rust': '2017 Maxim Sokolov',
   'tree-sitter-tsx': '2017 Max Brunsfeld',
   'tree-sitter-typescript': '2017 Max Brunsfeld',

@@ -7,6 +7,7 @@ import { defineEcosystem, type NamedVersions } from '../ecosystem.ts';
 import { declared, GEMFILES, installCommand, resolveCommand } from './install.ts';
 import { databaseSettings, isRailsApp } from './rails.ts';
 import { followCall, testScripts } from './scripts.ts';
+import { rubySyntax } from './syntax.ts';
 
 const REQUIRED_NAME = /^[ \t]*require[ (]+["']([a-z\d_]+)/gim;
 const OLDEST_RUBY = /required_ruby_version\s*=.*?>=\s*(\d+(?:\.\d+)*)/;
@@ -90,6 +91,7 @@ export const ruby = defineEcosystem({
   configuration: ['**/{Gemfile,Gemfile.lock,gems.rb,gems.locked,Rakefile,*.gemspec}'],
   toolFiles: ['**/minitest/{autorun,*_plugin}.rb', 'lib/{minitest,rspec}.rb'],
   isEntryPoint: (_, path) => /^(app|exe|db\/migrate)\/.*(?<!_spec|_test)\.rb$/.test(path),
+  syntax: rubySyntax,
   detect,
 
   testScripts,
