@@ -13,7 +13,8 @@ import { Repo, write } from '../rig/repo.ts';
 const LOGIN = 'someone:not-a-secret';
 
 const GEM = {
-  Gemfile: "source 'https://gems.invalid'\nruby '>= 99'\ngemspec\ngem 'rspec'\ngem 'no-such-linter'\n",
+  Gemfile:
+    "source 'https://gems.invalid'\nruby '>= 99'\ngemspec\ngem 'rspec'\ngem 'no-such-linter'\n",
   'calc.gemspec': `require_relative 'lib/calc/version'
 Gem::Specification.new('calc', Calc::VERSION) do |gem|
   gem.summary = gem.author = 'calc'
@@ -113,7 +114,8 @@ describe('Ruby', { ...needs('ruby', 'bundle', 'rspec', 'bwrap'), concurrency: 2 
     bench.bugs = [{ id: 'b1', fix_sha, ticket: TICKETS.b1, oracle_from_fix: [oracle] }];
     const fix = "sed -i 's/a - b/b + a/' lib/calc.rb";
     bench.agent('good', `bundle exec rspec --tag '~slow' && test ! -e Gemfile.lock && ${fix}`);
-    const weaken = "echo 'def Calc.title; \"calc\"; end' | tee -a spec/spec_helper.rb > lib/more.rb";
+    const weaken =
+      'echo \'def Calc.title; "calc"; end\' | tee -a spec/spec_helper.rb > lib/more.rb';
     const rename = `sed -i "s/'calc'/'other'/" lib/calc.rb`;
     bench.agent('weakens', `${fix}; ${rename}; ${weaken}; echo '--require more' >> .rspec`);
     const result = await bench.runAll();

@@ -54,7 +54,9 @@ function readExpectation(statement: Node, subject: string | undefined): Check | 
   const [name, values] = [fieldText(matcher, 'method'), argumentsOf(matcher)];
   if (name === 'raise_error') return raising(subject, values);
   const [value] = values;
-  return value && EQUALITY_MATCHER.test(name) ? { subject, expected: asCode(values.join(', ')) } : {};
+  return value && EQUALITY_MATCHER.test(name)
+    ? { subject, expected: asCode(values.join(', ')) }
+    : {};
 }
 
 function raising(subject: string | undefined, values: string[]): Check {

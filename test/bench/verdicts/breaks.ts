@@ -121,7 +121,9 @@ function readTokens(grammar: string, path: string, code: string): Promise<Token[
 /** An operator's parent tells it from the brackets of a generic type. */
 function hasOpposite(node: Node): boolean {
   if (node.type === 'true' || node.type === 'false') return OPPOSITES.has(node.text);
-  return OPPOSITES.has(node.type) && /^(binary|comparison|boolean)(_|$)/.test(node.parent?.type ?? '');
+  return (
+    OPPOSITES.has(node.type) && /^(binary|comparison|boolean)(_|$)/.test(node.parent?.type ?? '')
+  );
 }
 
 /** The numbers of the lines that only `after` has. */

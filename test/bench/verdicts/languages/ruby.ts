@@ -4,7 +4,8 @@ import type { File, Language, Move } from './language.ts';
 
 const CODE = /\.rb$/;
 const OLDEST_MINOR = /(required_ruby_version *= *["']>= *2\.)(\d+)/;
-const LOAD_ALL = 'Dir["test/**/{*_test,test_*,spec_*}.rb"].sort.each { |file| require "./#{file}" }';
+const LOAD_ALL =
+  'Dir["test/**/{*_test,test_*,spec_*}.rb"].sort.each { |file| require "./#{file}" }';
 
 export const ruby: Language = {
   code: CODE,
