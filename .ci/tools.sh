@@ -23,6 +23,11 @@ want setsid util-linux
 want pgrep procps
 want /usr/bin/time time
 want gcc build-essential
+want g++
+want cmake
+want ninja ninja-build
+[ -d /usr/include/gtest ] || missing+=(libgtest-dev)
+[ -d /usr/include/catch2 ] || missing+=(catch2)
 want go golang
 want cargo
 want mvn maven

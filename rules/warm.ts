@@ -18,16 +18,19 @@ function warmRule(side: Side): (bug: Bug) => Task<Layer, Layer> {
     needs: (bug) => ({ resolved: inspect(bug), installed: install[side](bug) }),
     gates: (bug) => ({ worktree: snapshot(bug) }),
     inputs: (bug, { resolved, installed }) => {
-      const { warm: command } = resolved.installs[side];
+      const { warm: command, warmsOwnCode } = resolved.installs[side];
+      if (!command) return {};
       const { cwd, env } = bug.settings;
-      return command
-        ? { warm: digestOf({ project: bug.project.id, command, cwd, env }), install: installed.key }
-        : {};
+      return {
+        warm: digestOf({ project: bug.project.id, command, cwd, env }),
+        install: installed.key,
+        ...(warmsOwnCode && { baseline: resolved.baseline }),
+      };
     },
     async run(bug, { resolved, installed, worktree }, context) {
-      const { warm: command } = resolved.installs[side];
+      const { warm: command, warmsOwnCode } = resolved.installs[side];
       return command
-        ? compileDependencies(bug, { command, installed, worktree }, context)
+        ? compileDependencies(bug, { command, warmsOwnCode, installed, worktree }, context)
         : emptyLayer(context);
     },
     ...LAYER_RULE,
@@ -36,6 +39,7 @@ function warmRule(side: Side): (bug: Bug) => Task<Layer, Layer> {
 
 /**
  * A build cache of the compiled dependencies. It holds none of the project's code, so bugs can
- * share it and agents may see it. It changes only how long a run takes, and so is in no key.
+ * share it and agents may see it. One that holds a baseline's code is that baseline's alone.
+ * It changes only how long a run takes, and so is in no key.
  */
 export const warm = { baseline: warmRule('baseline'), fix: warmRule('fix') };

@@ -138,6 +138,8 @@ interface Install {
    * project's own. The folder $BAKEOFF_COMPILED is kept between such commands, and only they see it.
    */
   warm(dependencies: Dependencies, files: string[], runnerArgs: string): string | undefined;
+  /** `warm` compiles the baseline's own code after all, so no bug with another baseline gets its result. */
+  warmsOwnCode?: true;
   /** Rewrites the absolute paths in what is installed in `folder`, from one place to another. */
   relocate(folder: string, from: string, to: string): void;
   /** Points what `layers` hold at the toolchain that is among `tools`, by writing to a workspace's `deps`. */

@@ -2,6 +2,7 @@ import { isInLanguages } from '../syntax/languages.ts';
 import { parseWith } from '../syntax/parse.ts';
 import type { SourceFile, Syntax } from '../syntax/syntax.ts';
 import type { Toolchain } from '../toolchains/toolchains.ts';
+import { cmake } from './cmake/cmake.ts';
 import type { CommandPlaces, Ecosystem } from './ecosystem.ts';
 import { go } from './go/go.ts';
 import { gradle } from './gradle/gradle.ts';
@@ -12,7 +13,7 @@ import { ruby } from './ruby/ruby.ts';
 import { rust } from './rust/rust.ts';
 import type { SettingsFile } from './settings.ts';
 
-export const ECOSYSTEMS: Ecosystem[] = [node, python, go, rust, java, gradle, ruby];
+export const ECOSYSTEMS: Ecosystem[] = [node, python, go, rust, java, gradle, ruby, cmake];
 
 /** Each once, though Maven and Gradle share Java. */
 export const VERSIONED = ECOSYSTEMS.flatMap(({ versioned }) => versioned ?? []).filter(

@@ -1,5 +1,6 @@
 import { ava } from './ava.ts';
 import { cargo } from './cargo.ts';
+import { ctest } from './ctest.ts';
 import { go } from './go.ts';
 import { gradle } from './gradle.ts';
 import { jest } from './jest.ts';
@@ -30,6 +31,7 @@ export const RUNNERS: Runner[] = [
   rspec,
   minitest,
   rails,
+  ctest,
 ];
 
 export function runnerNamed(name: string | undefined): Runner | undefined {

@@ -1,3 +1,4 @@
+import type { Call } from '../ecosystems/calls.ts';
 import type { KnownRunner } from '../ecosystems/detected.ts';
 import type { Ecosystem } from '../ecosystems/ecosystem.ts';
 import type { PlainCommand } from './plain.ts';
@@ -65,6 +66,14 @@ export interface Observed {
   keepsOperands?: boolean;
   /** Where bakeoff runs it, if not where it was called: beside the program, or where its build file is. */
   folder?: 'program' | 'build';
+  /**
+   * For a runner whose settings are spread over several calls: those of the run that a job's call at
+   * `index` belongs to, or undefined if it leads to no tests.
+   */
+  inJob?(
+    calls: Call[],
+    index: number,
+  ): (Pick<Call, 'cwd' | 'env'> & { args: string[] }) | undefined;
 }
 
 /** Reads a call that starts with one of these commands, such as "go test". */

@@ -19,10 +19,11 @@ const LANGUAGES: Language[] = [
   { name: 'java', file: /\.java$/, importsByName: true },
   { name: 'kotlin', file: /\.kt$/, importsByName: true },
   { name: 'scala', file: /\.scala$/, importsByName: true },
+  { name: 'cpp', file: /\.(c|cc|cpp|cxx|h|hh|hpp|hxx|ipp|inl)$/ },
   { name: 'groovy', file: /\.groovy$/ },
   { name: 'ruby', file: /\.rb$/ },
   { name: 'other', file: /\.(php|cs)$/, importsByName: true },
-  { name: 'other', file: /\.(vue|svelte|swift|c|cc|cpp|h|hpp|sh|sql|lua|exs?)$/ },
+  { name: 'other', file: /\.(vue|svelte|swift|sh|sql|lua|exs?)$/ },
 ];
 
 export function languageOf(path: string): Language | undefined {

@@ -16,7 +16,7 @@ export interface Toolchain {
    * With no version manager in front, its home is the folder above its bin/, and it is not asked.
    */
   livesInHome?: boolean;
-  /** The parts of its home that it needs. A home such as ~/.local holds private things too. */
+  /** The parts of its home that it needs. A home such as ~/.local holds private things too. A name may end in "*". */
   parts: string[];
 }
 
@@ -86,7 +86,14 @@ function findFolders({ parts }: Toolchain, home: string): string[] {
 }
 
 function findExisting(folder: string, parts: string[]): string[] {
-  return parts.map((part) => join(folder, part)).filter((path) => existsSync(path));
+  return parts.flatMap((part) => expand(join(folder, part))).filter((path) => existsSync(path));
+}
+
+function expand(path: string): string[] {
+  const folder = dirname(path);
+  if (!path.endsWith('*') || !existsSync(folder)) return [path];
+  const all = readdirSync(folder).map((name) => join(folder, name));
+  return all.filter((one) => one.startsWith(path.slice(0, -1)));
 }
 
 /** A program from conda loads these, and finds its certificates in `ssl`. */

@@ -55,6 +55,8 @@ export interface InstallPlan {
   question?: Question;
   /** Compiles the dependencies, for a language that has to. */
   warm?: string;
+  /** Whether that compiles the baseline's own code too. */
+  warmsOwnCode?: true;
   /** The names of the programs that the tests need. */
   toolchain: string[];
 }

@@ -16,7 +16,7 @@ import { maskSecrets } from '../evidence/secrets.ts';
 import { heldBy, type Layer, layerPath } from './layer.ts';
 import { findRebuild, mergeRebuilds, watchSource } from './rebuild.ts';
 import type { WorkContext } from './work-context.ts';
-import { withWorkspace } from './workspaces.ts';
+import { guestVariables, withWorkspace } from './workspaces.ts';
 
 export const INSTALL_TIMEOUT_MS = 30 * 60_000;
 
@@ -148,21 +148,32 @@ function removeGiven(root: string, paths: string[]): void {
   }
 }
 
+interface Warming {
+  command: string;
+  warmsOwnCode?: true;
+  installed: Layer;
+  worktree: string;
+}
+
 export function compileDependencies(
   { project, settings, bench }: Bug,
-  { command, installed, worktree }: { command: string; installed: Layer; worktree: string },
+  { command, warmsOwnCode, installed, worktree }: Warming,
   context: WorkContext,
 ): Promise<Layer> {
-  context.progress(`compiling the dependencies of ${project.id} (once)`);
+  context.progress(
+    `compiling ${warmsOwnCode ? 'a baseline' : 'the dependencies'} of ${project.id} (once)`,
+  );
   const contents = { tree: worktree, layers: [installed] };
   return withWorkspace({ project, settings }, contents, context, async (workspace) => {
+    // Compiled code may hold its own path, which only a sandbox keeps the same.
+    if (warmsOwnCode && !workspace.isSandboxed) return emptyLayer(context);
     const exit = await withCompiled(project, context.signal, (from) => {
       const to = workspace.isSandboxed ? '/compiled' : from;
       return workspace.run({
         purpose: 'compile',
         script: command,
         cwd: settings.cwd,
-        env: { ...settings.env, BAKEOFF_COMPILED: to },
+        env: { ...guestVariables(workspace), ...settings.env, BAKEOFF_COMPILED: to },
         mounts: [{ from, to, writable: true }],
         timeoutMs: INSTALL_TIMEOUT_MS,
         signal: context.signal,

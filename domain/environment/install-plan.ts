@@ -84,6 +84,7 @@ async function planInstall(
     .find(Boolean);
   const plan = {
     warm,
+    ...(own?.warmsOwnCode && { warmsOwnCode: own.warmsOwnCode }),
     toolchain: ecosystems.flatMap(({ toolchain }) => toolchain.map(({ name }) => name)),
   };
   const usual = hasDefault ? own?.defaultInstall(dependencies, wishes) : undefined;

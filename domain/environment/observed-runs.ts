@@ -1,5 +1,6 @@
 import type { Script, TestJob } from '../../adapters/ci/job.ts';
 import { type Call, scriptOf } from '../../adapters/ecosystems/calls.ts';
+import { runnerNamed } from '../../adapters/runners/index.ts';
 import type { TestCall } from '../../adapters/runners/observed.ts';
 import { type Followed, flatten, isInstall } from './follow-scripts.ts';
 
@@ -22,15 +23,24 @@ export interface Step {
 export function runsOf(steps: Step[]): ObservedRun[] {
   const all = flatten(steps.flatMap(({ calls }) => calls));
   return all.flatMap((call, index) => {
-    if (!call.test) return [];
+    const test = testAt(all, index);
+    if (!test) return [];
     const own = steps.findIndex(({ calls }) => flatten(calls).includes(call));
     const earlier = steps.slice(0, own).flatMap(stepsOf);
     const inOwn = callsBefore(steps[own]?.calls ?? [], call)
       .filter(isPlain)
       .map(scriptOf);
     const calls = all.slice(0, index + 1).map(({ argv, cwd, env }) => ({ argv, cwd, env }));
-    return { ...call.test, calls, steps: [...earlier, ...inOwn] };
+    return { ...test, calls, steps: [...earlier, ...inOwn] };
   });
+}
+
+function testAt(calls: Followed[], index: number): TestCall | undefined {
+  const test = calls[index]?.test;
+  const inJob = runnerNamed(test?.runner)?.observed.inJob;
+  if (!test || !inJob) return test;
+  const settings = inJob(calls, index);
+  return settings && { ...test, ...settings, targets: [] };
 }
 
 /** A whole step keeps its pipes and redirections, so it is taken apart only if it must be. */

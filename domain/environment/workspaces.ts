@@ -66,3 +66,8 @@ export async function withWorkspace<Value>(
     parent,
   );
 }
+
+/** Where a command finds our helpers, and a Node to run them with. An image must have its own. */
+export function guestVariables({ guest, node, spec }: Workspace): Record<string, string> {
+  return { BAKEOFF_GUEST: guest, BAKEOFF_NODE: spec.image ? 'node' : node };
+}

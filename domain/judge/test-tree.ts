@@ -10,7 +10,7 @@ import type { ResolvedBug } from '../bench/resolved-bug.ts';
 import { buildAgain } from '../environment/rebuild.ts';
 import { withServices } from '../environment/services.ts';
 import type { WorkContext } from '../environment/work-context.ts';
-import { withWorkspace } from '../environment/workspaces.ts';
+import { guestVariables, withWorkspace } from '../environment/workspaces.ts';
 import { runsOnlyRelated } from '../evidence/judging-inputs.ts';
 import {
   narrowCommand,
@@ -131,10 +131,15 @@ export class TestTree {
     workspace: Workspace,
     { script, cwd, env, purpose }: Parameters<Execute>[0],
   ): Promise<Exit> {
-    const { inside, guest } = workspace;
+    const { inside } = workspace;
     const { settings } = this.bug;
     const { signal } = this.context;
-    const ours = { CI: 'true', BAKEOFF_REPORT: reportFile(inside), BAKEOFF_GUEST: guest };
+    const ours = {
+      CI: 'true',
+      BAKEOFF_REPORT: reportFile(inside),
+      BAKEOFF_TIMEOUT: String(settings.timeoutMs / 1000),
+      ...guestVariables(workspace),
+    };
     const exit = await workspace.run({
       purpose,
       script,

@@ -1,3 +1,4 @@
+import { cpp } from './cpp.ts';
 import { go } from './go.ts';
 import { java } from './java.ts';
 import { javascript } from './javascript.ts';
@@ -6,7 +7,7 @@ import { python } from './python.ts';
 import { ruby } from './ruby.ts';
 import { rust } from './rust.ts';
 
-const LANGUAGES = [javascript, python, go, rust, ruby, java];
+const LANGUAGES = [javascript, python, go, rust, ruby, java, cpp];
 
 /** That of the runner, or else of the first of `paths` that is code. */
 export function languageOf(runner: string | undefined, paths: string[]): Language | undefined {
