@@ -37,6 +37,7 @@ want rspec ruby-rspec
 gem list --installed --exact railties >/dev/null 2>&1 || missing+=(ruby-railties)
 gem list --installed --exact activerecord >/dev/null 2>&1 || missing+=(ruby-activerecord)
 gem list --installed --exact pg >/dev/null 2>&1 || missing+=(ruby-pg)
+want phpunit
 want tmux
 want chromium
 want podman

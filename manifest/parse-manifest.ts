@@ -201,11 +201,11 @@ function readSettings(
 
 function readBug(source: Source, at: Path, bug: WrittenBug, inherited: TestSettings): BugSpec {
   const settings = readSettings(source, at, bug, inherited);
-  const oracle = readOracle(source, at, bug);
+  const oracle = withCommand(readOracle(source, at, bug), settings);
   if (!settings.runner && !oracle.run && !bug.reference_only) {
     source.refuse(
       at,
-      `nothing says how to run the oracle of ${bug.id}. Set project.runner, or give oracle.run.`,
+      `nothing says how to run the oracle of ${bug.id}. Set project.runner, or give test_cmd or oracle.run.`,
     );
   }
   return {
@@ -230,6 +230,12 @@ function readBug(source: Source, at: Path, bug: WrittenBug, inherited: TestSetti
     referenceOnly: bug.reference_only ?? false,
     link: bug.issue_url ?? bug.pr_url ?? bug.ticket_ref,
   };
+}
+
+/** Where nothing can run the oracle's files alone, the suite's command runs them among the others. */
+function withCommand(oracle: OracleSpec, settings: TestSettings): OracleSpec {
+  if (oracle.run || settings.runner) return oracle;
+  return { ...oracle, run: settings.suiteCommand, report: settings.suiteReport };
 }
 
 function readOracle(source: Source, at: Path, bug: WrittenBug): OracleSpec {

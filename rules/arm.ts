@@ -12,7 +12,7 @@ import { ARMING_RULE, prove, testedInputs, testNeeds } from './prove.ts';
  */
 export const arm = defineRule({
   name: 'arm',
-  version: 8,
+  version: 9,
   ...ARMING_RULE,
   needs: (bug: Bug) => ({ ...testNeeds(bug), proved: prove(bug) }),
   inputs: (bug, needs) => ({

@@ -14,7 +14,7 @@ import { prepare } from './prepare.ts';
 /** Reads all that the agent will see, and blocks the drive if the answer is there. */
 export const audit = defineRule({
   name: 'audit',
-  version: 5,
+  version: 6,
   quiet: true,
   id: (cell: Cell) => cell.name,
   needs: (cell) => ({

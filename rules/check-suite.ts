@@ -9,7 +9,7 @@ import { testGates, testNeeds } from './prove.ts';
 /** Runs a commit's own tests once, so that `init` can tell whether its settings work. */
 export const checkSuite = defineRule({
   name: 'test',
-  version: 5,
+  version: 6,
   id: (bug: Bug) => bug.name,
   needs: testNeeds,
   gates: testGates,
@@ -22,6 +22,6 @@ export const checkSuite = defineRule({
   async run(bug, inputs, context) {
     const began = performance.now();
     const run = await runPlainSuite({ bug, inputs, context });
-    return suiteCheckOf(run, Math.round((performance.now() - began) / 1000));
+    return suiteCheckOf(run, Math.round((performance.now() - began) / 1000), bug.settings);
   },
 });

@@ -9,7 +9,7 @@ import { clone } from './clone.ts';
 /** Asks git once, so that an unchanged run starts no process. */
 export const inspect = defineRule({
   name: 'inspect',
-  version: 9,
+  version: 10,
   quiet: true,
   id: (bug: Bug) => bug.name,
   gates: (bug) => ({ cloned: clone(bug.project) }),

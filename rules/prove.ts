@@ -30,7 +30,7 @@ export const ARMING_RULE = {
  */
 export const prove = defineRule({
   name: 'prove',
-  version: 2,
+  version: 3,
   ...ARMING_RULE,
   needs: testNeeds,
   passes: (proving: Proving): proving is Proved => proving.armed,

@@ -18,7 +18,7 @@ import { prove, testGates, testNeeds } from './prove.ts';
 /** Judges an attempt's patch by the bug's proof. The verdict is stored beside the attempt. */
 export const score = defineRule({
   name: 'score',
-  version: 3,
+  version: 4,
   id: (cell: Cell) => cell.name,
   needs: (cell) => ({ driven: drive(cell), arming: arm(cell.bug), ...testNeeds(cell.bug) }),
   gates: (cell) => testGates(cell.bug),

@@ -24,6 +24,7 @@ const LANGUAGES: Language[] = [
   { name: 'ruby', file: /\.rb$/ },
   { name: 'other', file: /\.(php|cs)$/, importsByName: true },
   { name: 'other', file: /\.(vue|svelte|swift|sh|sql|lua|exs?)$/ },
+  { name: 'other', file: /\.(p[lm]|t|fs|vb|dart|zig|nim|hs|mli?|erl|clj[cs]?|jl|[Rr]|cr|bats)$/ },
 ];
 
 export function languageOf(path: string): Language | undefined {

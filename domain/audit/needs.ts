@@ -4,10 +4,11 @@
 import { syntaxFor } from '../../adapters/ecosystems/index.ts';
 import type { Repository } from '../../adapters/git/repository.ts';
 import type { Member } from '../../adapters/syntax/outline.ts';
-import { isWithin, type Span } from '../../adapters/syntax/syntax.ts';
+import { fileStem, isWithin, type Span } from '../../adapters/syntax/syntax.ts';
 import { groupBy } from '../bench/maps.ts';
 import { type ChangedFile, narrowed, readChangedFile } from './changed-file.ts';
 import { findSharedTexts } from './shared-texts.ts';
+import { readUnparsed, type Sides } from './unparsed.ts';
 
 export interface NeededMember extends Member {
   /** The file from which the tests take it. */
@@ -54,6 +55,8 @@ export async function readNeeds(repository: Repository, change: Change): Promise
   };
   const source = (await read(change.source)).map(withoutInlineTests);
   const oracle = (await read(change.oracle)).map((file) => judgingPart(file, change.leftOut));
+  const unparsed = readUnparsed({ source, oracle });
+  if (unparsed) return findUnparsedNeeds(repository, change.baseline, unparsed);
   const members = findChangedMembers(source, oracle);
   const names = findSharedNames(source, oracle).filter(
     (name) => !members.some((member) => member.name === name),
@@ -70,6 +73,24 @@ export async function readNeeds(repository: Repository, change: Change): Promise
     names: names.filter((name) => !known.has(name)),
     texts: longestOf(texts.filter((text) => !known.has(text))),
     privateUses: oracle.flatMap((file) => findPrivateUses(file, needed)),
+  };
+}
+
+/** A new file that is named after a new name is where a class loader looks for it. */
+async function findUnparsedNeeds(
+  repository: Repository,
+  baseline: string,
+  { source, oracle, names }: Sides & { names: string[] },
+): Promise<Needs> {
+  const texts = findSharedTexts(source, oracle);
+  const known = await repository.findStrings(baseline, [...names, ...texts]);
+  const added = source.filter(({ path, isNew }) => isNew && names.includes(fileStem(path)));
+  return {
+    modules: added.map(({ path }) => path),
+    members: [],
+    names: names.filter((name) => !known.has(name)),
+    texts: longestOf(texts.filter((text) => !known.has(text))),
+    privateUses: [],
   };
 }
 

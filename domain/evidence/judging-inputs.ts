@@ -55,5 +55,5 @@ export function runsOnlyRelated({ suite, runner }: TestSettings): boolean {
 
 /** Whether the suite runs the oracle's tests too, under the same ids. */
 export function isOracleInSuite(bug: Bug): boolean {
-  return runsSuite(bug) && !bug.settings.suiteCommand && !bug.oracle.run;
+  return runsSuite(bug) && bug.settings.suiteCommand === bug.oracle.run;
 }

@@ -1,8 +1,8 @@
 import { rmSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, posix } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { readJunit } from '../../adapters/runners/formats/junit.ts';
-import { readTap } from '../../adapters/runners/formats/tap.ts';
+import { readTapStreams } from '../../adapters/runners/formats/tap.ts';
 import { NoReport } from '../../adapters/runners/report-file.ts';
 import type { TestReport } from '../../adapters/runners/runner.ts';
 import type { Places } from '../../adapters/sandbox/sandbox.ts';
@@ -85,13 +85,21 @@ async function readTestReport(
     return command.runner.read(report, { selection: command.selection, root, exitCode, output });
   }
   if (command.by === 'report') {
-    return command.report.format === 'tap' ? readTap(report) : readJunit(report);
+    const read = command.report.format === 'tap' ? readTapStreams : readJunit;
+    return withRelativePaths(await read(report), workspace.inside.workspace);
   }
   if (NOT_A_TEST_RESULT.includes(exit.code)) throw new NoReport('could-not-run');
   return {
     tests: [{ id: command.id, status: exit.code === 0 ? 'passed' : 'failed' }],
     broken: false,
   };
+}
+
+/** A test may be named by its path, and without a sandbox each run has another folder. */
+function withRelativePaths(report: TestReport, root: string): TestReport {
+  const relative = (text: string): string => text.replaceAll(`${root}/`, '').replaceAll(root, '.');
+  const tests = report.tests.map((test) => ({ ...test, id: relative(test.id) }));
+  return { ...report, tests, log: report.log && relative(report.log) };
 }
 
 /** Some runners count it as a failure that a filter selects no test. */
@@ -102,9 +110,11 @@ function selectedNothing(command: TestCommand, exit: Exit): boolean {
 /** A report that was there before the command ran, such as one in the patch, must not count. */
 function collecting({ script, report }: Extract<TestCommand, { by: 'report' }>): string {
   const path = quote(`./${report.path}`);
-  const files = `find ${path} -type f '(' -path ${path} -o -name '*.xml' ')'`;
-  const gather = `test -e ${path} && ${files} -exec cat {} + > "$BAKEOFF_REPORT"`;
-  return `rm -rf ${path}; sh -c ${quote(script)}; code=$?; ${gather}; exit $code`;
+  const ending = report.format === 'tap' ? 'tap' : 'xml';
+  const files = `find ${path} -type f '(' -path ${path} -o -name '*.${ending}' ')' -print0`;
+  const gather = `test -e ${path} && ${files} | LC_ALL=C sort -z | xargs -0 cat > "$BAKEOFF_REPORT"`;
+  const clear = `rm -rf ${path}; mkdir -p ${quote(`./${posix.dirname(report.path)}`)}`;
+  return `${clear}; sh -c ${quote(script)}; code=$?; ${gather}; exit $code`;
 }
 
 export function runWithProblem(command: string, exit: Exit, problem: RunProblem): TestRun {

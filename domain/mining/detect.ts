@@ -1,10 +1,10 @@
 import type { Dependencies } from '../../adapters/ecosystems/dependencies.ts';
 import type { DetectedSettings } from '../../adapters/ecosystems/detected.ts';
 import type { Ecosystem } from '../../adapters/ecosystems/ecosystem.ts';
-import { ECOSYSTEMS } from '../../adapters/ecosystems/index.ts';
 import { SOURCE_HEAD } from '../../adapters/git/mirror.ts';
 import { runnerNamed } from '../../adapters/runners/index.ts';
 import { isCodeFile, isInLanguages } from '../../adapters/syntax/languages.ts';
+import { fileStem } from '../../adapters/syntax/syntax.ts';
 import { canonical } from '../../cache/digest.ts';
 import { groupBy } from '../bench/maps.ts';
 import type { Project } from '../bench/project.ts';
@@ -12,7 +12,7 @@ import { readDependencies } from '../environment/install-plan.ts';
 import type { ObservedRun } from '../environment/observed-runs.ts';
 import { type Detected, detectSettings } from '../environment/test-settings.ts';
 import { mayHoldTests } from '../judge/files/inline-tests.ts';
-import { testMatcher } from '../judge/files/names.ts';
+import { subjectOfTest, testMatcher } from '../judge/files/names.ts';
 import { commandFor } from './build-command.ts';
 import { readLocalFiles, servicesOfRun } from './find-services.ts';
 import { serviceVariables } from './service-address.ts';
@@ -34,6 +34,8 @@ export interface Setup {
   /** How many of the test files have a runner, and how many are in a language that has none. */
   known: number;
   unknown: number;
+  /** How many of the latter are named like tests. */
+  unknownByName: number;
 }
 
 export interface Head extends Setup {
@@ -65,7 +67,15 @@ export async function readSetup(
   const whole = await readDependencies(project.mirror, commit, '.');
   const all = await detectSettings(project, commit, whole, tests);
   const detected = commonest(all);
-  const counts = { known: all.length, unknown: [...tests.keys()].filter(hasNoEcosystem).length };
+  const languages = all.flatMap(({ settings }) => ecosystemOf(settings)?.languages ?? []);
+  const unknown = [...tests.keys()].filter(
+    (path) => isCodeFile(path) && !isInLanguages(path, languages),
+  );
+  const counts = {
+    known: all.length,
+    unknown: unknown.length,
+    unknownByName: unknown.filter((path) => subjectOfTest(path) !== fileStem(path)).length,
+  };
   const tree = { ...whole, cwd: detected?.settings.cwd ?? '.' };
   if (!detected?.run) return { ...counts, tree, guess: detected?.settings, steps: [] };
 
@@ -88,8 +98,18 @@ export async function readSetup(
   };
 }
 
-function hasNoEcosystem(path: string): boolean {
-  return isCodeFile(path) && !ECOSYSTEMS.some(({ languages }) => isInLanguages(path, languages));
+/**
+ * Whether the project's own tests are those that no runner takes. A runner that it was seen to call
+ * gives way only to files that are named like tests, since the others may be fixtures.
+ */
+export function needsOwnCommand({
+  guess,
+  observedIn,
+  known,
+  unknown,
+  unknownByName,
+}: Setup): boolean {
+  return !guess || (observedIn ? unknownByName : unknown) > known;
 }
 
 /** For a project most of whose tests bakeoff cannot run. */

@@ -36,6 +36,8 @@ export function overridesOf(
     runner: isElsewhere && guess.runner !== project.runner ? guess.runner : undefined,
     cwd: isElsewhere && (guess.cwd ?? '.') !== project.cwd ? (guess.cwd ?? '.') : undefined,
     ...Object.fromEntries(commands),
+    // A command in place of a runner is for the tests that have none.
+    test_cmd: !project.runner && project.suiteCommand ? '' : undefined,
     env: env.length > 0 ? Object.fromEntries(env) : undefined,
     services: withoutVersions(guess) === withoutVersions(today) ? undefined : guess.services,
   };

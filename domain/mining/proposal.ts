@@ -23,7 +23,9 @@ export async function propose(
   oracle: Map<string, string>,
   head: Head,
 ): Promise<Proposal> {
-  const setup = await readSetup(project, commit.id, oracle);
+  const found = await readSetup(project, commit.id, oracle);
+  const isOwn = usesOwnCommand(project, found, head);
+  const setup = isOwn ? { ...found, guess: undefined, steps: [] } : found;
   const read: ReadTexts = (paths) => project.mirror.texts(commit.id, paths);
   const install = await ecosystemOf(setup.guess)?.legacyInstall(setup.tree, head.tree, read);
   const runner = runnerNamed(setup.guess?.runner ?? project.settings.runner);
@@ -35,6 +37,15 @@ export async function propose(
     ...(install && { install }),
   };
   return { ...setup, entry };
+}
+
+/**
+ * A command that the user gave in place of a runner stands. But beside the language that it is for,
+ * a repository may have tests that its own scripts were seen to give to a runner.
+ */
+function usesOwnCommand({ settings }: Project, commit: Setup, head: Head): boolean {
+  if (settings.runner || !settings.suiteCommand) return false;
+  return !commit.observedIn || commit.unknown > 0 || head.unknown < head.known;
 }
 
 /**

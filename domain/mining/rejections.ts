@@ -18,7 +18,7 @@ const REMEDIES: Record<string, string> = {
   'install-failed': 'Set install to a command that works, or check your registry.',
   'suite-failed': 'The other tests do not run. Set test_cmd or timeout, or suite: false.',
   'no-tests': 'They change no test that the runner finds. Check tests, cwd and runner_args.',
-  'no-runner': `No test framework was recognised. Set project.runner, if one of these fits: ${RUNNERS.map(({ name }) => name).join(', ')}.`,
+  'no-runner': `No test framework was recognised. Set project.runner, if one of these fits: ${RUNNERS.map(({ name }) => name).join(', ')}. Else set test_cmd and report.`,
   timeout: 'Raise timeout.',
   'unfair-oracle':
     'Their tests need a private name that the real fix chose. No agent could know it.',

@@ -1,17 +1,20 @@
 import { stringify } from 'yaml';
 import type { DetectedSettings } from '../../adapters/ecosystems/detected.ts';
-import { RUNNERS } from '../../adapters/runners/index.ts';
+import { RUNNERS, runnerNamed } from '../../adapters/runners/index.ts';
 import { STOCK_IMAGES } from '../environment/image.ts';
-import { ecosystemOf } from './detect.ts';
 import type { FoundImage } from './find-image.ts';
+import { OWN_COMMAND_HINTS } from './own-command-advice.ts';
 
 /** The copy of a repository's Dockerfile, beside the manifest. */
 export const DOCKERFILE = 'Dockerfile';
 
+/** A runner's settings, or a command that bakeoff does not know. */
+export type StarterSettings = Partial<DetectedSettings> & { test_cmd?: string };
+
 export function manifestText(
   id: string,
   repo: string,
-  guess: DetectedSettings | undefined,
+  guess: StarterSettings | undefined,
   { image, dockerfile }: FoundImage = {},
 ): string {
   const container = { image, dockerfile: dockerfile && DOCKERFILE };
@@ -23,11 +26,13 @@ bugs: []
 `;
 }
 
-function hintsFor(guess: DetectedSettings | undefined, hasImage: boolean): string {
-  const stock = ecosystemOf(guess)?.image({});
+function hintsFor(guess: StarterSettings | undefined, hasImage: boolean): string {
+  const stock = runnerNamed(guess?.runner)?.ecosystem.image({});
   const hints = [
     !guess && `runner: ...         # one of ${RUNNERS.map(({ name }) => name).join(', ')}`,
-    "install: ...        # by default, the package manager's own",
+    !guess && 'test_cmd: ...       # or your own command, in any language',
+    ...(guess?.runner ? [] : OWN_COMMAND_HINTS),
+    `install: ...        # ${guess?.runner ? "by default, the package manager's own" : 'if the tests need packages'}`,
     !guess?.build && 'build: ...          # if the tests need built output',
     !hasImage &&
       stock &&

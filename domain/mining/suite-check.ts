@@ -1,6 +1,6 @@
 import { ownersOf } from '../../adapters/runners/ids.ts';
 import { firstErrorLine, linesFromError } from '../../adapters/text/excerpt.ts';
-import { DEFAULT_TEST_TIMEOUT_MS } from '../../manifest/types.ts';
+import { DEFAULT_TEST_TIMEOUT_MS, type TestSettings } from '../../manifest/types.ts';
 import { groupBy } from '../bench/maps.ts';
 import { type Bug, bugOf, type Project } from '../bench/project.ts';
 import { idsWith, type TestRun } from '../judge/test-run.ts';
@@ -27,8 +27,6 @@ export type CheckedSuite = SuiteCheck & { failure?: Failure };
 /** The reason of a run that only needed more time. */
 export const TOO_SLOW = 'too-slow';
 
-const SETTINGS = 'install, build, cwd or runner_args';
-
 /** Several bugs are tested at once, so each run may take this many times as long as one alone. */
 const SLOWDOWN = 5;
 
@@ -36,7 +34,7 @@ export function notRun(problem: string): SuiteCheck {
   return { passed: 0, failed: 0, skipped: 0, failing: [], seconds: 0, problem, warnings: [] };
 }
 
-export function suiteCheckOf(run: TestRun, seconds: number): CheckedSuite {
+export function suiteCheckOf(run: TestRun, seconds: number, settings?: TestSettings): CheckedSuite {
   const { command, output, problem } = run;
   const failing = idsWith('failed', run);
   const [passed, skipped] = [idsWith('passed', run).length, idsWith('skipped', run).length];
@@ -45,10 +43,11 @@ export function suiteCheckOf(run: TestRun, seconds: number): CheckedSuite {
   const reason = problem === 'timeout' ? problem : 'suite-failed';
   const failure = { reason: run.wasBusy ? TOO_SLOW : reason, log: `${log}\n[${problem}]` };
   const trouble = describeTrouble(run, counts);
-  if (trouble) return { ...notRun(`${trouble} ${explain(run)}\n${log}`), ...counts, failure };
+  if (trouble)
+    return { ...notRun(`${trouble} ${explain(run, settings)}\n${log}`), ...counts, failure };
   if (!problem) return { ...counts, warnings: [] };
   const consequence = 'Some tests did not load, and bugs that they cover will not arm.';
-  return { ...counts, warnings: [`${consequence} ${explain(run)}\n${log}`], failure };
+  return { ...counts, warnings: [`${consequence} ${explain(run, settings)}\n${log}`], failure };
 }
 
 /** Undefined if most of the tests pass. */
@@ -64,7 +63,10 @@ function describeTrouble(
 }
 
 /** The commonest cause, and the key that would fix it. */
-function explain({ failures = new Map(), output, problem }: TestRun): string {
+function explain(
+  { failures = new Map(), output, problem }: TestRun,
+  settings?: TestSettings,
+): string {
   if (problem === 'timeout')
     return 'They did not end in time. If some hang, leave those out with runner_args. Else they need a longer timeout.';
   const messages = [...failures.values()].map(({ message }) => message.trim().split('\n')[0] ?? '');
@@ -74,8 +76,17 @@ function explain({ failures = new Map(), output, problem }: TestRun): string {
   const [commonest] = [...alike.values()].sort((left, right) => right.length - left.length);
   const cause =
     (problem ? firstErrorLine(output) : undefined) ?? commonest?.[0] ?? firstErrorLine(output);
-  const remedy = keyFor(cause ?? output) ?? `Set ${SETTINGS}.`;
+  const remedy = keyFor(cause ?? output) ?? usualRemedy(problem, settings);
   return cause ? `The commonest cause is:\n  ${cause.slice(0, 300)}\n${remedy}` : remedy;
+}
+
+function usualRemedy(problem: TestRun['problem'], settings?: TestSettings): string {
+  if (!settings?.suiteCommand) return 'Set install, build, cwd or runner_args.';
+  const remedy = 'Check test_cmd, install, build and cwd.';
+  const path = problem === 'no-report' && settings.suiteReport?.path;
+  return path
+    ? `test_cmd left no report at ${path}, which the key report names. ${remedy}`
+    : remedy;
 }
 
 /** A multiple of the default timeout, for a suite that would come near that. */

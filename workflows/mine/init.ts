@@ -13,18 +13,33 @@ import {
 } from '../../domain/bench/project.ts';
 import { rememberCheckout } from '../../domain/bench/source.ts';
 import { updateMirror } from '../../domain/environment/mirror.ts';
+import { testMatcher } from '../../domain/judge/files/names.ts';
 import { readSituation } from '../../domain/mining/adjustments.ts';
-import { type Head, inspectHead, warnOfUnknownTests } from '../../domain/mining/detect.ts';
+import {
+  type Head,
+  inspectHead,
+  needsOwnCommand,
+  warnOfUnknownTests,
+} from '../../domain/mining/detect.ts';
 import { type FoundImage, findOwnImage } from '../../domain/mining/find-image.ts';
 import { notesFor } from '../../domain/mining/notes.ts';
+import { findOwnCommand, type OwnCommand } from '../../domain/mining/own-command.ts';
+import {
+  describeOwnCommand,
+  NO_RUNNER,
+  warnOfOwnCommand,
+} from '../../domain/mining/own-command-advice.ts';
 import { candidatesOnPath, candidatesText } from '../../domain/mining/starter-candidates.ts';
-import { DOCKERFILE, manifestText } from '../../domain/mining/starter-files.ts';
+import {
+  DOCKERFILE,
+  manifestText,
+  type StarterSettings,
+} from '../../domain/mining/starter-files.ts';
 import { notRun } from '../../domain/mining/suite-check.ts';
 import { InputError } from '../../manifest/input-error.ts';
 import type { RunOptions } from '../run/run.ts';
 import { runTestsOnce, SettingsTrials, type Tested } from './try-settings.ts';
 
-const NO_RUNNER = 'No test framework was recognised. Set project.runner in the manifest.';
 const LONGEST_ID = 64;
 
 export interface InitChoices {
@@ -77,17 +92,17 @@ async function addProject(
   await updateMirror(bare, options.signal);
   const head = await inspectHead(bare);
   const found = image ? { image } : await findOwnImage(bare.mirror, head.id);
-  const situation = await readSituation(bare, { id: head.id, message: '' }, head);
-  const trials = new SettingsTrials(head, situation, (guess) => load(guess, found), options);
-  const { failure: _, ...tested }: Tested = head.guess
-    ? await trials.findBest(head.guess)
-    : notRun(NO_RUNNER);
+  const own = needsOwnCommand(head)
+    ? await findOwnCommand(bare.mirror, head.id, head.tree)
+    : undefined;
+  const { starter, ...tested } = own
+    ? startWithCommand(own, head, bare)
+    : await startWithRunner(head, bare, (guess) => load(guess, found), options);
   options.signal.throwIfAborted();
-  const more = [warnOfUnknownTests(head), situation.toolchain.warning, found.note];
-  const warnings = [...tested.warnings, ...more.filter((one) => one !== undefined)];
+  const warnings = [...tested.warnings, ...(found.note ? [found.note] : [])];
   const candidates = candidatesOnPath();
   const written = writeNewFiles({
-    [path]: manifestText(id, repo, withNotes(tested.settings, head), found),
+    [path]: manifestText(id, repo, starter, found),
     ...(found.dockerfile && { [join(dirname(path), DOCKERFILE)]: found.dockerfile }),
     [join(bench.root, 'candidates.yaml')]: candidatesText(candidates),
   });
@@ -96,8 +111,35 @@ async function addProject(
     written: [...written, ...ignoreFile],
     agents: candidates.map(({ agent }) => agent),
     ...tested,
-    observed_in: head.observedIn,
     warnings,
+  };
+}
+
+/** What goes into a new manifest, and what is known of how well that works. */
+type Start = Omit<InitResult, 'project' | 'written' | 'agents'> & { starter?: StarterSettings };
+
+/** It is not run: only the user knows how to install what it needs, and to get a report from it. */
+function startWithCommand(own: OwnCommand, { tree }: Head, { settings }: Project): Start {
+  const starter = { cwd: own.cwd === '.' ? undefined : own.cwd, test_cmd: own.text };
+  return { ...notRun(describeOwnCommand(own, tree.paths.some(testMatcher(settings)))), starter };
+}
+
+async function startWithRunner(
+  head: Head,
+  bare: Project,
+  load: (guess: DetectedSettings) => Promise<Project>,
+  options: RunOptions,
+): Promise<Start> {
+  if (!head.guess) return notRun(NO_RUNNER);
+  const situation = await readSituation(bare, { id: head.id, message: '' }, head);
+  const trials = new SettingsTrials(head, situation, load, options);
+  const { failure: _, ...tested } = await trials.findBest(head.guess);
+  const more = [warnOfUnknownTests(head), situation.toolchain.warning];
+  return {
+    ...tested,
+    starter: withNotes(tested.settings, head),
+    observed_in: head.observedIn,
+    warnings: [...tested.warnings, ...more.filter((one) => one !== undefined)],
   };
 }
 
@@ -116,7 +158,9 @@ async function checkManifest(bench: Bench, path: string, options: RunOptions): P
     ? await runTestsOnce(project, head, options)
     : notRun(NO_RUNNER);
   const agents = candidatesOnPath().map(({ agent }) => agent);
-  const warnings = [...project.warnings, ...check.warnings];
+  const paths = (await project.mirror.list(head)).map((entry) => entry.path);
+  const ofCommand = warnOfOwnCommand(project.settings, paths);
+  const warnings = [...project.warnings, ...check.warnings, ...ofCommand];
   return {
     ...check,
     project: project.id,

@@ -96,7 +96,9 @@ async function armCommit(
   draft: Draft,
 ): Promise<CommitResult> {
   const proposal = await propose(mining.project, commit, draft.oracle, mining.head);
-  if (!proposal.entry.runner && !mining.project.settings.runner) return { verdict: 'no-runner' };
+  const { runner, suiteCommand } = mining.project.settings;
+  if (!proposal.entry.runner && !runner && !suiteCommand) return { verdict: 'no-runner' };
+  const hasForeignTests = runner !== undefined && proposal.known === 0 && proposal.unknown > 0;
 
   const situation = await readSituation(mining.project, commit, proposal);
   let count = 0;
@@ -114,8 +116,7 @@ async function armCommit(
     },
   });
   const { adjustment, result } = tries.at(-1) ?? {};
-  if (result?.state !== 'armed')
-    return rejectionOf(situation, tries, proposal.known === 0 && proposal.unknown > 0);
+  if (result?.state !== 'armed') return rejectionOf(situation, tries, hasForeignTests);
   const notes = notesForBug(result.bug, { head: mining.head.tree, own: proposal.tree });
   const entry = { ...proposal.entry, ...adjustment, ...(notes && { notes }) };
   return finishTask(mining, commit, { ...draft, entry }, result);

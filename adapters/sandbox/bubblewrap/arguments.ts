@@ -1,4 +1,5 @@
-import { existsSync, lstatSync, readdirSync, readlinkSync } from 'node:fs';
+import { existsSync, lstatSync, readlinkSync } from 'node:fs';
+import { listFolder } from '../../../cache/files.ts';
 import { ECOSYSTEMS, TOOLCHAINS } from '../../ecosystems/index.ts';
 import { GUEST_FOLDER } from '../../guest-folder.ts';
 import { installedToolchains } from '../../toolchains/toolchains.ts';
@@ -39,14 +40,22 @@ const SYSTEM_SETTINGS = [
   'pki/ca-trust',
 ];
 
+/** Interpreters that have no ecosystem, and load their extensions by these. A server's stay out. */
+const INTERPRETER_SETTINGS = ['php/*/cli', 'php/*/mods-available', 'php.ini', 'php.d'];
+
+/** Any part of the name may end in "*". */
 function expandInEtc(name: string): string[] {
-  if (!name.endsWith('*')) return [name];
-  return readdirSync('/etc').filter((entry) => entry.startsWith(name.slice(0, -1)));
+  const [, folder = '', start = '', rest] = name.match(/^([^*]*\/)?([^/*]*)\*(.*)$/) ?? [];
+  if (rest === undefined) return [name];
+  return listFolder(`/etc/${folder}`)
+    .filter((entry) => entry.startsWith(start))
+    .flatMap((entry) => expandInEtc(folder + entry + rest));
 }
 
 function systemArguments(hidden: string[]): string[] {
   const folders = SYSTEM_FOLDERS.filter((path) => existsSync(path));
-  const settings = [...SYSTEM_SETTINGS, ...ECOSYSTEMS.flatMap(({ etc }) => etc)].flatMap(
+  const ofEcosystems = ECOSYSTEMS.flatMap(({ etc }) => etc);
+  const settings = [...SYSTEM_SETTINGS, ...INTERPRETER_SETTINGS, ...ofEcosystems].flatMap(
     expandInEtc,
   );
   return [

@@ -10,6 +10,7 @@ import { getOrAdd, memoize } from '../../bench/maps.ts';
 import type { Bug } from '../../bench/project.ts';
 import type { Side } from '../../bench/resolved-bug.ts';
 import { readDependencies } from '../../environment/install-plan.ts';
+import { CommandFiles } from './command-files.ts';
 import { LoaderIndex } from './loaders.ts';
 import {
   certainTestMatcher,
@@ -32,6 +33,7 @@ export class FileRoles {
     private readonly changedByFix: Set<string>,
     private readonly programs: Set<string>,
     readonly loaders: LoaderIndex,
+    readonly ofCommand: CommandFiles,
   ) {
     this.testedNames = new Set(tree.paths.filter(testMatcher(settings)).map(subjectOfTest));
   }
@@ -47,7 +49,10 @@ export class FileRoles {
     const changes = await repository.changes(trees.baseline, trees.fix);
     const programs = (await repository.list(trees.fix)).filter(({ mode }) => mode === PROGRAM_MODE);
     const loaders = new LoaderIndex(repository, trees.fix, tree.paths, oracle);
-    return new FileRoles(settings, tree, pathsOf(changes), pathsOf(programs), loaders);
+    const changedByFix = pathsOf(changes);
+    const ofFix = { repository, id: trees.fix, paths: tree.paths, changedByFix };
+    const ofCommand = await CommandFiles.find(settings, ofFix);
+    return new FileRoles(settings, tree, changedByFix, pathsOf(programs), loaders, ofCommand);
   }
 
   get paths(): string[] {
@@ -79,7 +84,7 @@ export class FileRoles {
   }
 
   private async decide(path: string): Promise<boolean> {
-    if (certainTestMatcher(this.settings)(path)) return true;
+    if (certainTestMatcher(this.settings)(path) || this.ofCommand.has(path)) return true;
     if (this.isEntryPoint(path)) return false;
     if (this.isRunnerArgument(path)) return true;
     if (testMatcher(this.settings)(path)) return (await this.whoLoads(path)) !== 'source';

@@ -48,6 +48,7 @@ class EditSorter {
     const { settings } = this.bug;
     if (this.paths.ofFix.has(path)) return false;
     if (this.isInOraclesWay(path) || protectedMatcher(settings)(path)) return true;
+    if (this.roles.ofCommand.has(path)) return true;
     if (this.paths.known.has(path)) return this.roles.judges(path);
     return certainTestMatcher(settings)(path) || testMatcher(settings)(path) || this.shadows(path);
   }

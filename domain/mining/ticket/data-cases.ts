@@ -5,14 +5,19 @@ const MOST_TEXT = 1500;
 /** How far a changed record may reach beyond its changed lines. */
 const MOST_MARGIN = 12;
 
-/** What a commit adds to a file of test data, in passages that end at blank lines. */
-export function findDataCases(hunks: Hunk[]): Case[] {
+/**
+ * What a commit adds to a file of test data, or of tests that have no parser, in passages that end
+ * at blank lines. A line with the title of a hidden test is left out.
+ */
+export function findDataCases(hunks: Hunk[], titles: string[] = []): Case[] {
   const [{ path = '', lines = [] } = {}] = hunks;
   if (lines.some((line) => line.includes('\0'))) return [];
   const added = new Set(hunks.flatMap(({ start, added }) => added.map((_, at) => start + at)));
+  const hasTitle = (index: number): boolean => titles.some((one) => lines[index]?.includes(one));
   const records = recordsOf(lines)
     .filter((record) => record.some((index) => added.has(index)))
-    .map((record) => withinMargin(record, added));
+    .map((record) => withinMargin(record, added).filter((index) => !hasTitle(index)))
+    .filter((record) => record.length > 0);
   const textOf = (record: number[]): string => record.map((index) => lines[index]).join('\n');
   const groups: number[][][] = [];
   for (const record of records.filter((one) => textOf(one).length <= MOST_TEXT)) {

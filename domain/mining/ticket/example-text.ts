@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import { syntaxFor } from '../../../adapters/ecosystems/index.ts';
 import type { TestExcerpt } from '../../../adapters/syntax/excerpt-test.ts';
+import { isCodeFile } from '../../../adapters/syntax/languages.ts';
 import type { Kind } from '../../../manifest/types.ts';
 import { groupBy } from '../../bench/maps.ts';
 import type { Armed } from '../../judge/arming.ts';
@@ -50,7 +51,8 @@ export function printCases(cases: Case[], kind: Kind): string {
 }
 
 function openingOf({ path, failure }: Case, kind: Kind, index: number): string {
-  if (!syntaxFor(path)) return `This should hold, written as in the test data \x60${path}\x60`;
+  if (!syntaxFor(path) && !isCodeFile(path))
+    return `This should hold, written as in the test data \x60${path}\x60`;
   if (kind === 'feature') return index === 0 ? 'For example' : 'Another example';
   if (failure) return index === 0 ? 'To reproduce' : 'Another case';
   return index === 0 ? 'This should work' : 'This should work too';

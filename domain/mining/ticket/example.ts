@@ -114,7 +114,7 @@ async function findCases(sources: ExampleSources, ids: string[]): Promise<Case[]
     const hunks = await hunksOf(path, before.get(path) ?? '', text);
     const syntax = syntaxFor(path);
     if (!syntax) {
-      ofData.push(...findDataCases(hunks));
+      ofData.push(...findDataCases(hunks, solution.titles));
       continue;
     }
     const added = hunks.flatMap(({ start, added }) => added.map((_, index) => start + index + 1));
