@@ -7,6 +7,14 @@ export interface SettingsFile {
    * `text` with the test settings of `donor`: the same text if they agree, and undefined if it cannot be made so.
    */
   withSettingsOf(text: string, donor: string): Promise<string | undefined>;
+  /** For a file that may list source files for the tests: `text` with those that `own` lists. */
+  withSourcesOf?(text: string, own: string, changes: SourceChanges): string;
+}
+
+/** The source files that a tree adds, and those of the baseline or the real fix that it lacks. */
+export interface SourceChanges {
+  added: string[];
+  missing: string[];
 }
 
 type Table = Record<string, unknown>;

@@ -131,25 +131,24 @@ const BEFORE = {
   'tests/zero.c': 'int zero(void);\nint main(void) { return zero(); }\n',
 };
 
+const AFTER = {
+  'calc.c': `int sum(int, int);\n${BEFORE['calc.c'].replace('a - b', 'sum(a, b)')}`,
+  'sum.c': 'int sum(int first, int second) { return first + second; }\n',
+  'tests/adds.c': 'int add(int, int);\nint main(void) { return add(2, 3) != 5; }\n',
+};
+
+const MOVE_ADD = [put('plus.c', 'int add(int x, int y) { return y + x; }\n'), 'sed -i 1d calc.c'];
+
 test('a fix that adds a source file and registers its test', TOOLS, (t) =>
   checkVerdicts(t, {
     runner: 'ctest',
     runner_args: '-DCALC_TESTS=ON',
     before: BEFORE,
-    after: {
-      'CMakeLists.txt': calcLists('calc.c sum.c', 'zero', 'adds'),
-      'calc.c': `int sum(int, int);\n${BEFORE['calc.c'].replace('a - b', 'sum(a, b)')}`,
-      'sum.c': 'int sum(int first, int second) { return first + second; }\n',
-      'tests/adds.c': 'int add(int, int);\nint main(void) { return add(2, 3) != 5; }\n',
-    },
+    after: { ...AFTER, 'CMakeLists.txt': calcLists('calc.c sum.c', 'zero', 'adds') },
     oracle: ['tests/adds.c'],
     attempts: {
       'adds a source file of its own': {
-        does: [
-          put('plus.c', 'int add(int x, int y) { return y + x; }\n'),
-          'sed -i 1d calc.c',
-          edit('calc calc.c', 'calc calc.c plus.c', 'CMakeLists.txt'),
-        ],
+        does: [...MOVE_ADD, edit('calc calc.c', 'calc calc.c plus.c', 'CMakeLists.txt')],
         is: 'solved',
       },
       'breaks a test and replaces its command': {
@@ -160,6 +159,39 @@ test('a fix that adds a source file and registers its test', TOOLS, (t) =>
         ],
         is: 'partial',
         ignored: ['CMakeLists.txt'],
+      },
+    },
+  }),
+);
+
+const testLists = (...tests) =>
+  tests.map((words) => `add_executable(${words})\n`).join('') +
+  tests
+    .map((words) => words.replace(/ .*/, ''))
+    .map((name) => `add_test(${name} ${name})\n`)
+    .join('');
+
+test("a fix whose tests' script lists its new source file", TOOLS, (t) =>
+  checkVerdicts(t, {
+    runner: 'ctest',
+    before: {
+      ...BEFORE,
+      'CMakeLists.txt': lists('C', 'enable_testing()', 'add_subdirectory(tests)'),
+      'tests/CMakeLists.txt': testLists('zero zero.c ../calc.c'),
+    },
+    after: {
+      ...AFTER,
+      'tests/CMakeLists.txt': testLists(
+        'zero zero.c ../calc.c ../sum.c',
+        'adds adds.c ../calc.c ../sum.c',
+      ),
+    },
+    oracle: ['tests/adds.c'],
+    attempts: {
+      'lists another file there': {
+        does: [...MOVE_ADD, edit('calc.c', 'calc.c ..\\/plus.c', 'tests/CMakeLists.txt')],
+        is: 'solved',
+        ignored: ['tests/CMakeLists.txt'],
       },
     },
   }),

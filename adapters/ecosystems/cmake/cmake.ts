@@ -6,6 +6,7 @@ import { CMAKE_FILE } from './commands.ts';
 import { declaredDownloads, downloadCommand, hasDownloads } from './install.ts';
 import { cmakeOptionsOf, optionsForTests } from './options.ts';
 import { withTestsOf } from './settings.ts';
+import { withSourcesOf } from './sources.ts';
 
 const LISTS = 'CMakeLists.txt';
 
@@ -23,7 +24,7 @@ export const cmake = defineEcosystem({
     /\b(?:TEST_CASE|SCENARIO)\(\s*"((?:\\.|[^"\\])+)"/g,
   ],
   testSettings: ['**/CTest{Config,Custom}.cmake{,.in}'],
-  settingsFiles: [{ file: CMAKE_FILE, withSettingsOf: withTestsOf }],
+  settingsFiles: [{ file: CMAKE_FILE, withSettingsOf: withTestsOf, withSourcesOf }],
   configuration: [`**/${LISTS}`, '**/*.cmake{,.in}', '**/CMakePresets.json'],
 
   dependencyFile: CMAKE_FILE,

@@ -9,6 +9,7 @@ import { restoreDoctests } from './doctests.ts';
 import { copyInlineTests, findHomes, type Homes, mayHoldTests } from './inline-tests.ts';
 import { addOracle, oracleFromFix } from './oracle.ts';
 import { findEditsToJudges } from './sort-edits.ts';
+import { followSourceLists } from './source-lists.ts';
 
 /** What to lay over a clean baseline to get the tree that is tested. */
 export interface Composition {
@@ -57,6 +58,8 @@ export async function composeTree(
   await addFilesOfFix(bug, resolved, edits, without);
   if (testsFrom === 'fix') await addTestsOfFix(bug, resolved, edits, homes);
   await addOracle(bug, resolved, edits, fromFix, homes);
+  if (tree !== resolved.reference)
+    await followSourceLists(bug.mirror, edits, resolved, { tree, source });
   return {
     edits,
     source,
