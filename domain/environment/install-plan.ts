@@ -36,7 +36,10 @@ export async function planInstalls(
   const wishes = { ...settings, loaded };
   const baseline = await planInstall(bug, before, wishes, async () => trees.baseline);
   const declares = (dependencies: Dependencies): string =>
-    digestOf([own?.defaultInstall(dependencies, wishes), ...declared(dependencies, ECOSYSTEMS)]);
+    digestOf([
+      own?.defaultInstall(dependencies, wishes),
+      ...[...declared(dependencies, ECOSYSTEMS)].filter(([, text]) => text !== ''),
+    ]);
   if (declares(before) === declares(after)) return { baseline, fix: baseline };
 
   // Even an install that reads the source is given the baseline's, so that no layer is built from

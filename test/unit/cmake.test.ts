@@ -29,6 +29,7 @@ describe("a CMakeLists.txt with another's tests", () => {
       'add_test(t t) set_tests_properties(t PROPERTIES DISABLED 1)',
       'add_test(t t)',
     ],
+    ['cannot switch off assertions', 'add_definitions(-DNDEBUG) add_test(t t)', 'add_test(t t)'],
     ['cannot put a test in a dead branch', 'if(0) add_test(t t) endif()', 'add_test(t t)'],
     ['cannot comment a test out', '#[[\nadd_test(t t)\n]] # add_test(t t)', 'add_test(t t)'],
     [

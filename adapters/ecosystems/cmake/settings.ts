@@ -3,6 +3,8 @@ import { type Command, flatten, plainText, readCommands } from './commands.ts';
 
 const TESTING_NAME =
   /(?<![a-z])(g|c|unit)?test|Test|(?<![A-Z])C?TEST|(?<![a-z])[cC]atch2?(?![a-z])/;
+/** They switch off `assert`, or start another program in place of each test. */
+const ALTERS_TESTS = /NDEBUG|CROSSCOMPILING_EMULATOR/;
 const SOURCE_FILE = /\.(c|cc|cpp|cxx|h|hh|hpp|hxx)"?$/;
 
 /** They say nothing of tests, whatever their words, or only go with the block that they are in. */
@@ -54,6 +56,7 @@ class TestCommands {
     if (NEUTRAL.test(name)) return false;
     if (this.names.has(name) || this.names.has(subjectOf({ name, words }).toLowerCase()))
       return true;
+    if (words.some((word) => ALTERS_TESTS.test(word))) return true;
     return [name, ...words].some((word) => !word.includes(' ') && TESTING_NAME.test(word));
   }
 
