@@ -4,7 +4,7 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, utimesSync } from 'no
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { downloadCommand } from '../../adapters/ecosystems/cmake/install.ts';
-import { Bench } from '../rig/bench.ts';
+import { Bench, TICKETS } from '../rig/bench.ts';
 import { needs } from '../rig/cli.ts';
 import { Repo, scratch, write } from '../rig/repo.ts';
 import { Project } from '../rig/runner-project.ts';
@@ -196,6 +196,28 @@ test("a fix whose tests' script lists its new source file", TOOLS, (t) =>
     },
   }),
 );
+
+test('an agent gets the objects of its baseline, and none of a later one', TOOLS, async () => {
+  const repo = new Repo();
+  const commit = (word) =>
+    repo.commit({
+      'CMakeLists.txt': calcLists('calc.c', 'word'),
+      'calc.c': `const char *word = "${word}-marker";\n`,
+      'tests/word.c': `extern const char *word;\nint main(void) { return *word != '${word[0]}'; }\n`,
+    });
+  const [, first, later] = ['old', 'fixed', 'newest'].map(commit);
+  const bugs = [
+    { id: 'b2', fix_sha: later, ticket: TICKETS.b2, oracle_from_fix: ['tests/word.c'] },
+    { id: 'b1', fix_sha: first, ticket: TICKETS.b1, oracle_from_fix: ['tests/word.c'] },
+  ];
+  const project = { runner: 'ctest', runner_args: '-DCALC_TESTS=ON', suite: false };
+  const bench = new Bench({ repo, bugs, project, sandbox: 'bubblewrap' });
+  await bench.cli('arm', '--bug', 'b2');
+  bench.agent('looks', `grep -rhao '[a-z]*-marker' "$BAKEOFF_DEPS" | sort -u > seen.txt`);
+  await bench.runAll('--bug', 'b1');
+  const patch = bench.attempt('looks', { file: 'patch.diff' });
+  assert.deepEqual(patch.match(/\w+-marker/g), ['old-marker']);
+});
 
 test("init follows a C project's own options, though a test is in Python", TOOLS, async () => {
   const repo = new Repo();
