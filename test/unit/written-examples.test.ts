@@ -132,6 +132,13 @@ test('a record that is added to test data is shown whole', async () => {
   assert.deepEqual(codeIn(await examplesOf('data/sums.sql', source, ['test_all'])), ['two;\n2;']);
 });
 
+test('blank lines inside added test data are shown as they are', async () => {
+  const source = '+first\n+\n+\n+fourth\n';
+  assert.deepEqual(codeIn(await examplesOf('data/breaks.md', source, ['test_all'])), [
+    'first\n\n\nfourth',
+  ]);
+});
+
 test('set-up that loads or names the changed file is left out, and the example stays', async () => {
   const source = `+const assert = require('node:assert');
 +const lib = require('../lib.js');

@@ -31,10 +31,19 @@ export function findDataCases(hunks: Hunk[], titles: string[] = []): Case[] {
     isNew: true,
     setUp: [],
     isOnlyChecks: false,
-    code: group.map(textOf).join('\n\n'),
+    code: group
+      .map((record, at) => gapBefore(record, group[at - 1], lines) + textOf(record))
+      .join(''),
     lines: group.flat().map((index) => index + 1),
     leavesChecks: false,
   }));
+}
+
+/** Blank lines may be what a test is about, so those between two records stay as they are. */
+function gapBefore([start = 0]: number[], earlier: number[] | undefined, lines: string[]): string {
+  if (!earlier) return '';
+  const between = lines.slice((earlier.at(-1) ?? 0) + 1, start);
+  return between.some((line) => line.trim()) ? '\n\n' : ['', ...between, ''].join('\n');
 }
 
 /** The indexes of each run of lines that are not blank. */
