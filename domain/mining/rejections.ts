@@ -14,7 +14,7 @@ const OWN_CHECK = /^(AssertionError|assert |not ok|FAIL|--- FAIL|×)/;
 const REMEDIES: Record<string, string> = {
   'green-at-baseline': 'Their tests pass without the fix. Nothing rescues these.',
   'red-at-fix':
-    'Their tests fail with the real fix too. Set the services, env or runner_args that they need.',
+    'Their tests fail with the real fix too. Set the services, env or runner_args that they need, or check test_cmd.',
   'install-failed': 'Set install to a command that works, or check your registry.',
   'suite-failed': 'The other tests do not run. Set test_cmd or timeout, or suite: false.',
   'no-tests': 'They change no test that the runner finds. Check tests, cwd and runner_args.',

@@ -144,6 +144,7 @@ test('PHP beside JavaScript', needs('phpunit'), async (t) => {
   await t.test('each commit gets the runner of its own tests', async () => {
     await bench.json('mine', '--project', 'calc');
     const { bugs } = manifestOf(bench);
+    assert.equal(bugs.find(({ runner }) => !runner).example_is_all, 'true');
     const byTest = bugs.map((bug) => [bug.oracle_from_fix[0], [bug.runner, bug.test_cmd]]);
     assert.deepEqual(Object.fromEntries(byTest), {
       'tests/SumTest.php': [undefined, undefined],

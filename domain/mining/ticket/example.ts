@@ -5,6 +5,7 @@ import {
   excerptNewChecks,
   type TestExcerpt,
 } from '../../../adapters/syntax/excerpt-test.ts';
+import { isCodeFile } from '../../../adapters/syntax/languages.ts';
 import { TestFile } from '../../../adapters/syntax/test-file.ts';
 import { withFileTree } from '../../../adapters/syntax/tree-sitter.ts';
 import { escapeRegExp } from '../../../adapters/text/regexp.ts';
@@ -76,10 +77,19 @@ export async function findExamples(sources: ExampleSources): Promise<Examples | 
     text: printCases(cases, kind),
     from: placesOf(cases),
     isAll:
-      cases.every(isShownWhole) &&
-      all.every((one) => isCovered(one) || cases.some(({ ids }) => ids[0] === one.ids[0])) &&
-      ids.every((id) => cases.some((one) => one.ids.includes(id))),
+      isQuotedWhole(all, cases) ||
+      (cases.every(isShownWhole) &&
+        all.every((one) => isCovered(one) || cases.some(({ ids }) => ids[0] === one.ids[0])) &&
+        ids.every((id) => cases.some((one) => one.ids.includes(id)))),
   };
+}
+
+/** Tests that have no parser are not told apart, so all of their new lines must be shown. */
+function isQuotedWhole(all: Case[], shown: Case[]): boolean {
+  return all.every(
+    (one) =>
+      !syntaxFor(one.path) && isCodeFile(one.path) && shown.some((other) => contains(other, one)),
+  );
 }
 
 /** Cases that are harmless alone may together show too much of a hidden one. Then the later gives way. */
