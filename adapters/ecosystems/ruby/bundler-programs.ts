@@ -94,6 +94,13 @@ TracePoint.new(:class) do |trace|
 end.enable
 `;
 
+/** conda-forge's Ruby compiles gems with conda-forge's compiler. Where that is missing, this machine's serves. */
+const LEND_COMPILER = `
+RbConfig::CONFIG.values.join(" ").scan(/(\\w+-conda\\w*-linux-gnu-([\\w+]+))/) do |name, usual|
+  File.write("tools/#{name}", %(#!/bin/sh\\nexec #{usual} "$@"), perm: 0o755)
+end
+ENV["PATH"] += ":#{Dir.pwd}/tools"`;
+
 /** Installs what `RESOLVE_GEMS` wrote. */
 export const INSTALL_GEMS = `${CHOOSE}
 require "fileutils"
@@ -103,7 +110,8 @@ comment, registry, *lines = File.read(ANSWER).split("\\n")
 own, others = lines.partition { |line| line.end_with?(%(path: "own")) }
 
 Dir.chdir(Dir.mktmpdir)
-Dir.mkdir("own")
+FileUtils.mkdir(["own", "tools"])
+${LEND_COMPILER}
 own.each do |line|
   name, version = line.scan(/"[^"]*"/)
   File.write("own/#{name.undump}.gemspec", "Gem::Specification.new(#{name}, #{version}) { |s| s.summary = s.author = s.name }")
