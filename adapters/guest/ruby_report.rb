@@ -10,6 +10,9 @@ module Bakeoff
   SELECTION = JSON.parse(ARGV.shift)
   IDS = SELECTION.fetch('ids', []).to_h { |id| [id, true] }
   REPORT = File.open(ENV.fetch('BAKEOFF_REPORT'), 'a').tap { |file| file.sync = true }
+  ADDRESS = /(?<=:)0x\h{8,}/
+  # Ruby 3.1 ends an error's message with the line of source that raised it.
+  QUOTED_SOURCE = /\n\n.*\n *\^+$/
   COMPARED = /^\s*expected: (?<expected>.+)\n\s*(?:got|actual): (?<actual>.+)$/i
 
   class << self
@@ -47,7 +50,7 @@ module Bakeoff
     # An object's address, and the folder of the tree, differ from run to run.
     def id_of(file, titles)
       name = titles.map { |title| text(title).strip }.reject(&:empty?).join(' > ')
-      "#{relative(file)}::#{name.gsub(/(?<=:)0x\h{8,}/, '0x').gsub(ROOT, '')}"
+      "#{relative(file)}::#{name.gsub(ADDRESS, '0x').gsub(ROOT, '')}"
     end
 
     # A test with no title is known by its code, which stays the same when it moves.
@@ -67,7 +70,7 @@ module Bakeoff
     private
 
     def describe(error)
-      message = text(error.message).strip[0, MAX_LENGTH]
+      message = text(error.message).gsub(ADDRESS, '0x').sub(QUOTED_SOURCE, '').strip[0, MAX_LENGTH]
       trace = text(Array(error.backtrace).join("\n"))[0, MAX_LENGTH]
       { message: message, trace: trace }.merge(message.match(COMPARED)&.named_captures || {})
     end

@@ -31,6 +31,8 @@ export interface TestSyntax {
   setUp?: RegExp;
   /** The values of a test's class, which the helpers that it inherits may go by. */
   settingsOf?(test: Node): Node[];
+  /** Matches a step that may go by those values. By default, a call of such a helper. */
+  usesSettings?: RegExp;
   /** The strings that give titles to the parts of a test. */
   innerTitlesIn?(body: Node): Node[];
   /** Undefined if the statement is no check. `line` is the one that failed. */

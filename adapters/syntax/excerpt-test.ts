@@ -173,7 +173,8 @@ function print(steps: TestSteps, chosen: Node[], selection: Selection): TestExce
 function setUpOf(file: TestFile, test: Node, shown: Node[]): Node[] {
   const parameters = test.childrenForFieldName('parameters').filter((node) => node !== null);
   const added = findSetUp(file, test, [...shown, ...parameters], (node) => file.isNew(node));
-  const callsHelper = shown.some((one) => CALLS_OWN_HELPER.test(one.text));
+  const { usesSettings = CALLS_OWN_HELPER } = file.syntax.tests;
+  const callsHelper = shown.some((one) => usesSettings.test(one.text));
   const settings = callsHelper ? (file.syntax.tests.settingsOf?.(test) ?? []) : [];
   return inFileOrder([
     ...added,

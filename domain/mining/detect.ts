@@ -1,5 +1,5 @@
 import type { Dependencies } from '../../adapters/ecosystems/dependencies.ts';
-import type { DetectedSettings } from '../../adapters/ecosystems/detected.ts';
+import type { DetectedService, DetectedSettings } from '../../adapters/ecosystems/detected.ts';
 import type { Ecosystem } from '../../adapters/ecosystems/ecosystem.ts';
 import { SOURCE_HEAD } from '../../adapters/git/mirror.ts';
 import { runnerNamed } from '../../adapters/runners/index.ts';
@@ -89,7 +89,7 @@ export async function readSetup(
   return {
     ...counts,
     tree: { ...tree, ciVersions: run.job?.versions },
-    guess: { ...settings, install, env, services: services ?? detected.guess?.services },
+    guess: { ...settings, install, env, services: withOthers(services, detected.guess?.services) },
     fromFiles: detected.guess,
     observedIn: run.job?.name ?? OWN_SCRIPT,
     steps: [
@@ -125,6 +125,16 @@ function commonest(all: Detected[]): Detected | undefined {
     canonical(settings),
   );
   return [...groups.values()].sort((left, right) => right.length - left.length)[0]?.[0];
+}
+
+/** A job need not start a server that its machine has, though the project's files name it. */
+function withOthers(
+  started?: DetectedService[],
+  named: DetectedService[] = [],
+): DetectedService[] | undefined {
+  const nameOf = (one: DetectedService): string => (typeof one === 'string' ? one : one.name);
+  const others = named.filter((one) => !started?.map(nameOf).includes(nameOf(one)));
+  return others.length > 0 ? [...(started ?? []), ...others] : started;
 }
 
 /** The suite is all of a runner's tests, so it needs the services of a job that runs only some. */

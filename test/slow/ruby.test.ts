@@ -111,6 +111,7 @@ describe('Ruby', { ...needs('ruby', 'bundle', 'rspec', 'bwrap'), concurrency: 2 
     assert.match(text, /rspec ran the tests: 2 tests passed, 0 failed/);
     assert.equal(bench.project.notes, "Run the tests with `bundle exec rspec --tag '~slow'`.");
 
+    bench.project.env = { BUNDLE_GEMFILE: 'gemfiles/of_a_later_commit.gemfile' };
     bench.bugs = [{ id: 'b1', fix_sha, ticket: TICKETS.b1, oracle_from_fix: [oracle] }];
     const fix = "sed -i 's/a - b/b + a/' lib/calc.rb";
     bench.agent('good', `bundle exec rspec --tag '~slow' && test ! -e Gemfile.lock && ${fix}`);
@@ -120,7 +121,7 @@ describe('Ruby', { ...needs('ruby', 'bundle', 'rspec', 'bwrap'), concurrency: 2 
     bench.agent('weakens', `${fix}; ${rename}; ${weaken}; echo '--require more' >> .rspec`);
     const result = await bench.runAll();
     assert.deepEqual(states(result), { 'b1 good': 'solved', 'b1 weakens': 'partial' });
-    assert.equal(result.ran.install, 0, 'the versions before and after the fix share an install');
+    assert.equal(result.ran.install, 1, 'the versions before and after the fix share an install');
   });
 
   test('a Rails app gets the database of its config/database.yml, with its schema', async () => {

@@ -1,10 +1,14 @@
 // Ruby programs that are a part of an install's command, and so of its key.
 
+/** A commit may be older than the Gemfile that today's CI names. */
+const USUAL_GEMFILE = 'ENV.delete("BUNDLE_GEMFILE") unless File.exist?(ENV["BUNDLE_GEMFILE"].to_s)';
+
 /**
  * Gives the most of `all` for which the block is true. With "all" as the first argument, that must
  * be every one. A registry that cannot be reached is never a reason to leave a gem out.
  */
 const CHOOSE = `
+${USUAL_GEMFILE}
 require "bundler"
 ANSWER = File.join(ENV.fetch("TMPDIR"), "asked", "gems.txt")
 MAY_LEAVE_OUT = ARGV.shift == "some"
@@ -16,6 +20,10 @@ def choose(all, kept = [], &works)
   all.each_slice((all.size + 1) / 2).reduce(kept) { |found, half| choose(half, found, &works) }
 end
 `;
+
+/** Within a Gemfile that has lost some gems: drops their repositories, and its exact release of Ruby. */
+const FORGET_UNUSED =
+  '@sources.git_sources.select! { |one| dependencies.map(&:source).include?(one) }; @ruby_version = nil';
 
 /**
  * Writes a Gemfile with the exact version of each gem of others. The project's own gems are in it only
@@ -30,7 +38,7 @@ end
 def resolve(names)
   gemfile = evaluate
   gemfile.dependencies.select! { |one| names.include?(one.name) }
-  gemfile.instance_variable_set(:@ruby_version, nil)
+  gemfile.instance_eval { ${FORGET_UNUSED} }
   definition = gemfile.to_definition(Bundler.default_lockfile, {})
   definition.resolve_remotely!
   @specs = definition.specs.reject { |spec| spec.name == "bundler" }
@@ -57,6 +65,8 @@ def line_of(spec)
   "gem #{words.join(", ")}"
 end
 
+# This hides the gems that happen to be on this machine.
+Bundler.configure
 REGISTRY = evaluate.instance_variable_get(:@sources).default_source.remotes.first.to_s
 named = evaluate.dependencies.uniq(&:name)
 ranked = named.sort_by.with_index { |one, index| [one.source&.path? || ARGV.include?(one.name) ? 0 : 1, index] }
@@ -75,14 +85,21 @@ File.write(ANSWER, lines.join("\\n"))
 
 /**
  * RubyGems loads this at each start of Ruby, since RUBYLIB names its folder. The project's own Gemfile then
- * works without the gems that were left out, and with any release of Ruby. Its lockfile stays as it is.
+ * works without the gems that were left out, with any release of Ruby, and with no network to ask a
+ * git repository for its branches. Its lockfile stays as it is.
  */
 const AT_START = `
+${USUAL_GEMFILE}
 left_out = File.read(File.expand_path("../../left-out", __dir__)).split
+installed = File.read(File.expand_path("../../gems", __dir__))
+revisions = installed.scan(/git: "(.*?)", ref: "(.*?)"/).to_h
 gemfile = Module.new do
+  define_method(:git) do |uri, options = {}, &block|
+    super(uri, options.merge({ "revision" => revisions[uri.to_s] }.compact), &block)
+  end
   define_method(:to_definition) do |*arguments|
     dependencies.reject! { |one| left_out.include?(one.name) }
-    @ruby_version = nil
+    ${FORGET_UNUSED}
     super(*arguments).tap { |definition| definition.define_singleton_method(:lock) { |*| } }
   end
 end
@@ -128,6 +145,7 @@ end
 folder = File.join(ENV.fetch("BUNDLE_PATH"), "start")
 FileUtils.mkdir_p("#{folder}/rubygems/defaults")
 left_out = comment.split.drop(3) + (others - installed).map { |line| line[/"(.*?)"/, 1] }
+File.write("#{folder}/gems", installed.join("\\n"))
 File.write("#{folder}/left-out", left_out.join("\\n"))
 File.write("#{folder}/rubygems/defaults/ruby.rb", <<'END')${AT_START}END
 `;

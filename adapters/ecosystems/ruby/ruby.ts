@@ -4,12 +4,14 @@ import { managerFolder } from '../../toolchains/versions.ts';
 import { type Dependencies, findUp, nearestFolder } from '../dependencies.ts';
 import { type DetectedSettings, runIn } from '../detected.ts';
 import { defineEcosystem, type NamedVersions } from '../ecosystem.ts';
+import { settingsByPattern } from '../settings.ts';
 import { declared, GEMFILES, installCommand, resolveCommand } from './install.ts';
 import { databaseSettings, isRailsApp } from './rails.ts';
 import { followCall, testScripts } from './scripts.ts';
 import { rubySyntax } from './syntax.ts';
 
 const REQUIRED_NAME = /^[ \t]*require[ (]+["']([a-z\d_]+)/gim;
+const LOCAL_TEST_LIBRARY = /^[ \t]*gem[ (]+["']((?:rspec|minitest)[\w-]*)["'].*\bpath\b.*/gm;
 const OLDEST_RUBY = /required_ruby_version\s*=.*?>=\s*(\d+(?:\.\d+)*)/;
 const GEMFILE_RUBY = /^ruby[ (]+["'](?:~> *)?(\d+\.\d+)/m;
 
@@ -34,7 +36,7 @@ export const ruby = defineEcosystem({
     title: 'Ruby',
     program: 'ruby',
     seriesLength: 2,
-    oldest: '2.6',
+    oldest: '2.7',
     condaName: 'ruby',
     pinFiles: ['.ruby-version'],
     folders: () => [
@@ -87,6 +89,10 @@ export const ruby = defineEcosystem({
   testSettings: [
     '**/{.rspec,.rspec-local,.simplecov}',
     '**/{spec,test}/{spec,rails,test}_helper.rb',
+  ],
+  // A Gemfile could put a folder of the attempt's in place of a test library.
+  settingsFiles: [
+    { file: /(^|\/)(Gemfile|gems\.rb)$/, withSettingsOf: settingsByPattern(LOCAL_TEST_LIBRARY) },
   ],
   configuration: ['**/{Gemfile,Gemfile.lock,gems.rb,gems.locked,Rakefile,*.gemspec}'],
   toolFiles: ['**/minitest/{autorun,*_plugin}.rb', 'lib/{minitest,rspec}.rb'],

@@ -8,8 +8,11 @@ import {
   fieldText,
   type TestSyntax,
 } from '../../syntax/checks.ts';
+import { nodesOf } from '../../syntax/syntax.ts';
+import { ancestorsOf } from '../../syntax/test-file.ts';
 
 const DECLARES_TEST = /^(it|specify|example|scenario|test)$/;
+const DEFINES_VALUE = /^(?:(subject)|let)!?(?:\(:(\w+)\))?(?= *(?:\{|do\b))/;
 const WRAPS_SUBJECT = /^(expect|_|value|lambda|proc)$/;
 const EQUALITY_MATCHER = /^(eq|eql|equal|be)$/;
 
@@ -19,9 +22,25 @@ export const rubyTests: TestSyntax = {
     titleOf(node)?.text.slice(1, -1).replace(/#\{/g, '${') ??
     fieldText(node, 'name').match(/^test_.*/)?.[0],
   titleOf,
-  setUp: /^(before|setup|let!|subject|def setup)(?!\w)/,
+  setUp: /^(before|setup|let!|def setup)(?!\w)/,
+  settingsOf: findValuesUsedBy,
+  usesSettings: /./,
   readCheck,
 };
+
+/** The `let` and `subject` statements that a test rests on. The nearest of each name counts. */
+function findValuesUsedBy(test: Node): Node[] {
+  const around = ancestorsOf(test).flatMap(childrenOf);
+  const used = new Set([test]);
+  for (const user of used) {
+    for (const { text } of nodesOf(user, 'identifier')) {
+      const name = text === 'is_expected' ? 'subject' : text;
+      const value = around.find((one) => one.text.match(DEFINES_VALUE)?.slice(1).includes(name));
+      if (value) used.add(value);
+    }
+  }
+  return [...used].slice(1);
+}
 
 /** A test is the block of a call such as `it "adds"`. */
 function titleOf({ parent }: Node): Node | undefined {
