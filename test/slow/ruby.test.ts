@@ -7,8 +7,8 @@ import { join } from 'node:path';
 import { after, before, describe, test } from 'node:test';
 import { parse } from 'yaml';
 import { Bench, states, TICKETS } from '../rig/bench.ts';
-import { needs, ROOT } from '../rig/cli.ts';
-import { Repo, write } from '../rig/repo.ts';
+import { bakeoff, needs, ROOT } from '../rig/cli.ts';
+import { Repo, scratch, write } from '../rig/repo.ts';
 
 const LOGIN = 'someone:not-a-secret';
 
@@ -122,6 +122,16 @@ describe('Ruby', { ...needs('ruby', 'bundle', 'rspec', 'bwrap'), concurrency: 2 
     const result = await bench.runAll();
     assert.deepEqual(states(result), { 'b1 good': 'solved', 'b1 weakens': 'partial' });
     assert.equal(result.ran.install, 1, 'the versions before and after the fix share an install');
+  });
+
+  test('a registry that refuses the login is an error, and no gem is left out for it', async () => {
+    const repo = new Repo();
+    repo.commit({ ...GEM, ...calc('+', '1.0.0') });
+    const env = { BUNDLE_MIRROR__GEMS__INVALID: mirror, BUNDLE_127__0__0__1: 'someone:wrong-word' };
+    const { code, text } = await bakeoff(scratch(), ['init', repo.folder], { env });
+    assert.equal(code, 1, text);
+    assert.match(text, /Bad username or password/);
+    assert.doesNotMatch(text, /wrong-word/);
   });
 
   test('a Rails app gets the database of its config/database.yml, with its schema', async () => {
