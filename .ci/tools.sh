@@ -32,7 +32,8 @@ want go golang
 want cargo
 want mvn maven
 want jar default-jdk-headless
-want bundle bundler
+want bundle ruby-bundler
+want rake
 want rspec ruby-rspec
 gem list --installed --exact railties >/dev/null 2>&1 || missing+=(ruby-railties)
 gem list --installed --exact activerecord >/dev/null 2>&1 || missing+=(ruby-activerecord)
