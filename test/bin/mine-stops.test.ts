@@ -57,7 +57,7 @@ test('a project with no known runner stops early', async () => {
   assert.match(stopped.remedy, /project\.runner/);
 });
 
-test("a C project with no CMake is not taken for the language of its one script", async () => {
+test('a C project with no CMake is not taken for the language of its one script', async () => {
   const repo = new Repo();
   repo.commit({
     'package.json': '{}',
