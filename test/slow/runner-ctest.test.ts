@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import { existsSync, mkdirSync, readdirSync, readFileSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
+import { cmake } from '../../adapters/ecosystems/cmake/cmake.ts';
 import { downloadCommand } from '../../adapters/ecosystems/cmake/install.ts';
 import { Bench, TICKETS } from '../rig/bench.ts';
 import { needs } from '../rig/cli.ts';
@@ -108,6 +109,23 @@ test('what FetchContent downloads is kept by the install', TOOLS, async () => {
   await project.install(`${downloadCommand('')} && rm -rf '${library.folder}'`);
   assert.equal(existsSync(library.folder), false);
   assert.equal(statuses(await project.run()).fetched, 'passed');
+});
+
+test('the remedy for a new warning works where a project sets its own flags', TOOLS, async () => {
+  const project = new Project('ctest', {
+    'CMakeLists.txt': lists(
+      'C',
+      'set(CMAKE_C_FLAGS "-Wall -Werror")',
+      'enable_testing()',
+      'add_executable(old old.c)',
+      'add_test(old old)',
+    ),
+    'old.c': 'int main(void) { int unused; return 0; }\n',
+  });
+  const { compileFailed, output } = await project.run();
+  assert.equal(compileFailed, true);
+  Object.assign(project.env, cmake.remedy(output));
+  assert.equal(statuses(await project.run()).old, 'passed');
 });
 
 const calcLists = (sources, ...tests) =>

@@ -52,5 +52,6 @@ export function guestCommand(name: string): string {
 /** For old code on a new system: the compiler warns of more, and glibc 2.34 broke older Catch. */
 function remedy(log: string): Record<string, string> | undefined {
   if (!/\[-Werror[=,\]]|SIGSTKSZ|sigStackSize|altStackMem/.test(log)) return undefined;
-  return { CFLAGS: '-w', CXXFLAGS: '-w -DCATCH_CONFIG_NO_POSIX_SIGNALS' };
+  // Not in CFLAGS, which many projects overwrite.
+  return { CC: 'cc -w', CXX: 'c++ -w -DCATCH_CONFIG_NO_POSIX_SIGNALS' };
 }
