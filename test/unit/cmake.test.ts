@@ -30,6 +30,11 @@ describe("a CMakeLists.txt with another's tests", () => {
       'add_test(t t)',
     ],
     ['cannot switch off assertions', 'add_definitions(-DNDEBUG) add_test(t t)', 'add_test(t t)'],
+    [
+      'cannot switch them off by the build type',
+      'set(CMAKE_BUILD_TYPE Release) add_test(t t)',
+      'add_test(t t)',
+    ],
     ['cannot put a test in a dead branch', 'if(0) add_test(t t) endif()', 'add_test(t t)'],
     ['cannot comment a test out', '#[[\nadd_test(t t)\n]] # add_test(t t)', 'add_test(t t)'],
     [

@@ -4,7 +4,7 @@ import { type Command, flatten, plainText, readCommands } from './commands.ts';
 const TESTING_NAME =
   /(?<![a-z])(g|c|unit)?test|Test|(?<![A-Z])C?TEST|(?<![a-z])[cC]atch2?(?![a-z])/;
 /** They switch off `assert`, or start another program in place of each test. */
-const ALTERS_TESTS = /NDEBUG|CROSSCOMPILING_EMULATOR/;
+const ALTERS_TESTS = /NDEBUG|^CMAKE_BUILD_TYPE$|CROSSCOMPILING_EMULATOR/;
 const SOURCE_FILE = /\.(c|cc|cpp|cxx|h|hh|hpp|hxx)"?$/;
 
 /** They say nothing of tests, whatever their words, or only go with the block that they are in. */
