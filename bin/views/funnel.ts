@@ -19,13 +19,13 @@ const NOT_TRIED = ['in-the-manifest', 'tried-before', 'not-reached'];
 export function progressLine(
   { total, commits }: Funnel,
   limit: number,
-  secondsLeft: number,
+  secondsLeft?: number,
 ): string {
   const filled = Math.min(BAR_WIDTH, Math.round((BAR_WIDTH * total) / limit));
   const { commit = '', verdict = '', subject = '', kind, size } = commits.at(-1) ?? {};
   const bar = '█'.repeat(filled) + '░'.repeat(BAR_WIDTH - filled);
   const result = verdict === 'armed' ? `armed, ${size} ${kind}` : verdict;
-  const left = `${timeText(secondsLeft)} left`.padEnd(12);
+  const left = (secondsLeft === undefined ? '' : `${timeText(secondsLeft)} left`).padEnd(12);
   return `${bar} ${total}/${limit}  ${left} ${commit.slice(0, 7)} ${result.padEnd(21)} ${subject.slice(0, 50)}`;
 }
 

@@ -29,6 +29,12 @@ export function estimateSecondsLeft(
   return Math.max(0, Math.min(triesForRoom, waiting)) * secondsPerTry;
 }
 
+/** Undefined while the tries are too few to tell, as after one rejection behind a long install. */
+export function findSecondsLeft(funnel: Funnel, pace: Pace): number | undefined {
+  const isTooEarly = funnel.armed === 0 && funnel.tried < FEWEST_TRIES;
+  return isTooEarly ? undefined : estimateSecondsLeft(funnel, pace);
+}
+
 /** `waiting` has the category of each commit that is still to be tried. Chores seldom arm. */
 export function forecastOf(funnel: Funnel, pace: Pace, waiting: Category[]): Forecast {
   const expected = (kind: Kind, categories: Category[]): number => {

@@ -8,8 +8,8 @@ import { adjustmentOf } from '../../domain/mining/adjustments.ts';
 import { CommitQueue, estimateSize, type SizedCommit } from '../../domain/mining/commit-queue.ts';
 import { inspectHead } from '../../domain/mining/detect.ts';
 import {
-  estimateSecondsLeft,
   FEWEST_TRIES,
+  findSecondsLeft,
   forecastOf,
   secondsPerTry,
 } from '../../domain/mining/forecast.ts';
@@ -39,7 +39,7 @@ export interface MineOptions extends Range {
   size?: Size[];
 }
 
-export type MiningListener = (funnel: Funnel, secondsLeft: number) => void;
+export type MiningListener = (funnel: Funnel, secondsLeft?: number) => void;
 
 /**
  * Arms a repository's past changes, the likeliest first, and appends each that holds to the manifest
@@ -204,7 +204,7 @@ class Miner {
       const categories = waiting.map(({ category }) => category);
       funnel.forecast ??= forecastOf(funnel, pace, categories);
     }
-    this.onTrial(funnel, estimateSecondsLeft(funnel, pace));
+    this.onTrial(funnel, findSecondsLeft(funnel, pace));
   }
 
   private verdictOfArmed(trial: CommitResult, size: Size): string {
