@@ -42,6 +42,7 @@ function initText({
   return [
     ...written.map((path) => `Wrote ${fromUser(path)}`),
     ...(observedIn ? [`Followed the test command of ${observedIn}.`] : []),
+    ...servicesLines(settings),
     `Agents on PATH: ${agents.join(', ') || 'none'}`,
     problem ??
       `${settings?.runner} ran the tests: ${counted(passed, 'test')} passed, ${failed} failed.`,
@@ -51,4 +52,9 @@ function initText({
       ? `Edit projects/${project}/manifest.yaml, and run this again to check it.`
       : `Next: bakeoff mine --project ${project}`,
   ].join('\n');
+}
+
+function servicesLines(settings: InitResult['settings']): string[] {
+  const names = settings?.services?.map((one) => (typeof one === 'string' ? one : one.name));
+  return names?.length ? [`Started for each test run and agent: ${names.join(', ')}`] : [];
 }

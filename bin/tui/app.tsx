@@ -104,12 +104,13 @@ function statusRows({ session, grid, mode }: Controller, width: number): Row[] {
   if (session.phase !== 'idle') return [activity];
   if (grid.filter) return [[{ text: `/${grid.filter}  (Esc clears)`, dimColor: true }]];
   const notice = [{ text: session.notices.at(-1) ?? '', dimColor: true }];
-  if (session.offered === 0 || mode === 'review') return [notice];
-  const hint = wrapped(approvalHint(session.offered), width, { color: 'cyan' });
+  if (mode === 'review') return [notice];
+  const hint = wrapped(idleHint(session.offered), width, { color: 'cyan' });
   return session.notices.length > 0 ? [notice, ...hint] : hint;
 }
 
-function approvalHint(drives: number): string {
+function idleHint(drives: number): string {
+  if (drives === 0) return 'Nothing is left to run. q quits, and prints the results.';
   const waiting = drives === 1 ? '1 drive waits' : `${drives} drives wait`;
   return `${waiting} for your approval. Select with Space or a, then press Enter.`;
 }

@@ -13,7 +13,8 @@ const MOST_CELLS = 6;
 const MOST_SUSPECTS = 10;
 
 export function whyText(why: Why, projects: Project[], round?: string): string {
-  if (why.scored === 0) return 'No attempt is scored yet. "bakeoff run" makes some.';
+  if (why.scored === 0)
+    return 'No attempt is scored yet, the controls aside. "bakeoff run" drives the agents.';
   return paragraphs([
     `Not solved: ${why.unsolved} of ${counted(why.scored, 'scored attempt')}.`,
     ...why.causes.map((group) => causeText(group, projects, round)),

@@ -13,9 +13,11 @@ export function attemptLines(state: CellState): string[] {
   const cost = costOf(attempt, cell.candidate);
   const basis = cost.usd === null ? '' : ` (${cost.basis})`;
   const time = attempt.seconds === null ? '' : `, ${attempt.seconds}s`;
+  // A control starts no program, so there was nothing to confine.
+  const isolation = attempt.origin === 'control' ? '' : `; isolation: ${attempt.isolation}`;
   const ending = `${attempt.ended}, ${attempt.reason}${time}`;
   return [
-    `Attempt ${cell.slot.entries.indexOf(entry) + 1}: ${ending}; isolation: ${attempt.isolation}`,
+    `Attempt ${cell.slot.entries.indexOf(entry) + 1}: ${ending}${isolation}`,
     `Cost: ${formatUsd(cost.usd)}${basis}; tokens: ${tokensOf(attempt.usage) ?? 'unknown'}`,
     ...(attempt.served_models ? [`Answered by: ${attempt.served_models.join(', ')}`] : []),
     ...(attempt.refused_hosts ?? []).map((host) => `Refused host: ${host}`),

@@ -9,6 +9,7 @@ import { type Evidence, readEvidence } from '../evidence/cell-state.ts';
 import { patchNotesJson } from '../evidence/patch-notes.ts';
 import { type BugRow, readBugRow } from './bug-row.ts';
 import { relatedOnlySentence, suiteOffSentence } from './caveats.ts';
+import { controlsSentence } from './controls.ts';
 import { type CountedDecision, decideOn } from './decision/counts.ts';
 import { countSkippedCells } from './decision/early-stop.ts';
 import { entrantOf } from './decision/outcomes.ts';
@@ -161,6 +162,8 @@ function reportOf(scope: Scope, recorded: Recorded, evidence: Evidence[]): Repor
     matrix.decision,
     words,
   );
+  const controls = controlsSentence(evidence, words);
+  if (controls) decision.advice.push(controls);
   if (ranked.some(({ figures }) => figures.kind === 'rehearsal')) decision.advice.push(REHEARSALS);
   if (trend) decision.advice.push(reportedRoundsSentence(recorded, scope));
   const summary: Results = {

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import fc from 'fast-check';
+import { cellOf } from '../../domain/bench/cell.ts';
 import { formatUsd } from '../../domain/evidence/cost.ts';
 import { FORMATS } from '../../domain/report/formats/index.ts';
 import { percent } from '../../domain/report/numbers.ts';
@@ -102,4 +103,16 @@ test('a cost has no more zeros than cents need', () => {
     '$0.50',
     '$0.00',
   ]);
+});
+
+test('with only the controls, the advice says whether the bench works', async () => {
+  const adviceWith = async (noop) => {
+    const matrix = await loadBench({});
+    const qualities = { reference: 'solved', noop };
+    for (const control of matrix.known.filter(({ key }) => key in qualities))
+      storeScored(cellOf(matrix.bugs[0], control, 1), qualities[control.key]);
+    return readReport(scopeOf(matrix, false)).summary.advice.join(' ');
+  };
+  assert.match(await adviceWith('failed'), /The bench works/);
+  assert.doesNotMatch(await adviceWith('solved'), /The bench works/);
 });
