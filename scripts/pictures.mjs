@@ -28,7 +28,7 @@ const page = await browser.newPage({ deviceScaleFactor: 1.5 });
 await page.setContent(`<pre style="${STYLE}">${new AnsiUp().ansi_to_html(screen.trimEnd())}</pre>`);
 await page.locator('pre').screenshot({ path: 'docs/tui.png' });
 await bakeoff(folder, ['demo']);
-await page.setViewportSize({ width: 1160, height: 900 });
+await page.setViewportSize({ width: 1160, height: 1080 });
 await page.goto(pathToFileURL(`${folder}/.artifacts/external-bakeoff/report/report.html`).href);
 await page.screenshot({ path: 'docs/report.png', scale: 'css' });
 await browser.close();
