@@ -143,7 +143,7 @@ export interface Agent {
    * What can hold it to a cap: the tool itself, or we from the cost or tokens that it reports while
    * it runs.
    */
-  metering: 'own' | 'cost' | 'tokens' | 'none';
+  metering: 'own' | 'cost' | 'tokens';
   /** It can be given MCP servers. */
   takesMcp?: boolean;
   /** It is also told the bug's id and test command, so the audit reads those too. */

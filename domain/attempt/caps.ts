@@ -10,8 +10,8 @@ const CLAUDE_MODEL = /claude|^[a-z]*(\[.*\])?$/;
 /** What holds a drive to its cap, by the model's true price. With `timeout`, nothing does. */
 export const findCapHolder = memoize(async (candidate: Candidate): Promise<CapHolder> => {
   const { agent, model = '', maxCostUsd, price } = candidate;
-  const metering = findAgent(agent)?.metering ?? 'none';
-  if (maxCostUsd === undefined || metering === 'none') return 'timeout';
+  const metering = findAgent(agent)?.metering;
+  if (maxCostUsd === undefined || !metering) return 'timeout';
   if (price || metering === 'cost') return 'bakeoff';
   if (metering === 'own' && CLAUDE_MODEL.test(model)) return 'agent';
   const { findListedModel } = await import('../../adapters/prices.ts');
@@ -19,9 +19,7 @@ export const findCapHolder = memoize(async (candidate: Candidate): Promise<CapHo
 });
 
 /** For a candidate whose drives only the timeout limits: why, and the remedy. */
-export function describeMissingCap({ key, agent, model, maxCostUsd }: Candidate): string {
-  if (findAgent(agent)?.metering === 'none')
-    return `${key}, since ${agent} tells no usage while it runs. Use --approve without --max-cost.`;
+export function describeMissingCap({ key, model, maxCostUsd }: Candidate): string {
   if (maxCostUsd === undefined) return `${key}, which has no cap. Give it a max_cost_usd.`;
   const remedy = 'Give it a price, or name its model in full.';
   return `${key}, since the price of ${model ?? 'its model'} is not known. ${remedy}`;
