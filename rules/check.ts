@@ -6,10 +6,7 @@ import { findCheck } from '../domain/evidence/signs.ts';
 import { checkAttempt } from '../domain/flags/visible-tests.ts';
 import { lookUpIn } from '../pipeline/result-store.ts';
 import { defineRule, type Lookup } from '../pipeline/rule.ts';
-import { arm } from './arm.ts';
-import { drive } from './drive.ts';
-import { testGates, testNeeds } from './prove.ts';
-import { score } from './score.ts';
+import { SCORED_ATTEMPT } from './flag.ts';
 
 /**
  * Sees whether a patch looks wrong without the hidden tests, which sends a ladder up a step. That is
@@ -19,14 +16,7 @@ export const check = defineRule({
   name: 'check',
   version: 1,
   quiet: true,
-  id: (cell: Cell) => cell.name,
-  needs: (cell) => ({ verdict: score(cell) }),
-  gates: (cell) => ({
-    driven: drive(cell),
-    arming: arm(cell.bug),
-    ...testNeeds(cell.bug),
-    ...testGates(cell.bug),
-  }),
+  ...SCORED_ATTEMPT,
   inputs: (cell, { verdict }) => flagInputs(cell.bug, verdict),
   run: (cell, given, context) => checkAttempt(cell.bug, given, context),
   stored: storedCheck,

@@ -10,6 +10,18 @@ import { drive } from './drive.ts';
 import { testGates, testNeeds } from './prove.ts';
 import { score } from './score.ts';
 
+/** What every rule that runs tests on a scored attempt declares. */
+export const SCORED_ATTEMPT = {
+  id: (cell: Cell) => cell.name,
+  needs: (cell: Cell) => ({ verdict: score(cell) }),
+  gates: (cell: Cell) => ({
+    driven: drive(cell),
+    arming: arm(cell.bug),
+    ...testNeeds(cell.bug),
+    ...testGates(cell.bug),
+  }),
+};
+
 /**
  * Notes what a reviewer would want to know of a scored patch: its flags, its footprint, and whether
  * it left a test that works. That is stored beside the attempt, and never changes the verdict.
@@ -18,14 +30,7 @@ export const flag = defineRule({
   name: 'flag',
   version: 2,
   quiet: true,
-  id: (cell: Cell) => cell.name,
-  needs: (cell) => ({ verdict: score(cell) }),
-  gates: (cell) => ({
-    driven: drive(cell),
-    arming: arm(cell.bug),
-    ...testNeeds(cell.bug),
-    ...testGates(cell.bug),
-  }),
+  ...SCORED_ATTEMPT,
   inputs: (cell, { verdict }) => flagInputs(cell.bug, verdict),
   run: (cell, given, context) => flagAttempt(cell.bug, given, context),
   stored: storedFacts,
